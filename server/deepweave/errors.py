@@ -1,0 +1,33 @@
+"""Everything deepweave raises on purpose. A message names the cause and, where there is one, the fix."""
+
+
+class DeepweaveError(Exception):
+    """The root of deepweave's exceptions."""
+
+
+class PageError(DeepweaveError):
+    """One input cannot be read as a page."""
+
+    def __init__(self, name: str, cause: str) -> None:
+        super().__init__(name, cause)
+        self.name = name
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.cause}"
+
+
+class OntologyError(DeepweaveError):
+    """A domain is unknown, or its file is not a usable ontology."""
+
+
+class SettingsError(DeepweaveError):
+    """A setting is unknown or has an unusable value."""
+
+
+class StoreError(DeepweaveError):
+    """The store cannot be opened or written."""
+
+
+class QueryError(DeepweaveError):
+    """A SPARQL query is malformed, refused or stopped."""

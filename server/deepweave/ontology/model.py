@@ -1,0 +1,62 @@
+"""The mini-ontology as plain immutable objects."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from deepweave.values import Kind
+
+
+class Alias(NamedTuple):
+    text: str
+    language: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Instance:
+    """A known value, or a unit, and the other ways in which pages spell it."""
+
+    value: str
+    spellings: tuple[str, ...] = ()
+    broader: str | None = None  # a value of the attribute that this one follows: a model's make
+
+
+@dataclass(frozen=True, slots=True)
+class Attribute:
+    name: str
+    kind: Kind
+    description: str = ""
+    aliases: tuple[Alias, ...] = ()
+    probability: float = 0.5  # of appearing in a record
+    required: bool = False
+    many: bool = False
+    identifies: bool = False  # equal values mean the same thing, whatever the source
+    instances: tuple[Instance, ...] = ()
+    markers: tuple[str, ...] = ()  # words that often occur inside a value: "Press", "Airways"
+    patterns: tuple[str, ...] = ()  # regular expressions; group 1, if there is one, is the value
+    units: tuple[Instance, ...] = ()
+    minimum: Decimal | None = None
+    maximum: Decimal | None = None
+    unit_of: str | None = None  # for Kind.UNIT: the attribute whose currency or unit this is
+    exceeds: str | None = None  # only ever a higher amount beside that attribute
+    follows: str | None = None  # is usually shown after that attribute
+    pick: Literal["first", "last"] = "first"  # which value counts when a record shows several
+    maps_to: tuple[str, ...] = ()  # IRIs of broader properties, as in schema.org
+
+
+@dataclass(frozen=True)
+class Ontology:
+    name: str  # also the prefix in queries
+    iri: str
+    namespace: str  # an attribute's IRI is this and its name
+    class_name: str
+    attributes: tuple[Attribute, ...]
+    description: str = ""
+    maps_to: tuple[str, ...] = ()  # IRIs of broader classes
+
+    @cached_property
+    def by_name(self) -> dict[str, Attribute]:
+        return {attribute.name: attribute for attribute in self.attributes}

@@ -1,0 +1,23 @@
+"""A page as it was saved, before parsing."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str  # as the user gave it; "-" for standard input
+    html: str
+    path: Path | None = None
+    address: str | None = None  # where the container (MHTML) or the caller says it came from
+    captured: datetime | None = None
+
+    @cached_property
+    def digest(self) -> str:
+        """The SHA-256 of the text, so the same page in another encoding or container is the same page."""
+        return hashlib.sha256(self.html.encode("utf-8", "replace")).hexdigest()

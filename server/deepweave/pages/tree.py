@@ -1,0 +1,120 @@
+"""The content of the tree that a browser builds, as plain Python nodes in document order."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+TEXT = "#text"
+INLINE = frozenset(
+    "a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd label mark nobr q s samp small "
+    "span strike strong sub sup time tt u var wbr".split()
+)
+_NO_CONTENT = frozenset("script style template head title link meta noembed noframes datalist".split())
+_OPAQUE = frozenset("svg select textarea iframe object video audio canvas map".split())
+_STRUCK_TAGS = frozenset(("s", "strike", "del"))
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u00ad\ufeff\u2060"))
+_NO_ATTRS: Mapping[str, str | None] = {}
+
+
+class Box(NamedTuple):
+    """Where a rendered node lies, in CSS pixels from the page's top left corner."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+
+
+class Node:
+    """An element, or a run of text. Its subtree is `nodes[index:end]` of its page."""
+
+    __slots__ = (
+        "attrs", "box", "children", "depth", "end", "hidden", "index", "parent", "spaced", "struck", "tag",
+        "text",
+    )  # fmt: skip
+
+    def __init__(self, tag: str, attrs: Mapping[str, str | None], parent: Node | None, index: int) -> None:
+        self.tag = tag
+        self.attrs = attrs
+        self.parent = parent
+        self.index = index
+        self.end = index + 1
+        self.children: list[Node] = []
+        self.text = ""
+        self.spaced = True  # whether white space or a block's edge precedes this text
+        self.box: Box | None = None
+        self.depth: int = parent.depth + 1 if parent else 0
+        self.hidden: bool = parent.hidden if parent else False
+        self.struck: bool = parent.struck if parent else False
+        if parent:
+            parent.children.append(self)
+
+    def get(self, attribute: str) -> str:
+        return self.attrs.get(attribute) or ""
+
+    def ancestors(self) -> Iterator[Node]:
+        node = self.parent
+        while node:
+            yield node
+            node = node.parent
+
+    def __repr__(self) -> str:
+        return repr(self.text) if self.tag == TEXT else f"<{self.tag} {self.get('class')}#{self.index}>"
+
+
+def build_nodes(body: LexborNode) -> list[Node]:
+    """Copy a parsed tree without its scripts, comments and blank text."""
+    parent = Node(body.tag or "body", body.attributes, None, 0)
+    nodes = [parent]
+    resume: list[LexborNode | None] = []
+    spaced = True
+    source = body.first_child
+    while source is not None or resume:
+        if source is None:
+            parent.end = len(nodes)
+            spaced = spaced or parent.tag not in INLINE
+            parent, source = parent.parent or parent, resume.pop()
+            continue
+        tag = source.tag or "-"
+        if tag == "-text":
+            raw = source.text_content or ""
+            if text := " ".join((raw if raw.isascii() else raw.translate(_INVISIBLE)).split()):
+                node = Node(TEXT, _NO_ATTRS, parent, len(nodes))
+                node.text, node.spaced = text, spaced or raw[0].isspace()
+                nodes.append(node)
+                spaced = raw[-1].isspace()
+            elif raw:
+                spaced = True
+        elif tag[0] != "-" and tag not in _NO_CONTENT:
+            node = _element(tag, source.attributes, parent, len(nodes))
+            nodes.append(node)
+            spaced = spaced or tag not in INLINE
+            if tag not in _OPAQUE and (child := source.first_child) is not None:
+                resume.append(source.next)
+                parent, source = node, child
+                continue
+        source = source.next
+    nodes[0].end = len(nodes)
+    return nodes
+
+
+def _element(tag: str, attrs: Mapping[str, str | None], parent: Node, index: int) -> Node:
+    node = Node(tag, attrs, parent, index)
+    if style := attrs.get("style"):
+        node.hidden = node.hidden or bool(_HIDING_STYLE.search(style))
+        node.struck = node.struck or "line-through" in style
+    if "hidden" in attrs:
+        node.hidden = True
+    if tag in _STRUCK_TAGS:
+        node.struck = True
+    return node
+
+
+def text_of(nodes: Sequence[Node]) -> str:
+    """The text of a stretch of a page's nodes, spaced as a reader sees it."""
+    return "".join([" " + n.text if n.spaced else n.text for n in nodes if n.text]).lstrip()

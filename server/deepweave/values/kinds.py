@@ -1,0 +1,60 @@
+"""The kinds of value that the code knows. What a domain does with them is in its ontology."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+from typing import NamedTuple
+
+Scalar = str | int | Decimal
+
+
+class Kind(StrEnum):
+    NAME = "name"  # what the thing is called: the record's headline
+    TEXT = "text"
+    PERSON = "person"
+    ORGANIZATION = "organization"
+    PLACE = "place"
+    CHOICE = "choice"  # a member of a list
+    CODE = "code"
+    ISBN = "isbn"  # read as ISBN-13
+    GTIN = "gtin"
+    VIN = "vin"
+    MONEY = "money"
+    QUANTITY = "quantity"  # a number in a unit
+    INTEGER = "integer"
+    DECIMAL = "decimal"
+    PERCENT = "percent"
+    RATING = "rating"
+    YEAR = "year"
+    DATE = "date"  # ISO 8601, to the precision that is certain: 2004, 2004-06 or 2004-06-30
+    TIME = "time"  # ISO 8601: 08:45:00
+    DURATION = "duration"  # ISO 8601: PT2H5M
+    LINK = "link"
+    IMAGE = "image"
+    UNIT = "unit"  # the currency or unit of another attribute
+
+
+class Mention(NamedTuple):
+    """A stretch of text that shows its kind by itself. Any bare number is a DECIMAL."""
+
+    kind: Kind
+    start: int
+    end: int
+
+
+class Reading(NamedTuple):
+    """A typed value. Money has its ISO 4217 code as the unit, where that is certain."""
+
+    value: Scalar
+    unit: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Hints:
+    """What the page says about how its values are spelled."""
+
+    language: str | None = None  # BCP 47, as declared
+    host: str | None = None
+    currency: str | None = None  # ISO 4217, where the page states one for all its prices
