@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -12,10 +13,12 @@ from pathlib import Path
 @dataclass(frozen=True)
 class Document:
     name: str  # as the user gave it; "-" for standard input
-    html: str
+    html: str = field(repr=False)
     path: Path | None = None
     address: str | None = None  # where the container (MHTML) or the caller says it came from
     captured: datetime | None = None
+    # The style sheets and images of an MHTML archive, by address.
+    parts: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
 
     @cached_property
     def digest(self) -> str:

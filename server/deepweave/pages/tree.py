@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -34,8 +35,8 @@ class Node:
     """An element, or a run of text. Its subtree is `nodes[index:end]` of its page."""
 
     __slots__ = (
-        "attrs", "box", "children", "depth", "end", "hidden", "index", "parent", "spaced", "struck", "tag",
-        "text",
+        "attrs", "box", "children", "depth", "dom_id", "end", "hidden", "index", "parent", "spaced", "struck",
+        "tag", "text",
     )  # fmt: skip
 
     def __init__(self, tag: str, attrs: Mapping[str, str | None], parent: Node | None, index: int) -> None:
@@ -45,6 +46,7 @@ class Node:
         self.index = index
         self.end = index + 1
         self.children: list[Node] = []
+        self.dom_id = 0  # an element's `mem_id` in the parser's tree
         self.text = ""
         self.spaced = True  # whether white space or a block's edge precedes this text
         self.box: Box | None = None
@@ -67,9 +69,10 @@ class Node:
         return repr(self.text) if self.tag == TEXT else f"<{self.tag} {self.get('class')}#{self.index}>"
 
 
-def build_nodes(body: LexborNode) -> list[Node]:
-    """Copy a parsed tree without its scripts, comments and blank text."""
+def build_nodes(body: LexborNode, limit: int = sys.maxsize) -> list[Node]:
+    """Copy a parsed tree without its scripts, comments and blank text. Stop just past `limit` nodes."""
     parent = Node(body.tag or "body", body.attributes, None, 0)
+    parent.dom_id = body.mem_id
     nodes = [parent]
     resume: list[LexborNode | None] = []
     spaced = True
@@ -91,7 +94,10 @@ def build_nodes(body: LexborNode) -> list[Node]:
             elif raw:
                 spaced = True
         elif tag[0] != "-" and tag not in _NO_CONTENT:
+            if len(nodes) > limit:
+                break
             node = _element(tag, source.attributes, parent, len(nodes))
+            node.dom_id = source.mem_id
             nodes.append(node)
             spaced = spaced or tag not in INLINE
             if tag not in _OPAQUE and (child := source.first_child) is not None:
@@ -107,7 +113,7 @@ def _element(tag: str, attrs: Mapping[str, str | None], parent: Node, index: int
     node = Node(tag, attrs, parent, index)
     if style := attrs.get("style"):
         node.hidden = node.hidden or bool(_HIDING_STYLE.search(style))
-        node.struck = node.struck or "line-through" in style
+        node.struck = node.struck or "line-through" in style.lower()
     if "hidden" in attrs:
         node.hidden = True
     if tag in _STRUCK_TAGS:

@@ -1,0 +1,37 @@
+"""The picture that an <img> shows, or will show once the page's scripts have loaded it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from deepweave.pages.tree import Node
+
+_LAZY_NAME = re.compile(r"(?:.*[-_:])?(?:src|lazy|lazyload|lazysrc|original)(?:[-_](?:url|img|image))?")
+_LOOSER_NAME = re.compile(r"data-(?:url|img|image|echo|defer)(?:[-_]?url)?")
+# A file name or a path, unlike the "true" of data-lazy="true" or an unfilled "{width}".
+_REFERENCE = re.compile(r"(?=.*[/.])[^{}<>]+", re.DOTALL)
+# An address runs to white space and may hold commas; its descriptor runs to a comma.
+_CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:,|\s+(?:([0-9]+(?:\.[0-9]+)?)[wx])?[^,]*|$)")
+
+
+def image_references(image: Node) -> Iterator[str]:
+    """Best first. While a lazy-loading attribute is present, `src` is mostly a placeholder."""
+    names = [name for name in image.attrs if name != "src" and "fallback" not in name and "error" not in name]
+    yield from _references(image, [name for name in names if _LAZY_NAME.fullmatch(name)])
+    yield from (_largest(image.get(name)) for name in names if name.endswith("-srcset"))
+    yield from _references(image, [name for name in names if _LOOSER_NAME.fullmatch(name)])
+    yield image.get("src")
+    yield _largest(image.get("srcset"))
+    if image.parent and image.parent.tag == "picture":
+        for source in image.parent.children:
+            yield _largest(source.get("data-srcset") or source.get("srcset"))
+
+
+def _references(image: Node, names: list[str]) -> Iterator[str]:
+    return (image.get(name) for name in names if _REFERENCE.fullmatch(image.get(name)))
+
+
+def _largest(srcset: str) -> str:
+    candidates: list[tuple[str, str]] = _CANDIDATE.findall(srcset.strip(", \t\n"))
+    return max(candidates, key=lambda candidate: float(candidate[1] or 1), default=("", ""))[0]

@@ -1,0 +1,82 @@
+"""Parsing within the limits on nodes and depth.
+
+The parser cannot be interrupted, and its time grows with the square of the nesting: 20,000 open lists take
+over a second. So tags are counted first. A count cannot tell unclosed tags from nested ones, so when many are
+open it is the parser that decides, on the text up to there.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+
+from deepweave.errors import PageError
+from deepweave.pages.document import Document
+from deepweave.pages.tree import Node, build_nodes
+from deepweave.settings import Settings
+
+_TAG_NAME = re.compile(r"<(/?[A-Za-z][A-Za-z0-9:-]*)")
+_STRETCH = 16_384
+# Void, or closed by the next of their kind.
+_NEVER_NESTED = frozenset(
+    "area base br col embed hr img input link meta option p param source tbody td th tr track wbr".split()
+)
+
+
+def parse_within_limits(document: Document, settings: Settings) -> tuple[LexborHTMLParser, list[Node]]:
+    too_deep = ">".join("*" * (settings.max_page_depth + 3))  # html, body, and one more than allowed
+    for end in _suspect_offsets(document, settings):
+        if _parse(document.html[:end]).css_first(too_deep) is not None:
+            raise _too_deep(document, settings)
+    dom = _parse(document.html)
+    body = dom.body or dom.root
+    assert body is not None  # the parser makes a root for any text
+    nodes = build_nodes(body, settings.max_page_nodes)
+    if len(nodes) > settings.max_page_nodes:
+        raise _too_many(document, settings)
+    if max([node.depth for node in nodes]) > settings.max_page_depth:
+        raise _too_deep(document, settings)
+    return dom, nodes
+
+
+def _parse(html: str) -> LexborHTMLParser:
+    # Mutation events make a long <select> quadratic, and change nothing that is read here.
+    return LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
+
+
+def _suspect_offsets(document: Document, settings: Settings) -> Iterator[int]:
+    html = document.html
+    unclosed: Counter[str] = Counter()
+    elements = 0
+    suspect = 2 * settings.max_page_depth
+    for start in range(0, len(html), _STRETCH):
+        tags = Counter(_TAG_NAME.findall(html, start, start + _STRETCH))
+        closed = []
+        for tag, count in tags.items():
+            name = tag.lower()
+            if name[0] == "/":
+                closed.append((name[1:], count))
+                continue
+            elements += count
+            if name not in _NEVER_NESTED:
+                unclosed[name] += count
+        for name, count in closed:
+            unclosed[name] = max(0, unclosed[name] - count)
+        if elements > settings.max_page_nodes:
+            raise _too_many(document, settings)
+        if (total := unclosed.total()) > suspect:
+            yield start + _STRETCH
+            suspect = total + min(total, 20_000)
+
+
+def _too_many(document: Document, settings: Settings) -> PageError:
+    cause = f"has more than {settings.max_page_nodes:,} nodes"
+    return PageError(document.name, f"{cause}; the setting max_page_nodes raises the limit")
+
+
+def _too_deep(document: Document, settings: Settings) -> PageError:
+    cause = f"nests elements more than {settings.max_page_depth:,} deep"
+    return PageError(document.name, f"{cause}; the setting max_page_depth raises the limit")

@@ -1,0 +1,105 @@
+"""Files and bytes to documents: plain, gzipped or MHTML."""
+
+from __future__ import annotations
+
+import gzip
+import io
+import re
+import sys
+import zlib
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import IO
+
+from deepweave.errors import PageError
+from deepweave.pages.document import Document
+from deepweave.pages.mhtml import is_mhtml, unpack_mhtml
+from deepweave.settings import Settings, default_settings
+
+STANDARD_INPUT = "-"
+GZIP_MAGIC = b"\x1f\x8b"
+_TAG = re.compile(r"<(?:!doctype\s+html|[a-z][a-z0-9:-]*[\s/>])", re.IGNORECASE)
+# The web hardly uses these, and on a page that declares nothing they outbid Windows-1252.
+_RARE_ENCODINGS = ("iso8859-3", "iso8859-4", "iso8859-10", "iso8859-14", "iso8859-16", "johab")
+
+
+def read_document(name: str | Path, settings: Settings | None = None) -> Document:
+    """Read a saved page, or standard input for "-"."""
+    settings = settings or default_settings()
+    name = str(name)
+    path = captured = None
+    try:
+        if name == STANDARD_INPUT:
+            data = _read_within_limit(sys.stdin.buffer, name, settings)
+        else:
+            path = Path(name).absolute()
+            with path.open("rb") as file:
+                data = _read_within_limit(file, name, settings)
+            captured = datetime.fromtimestamp(int(path.stat().st_mtime), UTC)
+    except OSError as error:
+        raise PageError(name, f"cannot be read: {error.strerror}") from None
+    document = make_document(data, name, settings=settings)
+    return replace(document, path=path, captured=document.captured or captured)
+
+
+def make_document(
+    content: bytes | str,
+    name: str = STANDARD_INPUT,
+    *,
+    address: str | None = None,
+    captured: datetime | None = None,
+    settings: Settings | None = None,
+) -> Document:
+    """A document from HTML text, or from the bytes of any file that `read_document` takes."""
+    settings = settings or default_settings()
+    _check_size(content, name, settings)
+    parts: dict[str, bytes] = {}
+    if isinstance(content, bytes):
+        if content.startswith(GZIP_MAGIC):
+            content = _gunzip(content, name, settings)
+        if is_mhtml(content):
+            archive = unpack_mhtml(content, name)
+            content, parts = archive.page, archive.parts
+            address, captured = address or archive.address, captured or archive.captured
+        content = decode(content, name)
+    # The parser ignores these differences, so the page's digest must too.
+    html = content.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if not _TAG.search(html):
+        raise PageError(name, "is not an HTML page: it has no tags" if html.strip() else "is empty")
+    return Document(name, html, None, address, captured and captured.astimezone(UTC), parts)
+
+
+def decode(data: bytes, name: str) -> str:
+    import chardet  # slow to import, and commands that read no page never need it
+
+    found = chardet.detect(
+        data,
+        prefer_superset=True,
+        max_bytes=len(data) or 1,
+        encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO,
+        exclude_encodings=_RARE_ENCODINGS,
+    )
+    if not found["encoding"]:
+        raise PageError(name, f"is not an HTML page: it holds {found['mime_type']} data")
+    return data.decode(found["encoding"], "replace")
+
+
+def _gunzip(data: bytes, name: str, settings: Settings) -> bytes:
+    try:
+        return _read_within_limit(gzip.GzipFile(fileobj=io.BytesIO(data)), name, settings)
+    except (OSError, EOFError, zlib.error) as error:
+        raise PageError(name, f"is a damaged gzip file: {error}") from None
+
+
+def _read_within_limit(stream: IO[bytes] | gzip.GzipFile, name: str, settings: Settings) -> bytes:
+    data = bytearray()
+    while chunk := stream.read(1 << 20):
+        data += chunk
+        _check_size(data, name, settings)
+    return bytes(data)
+
+
+def _check_size(content: bytes | bytearray | str, name: str, settings: Settings) -> None:
+    if len(content) > (limit := settings.max_page_bytes):
+        raise PageError(name, f"is larger than {limit:,} bytes; the setting max_page_bytes raises the limit")

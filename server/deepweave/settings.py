@@ -1,0 +1,140 @@
+"""Settings: the defaults in config/, then a TOML file, then the environment, then the caller's own."""
+
+import difflib
+import math
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from deepweave.errors import SettingsError
+from deepweave.resources import CONFIG
+
+_PREFIX = "DEEPWEAVE_"
+_FILE_VARIABLE = "DEEPWEAVE_CONFIG"
+_LOCAL_FILE = Path("deepweave.toml")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Made by `load_settings`. Each setting's default and help are in config/defaults.toml."""
+
+    store: Path
+    base_iri: str
+    lock_timeout_seconds: float
+    host: str
+    port: int
+    query_timeout_seconds: float
+    query_memory_mb: int
+    max_query_bytes: int
+    max_result_bytes: int
+    min_confidence: float
+    max_page_bytes: int
+    max_page_nodes: int
+    max_page_depth: int
+    browser: str
+    render_timeout_seconds: float
+
+
+_TYPES: Mapping[str, object] = {field.name: field.type for field in fields(Settings)}
+# Any other number must be above zero.
+_RANGES = {"port": (0, 65535), "min_confidence": (0, 1), "lock_timeout_seconds": (0, 86400)}
+_FORMS = {
+    "base_iri": (
+        r"""([A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>"{}|\\^`]*)?""",
+        "an absolute IRI, such as https://example.org/data/",
+    ),
+    "host": (r"[\w.:%\[\]-]+", "a host name or an IP address"),
+    "store": (r"[^\x00]+", "the path of a folder"),
+}
+
+
+@cache
+def default_settings() -> Settings:
+    """The built-in defaults alone, whatever the working directory and the environment hold."""
+    return Settings(**_checked(tomllib.loads((CONFIG / "defaults.toml").read_text("utf-8")), "defaults.toml"))
+
+
+def load_settings(file: Path | None = None, **overrides: object) -> Settings:
+    """The settings in force. An override of None is ignored, so unset options can be passed straight on."""
+    chosen = file or os.environ.get(_FILE_VARIABLE) or (_LOCAL_FILE if _LOCAL_FILE.exists() else None)
+    given = {name: value for name, value in overrides.items() if value is not None}
+    return Settings(
+        **vars(default_settings())
+        | (_from_file(Path(chosen)) if chosen else {})
+        | _from_environment()
+        | _checked(given, "options")
+    )
+
+
+def _from_file(file: Path) -> dict[str, Any]:
+    import chardet  # slow to import, and most runs have no file
+
+    try:
+        data = file.read_bytes()
+        text = data.decode(chardet.detect(data, prefer_superset=True)["encoding"] or "utf-8")
+        values = _checked(tomllib.loads(text), str(file))
+    except OSError as error:
+        raise SettingsError(f"{file}: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise SettingsError(f"{file}: not valid TOML: {error}") from None
+    # A file's paths mean the same from any working directory.
+    return {name: file.parent / value if isinstance(value, Path) else value for name, value in values.items()}
+
+
+def _from_environment() -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for variable, value in os.environ.items():
+        name = variable.removeprefix(_PREFIX).lower()
+        # Containers and scripts share the prefix, so only a setting or a slip for one is ours to judge.
+        if value and variable.startswith(_PREFIX) and difflib.get_close_matches(name, _TYPES, 1, 0.75):
+            values |= _checked({name: value}, f"${variable}")
+    return values
+
+
+def _checked(values: Mapping[str, object], origin: str) -> dict[str, Any]:
+    checked = {}
+    for name, value in values.items():
+        if name not in _TYPES:
+            raise SettingsError(f"{origin}: unknown setting {name!r}; {_advice(name, value)}")
+        try:
+            checked[name] = _number(name, value) if _TYPES[name] in (int, float) else _text(name, value)
+        except ValueError as wanted:
+            raise SettingsError(f"{origin}: {name} must be {wanted}, not {value!r}") from None
+    return checked
+
+
+def _advice(name: str, value: object) -> str:
+    if isinstance(value, dict):
+        return "settings go at the top of the file, under no [table]"
+    if close := difflib.get_close_matches(name.lower(), _TYPES, 1):
+        return f"did you mean {close[0]}?"
+    return f"the settings are {', '.join(_TYPES)}"
+
+
+def _number(name: str, value: object) -> float:
+    whole = _TYPES[name] is int
+    try:
+        number = float(str(value))
+    except ValueError:
+        number = math.nan
+    if name in _RANGES:
+        low, high = _RANGES[name]
+        fits, bounds = low <= number <= high, f"from {low} to {high}"
+    else:
+        fits, bounds = 0 < number < math.inf, "above 0"
+    if not fits or (whole and not number.is_integer()):
+        raise ValueError(f"a {'whole ' if whole else ''}number {bounds}")
+    return int(number) if whole else number
+
+
+def _text(name: str, value: object) -> str | Path:
+    form, wanted = _FORMS.get(name, (r"[^\x00]*", "text"))
+    if not isinstance(value, str | Path) or not re.fullmatch(form, str(value)):
+        raise ValueError(wanted)
+    # Path.expanduser raises on a folder such as "~data"; this leaves it alone.
+    return Path(os.path.expanduser(value)) if _TYPES[name] is Path else str(value)  # noqa: PTH111
