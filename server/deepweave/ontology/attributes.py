@@ -1,0 +1,126 @@
+"""Reads one attribute from its property."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+
+from pyoxigraph import Literal, NamedNode
+
+from deepweave.ontology.graph import Node
+from deepweave.ontology.model import Attribute, Instance
+from deepweave.ontology.terms import DW, OWL, RDFS, XSD, short, split_iri
+from deepweave.ontology.words import WORD_TERMS, Words
+from deepweave.values import Kind
+
+_TERMS = WORD_TERMS | {
+    DW + name
+    for name in (
+        *("kind", "position", "probability", "required", "many", "identifies", "includes"),
+        *("minimum", "maximum", "unitOf", "exceeds", "follows", "pick", "mapsTo"),
+    )
+}
+_KINDS = tuple(kind.value for kind in Kind)
+_KIND_OF_RANGE = {
+    XSD + datatype: kind
+    for kind, datatypes in {
+        Kind.INTEGER: ("integer", "int", "long", "short", "nonNegativeInteger", "positiveInteger"),
+        Kind.DECIMAL: ("decimal", "double", "float"),
+        Kind.YEAR: ("gYear",),
+        Kind.DATE: ("date", "gYearMonth", "dateTime"),
+        Kind.TIME: ("time",),
+        Kind.DURATION: ("duration", "dayTimeDuration"),
+        Kind.LINK: ("anyURI",),
+    }.items()
+    for datatype in datatypes
+}
+
+
+def read_attributes(properties: dict[str, Node], required: set[str]) -> tuple[Attribute, ...]:
+    """The attributes of properties given by name; `required` has the IRIs that OWL restrictions demand."""
+    instance_lists: dict[tuple[str, ...], tuple[Instance, ...]] = {}
+    return tuple(
+        _attribute(name, node, Words(node, instance_lists), properties, node.iri in required)
+        for name, node in properties.items()
+    )
+
+
+def description(node: Node) -> str:
+    """The English comment, or else any."""
+    comments = node.literals(RDFS + "comment")
+    ranked = (((comment.language or "en")[:2] != "en", comment.value) for comment in comments)
+    return min(ranked, default=(False, ""))[1]
+
+
+def mappings(node: Node, *predicates: str) -> tuple[str, ...]:
+    if any(isinstance(term, Literal) for term in node.terms(DW + "mapsTo")):
+        raise node.error("dw:mapsTo takes a term such as schema:name, without quotes")
+    # Protégé puts owl:Thing and owl:topDataProperty above terms that have no other parent.
+    return tuple(iri for iri in node.iris(DW + "mapsTo", *predicates) if not iri.startswith(OWL))
+
+
+def _attribute(name: str, node: Node, words: Words, properties: dict[str, Node], required: bool) -> Attribute:
+    node.allow_only(_TERMS)
+    probability = node.number(DW + "probability")
+    attribute = Attribute(
+        name=name,
+        kind=_kind(node),
+        description=description(node),
+        aliases=words.aliases(),
+        probability=float(Decimal("0.5") if probability is None else probability),
+        required=required or node.flag(DW + "required"),
+        many=node.flag(DW + "many"),
+        identifies=node.flag(DW + "identifies"),
+        instances=words.instances(DW + "instance"),
+        markers=words.texts(DW + "marker"),
+        patterns=words.patterns(),
+        units=words.instances(DW + "unit"),
+        minimum=node.number(DW + "minimum"),
+        maximum=node.number(DW + "maximum"),
+        unit_of=_reference(node, DW + "unitOf", properties),
+        exceeds=_reference(node, DW + "exceeds", properties),
+        follows=_reference(node, DW + "follows", properties),
+        pick="last" if node.choice(DW + "pick", ("first", "last")) == "last" else "first",
+        maps_to=mappings(node, RDFS + "subPropertyOf", OWL + "equivalentProperty"),
+    )
+    _check(attribute, node)
+    return attribute
+
+
+def _kind(node: Node) -> Kind:
+    if stated := node.choice(DW + "kind", _KINDS):
+        return Kind(stated)
+    if node.terms(DW + "unitOf"):
+        return Kind.UNIT
+    if node.is_a(OWL + "ObjectProperty"):
+        return Kind.LINK
+    ranges = node.iris(RDFS + "range")
+    return next((_KIND_OF_RANGE[iri] for iri in ranges if iri in _KIND_OF_RANGE), Kind.TEXT)
+
+
+def _reference(node: Node, predicate: str, properties: dict[str, Node]) -> str | None:
+    terms = set(node.terms(predicate))
+    if not terms:
+        return None
+    term = terms.pop()
+    if terms:
+        raise node.error(f"{short(predicate)} names several attributes; keep one")
+    name = split_iri(term.value)[1] if isinstance(term, NamedNode | Literal) else str(term)
+    others = [other for other, other_node in properties.items() if other_node is not node]
+    if name not in others:
+        raise node.error(
+            f"{short(predicate)} names {name!r}, which is no other attribute of this domain; "
+            f"define it, or use one of: {', '.join(others)}"
+        )
+    return name
+
+
+def _check(attribute: Attribute, node: Node) -> None:
+    if not 0 <= attribute.probability <= 1:
+        raise node.error(f"dw:probability is {attribute.probability:g}; give a share from 0 to 1")
+    low, high = attribute.minimum, attribute.maximum
+    if low is not None and high is not None and low > high:
+        raise node.error(f"dw:minimum {low} is above dw:maximum {high}; swap them")
+    if attribute.many and node.is_a(OWL + "FunctionalProperty"):
+        raise node.error("dw:many allows several values and owl:FunctionalProperty only one; remove either")
+    if (attribute.kind is Kind.UNIT) != (attribute.unit_of is not None):
+        raise node.error('dw:kind "unit" and dw:unitOf go together; give both or neither')
