@@ -1,0 +1,74 @@
+"""Typing a column of texts."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from deepweave.values.date_columns import read_dates
+from deepweave.values.durations import match_duration, parse_iso, spell_duration
+from deepweave.values.folding import level
+from deepweave.values.identifiers import VIN, match_gtin, match_isbn
+from deepweave.values.kinds import Hints, Kind, Reading, Scalar
+from deepweave.values.locales import Locale, locale_of
+from deepweave.values.number_columns import read_numbers, read_prices
+from deepweave.values.scanning import principal, scan
+from deepweave.values.times import match_time
+
+_NUMBERS = (Kind.QUANTITY, Kind.INTEGER, Kind.DECIMAL, Kind.PERCENT, Kind.RATING)
+
+
+def read_column(kind: Kind, texts: Sequence[str], hints: Hints) -> list[Reading | None]:
+    """One reading for each text, or None where it holds no value of that kind or leaves it in doubt."""
+    if kind not in (Kind.MONEY, Kind.DATE, Kind.YEAR, *_NUMBERS, *_CELL_READERS):
+        return [Reading(text.strip()) if text.strip() else None for text in texts]
+    plain = [" ".join(level(text).split()) for text in texts]
+    if kind == Kind.MONEY:
+        return read_prices(plain, hints)
+    if kind in _NUMBERS:
+        return read_numbers(kind, plain, hints)
+    locale = locale_of(hints)
+    values: Sequence[Scalar | None]
+    if kind == Kind.DATE:
+        values = read_dates(plain, locale)
+    elif kind == Kind.YEAR:
+        values = [date and int(date[:4]) for date in read_dates(plain, locale, years_expected=True)]
+    else:
+        values = [_CELL_READERS[kind](text, locale) for text in plain]
+    return [None if value is None else Reading(value) for value in values]
+
+
+def _read_time(text: str, locale: Locale) -> str | None:
+    if re.fullmatch(r"\d{4}", text):  # timetables write "0845"
+        text = f"{text[:2]}:{text[2:]}"
+    time = principal(text, scan(text, match_time) or scan(text, partial(match_time, expected=True)))
+    return time and time.iso
+
+
+def _read_duration(text: str, locale: Locale) -> str | None:
+    duration = parse_iso(text) or principal(text, scan(text, partial(match_duration, expected=True)))
+    return duration and spell_duration(duration, locale)
+
+
+def _read_isbn(text: str, locale: Locale) -> str | None:
+    return next((isbn.digits for isbn in scan(text, partial(match_isbn, expected=True))), None)
+
+
+def _read_gtin(text: str, locale: Locale) -> str | None:
+    return next((gtin.digits for gtin in scan(text, partial(match_gtin, expected=True))), None)
+
+
+def _read_vin(text: str, locale: Locale) -> str | None:
+    found = re.search(VIN, text.upper())
+    return found and found[0]
+
+
+# Kinds whose values do not depend on their neighbours in the column.
+_CELL_READERS: dict[Kind, Callable[[str, Locale], str | None]] = {
+    Kind.TIME: _read_time,
+    Kind.DURATION: _read_duration,
+    Kind.ISBN: _read_isbn,
+    Kind.GTIN: _read_gtin,
+    Kind.VIN: _read_vin,
+}

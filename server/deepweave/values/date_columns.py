@@ -1,0 +1,79 @@
+"""The values of dates. The order of day, month and year is decided once, for a whole column."""
+
+from __future__ import annotations
+
+import datetime
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from deepweave.values.dates import YEAR, Date, full_year, match_date, orders_of
+from deepweave.values.locales import Locale
+from deepweave.values.scanning import principal, scan
+
+# Spellings that are dates only where a date is expected.
+_DIGITS_ONLY = re.compile(rf"({YEAR})(?:\.(\d\d)|(\d\d)(\d\d))")
+_BARE_YEAR = re.compile(rf"(?<![\d$£€])(?<!\d[.,])(?<![^\W\dcp年])({YEAR})(?![.,]?\d|[A-Za-z])")
+
+
+def read_dates(texts: Sequence[str], locale: Locale, *, years_expected: bool = False) -> list[str | None]:
+    """ISO 8601 dates, each to the precision that is certain."""
+    dates = [_find_date(text) for text in texts]
+    orders = _choose_orders([date for date in dates if date and len(date.numbers) == 3], locale)
+    pairs = [date.numbers for date in dates if date and len(date.numbers) == 2]
+    # "03/12" may be a day and a month, unless "02/00" or "07/98" stands in the same column.
+    has_years = years_expected or any(not 1 <= int(second) <= 31 for _, second in pairs)
+    return [date and _spell(date, orders, has_years, locale) for date in dates]
+
+
+def _find_date(text: str) -> Date | None:
+    if found := _DIGITS_ONLY.fullmatch(text):
+        day = int(found[4]) if found[4] else None
+        return Date(0, len(text), int(found[1]), {"": int(found[2] or found[3])}, day)
+    dates = scan(text, match_date)
+    years = (Date(found.start(), found.end(), int(found[1])) for found in _BARE_YEAR.finditer(text))
+    return principal(text, dates or list(years))
+
+
+def _choose_orders(dates: list[Date], locale: Locale) -> set[str]:
+    """The orders that the values allow and, where that leaves a choice, the page's habits."""
+    votes = Counter(order for date in dates for order in orders_of(date.numbers) if len(date.numbers[0]) < 4)
+    orders = {order for order, count in votes.items() if count == max(votes.values())}
+    dotted = all(date.separator == "." for date in dates)
+    if dotted and "dmy" in orders and locale.date_order != "ymd":
+        return {"dmy"}  # no locale puts the month first with dots
+    if locale.date_order in orders and (locale.date_order != "ymd" or locale.language != "en"):
+        return {str(locale.date_order)}
+    return orders - {"ymd"} or orders
+
+
+def _spell(date: Date, orders: set[str], has_years: bool, locale: Locale) -> str | None:
+    numbers = date.numbers
+    if len(numbers) == 2:
+        return _iso(full_year(numbers[1]), int(numbers[0]), None) if has_years else None
+    if numbers:
+        possible = orders_of(numbers)
+        readings = [
+            _iso(full_year(numbers[order.index("y")]), *(int(numbers[order.index(part)]) for part in "md"))
+            for order in possible & orders or possible
+        ]
+        return _agreed([reading for reading in readings if reading])
+    if date.year is None:
+        return None
+    return _iso(date.year, locale.choose(date.month) if date.month else None, date.day)
+
+
+def _agreed(readings: list[str]) -> str | None:
+    """The most precise date that all the readings share."""
+    shared = ({reading[:length] for reading in readings} for length in (10, 7, 4))
+    return next((dates.pop() for dates in shared if len(dates) == 1), None)
+
+
+def _iso(year: int, month: int | None, day: int | None) -> str | None:
+    if month is None:
+        return str(year)
+    try:
+        spelled = datetime.date(year, month, 1 if day is None else day).isoformat()
+    except ValueError:
+        return None
+    return spelled[:7] if day is None else spelled

@@ -1,0 +1,223 @@
+"""Where a date begins and ends, and the parts that it spells."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from deepweave.values.lexicon import Lexicon, Word, is_letter, word_follows
+from deepweave.values.locales import CLDR, Meanings
+
+_MONTHS: Lexicon[Meanings] = Lexicon(CLDR["months"] | {"maerz": {"de": 3}, "mrz": {"de": 3}})
+# Month names that are everyday words or names elsewhere. They need a day and a year around them.
+_ORDINARY_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        """ag ago ara avg bal des dis dub elo gen led lip lis mac mag marc marca marco mart nisan out pro set
+        sie tem tra vas""",
+    )
+)
+_ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925}
+
+YEAR = r"(?:1[4-9]|20)\d\d"
+_ANY_YEAR = rf"(?:{YEAR}|25\d\d)"  # Thailand counts from 543 BC
+_END = r"(?![.,:/]?\d)"
+_JOINER = "|".join([*CLDR["date_joiners"], "of"])
+_GAP = rf"[ .,/-]{{0,3}}(?:(?:{_JOINER})\b[ .]{{1,2}}|d')?"
+_ORDINAL = r"(?:st|nd|rd|th|er|º|°|e)?"
+
+_THREE_NUMBERS = re.compile(r"(\d{4}|\d\d?) ?([./-]) {0,2}(\d\d?) ?\2 {0,2}(\d{4}|\d\d?)(?!\d|\2\d|:\d)")
+_TWO_NUMBERS = re.compile(r"(\d{4}|\d\d?)([./-])(\d{4}|\d\d?)(?![.,:/-]?\d|%)")
+_MARKED = re.compile(r"(?:(\d{4}|\d\d?) ?[年년] ?)?(\d\d?) ?[月월](?: ?(\d\d?) ?[日일号])?")
+_DAY_BEFORE = re.compile(rf"(\d\d?){_ORDINAL}{_GAP}", re.IGNORECASE)
+_DAY_AFTER = re.compile(rf"[ ./-]{{0,2}}(\d\d?){_ORDINAL}(?![a-z%]|[.:/]?\d|,\d\d?\b)", re.IGNORECASE)
+_YEAR_BEFORE = re.compile(rf"({YEAR}){_GAP}")
+_YEAR_AFTER = re.compile(rf"{_GAP}({_ANY_YEAR}){_END}", re.IGNORECASE)
+_SHORT_YEAR_AFTER = re.compile(rf"(\.?,? ?'|[/-]|\.?,? |)(\d\d){_END}(?![%h])")
+_is_year = re.compile(_ANY_YEAR).fullmatch
+
+
+class Date(NamedTuple):
+    """Either the parts that are certain, or numbers whose order the column must settle."""
+
+    start: int
+    end: int
+    year: int | None = None
+    month: Meanings | None = None
+    day: int | None = None
+    numbers: tuple[str, ...] = ()
+    separator: str = ""
+
+
+def match_date(text: str, position: int, floor: int) -> Date | None:
+    """The date whose first digit is at a position."""
+    if position == floor or not is_letter(text, position - 1):
+        date = _match_numeric(text, position) or _match_marked(text, position, floor)
+        if date := date or _match_day_first(text, position):
+            return date
+    return _match_month_first(text, position, floor) or _match_year_first(text, position)
+
+
+def full_year(digits: str) -> int:
+    year = int(digits)
+    if len(digits) == 2:
+        return year + (2000 if year < 40 else 1900)
+    return year - 543 if year >= 2500 else year
+
+
+def _is_month(digits: str) -> bool:
+    return len(digits) <= 2 and 1 <= int(digits) <= 12
+
+
+def _is_day(digits: str) -> bool:
+    return len(digits) <= 2 and 1 <= int(digits) <= 31
+
+
+def orders_of(numbers: tuple[str, ...]) -> set[str]:
+    """The orders in which three numbers are a date."""
+    orders = set()
+    for order in ("dmy", "mdy", "ymd"):
+        year, month, day = (numbers[order.index(part)] for part in "ymd")
+        if (len(year) == 2 or _is_year(year)) and _is_month(month) and _is_day(day):
+            orders.add(order)
+    return orders
+
+
+def _match_numeric(text: str, position: int) -> Date | None:
+    if found := _THREE_NUMBERS.match(text, position):
+        numbers = (found[1], found[3], found[4])
+        has_year = len(found[1]) == 4 or len(found[4]) == 4
+        is_version = found[2] == "." and len(found[0]) < 8
+        if orders_of(numbers) and (has_year or not (is_version or " " in found[0])):
+            return Date(position, found.end(), numbers=numbers, separator=found[2])
+    found = _TWO_NUMBERS.match(text, position)
+    if not found or text[position - 1 : position] == found[2]:
+        return None
+    first, separator, second = found.groups()
+    year, month = (first, second) if len(first) == 4 else (second, first)
+    if re.fullmatch(YEAR, year) and _is_month(month):
+        # "1999.10" is a price as often as a month, and "2004-5" is a span of years.
+        is_date = separator == "/" or (len(month) == 2 and (separator == "-" or year is second))
+        return Date(position, found.end(), int(year), {"": int(month)}) if is_date else None
+    if len(found[0]) != 5 or len(first) != 2:
+        return None
+    is_day_and_month = _is_day(first) and _is_month(second)
+    if separator == "/" and (_is_month(first) or is_day_and_month):
+        is_score = found[0] == "10/10"
+        return None if is_score else Date(position, found.end(), numbers=(first, second), separator="/")
+    if separator == "." and is_day_and_month and text.startswith(".", found.end()):
+        return Date(position, found.end() + 1, None, {"": int(second)}, int(first))
+    return None
+
+
+def _match_marked(text: str, position: int, floor: int) -> Date | None:
+    """Chinese, Japanese and Korean: "2004年6月30日"."""
+    found = _MARKED.match(text, position)
+    if not found or not _is_month(found[2]) or not (found[1] or found[3]):
+        return None
+    month, day = {"": int(found[2])}, int(found[3]) if found[3] else None
+    era = _ERAS.get(text[max(floor, position - 2) : position])
+    if era and found[1]:
+        return Date(position - 2, found.end(), era + int(found[1]), month, day)
+    year = int(found[1]) if found[1] and _is_year(found[1]) else None  # two digits may count from an era
+    return Date(position, found.end(), year, month, day)
+
+
+def _match_day_first(text: str, position: int) -> Date | None:
+    """As in "5 de junio de 2001", "30-Jun-04" and "15 March"."""
+    found = _DAY_BEFORE.match(text, position)
+    month = found and _is_day(found[1]) and _month_after(text, found.end())
+    if not found or not month:
+        return None
+    day = int(found[1])
+    if (other_day := _DAY_AFTER.match(text, month.end)) and _YEAR_AFTER.match(text, other_day.end()):
+        return None  # "Part 2 June 5, 2001"
+    if year := _match_year(text, month, month.end):
+        return Date(position, year[1], year[0], month.meaning, day)
+    return Date(position, month.end, None, month.meaning, day) if _is_plain(text, month) else None
+
+
+def _match_month_first(text: str, position: int, floor: int) -> Date | None:
+    """As in "June 5th, 2001", "Jul-01-1984", "mars 2004" and "Jun '04"."""
+    month = _month_before(text, position, floor)
+    if not month:
+        return None
+    day = _DAY_AFTER.match(text, month.end)
+    if day and _is_day(day[1]):
+        if year := _match_year(text, month, day.end()):
+            return Date(month.start, year[1], year[0], month.meaning, int(day[1]))
+        if _is_plain(text, month):
+            return Date(month.start, day.end(), None, month.meaning, int(day[1]))
+        return None
+    year = _match_year(text, month, month.end)
+    if not year or year[1] <= position:
+        return None
+    alone = month.start == 0 and year[1] == len(text)
+    if _is_plain(text, month) or alone or text.startswith(".", month.end):
+        return Date(month.start, year[1], year[0], month.meaning)
+    return None
+
+
+def _match_year_first(text: str, position: int) -> Date | None:
+    """As in "2004. június 30." and "2004 Jun 30"."""
+    found = _YEAR_BEFORE.match(text, position)
+    month = found and _month_after(text, found.end())
+    if not found or not month or _YEAR_AFTER.match(text, month.end) or is_letter(text, position - 1):
+        return None
+    day = _DAY_AFTER.match(text, month.end)
+    if day and _YEAR_AFTER.match(text, day.end()):
+        return None
+    alone = position == 0 and (day.end() if day else month.end) >= len(text.rstrip("."))
+    is_punctuated = found[0][4:] != " " and found[0][4:] != " - " and found[0][4:] != ", "
+    if day and _is_day(day[1]) and (alone or is_punctuated or _is_plain(text, month)):
+        return Date(position, day.end(), int(found[1]), month.meaning, int(day[1]))
+    is_date = alone or (is_punctuated and _is_plain(text, month))
+    return Date(position, month.end, int(found[1]), month.meaning) if is_date else None
+
+
+def _match_year(text: str, month: Word[Meanings], position: int) -> tuple[int, int] | None:
+    """The year that follows a position, and where it ends."""
+    if (found := _YEAR_AFTER.match(text, position)) and (found[1] < "25" or "th" in month.meaning):
+        return full_year(found[1]), found.end()
+    found = _SHORT_YEAR_AFTER.match(text, position)
+    if not found or "th" in month.meaning or is_letter(text, found.end()):
+        return None
+    if found[1].endswith(" ") and (word_follows(text, found.end()) or not _is_plain(text, month)):
+        return None
+    return full_year(found[2]), found.end()
+
+
+def _month_after(text: str, position: int) -> Word[Meanings] | None:
+    month = _MONTHS.after(text, position)
+    return None if month and _cuts_number(text, month) else month
+
+
+def _month_before(text: str, position: int, floor: int) -> Word[Meanings] | None:
+    # Vietnamese months end in their number: "tháng 6".
+    for end in (position + 2, position + 1) if text[position - 2 : position].lower() == "g " else ():
+        month = _MONTHS.before(text, end, floor)
+        if month and month.end > position and not _cuts_number(text, month):
+            return month
+    end = position
+    for _ in range(2):  # across the punctuation, then across one joining word
+        while end > max(floor, position - 8) and text[end - 1] in " .,/-'":
+            end -= 1
+        if month := _MONTHS.before(text, end, floor):
+            return month
+        if not (joiner := _JOINERS.before(text, end, floor)):
+            break
+        end = joiner.start
+    return None
+
+
+_JOINERS = Lexicon(dict.fromkeys(_JOINER.split("|"), True))
+
+
+def _cuts_number(text: str, month: Word[Meanings]) -> bool:
+    return text[month.end - 1 : month.end + 1].isdecimal() and month.end < len(text)
+
+
+def _is_plain(text: str, month: Word[Meanings]) -> bool:
+    """Whether a word can hardly be anything but a month."""
+    is_verb = text[month.start : month.end] == "may" and word_follows(text, month.end)
+    return month.spelling not in _ORDINARY_WORDS and not is_verb

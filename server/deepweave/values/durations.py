@@ -1,0 +1,155 @@
+"""Lengths of time."""
+
+from __future__ import annotations
+
+import re
+from decimal import Decimal
+from itertools import pairwise
+from typing import NamedTuple
+
+from deepweave.values.lexicon import Lexicon, Word, is_letter, is_unspaced
+from deepweave.values.locales import CLDR, Locale, Meanings
+
+_MINUTE, _HOUR, _DAY = 60, 3600, 86400
+_INFORMAL = {
+    "giờ": {"vi": _HOUR},
+    "gio": {"vi": _HOUR},
+    "hs": {"es": _HOUR},
+    "mn": {"fr": _MINUTE},
+    "tagen": {"de": _DAY},
+    "g": {"it": _DAY, "tr": _DAY, "pl": _HOUR, "vi": _HOUR},
+    "p": {"hu": _MINUTE, "et": _DAY, "vi": _MINUTE},
+    "ph": {"vi": _MINUTE},
+    "时": {"zh": _HOUR},
+    "個小時": {"zh": _HOUR},
+    "个小时": {"zh": _HOUR},
+    "分間": {"ja": _MINUTE},
+}
+_UNITS: Lexicon[Meanings] = Lexicon(CLDR["durations"] | _INFORMAL)
+# On their own after a number, these are mostly something else.
+_ORDINARY_WORDS = frozenset(
+    [
+        "dan",
+        "den",
+        "dia",
+        "dies",
+        "nap",
+        "sat",
+        "sata",
+        "second",
+        "tim",
+        "time",
+        "val",
+        "год",
+        "日",
+        "일",
+        "时",
+    ]
+)
+_BRIEF_UNITS = frozenset(["h", "hr", "dk", "ч", "хв"])
+
+_COUNT = re.compile(r"\d{1,5}(?:[.,]\d\d?)?(?![.,:]?\d)")
+_BETWEEN = re.compile(rf"\.?[,:]? ?(?:(?:{'|'.join(CLDR['conjunctions'])}) )?(?=\d)")
+_BARE_MINUTES = re.compile(r" ?([0-5]\d)(?![.,:]?\d|\w)")
+_CLOCK = re.compile(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d))?(?![.,:]?\d)")
+_ISO = re.compile(r"P(?:(\d{1,5})D)?(?:T(?:(\d{1,5})H)?(?:(\d{1,5})M)?(?:(\d{1,7})S)?)?")
+
+
+class Duration(NamedTuple):
+    start: int
+    end: int
+    parts: tuple[tuple[Decimal, Meanings], ...]  # counts, and the seconds that each one's unit may mean
+
+
+def match_duration(text: str, position: int, floor: int, *, expected: bool = False) -> Duration | None:
+    """The duration whose first digit is at a position. Where one is `expected`, "45m" and "2:05" will do."""
+    if position > floor and is_letter(text, position - 1):
+        return None
+    if clock := _CLOCK.match(text, position):
+        return _from_clock(text, clock, expected)
+    counts: list[Decimal] = []
+    units: list[Word[Meanings]] = []
+    start = position
+    while (count := _COUNT.match(text, start)) and (unit := _UNITS.after(text, count.end())):
+        if units and not _may_follow(units[-1], unit):
+            break
+        counts.append(Decimal(count[0].replace(",", ".")))
+        units.append(unit)
+        if not (between := _BETWEEN.match(text, unit.end)):
+            break
+        start = between.end()
+    if not units:
+        return None
+    parts = [(count, unit.meaning) for count, unit in zip(counts, units, strict=True)]
+    end = units[-1].end
+    if len(units) == 1 and units[0].spelling == "h" and (minutes := _BARE_MINUTES.match(text, end)):
+        if not expected and counts[0] < 24 and (text[units[0].start - 1] == " ") == (minutes[0][0] == " "):
+            return None  # "14h30" is first of all a time
+        parts.append((Decimal(minutes[1]), {"": _MINUTE}))
+        end = minutes.end()
+    elif not expected and not _is_convincing(text, counts, units):
+        return None
+    is_abbreviation = len(units) > 1 and text.startswith(".", units[0].end) and text.startswith(".", end)
+    return Duration(position, end + (is_abbreviation or text[end:] == "."), tuple(parts))
+
+
+def _from_clock(text: str, clock: re.Match[str], expected: bool) -> Duration | None:
+    unit = _UNITS.after(text, clock.end())
+    if unit and (len(unit.spelling) < 3 and unit.spelling != "h"):
+        unit = None
+    sizes = set(unit.meaning.values()) if unit else set()
+    in_minutes = sizes == {_MINUTE} and not clock[3]
+    if not (in_minutes or _HOUR in sizes):
+        unit = None
+    also_time = not unit or unit.spelling in ("h", "hrs", "uur", "ore")
+    if not expected and also_time and int(clock[1]) <= 24:
+        return None
+    seconds = (_MINUTE, 1, 0) if in_minutes else (_HOUR, _MINUTE, 1)
+    parts = tuple((Decimal(n), {"": size}) for n, size in zip(clock.groups(), seconds, strict=True) if n)
+    return Duration(clock.start(), unit.end if unit else clock.end(), parts)
+
+
+def _may_follow(larger: Word[Meanings], smaller: Word[Meanings]) -> bool:
+    return max(larger.meaning.values()) > min(smaller.meaning.values())
+
+
+def _is_convincing(text: str, counts: list[Decimal], units: list[Word[Meanings]]) -> bool:
+    first = units[0]
+    if len(units) > 1:  # "2 t 5 m" is Danish, "5 g 2 s" is nothing
+        common = set.intersection(*(set(unit.meaning) for unit in units))
+        return first.spelling != "时" and (bool(common) or any(_is_plain(unit) for unit in units))
+    if first.spelling == "分" and counts[0] % 1:
+        return False  # a score
+    is_code = first.spelling in _BRIEF_UNITS and text[first.end : first.end + 1].isdecimal()
+    return _is_plain(first) and not is_code
+
+
+def _is_plain(unit: Word[Meanings]) -> bool:
+    word = unit.spelling
+    return word not in _ORDINARY_WORDS and (len(word) > 2 or word in _BRIEF_UNITS or is_unspaced(word[0]))
+
+
+def parse_iso(text: str) -> Duration | None:
+    found = _ISO.fullmatch(text)
+    if not found or not any(found.groups()):
+        return None
+    sized = zip(found.groups(), (_DAY, _HOUR, _MINUTE, 1), strict=True)
+    return Duration(0, len(text), tuple((Decimal(count), {"": size}) for count, size in sized if count))
+
+
+def spell_duration(duration: Duration, locale: Locale) -> str | None:
+    """ISO 8601 in hours, minutes and seconds, so that equal lengths are spelled alike."""
+    meanings = [meaning for _, meaning in duration.parts]
+    readings = [[locale.choose(meaning) for meaning in meanings]]
+    # "2j 5m" is hours in Indonesian and "2j 5h" days in French: try the languages that know every word.
+    shared = sorted(set.intersection(*map(set, meanings)))
+    others = {tuple(meaning[language] for meaning in meanings) for language in shared}
+    if len(others) == 1:
+        readings.append(list(others.pop()))
+    for sizes in readings:
+        known = [size for size in sizes if size]
+        if len(known) == len(sizes) and all(a > b for a, b in pairwise(known)):
+            total = round(sum(count * size for (count, _), size in zip(duration.parts, known, strict=True)))
+            counts = (total // _HOUR, total % _HOUR // _MINUTE, total % _MINUTE)
+            return "PT" + ("".join(f"{n}{unit}" for n, unit in zip(counts, "HMS", strict=True) if n) or "0S")
+    return None
