@@ -5,6 +5,7 @@ over a second. So tags are counted first. A count cannot tell unclosed tags from
 open it is the parser that decides, on the text up to there.
 """
 
+# ruff: noqa: SIM905
 from __future__ import annotations
 
 import re

@@ -1,5 +1,6 @@
 """The content of the tree that a browser builds, as plain Python nodes in document order."""
 
+# ruff: noqa: SIM905
 from __future__ import annotations
 
 import re

@@ -1,0 +1,101 @@
+"""Which site a page is from: its host, else its folder and template."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from deepweave.pages.page import Page
+from deepweave.pages.templates import SIGNATURE_VERSION, Signature, signature_of
+
+_NO_FOLDER = "input"
+# Names that tell no site from another: "2", "2025-03-01", "page-2".
+_UNTELLING = re.compile(r"(?:p|page|index|search|results?|[\W\d_])*", re.IGNORECASE)
+_FILE_ENDING = re.compile(r"(?:\.\w{1,5})?(?:\.gz)?$", re.IGNORECASE)
+_LONGEST_LABEL = 60
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a source is named from. Small, so that it can come back from a worker process."""
+
+    host: str | None
+    folder: str  # one name, never a path, so that moving the pages changes no source
+    template: Signature
+    file: str = ""  # names a template when it is first seen
+
+
+def origin_of(page: Page) -> Origin:
+    path = page.document.path
+    file = _FILE_ENDING.sub("", path.name, count=1) if path else ""
+    return Origin(
+        page.host,
+        (_folder_name(path.parent.resolve()) if path else "") or _NO_FOLDER,
+        signature_of(page),
+        "" if _UNTELLING.fullmatch(file) else _label(file),
+    )
+
+
+def _folder_name(folder: Path) -> str:
+    """The nearest telling name. The search stops at the home folder, which has the user's name."""
+    for step in (folder, *folder.parents):
+        if str(step) == os.path.expanduser("~"):  # noqa: PTH111 - Path.home raises for a user without one
+            break
+        if not _UNTELLING.fullmatch(step.name):
+            return _label(step.name)
+    return ""
+
+
+def _label(name: str) -> str:
+    return re.sub(r"[^\w.]+", "-", name)[:_LONGEST_LABEL].strip("-.")
+
+
+class SourceNamer:
+    """Names sources. Given the `known` of an earlier run, it gives that run's pages the same names again."""
+
+    def __init__(self, known: Iterable[Mapping[str, Any]] = ()) -> None:
+        self._templates: defaultdict[str, dict[str, Signature]] = defaultdict(dict)  # by folder, then source
+        for entry in known:
+            if entry["version"] == SIGNATURE_VERSION:
+                signature = Signature(
+                    frozenset(entry["shapes"]), tuple(entry["header"]), tuple(entry["footer"])
+                )
+                self._templates[entry["folder"]][entry["source"]] = signature
+
+    @property
+    def known(self) -> list[dict[str, Any]]:
+        """The templates seen so far, as JSON data. Their order matters."""
+        return [
+            {
+                "version": SIGNATURE_VERSION,
+                "source": source,
+                "folder": folder,
+                "shapes": sorted(signature.shapes),
+                "header": list(signature.header),
+                "footer": list(signature.footer),
+            }
+            for folder, templates in self._templates.items()
+            for source, signature in templates.items()
+        ]
+
+    def name(self, origin: Origin) -> str:
+        # A host's template is kept too: its page without results often lacks the canonical link.
+        templates = self._templates[origin.folder]
+        # The oldest match and not the best, so that a later template cannot take a page from its source.
+        matches = (source for source, signature in templates.items() if signature.matches(origin.template))
+        source = origin.host or next(matches, None) or self._new_name(origin)
+        templates.setdefault(source, origin.template)
+        return source
+
+    def _new_name(self, origin: Origin) -> str:
+        """Always under the folder's name, so no two folders can claim it."""
+        taken = self._templates[origin.folder]
+        plain = f"{origin.folder}/{origin.file}" if origin.file else origin.folder
+        numbered = (f"{plain}~{number}" for number in count(2))
+        return plain if plain not in taken else next(name for name in numbered if name not in taken)
