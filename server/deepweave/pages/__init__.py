@@ -2,8 +2,10 @@
 
 from deepweave.pages.document import Document
 from deepweave.pages.inputs import find_inputs
+from deepweave.pages.markup import Item, embedded_items
 from deepweave.pages.page import Page, parse_page
 from deepweave.pages.reading import STANDARD_INPUT, make_document, read_document
+from deepweave.pages.rendering import Renderer
 from deepweave.pages.sources import Origin, SourceNamer, origin_of
 from deepweave.pages.tree import INLINE, TEXT, Box, Node, text_of
 
@@ -13,10 +15,13 @@ __all__ = [
     "TEXT",
     "Box",
     "Document",
+    "Item",
     "Node",
     "Origin",
     "Page",
+    "Renderer",
     "SourceNamer",
+    "embedded_items",
     "find_inputs",
     "make_document",
     "origin_of",

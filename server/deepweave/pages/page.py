@@ -13,6 +13,7 @@ from deepweave.pages.document import Document
 from deepweave.pages.images import image_references
 from deepweave.pages.limits import parse_within_limits
 from deepweave.pages.saved import is_saved_copy
+from deepweave.pages.styles import struck_elements
 from deepweave.pages.tree import Node
 from deepweave.settings import Settings, default_settings
 
@@ -64,7 +65,12 @@ def parse_page(document: Document, settings: Settings | None = None) -> Page:
     settings = settings or default_settings()
     dom, nodes = parse_within_limits(document, settings)
     address, base = address_and_base(document, dom)
-    return Page(document, dom, nodes, address, _language(dom), _title(dom), base)
+    page = Page(document, dom, nodes, address, _language(dom), _title(dom), base)
+    for element in struck_elements(document, dom, settings.max_page_bytes):
+        if (node := page.node_of(element)) and not node.struck:
+            for inner in nodes[node.index : node.end]:
+                inner.struck = True
+    return page
 
 
 def _language(dom: LexborHTMLParser) -> str | None:

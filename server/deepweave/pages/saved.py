@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from urllib.parse import unquote
 
+from deepweave.pages.addresses import is_relative, web_address
 from deepweave.pages.document import Document
 
 # Browsers name the folder after the page, with "files" in the user's language.
@@ -43,10 +44,18 @@ def is_saved_copy(document: Document, reference: str) -> bool:
     )
 
 
+def archive_address(document: Document) -> str | None:
+    return web_address(document.address or "") if document.parts else None
+
+
 def saved_resource(document: Document, reference: str, limit: int) -> bytes | None:
     """A part of the page's archive, or a file in or below the page's own folder; never anything else."""
     if document.parts or document.path is None:
-        return document.parts.get(reference)
+        return document.parts.get(reference) or document.parts.get(
+            web_address(reference, archive_address(document)) or ""
+        )
+    if not is_relative(reference):
+        return None
     relative = unquote(re.split(r"[?#]", reference, maxsplit=1)[0]).replace("\\", "/")
     try:
         folder = document.path.parent.resolve()

@@ -15,11 +15,12 @@ INLINE = frozenset(
     "a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd label mark nobr q s samp small "
     "span strike strong sub sup time tt u var wbr".split()
 )
-_NO_CONTENT = frozenset("script style template head title link meta noembed noframes datalist".split())
-_OPAQUE = frozenset("svg select textarea iframe object video audio canvas map".split())
-_STRUCK_TAGS = frozenset(("s", "strike", "del"))
+NO_CONTENT = frozenset("script style template head title link meta noembed noframes datalist".split())
+OPAQUE = frozenset("svg select textarea iframe object video audio canvas map".split())
+STRUCK_TAGS = frozenset(("s", "strike", "del"))
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u00ad\ufeff\u2060"))
+INVISIBLE = "\u200b\u200e\u200f\u00ad\ufeff\u2060"
+_INVISIBLE = dict.fromkeys(map(ord, INVISIBLE))
 _NO_ATTRS: Mapping[str, str | None] = {}
 
 
@@ -94,14 +95,14 @@ def build_nodes(body: LexborNode, limit: int = sys.maxsize) -> list[Node]:
                 spaced = raw[-1].isspace()
             elif raw:
                 spaced = True
-        elif tag[0] != "-" and tag not in _NO_CONTENT:
+        elif tag[0] != "-" and tag not in NO_CONTENT:
             if len(nodes) > limit:
                 break
             node = _element(tag, source.attributes, parent, len(nodes))
             node.dom_id = source.mem_id
             nodes.append(node)
             spaced = spaced or tag not in INLINE
-            if tag not in _OPAQUE and (child := source.first_child) is not None:
+            if tag not in OPAQUE and (child := source.first_child) is not None:
                 resume.append(source.next)
                 parent, source = node, child
                 continue
@@ -117,7 +118,7 @@ def _element(tag: str, attrs: Mapping[str, str | None], parent: Node, index: int
         node.struck = node.struck or "line-through" in style.lower()
     if "hidden" in attrs:
         node.hidden = True
-    if tag in _STRUCK_TAGS:
+    if tag in STRUCK_TAGS:
         node.struck = True
     return node
 

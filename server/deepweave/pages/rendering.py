@@ -1,0 +1,157 @@
+"""Saved pages in a browser that has no network, no scripts and no access to files."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from deepweave.errors import DeepweaveError, PageError
+from deepweave.pages.document import Document
+from deepweave.pages.layout import MEASURE, MEASURE_ARGUMENT, apply_layout
+from deepweave.pages.page import Page, parse_page
+from deepweave.pages.saved import archive_address, saved_resource
+from deepweave.settings import Settings, default_settings
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Browser, BrowserContext, Playwright, Route
+
+_BROWSERS = (
+    "chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge",
+    "msedge", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+)  # fmt: skip
+# Refusing requests is not enough: preconnects and prefetches go round it. Without names, nothing does.
+_NO_NETWORK = ("--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server")
+# The page's folder appears here. A page at a file: address could read any file.
+_FOLDER = "https://saved-page.invalid/"
+_PAGE = f"{_FOLDER}page"
+_PART_REFERENCE = re.compile(r"""(\b(?:href|src)=["']?)(?=cid:)""", re.IGNORECASE)
+_SERVED = {"stylesheet": "text/css", "image": "image/png", "font": "application/octet-stream"}
+
+
+class Renderer:
+    """One browser for many pages. Use it as a context manager, from one thread."""
+
+    def __init__(self, settings: Settings | None = None) -> None:
+        self._settings = settings or default_settings()
+        self._running = ExitStack()
+        self._playwright: Playwright | None = None
+        self._browser: Browser | None = None
+
+    def __enter__(self) -> Self:
+        self._connected_browser()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._playwright = self._browser = None
+        self._running.close()  # stopping playwright closes its browser
+
+    def render(self, document: Document) -> Page:
+        """The page that `parse_page` gives, with boxes, and hidden and struck as a browser shows them."""
+        page = parse_page(document, self._settings)
+        browser = self._connected_browser()
+        from playwright.sync_api import Error, TimeoutError
+
+        try:
+            context = browser.new_context(
+                java_script_enabled=False,
+                offline=True,
+                bypass_csp=True,  # the page's own policy would refuse the saved copies of its style sheets
+                accept_downloads=False,
+                reduced_motion="reduce",
+                viewport={"width": 1366, "height": 900},
+            )
+            try:
+                layout = self._measure(context, document)
+            finally:
+                context.close()
+        except TimeoutError:
+            cause = f"took over {self._settings.render_timeout_seconds:g} s to render"
+            raise PageError(
+                document.name, f"{cause}; the setting render_timeout_seconds raises the limit"
+            ) from None
+        except Error as error:
+            raise PageError(document.name, f"cannot be rendered: {error.message.splitlines()[0]}") from None
+        apply_layout(page.nodes, layout)
+        return page
+
+    def _measure(self, context: BrowserContext, document: Document) -> str:
+        site = _SavedSite(document, self._settings.max_page_bytes)
+        context.set_default_timeout(1000 * self._settings.render_timeout_seconds)
+        context.route("**/*", lambda route: site.answer(route))
+        tab = context.new_page()
+        tab.goto(site.address)
+        # Unlike evaluate, this gives up on a page that keeps the browser busy.
+        return str(tab.wait_for_function(MEASURE, arg=MEASURE_ARGUMENT).json_value())
+
+    def _connected_browser(self) -> Browser:
+        """Started again if a page has crashed it."""
+        if self._browser is None or not self._browser.is_connected():
+            self._browser = self._launch()
+        return self._browser
+
+    def _launch(self) -> Browser:
+        try:
+            from playwright.sync_api import Error, sync_playwright
+        except ImportError:
+            raise DeepweaveError("rendering needs playwright: pip install 'deepweave[render]'") from None
+        program = _find_browser(self._settings.browser)
+        failure = ""
+        # Chromium's sandbox cannot start as root or in most containers.
+        for sandbox in (True, False):
+            try:
+                self._playwright = self._playwright or self._running.enter_context(sync_playwright())
+                return self._playwright.chromium.launch(
+                    executable_path=program, args=_NO_NETWORK, chromium_sandbox=sandbox
+                )
+            except Error as error:
+                failure = error.message.splitlines()[0]
+        self.__exit__()
+        raise DeepweaveError(f"cannot start {program} (the setting browser names another): {failure}")
+
+
+def _find_browser(chosen: str) -> str:
+    names = [os.path.expanduser(chosen)] if chosen else _BROWSERS  # noqa: PTH111
+    if program := next(filter(None, map(shutil.which, names)), None):
+        return str(Path(program).absolute())
+    if chosen:
+        raise DeepweaveError(f"the setting browser names {chosen}, which is not a program")
+    raise DeepweaveError(
+        "rendering needs Chromium, Chrome or Edge, and none is on PATH: install one "
+        "(apt install chromium), or give its path in the setting browser"
+    )
+
+
+class _SavedSite:
+    """Answers the browser's requests from what was saved with one page."""
+
+    def __init__(self, document: Document, size_limit: int) -> None:
+        self._document = document
+        self._size_limit = size_limit
+        self._page_served = False
+        # An archive's parts are known by their addresses, which are relative to the page's own.
+        self.address = archive_address(document) or _PAGE
+
+    def answer(self, route: Route) -> None:
+        from playwright.sync_api import Error
+
+        with suppress(Error):  # the tab has closed meanwhile
+            self._answer(route)
+
+    def _answer(self, route: Route) -> None:
+        kind, address = route.request.resource_type, route.request.url
+        if kind == "document" and not self._page_served:
+            self._page_served = True
+            html = _PART_REFERENCE.sub(rf"\1{_FOLDER}", self._document.html)
+            route.fulfill(body=html.encode("utf-8", "replace"), content_type="text/html; charset=utf-8")
+        elif kind in _SERVED and (
+            body := saved_resource(self._document, address.removeprefix(_FOLDER), self._size_limit)
+        ):
+            # The browser tells bitmaps apart by their bytes, but not SVG.
+            media_type = "image/svg+xml" if kind == "image" and b"<svg" in body[:1024] else _SERVED[kind]
+            route.fulfill(body=body, content_type=media_type, headers={"Access-Control-Allow-Origin": "*"})
+        else:
+            route.fulfill(status=204)  # unlike a failure, this leaves a page that redirects where it is
