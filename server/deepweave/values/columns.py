@@ -16,6 +16,7 @@ from deepweave.values.number_columns import read_numbers, read_prices
 from deepweave.values.scanning import principal, scan
 from deepweave.values.times import match_time
 
+_DIRECTION_MARKS = re.compile("[\u200e\u200f\u061c]")
 _NUMBERS = (Kind.QUANTITY, Kind.INTEGER, Kind.DECIMAL, Kind.PERCENT, Kind.RATING)
 
 
@@ -23,7 +24,7 @@ def read_column(kind: Kind, texts: Sequence[str], hints: Hints) -> list[Reading 
     """One reading for each text, or None where it holds no value of that kind or leaves it in doubt."""
     if kind not in (Kind.MONEY, Kind.DATE, Kind.YEAR, *_NUMBERS, *_CELL_READERS):
         return [Reading(text.strip()) if text.strip() else None for text in texts]
-    plain = [" ".join(level(text).split()) for text in texts]
+    plain = [" ".join(level(_DIRECTION_MARKS.sub("", text)).split()) for text in texts]
     if kind == Kind.MONEY:
         return read_prices(plain, hints)
     if kind in _NUMBERS:
@@ -42,8 +43,13 @@ def read_column(kind: Kind, texts: Sequence[str], hints: Hints) -> list[Reading 
 def _read_time(text: str, locale: Locale) -> str | None:
     if re.fullmatch(r"\d{4}", text):  # timetables write "0845"
         text = f"{text[:2]}:{text[2:]}"
-    time = principal(text, scan(text, match_time) or scan(text, partial(match_time, expected=True)))
-    return time and time.iso
+    times = scan(text, match_time)
+    if not times and all(len(duration.parts) == 1 for duration in scan(text, match_duration)):
+        times = scan(text, partial(match_time, expected=True))
+    time = principal(text, times)
+    if not time or (times[-1].says_half and not time.says_half):  # "3:30 - 5:45 pm"
+        return None
+    return time.iso
 
 
 def _read_duration(text: str, locale: Locale) -> str | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from deepweave.values.folding import level
 from deepweave.values.kinds import Hints
-from deepweave.values.lexicon import Lexicon
+from deepweave.values.lexicon import Lexicon, ends_text
 from deepweave.values.locales import CLDR, locale_of
 
 
@@ -148,4 +148,8 @@ def currency_code(text: str, hints: Hints) -> str | None:
     """The ISO 4217 code for a text that is only a currency's sign, code or name."""
     text = level(text).strip()
     word = SIGNS.after(text, 0)
-    return code_of(word.meaning, hints) if word and text[word.end :] in ("", ".") else None
+    if not word or not ends_text(text, word.end):
+        return None
+    sign = word.meaning
+    # A lone "ALL" or "TOP" is a currency only in its own country.
+    return code_of(sign._replace(default=None) if sign.trust == Trust.WORD else sign, hints)

@@ -13,20 +13,28 @@ from deepweave.values.scanning import principal, scan
 
 # Spellings that are dates only where a date is expected.
 _DIGITS_ONLY = re.compile(rf"({YEAR})(?:\.(\d\d)|(\d\d)(\d\d))")
+_SHORT_YEAR = re.compile(r"('?)(\d\d)")
 _BARE_YEAR = re.compile(rf"(?<![\d$£€])(?<!\d[.,])(?<![^\W\dcp年])({YEAR})(?![.,]?\d|[A-Za-z])")
 
 
 def read_dates(texts: Sequence[str], locale: Locale, *, years_expected: bool = False) -> list[str | None]:
     """ISO 8601 dates, each to the precision that is certain."""
-    dates = [_find_date(text) for text in texts]
+    dates = [_find_date(text, years_expected) for text in texts]
     orders = _choose_orders([date for date in dates if date and len(date.numbers) == 3], locale)
-    pairs = [date.numbers for date in dates if date and len(date.numbers) == 2]
-    # "03/12" may be a day and a month, unless "02/00" or "07/98" stands in the same column.
-    has_years = years_expected or any(not 1 <= int(second) <= 31 for _, second in pairs)
+    has_years = years_expected or any(_proves_years(date) for date in dates if date)
     return [date and _spell(date, orders, has_years, locale) for date in dates]
 
 
-def _find_date(text: str) -> Date | None:
+def _proves_years(date: Date) -> bool:
+    """Whether, like "02/00" and "Jun-98", a date shows that "03/12" and "Jun-04" beside it end in years."""
+    if len(date.numbers) == 2:
+        return not 1 <= int(date.numbers[1]) <= 31
+    return not date.numbers and date.separator == "-" and date.day is None
+
+
+def _find_date(text: str, years_expected: bool) -> Date | None:
+    if (found := _SHORT_YEAR.fullmatch(text)) and (found[1] or years_expected):
+        return Date(0, len(text), full_year(found[2]))
     if found := _DIGITS_ONLY.fullmatch(text):
         day = int(found[4]) if found[4] else None
         return Date(0, len(text), int(found[1]), {"": int(found[2] or found[3])}, day)
@@ -58,9 +66,10 @@ def _spell(date: Date, orders: set[str], has_years: bool, locale: Locale) -> str
             for order in possible & orders or possible
         ]
         return _agreed([reading for reading in readings if reading])
-    if date.year is None:
-        return None
-    return _iso(date.year, locale.choose(date.month) if date.month else None, date.day)
+    month = locale.choose(date.month) if date.month else None
+    if date.year:
+        return _iso(date.year, month, date.day)
+    return _iso(full_year(f"{date.day:02}"), month, None) if has_years and date.separator else None
 
 
 def _agreed(readings: list[str]) -> str | None:

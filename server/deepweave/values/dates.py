@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from deepweave.values.lexicon import Lexicon, Word, is_letter, word_follows
+from deepweave.values.lexicon import Lexicon, Word, ends_text, is_letter, word_follows
 from deepweave.values.locales import CLDR, Meanings
 
 _MONTHS: Lexicon[Meanings] = Lexicon(CLDR["months"] | {"maerz": {"de": 3}, "mrz": {"de": 3}})
@@ -22,7 +22,9 @@ _ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925}
 YEAR = r"(?:1[4-9]|20)\d\d"
 _ANY_YEAR = rf"(?:{YEAR}|25\d\d)"  # Thailand counts from 543 BC
 _END = r"(?![.,:/]?\d)"
-_JOINER = "|".join([*CLDR["date_joiners"], "of"])
+_JOINER_WORDS = [*CLDR["date_joiners"], "of", "ค.ศ", "พ.ศ"]
+_JOINER = "|".join(map(re.escape, _JOINER_WORDS))
+_JOINERS = Lexicon(dict.fromkeys(_JOINER_WORDS, True))
 _GAP = rf"[ .,/-]{{0,3}}(?:(?:{_JOINER})\b[ .]{{1,2}}|d')?"
 _ORDINAL = r"(?:st|nd|rd|th|er|º|°|e)?"
 
@@ -87,8 +89,8 @@ def _match_numeric(text: str, position: int) -> Date | None:
     if found := _THREE_NUMBERS.match(text, position):
         numbers = (found[1], found[3], found[4])
         has_year = len(found[1]) == 4 or len(found[4]) == 4
-        is_version = found[2] == "." and len(found[0]) < 8
-        if orders_of(numbers) and (has_year or not (is_version or " " in found[0])):
+        is_loose = " " in found[0] or (found[2] == "." and len(found[3]) == 1)  # as is "version 1.2.10"
+        if orders_of(numbers) and (has_year or not is_loose or text.startswith(found[2], found.end())):
             return Date(position, found.end(), numbers=numbers, separator=found[2])
     found = _TWO_NUMBERS.match(text, position)
     if not found or text[position - 1 : position] == found[2]:
@@ -146,29 +148,31 @@ def _match_month_first(text: str, position: int, floor: int) -> Date | None:
     if day and _is_day(day[1]):
         if year := _match_year(text, month, day.end()):
             return Date(month.start, year[1], year[0], month.meaning, int(day[1]))
-        if _is_plain(text, month):
-            return Date(month.start, day.end(), None, month.meaning, int(day[1]))
-        return None
+        separator = "-" if len(day[0]) == 3 and day[0][0] == "-" else ""  # "Jun-04" may hold a year
+        date = Date(month.start, day.end(), None, month.meaning, int(day[1]), separator=separator)
+        return date if _is_plain(text, month) else None
     year = _match_year(text, month, month.end)
     if not year or year[1] <= position:
         return None
-    alone = month.start == 0 and year[1] == len(text)
+    alone = month.start == 0 and ends_text(text, year[1])
     if _is_plain(text, month) or alone or text.startswith(".", month.end):
-        return Date(month.start, year[1], year[0], month.meaning)
+        return Date(month.start, year[1], year[0], month.meaning, separator=text[month.end])
     return None
 
 
 def _match_year_first(text: str, position: int) -> Date | None:
     """As in "2004. június 30." and "2004 Jun 30"."""
     found = _YEAR_BEFORE.match(text, position)
+    if found and found[0].endswith("gada ") and (rest := _match_day_first(text, found.end())):
+        return rest._replace(start=position, year=int(found[1]))  # Latvian puts the day next
     month = found and _month_after(text, found.end())
     if not found or not month or _YEAR_AFTER.match(text, month.end) or is_letter(text, position - 1):
         return None
     day = _DAY_AFTER.match(text, month.end)
     if day and _YEAR_AFTER.match(text, day.end()):
         return None
-    alone = position == 0 and (day.end() if day else month.end) >= len(text.rstrip("."))
-    is_punctuated = found[0][4:] != " " and found[0][4:] != " - " and found[0][4:] != ", "
+    alone = position == 0 and ends_text(text, day.end() if day else month.end)
+    is_punctuated = found[0][4:] not in (" ", " - ", ", ")
     if day and _is_day(day[1]) and (alone or is_punctuated or _is_plain(text, month)):
         return Date(position, day.end(), int(found[1]), month.meaning, int(day[1]))
     is_date = alone or (is_punctuated and _is_plain(text, month))
@@ -208,9 +212,6 @@ def _month_before(text: str, position: int, floor: int) -> Word[Meanings] | None
             break
         end = joiner.start
     return None
-
-
-_JOINERS = Lexicon(dict.fromkeys(_JOINER.split("|"), True))
 
 
 def _cuts_number(text: str, month: Word[Meanings]) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from deepweave.values.lexicon import Lexicon, Word, is_letter, is_unspaced
 from deepweave.values.locales import CLDR, Locale, Meanings
+from deepweave.values.times import match_time
 
 _MINUTE, _HOUR, _DAY = 60, 3600, 86400
 _INFORMAL = {
@@ -90,7 +91,7 @@ def match_duration(text: str, position: int, floor: int, *, expected: bool = Fal
     elif not expected and not _is_convincing(text, counts, units):
         return None
     is_abbreviation = len(units) > 1 and text.startswith(".", units[0].end) and text.startswith(".", end)
-    return Duration(position, end + (is_abbreviation or text[end:] == "."), tuple(parts))
+    return Duration(position, end + (is_abbreviation or text[end : end + 2] == "."), tuple(parts))
 
 
 def _from_clock(text: str, clock: re.Match[str], expected: bool) -> Duration | None:
@@ -104,9 +105,13 @@ def _from_clock(text: str, clock: re.Match[str], expected: bool) -> Duration | N
     also_time = not unit or unit.spelling in ("h", "hrs", "uur", "ore")
     if not expected and also_time and int(clock[1]) <= 24:
         return None
+    if not unit and (time := match_time(text, clock.start(), 0)) and time.says_half:
+        return None
     seconds = (_MINUTE, 1, 0) if in_minutes else (_HOUR, _MINUTE, 1)
     parts = tuple((Decimal(n), {"": size}) for n, size in zip(clock.groups(), seconds, strict=True) if n)
-    return Duration(clock.start(), unit.end if unit else clock.end(), parts)
+    return Duration(
+        clock.start(), unit.end + (text[unit.end : unit.end + 2] == ".") if unit else clock.end(), parts
+    )
 
 
 def _may_follow(larger: Word[Meanings], smaller: Word[Meanings]) -> bool:
@@ -139,17 +144,19 @@ def parse_iso(text: str) -> Duration | None:
 
 def spell_duration(duration: Duration, locale: Locale) -> str | None:
     """ISO 8601 in hours, minutes and seconds, so that equal lengths are spelled alike."""
-    meanings = [meaning for _, meaning in duration.parts]
-    readings = [[locale.choose(meaning) for meaning in meanings]]
-    # "2j 5m" is hours in Indonesian and "2j 5h" days in French: try the languages that know every word.
-    shared = sorted(set.intersection(*map(set, meanings)))
-    others = {tuple(meaning[language] for meaning in meanings) for language in shared}
-    if len(others) == 1:
-        readings.append(list(others.pop()))
-    for sizes in readings:
-        known = [size for size in sizes if size]
-        if len(known) == len(sizes) and all(a > b for a, b in pairwise(known)):
-            total = round(sum(count * size for (count, _), size in zip(duration.parts, known, strict=True)))
-            counts = (total // _HOUR, total % _HOUR // _MINUTE, total % _MINUTE)
-            return "PT" + ("".join(f"{n}{unit}" for n, unit in zip(counts, "HMS", strict=True) if n) or "0S")
-    return None
+    counts, meanings = zip(*duration.parts, strict=True)
+    sizes = tuple(locale.choose(meaning) or 0 for meaning in meanings)
+    if not _descend(sizes):  # "2j 5h" makes sense in French, and in no other language that has both words
+        languages = set.intersection(*map(set, meanings))
+        readings = {tuple(meaning[language] for meaning in meanings) for language in languages}
+        sensible = list(filter(_descend, readings))
+        if len(sensible) != 1:
+            return None
+        sizes = sensible[0]
+    total = round(sum(count * size for count, size in zip(counts, sizes, strict=True)))
+    parts = zip((total // _HOUR, total % _HOUR // _MINUTE, total % _MINUTE), "HMS", strict=True)
+    return "PT" + ("".join(f"{count}{unit}" for count, unit in parts if count) or "0S")
+
+
+def _descend(sizes: tuple[int, ...]) -> bool:
+    return all(larger > smaller for larger, smaller in pairwise((*sizes, 0)))

@@ -36,6 +36,10 @@ def digit_follows(text: str, position: int) -> bool:
     return text[position : position + 2].lstrip(" ")[:1].isdecimal()
 
 
+def ends_text(text: str, position: int) -> bool:
+    return text[position : position + 2] in ("", ".")
+
+
 class Word(NamedTuple, Generic[T]):
     start: int
     end: int
@@ -70,7 +74,7 @@ class Lexicon(Generic[T]):
 
     def before(self, text: str, position: int, floor: int) -> Word[T] | None:
         """The word that ends at a position, or before a space there, and begins no earlier than `floor`."""
-        end = position
+        end = min(position, len(text))
         while end > floor and text[end - 1] == " " and position - end < _WIDEST_GAP:
             end -= 1
         for length in self._lengths_by_last.get(text[end - 1 : end].lower(), ()):

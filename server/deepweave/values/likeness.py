@@ -24,7 +24,8 @@ def person_likeness(text: str) -> float:
 @lru_cache(maxsize=1 << 14)
 def _likeness(text: str) -> float:
     people = split_people(text)
-    return sum(map(_name_likeness, people)) / len(people) if people else 0.0
+    # A geometric mean, because one part that is no name spoils the whole: "John Wiley & Sons".
+    return float(math.prod(map(_name_likeness, people)) ** (1 / len(people))) if people else 0.0
 
 
 def _name_likeness(name: str) -> float:
@@ -39,7 +40,9 @@ def _odds(name: str) -> float:
     spelled = re.sub(r"\.(?=[^\W\d_]{2})", ". ", name).replace(",", " ").split()  # "J.K.Rowling"
     if len(spelled) > _MOST_WORDS + 2:
         return -6.0
-    inner = [w for w in spelled[:-1] if not is_listed(w, "particles") or is_given_name(w)] + spelled[-1:]
+    is_inverted = "," in name
+    last = 0 if is_inverted else len(spelled) - 1
+    inner = [w for i, w in enumerate(spelled) if not _is_particle(w) or (i == last and not w.islower())]
     words = [w for w in inner if is_initials(w) or not (is_listed(w, "titles") or is_listed(w, "suffixes"))]
     initials = [word for word in words if is_initials(word)]
     full = [word for word in words if not is_initials(word)]
@@ -48,13 +51,13 @@ def _odds(name: str) -> float:
     given = [is_given_name(word) for word in full]
     known = [g or is_listed(word.rpartition("-")[2], "surnames") for g, word in zip(given, full, strict=True)]
     unknown = [word for word, is_known in zip(full, known, strict=True) if not is_known]
-    is_inverted = "," in name
 
     odds = {1: -2.0, 2: -0.5, 3: -0.9, 4: -1.8}.get(len(words), -3.0)
     odds += 2.4 if given[0] or (is_inverted and any(given)) else 0.8 * any(given)
     odds += 1.3 * (sum(known) > any(given) or any(map(_ends_like_surname, unknown)))
     odds += 2.4 if any("." in word for word in initials) else 0.7 * any(w not in "AI" for w in initials)
     odds += 0.8 * is_inverted + 1.2 * (len(words) < len(inner)) + 0.4 * (len(inner) < len(spelled))
+    odds -= 2.0 * (_is_particle(spelled[0]) and not is_inverted)  # or an article: "Der", "La"
     odds -= 3.5 * sum(is_listed(word, "ordinary") for word in unknown)
     odds -= 3.0 * sum(not _is_name_word(word) for word in full if word.isascii())
     odds -= 1.0 * sum(map(_ends_like_noun, unknown))
@@ -63,9 +66,15 @@ def _odds(name: str) -> float:
     return odds
 
 
+def _is_particle(word: str) -> bool:
+    return is_listed(word, "particles") and not is_given_name(word) and not is_initials(word)
+
+
 def _ends_like_surname(word: str) -> bool:
     endings = ("son", "sen", "ski", "sky", "ska", "wicz", "mann", "berg", "stein", "ov", "ova", "ez", "ini")
-    return word.startswith(("Mc", "O'", "O’")) or word.lower().endswith((*endings, "ов", "ова", "ский", "ин"))
+    return bool(re.match("Ma?c[A-Z]|O['’][A-Z]", word)) or word.lower().endswith(
+        (*endings, "ов", "ова", "ский", "ин")
+    )
 
 
 def _ends_like_noun(word: str) -> bool:

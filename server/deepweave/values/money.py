@@ -6,11 +6,11 @@ import re
 from typing import NamedTuple
 
 from deepweave.values.currencies import SIGNS, Sign, Trust
-from deepweave.values.lexicon import Word, digit_follows, is_letter, word_follows
+from deepweave.values.lexicon import Word, digit_follows, ends_text, is_letter, word_follows
 from deepweave.values.locales import Meanings
 from deepweave.values.numerals import MEASURES, Number, Term, has_minus, is_sure_scale, is_year, match_number
 
-_SPLIT_CENTS = re.compile(r"(?: [.,]? ?|[.,] )(\d\d)(?![\w%]|[.,:/-]\d| %)")
+_SPLIT_CENTS = re.compile(r"(?: [.,]? ?|[.,] )(\d\d)(?![\w%]|[.,:/-]\d| %| \d{3}\b)")
 _NO_CENTS = re.compile(r" ?[.,:] ?[-–—]{1,2}(?!\d)|/-")
 _CENTS_AFTER_SIGN = re.compile(r"(\d\d)(?![.,]?\d)| (\d\d)$")
 _RANGE = re.compile(r" ?[-–—~〜] ?| (?:to|bis|à|a|tot|até|do|до|till?) ")
@@ -84,9 +84,7 @@ def _match_trailing(text: str, position: int, expected: bool) -> Price | None:
         return None
     if position == 0 or expected or _NO_CENTS.match(text, number.end):
         number = _with_cents(text, number, before_words=expected)
-    word = SIGNS.after(text, number.end)
-    if word and "$" in word.spelling[:1] and digit_follows(text, word.end) and word.end - word.start > 1:
-        word = word._replace(end=word.start + 1)
+    word = SIGNS.after(text, number.end + (bool(number.terms[-1].scale) and text.startswith(".", number.end)))
     if word and (cents := _cents_after_sign(text, number, word)):
         return Price(position, cents.end(), _add_cents(number, cents[1] or cents[2]), word.meaning)
     if word and not _opens_next(text, number, word) and (expected or _is_convincing(text, word, number)):
@@ -143,12 +141,12 @@ def _is_price_scale(text: str, position: int, word: Word[Meanings]) -> bool:
     if word.spelling == "l":
         return False
     if len(word.spelling) > 2:
-        return is_sure_scale(text, position, word) or bool(SIGNS.after(text, word.end))
+        return is_sure_scale(text, position, word) or _closes_price(text, word.end)
     return word.start == position or is_sure_scale(text, position, word) or _closes_price(text, word.end)
 
 
 def _closes_price(text: str, position: int) -> bool:
-    word = SIGNS.after(text, position)
+    word = SIGNS.after(text, position + text.startswith(".", position))
     return word is not None and not digit_follows(text, word.end)
 
 
@@ -217,7 +215,7 @@ def _opens_next(text: str, number: Number, word: Word[Sign]) -> bool:
         return False
     if word.meaning.trust == Trust.NAME:
         return is_year(number.digits) and word.start > number.end  # "2012 Euro 5"
-    if following.start == end or word.start == number.end:
+    if (following.start == end) != (word.start == number.end):
         return following.start == end
     again = SIGNS.after(text, following.end)
     if again and again.spelling == word.spelling and not digit_follows(text, again.end):
@@ -243,7 +241,7 @@ def _is_convincing(text: str, word: Word[Sign], number: Number) -> bool:
     is_code = len(word.spelling) == 3
     if trust == Trust.NAME or (not is_code and leads != word.meaning.leads):
         return shaped and trust == Trust.NAME
-    alone = min(word.start, number.start) == 0 and max(word.end, number.end) >= len(text.rstrip("."))
+    alone = min(word.start, number.start) == 0 and ends_text(text, max(word.end, number.end))
     if trust == Trust.WORD:
         return shaped and alone
     size = len(number.digits)

@@ -58,7 +58,10 @@ class Number(NamedTuple):
 def is_sure_scale(text: str, position: int, word: Word[Meanings]) -> bool:
     """Whether a word scales the number that ends at a position, with no currency to back it."""
     if word.spelling in _MONEY_SCALES:
-        return word.start == position and text[word.start : word.end] in ("k", "K", "M")
+        letter = text[word.start : word.end]
+        if word.start == position:
+            return letter in ("k", "K", "M")
+        return letter == "k" or (letter == "M" and word.end == len(text))  # not in "2.0 M Sport"
     return True
 
 

@@ -8,8 +8,7 @@ from typing import NamedTuple
 from deepweave.values.lexicon import Lexicon, Word, digit_follows, is_letter, is_unspaced, word_follows
 from deepweave.values.locales import CLDR
 
-_HALVES = {word.lower() if word[0] in "AaPp" and word[-1] in "Mm" else word: hours
-           for word, hours in CLDR["day_periods"].items()}  # fmt: skip
+_HALVES = CLDR["day_periods"] | {"凌晨": 0}
 _HALVES_AFTER = Lexicon(_HALVES | {"a": 0, "p": 12, "sáng": 0, "chiều": 12, "tối": 12})
 _HALVES_BEFORE = Lexicon({word: hours for word, hours in _HALVES.items() if is_unspaced(word[0])})
 _CLOCK_AFTER = Lexicon(dict.fromkeys(["uhr", "uur", "h", "hs", "hrs", "o'clock", "น"], True))
@@ -28,6 +27,7 @@ class Time(NamedTuple):
     start: int
     end: int
     iso: str
+    says_half: bool  # of the day, as "pm" does
 
 
 def match_time(text: str, position: int, floor: int, *, expected: bool = False) -> Time | None:
@@ -59,7 +59,7 @@ def match_time(text: str, position: int, floor: int, *, expected: bool = False) 
     minute = 30 if found["half"] else int(found["minute"] or found["minutes"] or 0)
     if hour > 24 or (hour == 24 and minute):
         return None
-    return Time(start, end, f"{hour % 24:02}:{minute:02}:{found['second'] or '00'}")
+    return Time(start, end, f"{hour % 24:02}:{minute:02}:{found['second'] or '00'}", half is not None)
 
 
 def _says_clock(word: Word[bool]) -> bool:
@@ -74,10 +74,10 @@ def _half_after(text: str, found: re.Match[str]) -> Word[int] | None:
     glued = half.start == found.end()
     if half.spelling in ("a", "p"):
         return half if glued and found["mark"] == ":" else None
-    if half.spelling.isupper() and digit_follows(text, half.end):
+    is_english = (half.spelling[0] + half.spelling[-1]).lower() in ("am", "pm")
+    if not is_english and half.spelling.isupper() and digit_follows(text, half.end):
         return None  # an airline's code: "8:45 SA 203"
     if found["minute"]:
         return half
-    is_english = half.spelling[0] in "ap"
     is_german = text[half.start : half.end] == "am" and not glued and word_follows(text, half.end)
     return half if is_english and not is_german else None
