@@ -115,7 +115,7 @@ def day_periods() -> dict[str, int]:
     return periods
 
 
-def currency_of(country: str | None) -> str | None:
+def currency_of(country: str) -> str | None:
     history = get_global("territory_currencies").get(country, ())
     return next((code for code, _, end, tender in history if tender and end is None), None)
 
@@ -156,7 +156,7 @@ def currencies() -> dict[str, Any]:
     for code in codes:
         signs[tidy(english.get(code, code))].add(code)
     for locale in national_locales():
-        if code := currency_of(locale.territory):
+        if code := currency_of(locale.territory or ""):
             signs[tidy(locale.currency_symbols.get(code, code))].add(code)
             pattern = tidy(locale.currency_formats["standard"].pattern)
             if pattern.startswith("¤") and locale.language == language_of(locale.territory or ""):

@@ -218,8 +218,9 @@ def test_currency_code(text, code):
 
 @pytest.mark.parametrize(
     ("text", "folded"),
-    [("Our PRICE", "our price"), ("Größe", "grosse"), ("Łódź", "lodz"), ("ＩＳＢＮ", "isbn"), ("ｶﾞｲﾄﾞ", "ガイド"),
-     ("Điểm dừng", "diem dung"), ("İzmir", "izmir"), ("가격", "가격"), ("Ver\u00adlag", "verlag"), ("मूल्य", "मूल्य")],
+    [("Our PRICE", "our price"), ("Größe", "grosse"), ("Łódź", "lodz"), ("ＩＳＢＮ", "isbn"),
+     ("ｶﾞｲﾄﾞ", "ガイド"), ("Điểm dừng", "diem dung"), ("İzmir", "izmir"), ("가격", "가격"),
+     ("Ver\u00adlag", "verlag"), ("मूल्य", "मूल्य")],
 )  # fmt: skip
 def test_fold(text, folded):
     assert fold(text) == folded

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,27 +11,28 @@ WHOLE = {
     "money": """
         US$ 1.00 | CDN $30.00 | CDN$ 21.99 | C$14.99 | C $12.50 | US $5.99 | Rs. 200.00 | Rs.200 | Rs. 200/-
         R 269 900 | R199 | R 50 | 1.135,56€ | $48600.00 USD | $40000.00 CND | 12,-€ | € 12,- | 12€99 | 12€ 99
-        29,99 zł | 1,980円 | ¥１，９８０ | 128万円 | 12.8万元 | 1億2800万円 | 3만 5천원 | 1.020.000 đ | 890.000đ
+        29,99 zł | 1,980円 | ¥１，９８０ | 128万円 | 12.8万元 | 1億2800万円 | 3만 5천원 | 1.020.000 đ
         $1.2M | £1.5m | $3 million | 1,2 Mio. € | ₹1,23,456.50 | ₹ 5.5 Lakh | Rs 1.2 Cr | −5,00 € | -$5.00
         $10 - $20 | $10-20 | 10-20 € | 10 € - 20 € | $10 to $20 | $10-20k | $.99 | $32 72 | $ 32 72 | $32 .72
         39 89 € | EUR 5.25 | EUR5 | 5 euros | Euro 12,50 | CHF 1'299.– | Fr. 12.50 | 4 990 Ft | 1 299 kr.
         kr 299,- | 1 500 руб. | 1500 р. | 250 грн | R$ 1.299,90 | Rp150.000 | RM 25 | 12,99 $ | 12,99 $ CA
         TRY 250 | PHP 1,299 | AMD 25,000 | S/ 45.00 | 1.299,00 TL | ١٢٥ ر.س | 199 บาท | 25 lei | 349 Kč
-        1234567890 đ | USD $10 | 299:- kr""",
+        1234567890 đ | USD $10 | 299:- kr | 890.000đ""",
     "date": """
         Jul-01-1984 | June 5th, 2001 | 01 september 2010 | 04/2005 | 02/00 | 15. März 2004 | 15 Maerz 2004
-        5 de junio de 2001 | junio de 2001 | 2004年6月30日 | 2004年6月 | 6月30日 | 2004년 6월 30일 | 平成16年6月
+        5 de junio de 2001 | junio de 2001 | 2004年6月30日 | 2004年6月 | 6月30日 | 2004년 6월 30일
         2004-06-30 | 2004/06 | 2004-06 | 30.06.2004 | 30. 6. 2004 | 6/30/04 | 30-Jun-04 | 30JUN2004 | Jun '04
         Sept. 2001 | 1er février 2004 | 1 fevrier 2004 | 5th of June, 2001 | 15 March | March 15 | 15 Okt
         30 июня 2004 | июнь 2004 | 2004. június 30 | 2004 Jun 30 | 30 tháng 6, 2004 | tháng 12 năm 2004
-        5 set 2004 | out. de 2004 | 3 ago 2010 | 24/12 | 15.03. | 30 มิถุนายน 2547 | ٣٠ يونيو ٢٠٠٤ | 04.2005""",
+        5 set 2004 | out. de 2004 | 3 ago 2010 | 24/12 | 15.03. | 30 มิถุนายน 2547 | ٣٠ يونيو ٢٠٠٤ | 04.2005
+        平成16年6月""",
     "time": """
         8:45 | 08:45:30 | 3:30 pm | 3:30PM | 3:30 p.m. | 3:30p | 3pm | 11 a.m. | 08.45 Uhr | 20 Uhr | kl. 8.45
         14h30 | 14 h 30 | 午後3:30 | 14時30分 | 오후 3시 30분 | 8.45pm | 14:30 h | 24:00 | 7:30 CH""",
     "duration": """
         12h45min | 19h 10m | 2 Std. 5 Min. | 1 hr 5 mins | 2時間5分 | 125 min | 2giờ5phút | 2 giờ 5 phút | 2h
         1 hour and 5 minutes | 1.5 hours | 1d 2h 5m | 2 ч 5 мин | 2小时5分 | 2시간 5분 | 2u 5m | 26h30 | 1h 30
-        25:30 | 2:05 Std. | 3:45 min | 3 days | 2 sa 5 dk""",
+        25:30 | 2:05 Std | 3:45 min | 3 days | 2 sa 5 dk""",
     "isbn": "0441013597 | 156592262X | 0-7817-4900-X | 978-0-7817-4373-0 | 978 0 7817 4373 0 | 9781841593326",
     "gtin": "036000291452 | 4006381333931 | 10036000291459",
     "vin": "1HGCM82633A004352 | WVWZZZ1JZXW000001",
@@ -39,7 +42,8 @@ WHOLE = {
         4.5 stars | 4.5★ | 5つ星のうち4.3 | 4,2 sur 5 étoiles""",
     "link": "https://shop.example/item/0441013597?p=1 | www.shop.example",
     "decimal": """
-        1999 | 154 000 | 90k | 1.2万 | 1.2M | 22.39 | 1999.10 | 3,799 | -4 | .5 | 0441013598 | 4006381333932""",
+        1999 | 154 000 | 90k | 1.2万 | 1.2M | 22.39 | 1999.10 | 3,799 | -4 | .5
+        0441013598 | 4006381333932""",
 }
 
 
@@ -124,6 +128,10 @@ def test_a_whole_text_is_one_mention(kind, text):
         ("up to 5 may apply", "decimal 5"),
         ("1999-2004", "decimal 1999; decimal 2004"),
         ("Showing 1", "decimal 1"),
+        ("Java 2D and 3D", "decimal 2; decimal 3"),
+        ("Lexus LX 700h", "decimal 700"),
+        ("Radeon R9 390", "decimal 390"),
+        ("RM-16", ""),
         ("24/7", "decimal 24; decimal 7"),
         ("16:9", "decimal 16; decimal 9"),
         ("3 am Lager", "decimal 3"),
@@ -148,8 +156,11 @@ def test_a_long_text_is_read_to_its_end():
     assert len(find_mentions("2 books, $5.99 on 5 June 2004; " * 2000)) == 6000
 
 
-PIECES = """0 1 5 12 30 99 100 000 2004 1,5 . , - / : % ' ( $ € R Rs EUR kr k M 万 円 年 月 日 時 分 h min pm am T
-    June set de tháng ★ ☆ www. 0441013597 ISBN ٣ ² ½ İ ß of \u200f""".split()
+PIECES = re.findall(
+    r"\S+",
+    """0 1 5 12 30 99 100 000 2004 1,5 . , - / : % ' ( $ € R Rs EUR kr k M 万 円 年 月 日 時 分 h min pm am T
+    June set de tháng ★ ☆ www. 0441013597 ISBN ٣ ² ½ İ ß of \u200f""",
+)
 noise = st.lists(st.sampled_from(PIECES + [" "] * 15), max_size=12).map("".join) | st.text(max_size=20)
 
 

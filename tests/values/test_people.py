@@ -13,6 +13,8 @@ from deepweave.values import person_likeness, split_people
         ("Aho, Sethi and Ullman", "Aho | Sethi | Ullman"),
         ("Gamma, Helm, Johnson, Vlissides", "Gamma | Helm | Johnson | Vlissides"),
         ("Winston, Patrick Henry; Narasimhan, Sundar", "Winston, Patrick Henry | Narasimhan, Sundar"),
+        ("Ruiz Gil, Ana; Tejedor Soto, Jorge Aurelio", "Ruiz Gil, Ana | Tejedor Soto, Jorge Aurelio"),
+        ("Lee & Associates", "Lee & Associates"),
         ("Schildt, Herbert", "Schildt, Herbert"),
         ("García Márquez, Gabriel", "García Márquez, Gabriel"),
         ("Cervantes Saavedra, Miguel de", "Cervantes Saavedra, Miguel de"),
@@ -48,8 +50,9 @@ def test_split_people(text, expected):
 @pytest.mark.parametrize(
     "text",
     ["Frank Herbert", "J.R.R. Tolkien", "Schildt, Herbert", "Horstmann, Cay S.", "Ludwig van Beethoven",
-     "Cervantes, Miguel de", "KATHY SIERRA", "Ann Lee and Bob Ray (Editor)", "Wisława Szymborska", "村上春樹",
-     "Dr. Xolani Mbeki", "Naguib Mahfouz", "Лев Толстой", "Jean-Paul Sartre", "Alistair MacLean"],
+     "Cervantes, Miguel de", "KATHY SIERRA", "Ann Lee and Bob Ray (Editor)", "Wisława Szymborska",
+     "Dr. Xolani Mbeki", "Naguib Mahfouz", "Лев Толстой", "Jean-Paul Sartre", "Alistair MacLean",
+     "村上春樹"],
 )  # fmt: skip
 def test_names_look_like_people(text):
     assert person_likeness(text) > 0.6
@@ -58,8 +61,9 @@ def test_names_look_like_people(text):
 @pytest.mark.parametrize(
     "text",
     ["", "Paperback", "Add to cart", "The Lord of the Rings", "Thinking in Java", "Oxford University Press",
-     "Acme Inc.", "In Stock", "Java 2: A Guide", "$9.99", "Harry Potter and the Goblet of Fire", "ノルウェイの森",
-     "Data Structures", "Der Zauberberg", "John Wiley & Sons", "Dune Messiah", "Ann " * 200],
+     "Acme Inc.", "In Stock", "Java 2: A Guide", "$9.99", "Harry Potter and the Goblet of Fire",
+     "Data Structures", "Der Zauberberg", "John Wiley & Sons", "Dune Messiah",
+     "Ann " * 200, "ノルウェイの森"],
 )  # fmt: skip
 def test_other_texts_do_not(text):
     assert person_likeness(text) < 0.4

@@ -14,7 +14,7 @@ from deepweave.values.scanning import principal, scan
 # Spellings that are dates only where a date is expected.
 _DIGITS_ONLY = re.compile(rf"({YEAR})(?:\.(\d\d)|(\d\d)(\d\d))")
 _SHORT_YEAR = re.compile(r"('?)(\d\d)")
-_BARE_YEAR = re.compile(rf"(?<![\d$£€])(?<!\d[.,])(?<![^\W\dcp年])({YEAR})(?![.,]?\d|[A-Za-z])")
+_BARE_YEAR = re.compile(rf"(?<![\d$£€])(?<!\d[.,])(?<![A-Zabd-oq-z])({YEAR})(?![.,]?\d|[A-Za-z])")
 
 
 def read_dates(texts: Sequence[str], locale: Locale, *, years_expected: bool = False) -> list[str | None]:

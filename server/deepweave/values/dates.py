@@ -198,7 +198,9 @@ def _month_after(text: str, position: int) -> Word[Meanings] | None:
 
 def _month_before(text: str, position: int, floor: int) -> Word[Meanings] | None:
     # Vietnamese months end in their number: "tháng 6".
-    for end in (position + 2, position + 1) if text[position - 2 : position].lower() == "g " else ():
+    for end in (
+        (min(position + 2, len(text)), position + 1) if text[position - 2 : position].lower() == "g " else ()
+    ):
         month = _MONTHS.before(text, end, floor)
         if month and month.end > position and not _cuts_number(text, month):
             return month

@@ -91,12 +91,12 @@ def match_duration(text: str, position: int, floor: int, *, expected: bool = Fal
     elif not expected and not _is_convincing(text, counts, units):
         return None
     is_abbreviation = len(units) > 1 and text.startswith(".", units[0].end) and text.startswith(".", end)
-    return Duration(position, end + (is_abbreviation or text[end : end + 2] == "."), tuple(parts))
+    return Duration(position, end + is_abbreviation, tuple(parts))
 
 
 def _from_clock(text: str, clock: re.Match[str], expected: bool) -> Duration | None:
     unit = _UNITS.after(text, clock.end())
-    if unit and (len(unit.spelling) < 3 and unit.spelling != "h"):
+    if unit and len(unit.spelling) < 3 and unit.spelling != "h":
         unit = None
     sizes = set(unit.meaning.values()) if unit else set()
     in_minutes = sizes == {_MINUTE} and not clock[3]
@@ -109,13 +109,12 @@ def _from_clock(text: str, clock: re.Match[str], expected: bool) -> Duration | N
         return None
     seconds = (_MINUTE, 1, 0) if in_minutes else (_HOUR, _MINUTE, 1)
     parts = tuple((Decimal(n), {"": size}) for n, size in zip(clock.groups(), seconds, strict=True) if n)
-    return Duration(
-        clock.start(), unit.end + (text[unit.end : unit.end + 2] == ".") if unit else clock.end(), parts
-    )
+    return Duration(clock.start(), unit.end if unit else clock.end(), parts)
 
 
 def _may_follow(larger: Word[Meanings], smaller: Word[Meanings]) -> bool:
-    return max(larger.meaning.values()) > min(smaller.meaning.values())
+    differ = larger.spelling != smaller.spelling
+    return differ and max(larger.meaning.values()) > min(smaller.meaning.values())
 
 
 def _is_convincing(text: str, counts: list[Decimal], units: list[Word[Meanings]]) -> bool:
@@ -125,7 +124,7 @@ def _is_convincing(text: str, counts: list[Decimal], units: list[Word[Meanings]]
         return first.spelling != "时" and (bool(common) or any(_is_plain(unit) for unit in units))
     if first.spelling == "分" and counts[0] % 1:
         return False  # a score
-    is_code = first.spelling in _BRIEF_UNITS and text[first.end : first.end + 1].isdecimal()
+    is_code = first.spelling == "h" and (counts[0] > 99 or text[first.end : first.end + 1].isdecimal())
     return _is_plain(first) and not is_code
 
 

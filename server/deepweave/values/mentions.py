@@ -11,7 +11,7 @@ from deepweave.values.durations import match_duration
 from deepweave.values.folding import level
 from deepweave.values.identifiers import VIN, match_gtin, match_isbn
 from deepweave.values.kinds import Kind, Mention
-from deepweave.values.money import match_price
+from deepweave.values.money_ranges import match_price
 from deepweave.values.numerals import match_signed
 from deepweave.values.ratings import STARS, is_star_rating, match_percent, match_rating
 from deepweave.values.scanning import Span, scan

@@ -12,7 +12,8 @@ from deepweave.values.kinds import Hints, Kind, Reading
 from deepweave.values.lexicon import is_letter
 from deepweave.values.locales import CLDR, Locale, locale_of
 from deepweave.values.mentions import find_mentions
-from deepweave.values.money import Price, match_price
+from deepweave.values.money import Price
+from deepweave.values.money_ranges import match_price
 from deepweave.values.numerals import MEASURES, Number, Term, match_signed
 from deepweave.values.ratings import STARS, count_stars, match_percent, match_rating
 from deepweave.values.scanning import principal, scan

@@ -61,7 +61,8 @@ def is_sure_scale(text: str, position: int, word: Word[Meanings]) -> bool:
         letter = text[word.start : word.end]
         if word.start == position:
             return letter in ("k", "K", "M")
-        return letter == "k" or (letter == "M" and word.end == len(text))  # not in "2.0 M Sport"
+        # A spaced "M" is also a size or a model: "$9.99 M", "2.0 M Sport".
+        return letter == "k" or (letter == "M" and word.end == len(text) and text[position - 2] in ".,")
     return True
 
 

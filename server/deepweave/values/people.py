@@ -18,7 +18,9 @@ _NOT_NAMES = re.compile(
       | (?<=[ /／])(?:[编編]?著|主?[编編]|[訳译譯]|他|ほか|等|지음|옮김|외)(?!\w) | [.]{{3}} | …""",
     re.VERBOSE | re.IGNORECASE,
 )
-_SEPARATOR = re.compile(r"[;/|&、；／，،•]| [·+] ")
+_SEPARATOR = re.compile(
+    r"[;/|、；／，،•]| [·+] |&(?! ?(?:associates|sons|co|company|partners)\b)", re.IGNORECASE
+)
 # "in" and "a" join lists in Slovene and Czech, but far more often stand in a title.
 _CONJUNCTIONS = frozenset(CLDR["conjunctions"]) - {"in", "un"} | {"with", "AND", "And", "UND"}
 
@@ -32,7 +34,9 @@ def split_people(text: str) -> list[str]:
         # In "Aho, Sethi and Ullman" the comma is one of the list's.
         in_list = len(groups) > 1 and "," not in groups[-1].strip(" ,")
         for group in groups:
-            people += _split_at_commas(group, in_list)
+            # Semicolons part people so that commas can stand inside their names.
+            is_one = ";" in text and group.count(",") == 1 and not is_given_name(group.split()[0])
+            people += [group] if is_one and not in_list else _split_at_commas(group, in_list)
     return [name for person in people if (name := _trim(person))]
 
 
