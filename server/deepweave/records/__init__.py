@@ -1,0 +1,23 @@
+"""Data areas, segmentation and alignment."""
+
+from deepweave.records.area import Rated, Record, cut_records, rate_readings
+from deepweave.records.cells import Carrier, Cell
+from deepweave.records.context import Context
+from deepweave.records.evidence import cue_phrases
+from deepweave.records.ranking import Ranker, fitted_ranker
+from deepweave.records.readings import Form, Reading
+
+__all__ = [
+    "Carrier",
+    "Cell",
+    "Context",
+    "Form",
+    "Ranker",
+    "Rated",
+    "Reading",
+    "Record",
+    "cue_phrases",
+    "cut_records",
+    "fitted_ranker",
+    "rate_readings",
+]

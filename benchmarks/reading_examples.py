@@ -1,0 +1,126 @@
+"""Training examples for the choice of a reading: corpus pages, and copies of them with few or no results."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from statistics import mean
+
+from corpus import Labelled, matching
+
+from deepweave.ontology import load_cues
+from deepweave.pages import TEXT, Node, Page, text_of
+from deepweave.records import Context, Form, Reading
+from deepweave.records.features import Features, describe_readings
+from deepweave.records.readings import propose_readings
+
+
+@dataclass
+class Example:
+    source: Labelled
+    variant: str
+    weight: float
+    features: list[Features]
+    merits: list[float]  # 1 for the right readings, less for the nearly right
+
+
+def examples_of(labelled: Labelled, page: Page) -> list[Example]:
+    return list(_examples(labelled, page))
+
+
+def _examples(labelled: Labelled, page: Page) -> Iterator[Example]:
+    kind, lexicon = labelled.truth["kind"], labelled.lexicon
+
+    def example(variant: str, weight: float, context: Context, truth: list) -> tuple[Example, Reading]:
+        readings = propose_readings(context)
+        merits = _merits(readings, truth, kind == "detail")
+        best = readings[merits.index(max(merits))]
+        return Example(labelled, variant, weight, describe_readings(readings, context), merits), best
+
+    whole, best = example(
+        "as saved", 0.5 if kind == "detail" else 1.0, Context(page, lexicon), labelled.records
+    )
+    yield whole
+    if lexicon:
+        yield example("no domain", 0.3, Context(page, None), labelled.records)[0]
+    if kind != "many" or len(best.spans) != len(labelled.records) or max(whole.merits) < 1:
+        return
+    chance = random.Random(labelled.site + str(len(page.nodes)))
+    cues = load_cues()
+    nothing, others = chance.choice(cues["noResults"]), chance.choice(cues["recommendation"])
+    variants = [
+        ("few", chance.choice((2, 2, 3, 4)), [], True),
+        ("one", 1, [], True),
+        ("none", 0, [nothing] * (chance.random() < 0.7), False),
+        ("none but others", chance.choice((1, 3, 4, 6)), [nothing, others], False),
+    ]
+    for variant, count, said, are_results in variants:
+        if count < len(best.spans):
+            first = chance.randrange(len(best.spans) - count + 1)
+            cut = _keeping(page, best, range(first, first + count), said)
+            truth = labelled.records[first : first + count] * are_results
+            yield example(variant, 0.4 if lexicon else 0.12, Context(cut, lexicon), truth)[0]
+
+
+def _keeping(page: Page, reading: Reading, kept: range, said: list[str]) -> Page:
+    """The page with only some of its records, and with headings where its list begins."""
+    dropped = {i for n, span in enumerate(reading.spans) if n not in kept for i in range(*span)}
+    area = reading.outline.enclosing(reading.extent)
+    copies: dict[Node | None, Node | None] = {None: None}
+    nodes: list[Node] = []
+    for node in page.nodes:
+        if node.index in dropped or node.parent not in copies:
+            continue
+        for text in said if node is area and node.parent else ():
+            nodes.append(Node("p", {}, copies[node.parent], len(nodes)))
+            nodes.append(Node(TEXT, {}, nodes[-1], len(nodes)))
+            nodes[-1].text = text
+        copy = copies[node] = Node(node.tag, node.attrs, copies[node.parent], len(nodes))
+        for name in ("text", "spaced", "hidden", "struck", "box", "dom_id"):
+            setattr(copy, name, getattr(node, name))
+        nodes.append(copy)
+    for node in reversed(nodes):
+        if node.parent:
+            node.parent.end = max(node.parent.end, node.end)
+    return replace(page, nodes=nodes)
+
+
+def _merits(readings: list[Reading], truth: list, is_detail: bool) -> list[float]:
+    if is_detail or not truth:
+        return [float(reading.form is (Form.DETAIL if is_detail else Form.EMPTY)) for reading in readings]
+    judged = [_judge(reading, truth) for reading in readings]
+    best_f1, best_share = max(judged)
+    right = [f1 == best_f1 > 0 and share >= best_share - 0.015 for f1, share in judged]
+    if len(truth) == 1 and any(right):  # the scorer would accept the whole page; a user would not
+        tightest = min(reading.size for reading, is_right in zip(readings, right, strict=True) if is_right)
+        right = [
+            is_right and r.size <= 2 * tightest + 200 for r, is_right in zip(readings, right, strict=True)
+        ]
+    return [best_f1 if is_right else 0.1 * f1**6 for is_right, (f1, _) in zip(right, judged, strict=True)]
+
+
+_pieces = lru_cache(maxsize=5000)(matching.pieces)
+_squash = lru_cache(maxsize=5000)(matching.squash)
+
+
+def _judge(reading: Reading, truth: list) -> tuple[float, float]:
+    """Record F1 by the scorer's rules, pairing greedily for speed, and the share of the true text held."""
+    if reading.form not in (Form.LIST, Form.SINGLE) or not 0.4 < len(reading.spans) / len(truth) < 2.5:
+        return 0.0, 0.0
+    texts = [_squash(text_of(reading.outline.nodes[start:end])) for start, end in reading.spans]
+    shares, resume = [], 0
+    for i, record in enumerate(truth):
+        key, whole = _pieces(record["key"]), _pieces(record["text"])
+        nearby = range(resume, min(len(texts), resume + 4 + abs(len(texts) - len(truth))))
+        held = [
+            (matching.share_held(whole, texts[j]), -j)
+            for j in nearby
+            if matching.share_held(key, texts[j]) >= 0.8
+        ]
+        share, place = max(held[:2], default=(0.0, 0), key=lambda pair: (round(pair[0], 1), pair[1]))
+        if share >= 0.7 and not matching.holds_neighbour(truth, i, texts[-place]):
+            shares.append(share)
+            resume = 1 - place
+    return 2 * len(shares) / (len(texts) + len(truth)), mean(shares or [0.0])

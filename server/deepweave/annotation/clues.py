@@ -1,0 +1,166 @@
+"""What ties a column to one attribute of the ontology: labels, class names, instances, embedded markup."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from deepweave.annotation.columns import Column
+from deepweave.annotation.fragments import Fragment
+from deepweave.annotation.traits import Features
+from deepweave.ontology import Lexicon, split_humps, words_of
+from deepweave.records import Carrier, Cell, Context
+from deepweave.values import Kind
+
+Clue = tuple[str, str]  # its name, and the attribute that it points to
+_NAMING_ATTRIBUTES = (
+    "class",
+    "id",
+    "itemprop",
+    "property",
+    "data-testid",
+    "data-test",
+    "data-label",
+    "headers",
+)
+_MOST_LEVELS = 4
+_TRAILING_ZEROS = re.compile(r"[.,]00?$")
+
+
+@lru_cache(maxsize=20_000)
+def _named(label: str, lexicon: Lexicon) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The attributes that a label is an alias of, and those whose alias it only holds."""
+    exact = lexicon.aliases.exact(label)
+    held = [name for hit in lexicon.aliases.among(words_of(label)) for name in hit.meanings]
+    return exact, tuple(dict.fromkeys(name for name in held if name not in exact))
+
+
+@lru_cache(maxsize=20_000)
+def _named_in_markup(names: str, lexicon: Lexicon) -> tuple[str, ...]:
+    """The attributes that class names point to. In `price--old`, the rarer attribute is the one meant."""
+    attributes = lexicon.ontology.by_name
+    words = words_of(split_humps(names))
+    hits = [
+        hit for hit in lexicon.aliases.among(words) if hit.end - hit.start > 1 or len(words[hit.start]) > 2
+    ]
+    found = list(dict.fromkeys(name for hit in hits for name in hit.meanings))
+    outranked = {attributes[name].exceeds for name in found}
+    return tuple(name for name in found if name not in outranked)
+
+
+@lru_cache(maxsize=16)
+def _by_property(lexicon: Lexicon) -> dict[str, list[str]]:
+    mapped = defaultdict(list)
+    for attribute in lexicon.ontology.attributes:
+        for name in {attribute.name, *(re.split("[/#:]", iri)[-1] for iri in attribute.maps_to)}:
+            mapped[name].append(attribute.name)
+    return dict(mapped)
+
+
+def _gist(text: str, typed: bool) -> str:
+    """A value without its spelling, to compare what a page shows with what it embeds."""
+    if typed:
+        return "".join(filter(str.isdigit, _TRAILING_ZEROS.sub("", text.rstrip(" €$£")))).rstrip("0")
+    return "".join(words_of(text))
+
+
+class Clues:
+    def __init__(self, records: list[list[Fragment]], context: Context, lexicon: Lexicon) -> None:
+        self._outline = context.outline
+        self._lexicon = lexicon
+        self._properties = _by_property(lexicon)
+        self._cells: dict[Cell, list[Clue]] = {}
+        self._values = [
+            {known.instance.value for f in record for known in f.piece.known} for record in records
+        ]
+        self._embedded: list[dict[str, list[str]]] = [defaultdict(list) for _ in records]
+        for embedded, record in zip(self._embedded, records, strict=True):
+            for fragment in record:
+                if fragment.cell.carrier is Carrier.EMBEDDED and (gist := self._gist(fragment)):
+                    embedded[gist] += self._properties.get(fragment.cell.header, ())
+
+    @staticmethod
+    def _gist(fragment: Fragment) -> str:
+        return _gist(fragment.piece.text, isinstance(fragment.piece.form, Kind))
+
+    def of(self, column: Column) -> dict[str, Features]:
+        """By attribute, the share of the column that each clue holds for. Under "", for any attribute."""
+        counts: Counter[Clue] = Counter()
+        for fragment in column.sample:
+            clues = set(self._of_fragment(fragment))
+            counts.update(clues | {(name, "") for name, _ in clues})
+        by_attribute: dict[str, Features] = defaultdict(dict)
+        for (name, attribute), count in sorted(counts.items()):
+            by_attribute[attribute][name] = count / len(column.sample)
+        return by_attribute
+
+    def _of_fragment(self, fragment: Fragment) -> Iterator[Clue]:
+        piece, cell, lexicon = fragment.piece, fragment.cell, self._lexicon
+
+        def each(name: str, attributes: Iterable[str]) -> list[Clue]:
+            return [(name, attribute) for attribute in attributes]
+
+        if cell.carrier is Carrier.EMBEDDED:
+            yield from each("embedded as it", self._properties.get(cell.header, ()))
+        else:
+            if cell not in self._cells:
+                self._cells[cell] = list(self._of_cell(cell))
+            yield from self._cells[cell]
+            if embedded := self._embedded[fragment.record]:
+                yield from each("equals the embedded", embedded.get(self._gist(fragment), ()))
+        if fragment.label:
+            exact, held = _named(fragment.label, lexicon)
+            yield from each("label" if fragment.opens else "earlier label", exact)
+            yield from each("label holds alias" if fragment.opens else "earlier label holds alias", held)
+            if not exact and not held:
+                yield "unknown label", ""
+        yield from each("alias before", fragment.before)
+        yield from each("alias after", fragment.after)
+        yield from each("unit", (known.attribute for known in fragment.units))
+        yield from each("pattern", piece.matches)
+        for attribute, instance in piece.known:
+            if instance.broader and instance.broader not in self._values[fragment.record]:
+                yield "instance without its broader", attribute
+            else:
+                yield "instance" if piece.spells else "holds instance", attribute
+        if not isinstance(piece.form, Kind) and len(piece.text) < 100:
+            words = words_of(piece.text)
+            yield from each("marker", (name for hit in lexicon.markers.among(words) for name in hit.meanings))
+            for hit in lexicon.aliases.among(words)[:1]:
+                if hit.start == 0 and not piece.spells:
+                    yield "is an alias" if hit.end == len(words) else "opens with an alias", ""
+
+    def _of_cell(self, cell: Cell) -> Iterator[Clue]:
+        lexicon, outline = self._lexicon, self._outline
+        if cell.header:
+            exact, held = _named(cell.header, lexicon)
+            yield from (("header", attribute) for attribute in exact)
+            yield from (("header holds alias", attribute) for attribute in held)
+            if not exact and not held:
+                yield "unknown header", ""
+        node = cell.node.parent if cell.node.text else cell.node
+        nearest = True
+        for _ in range(_MOST_LEVELS):
+            if node is None:
+                break
+            first, last = outline.text_range((node.index, node.end))
+            if last - first > 8:
+                break
+            if node.attrs:
+                names = " ".join(filter(None, map(node.attrs.get, _NAMING_ATTRIBUTES)))
+                named = _named_in_markup(names[:300], lexicon)
+                own = nearest and last - first <= 3
+                yield from (("class" if own else "outer class", attribute) for attribute in named)
+                nearest = nearest and not named
+            node = node.parent
+        if link := outline.links[cell.node.index]:
+            # What stands before the link's last value names it: /author/herbert, ?publisher=12.
+            steps = re.findall(
+                r"([A-Za-z_-]{4,30})[=/]",
+                link.get("href")[:300].split("//")[-1].partition("/")[2] or link.get("href")[:300],
+            )
+            yield from (
+                ("link target", attribute) for attribute in _named_in_markup(" ".join(steps), lexicon)
+            )

@@ -1,0 +1,183 @@
+"""The stretches of a text that could each be one value."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from deepweave.ontology import Hit, Known, Lexicon
+from deepweave.values import Kind, find_mentions
+
+WHOLE, RUN, KNOWN, MATCH, SEQUEL = "whole", "run", "known", "match", "sequel"
+
+_STRONG_SEPARATOR = re.compile(r"[|•·¦»→()\[\]（）【】]| [-–—/>]+ |--|\. (?=\d)")
+_WEAK_SEPARATOR = re.compile(r"[,;，、/]|(?<=\w{3})\. ")
+_EDGES = " \t|•·¦»→,;:，、：/\\-–—*>#"
+_GAP = _EDGES + "().[]（）"
+_NEXT_WORD = re.compile(r" ([^\W_][\w-]*)")
+_NAMED_KINDS = (Kind.PERSON, Kind.ORGANIZATION, Kind.PLACE)
+_LONGEST_CUT = 600
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    form: str  # one of the names above, or the kind of a mention
+    start: int
+    end: int
+    text: str
+    known: tuple[Known, ...]  # the instances that it spells, or failing that, holds
+    spells: bool  # whether it is one of them and nothing else
+    matches: tuple[str, ...]  # the attributes whose pattern it fits
+    holds: frozenset[str]  # the kinds of the mentions and members of lists inside it
+    before: tuple[str, ...]  # the attributes named by an alias just before it
+    after: tuple[str, ...]
+    units: tuple[Known, ...]  # the unit beside it
+    ordinal: int  # among the pieces of its form
+
+
+def trim(text: str, start: int, end: int) -> tuple[int, int]:
+    inner = text[start:end]
+    start += len(inner) - len(inner := inner.lstrip(_EDGES + ".)]）"))
+    inner = inner.rstrip(_EDGES + "([（")
+    if inner[:1] in ("(", "[", "（") and not any(mark in inner[1:-1] for mark in "()[]（）"):
+        start, inner = start + 1, inner[1:].rstrip(")]）")
+    elif inner.endswith(")") and "(" not in inner:
+        inner = inner[:-1]
+    return start, start + len(inner)
+
+
+def _between(text: str, start: int, end: int, holes: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    for hole_start, hole_end in [*sorted(holes), (end, end)]:
+        if hole_start > start and hole_start <= end:
+            span = trim(text, start, hole_start)
+            if sum(map(str.isalpha, text[span[0] : span[1]])) > 1:
+                yield span
+        start = max(start, hole_end)
+
+
+@lru_cache(maxsize=20_000)
+def cut(text: str, lexicon: Lexicon) -> tuple[Piece, ...]:
+    return _Cutter(text, lexicon).pieces()
+
+
+class _Cutter:
+    def __init__(self, text: str, lexicon: Lexicon) -> None:
+        self.text = text
+        self.attributes = lexicon.ontology.by_name
+        head = text[:_LONGEST_CUT].rstrip()
+        self.mentions = [m for m in find_mentions(head) if m.kind is not Kind.LINK]
+        self.aliases = lexicon.aliases.find(head)
+        self.units = lexicon.units.find(head) if self.mentions else []
+        self.instances = [hit for hit in lexicon.instances.find(head) if self._is_plausible(hit)]
+        self.matches = [
+            (name, *match.span((match.lastindex and 1) or 0))
+            for name, pattern in lexicon.patterns
+            for match in pattern.finditer(head)
+        ]
+        self.choices = [
+            hit for hit in self.instances if any(self._kind(m.attribute) is Kind.CHOICE for m in hit.meanings)
+        ]
+
+    def _kind(self, attribute: str) -> Kind:
+        return self.attributes[attribute].kind
+
+    def _is_plausible(self, hit: Hit[Known]) -> bool:
+        """Not a part of a longer word or of a typed value, nor an ordinary word that a code happens to spell."""
+        text, spelled = self.text, self.text[hit.start : hit.end]
+        if text[max(0, hit.start - 1) : hit.start].isalpha() and spelled[0].isdigit() and text.isascii():
+            return False
+        if len(spelled) <= 3 and spelled.isalpha() and spelled.isascii() and not spelled.isupper():
+            codes = all(
+                m.instance.value.isupper() and self._kind(m.attribute) is Kind.PLACE for m in hit.meanings
+            )
+            if codes and any(m.instance.value == spelled.upper() for m in hit.meanings):
+                return False
+        return not any(
+            m.start < hit.end
+            and hit.start < m.end
+            and (m.kind is not Kind.DECIMAL or m.end > hit.end or m.start < hit.start)
+            for m in self.mentions
+        )
+
+    def _spans(self) -> Iterator[tuple[str, int, int]]:
+        text = self.text
+        whole = trim(text, 0, len(text))
+        if whole[0] >= whole[1]:
+            return
+        yield WHOLE, *whole
+        yield from ((m.kind, m.start, m.end) for m in self.mentions)
+        holes = [m.span() for m in _STRONG_SEPARATOR.finditer(text, 0, _LONGEST_CUT)]
+        holes += [
+            (m.start, m.end) for m in self.mentions if m.kind is not Kind.DECIMAL or m.end - m.start > 2
+        ]
+        outer = [whole, *_between(text, 0, min(len(text), _LONGEST_CUT), holes)]
+        if self.choices:
+            outer += _between(
+                text, 0, min(len(text), _LONGEST_CUT), holes + [hit[:2] for hit in self.choices]
+            )
+        for start, end in dict.fromkeys(outer):
+            for run in self._around_aliases(start, end):
+                yield RUN, *run
+                if run[1] - run[0] < 160 and (start, end) in outer[1:]:
+                    commas = [m.span() for m in _WEAK_SEPARATOR.finditer(text, *run)]
+                    yield from ((RUN, *span) for span in _between(text, *run, commas))
+                    if len(commas) > 1 or (commas and len(outer) > 2):
+                        yield from ((RUN, *span) for span in _between(text, *run, commas[-1:]))
+        for hit in self.instances:
+            yield KNOWN, hit.start, hit.end
+            if (word := _NEXT_WORD.match(text, hit.end)) and self._has_narrower(hit):
+                yield SEQUEL, *word.span(1)
+        yield from ((MATCH, start, end) for _, start, end in self.matches)
+
+    def _has_narrower(self, hit: Hit[Known]) -> bool:
+        """Whether an unknown word after this instance may be a narrower one: a new model after its make."""
+        names = {meaning.attribute for meaning in hit.meanings}
+        leads = any(a.follows in names and a.kind is Kind.CHOICE for a in self.attributes.values())
+        return leads and not any(other.start == hit.end + 1 for other in self.instances)
+
+    def _around_aliases(self, start: int, end: int) -> Iterator[tuple[int, int]]:
+        """A run, and the same without an alias that opens, divides or closes it: "Dune by Frank Herbert"."""
+        yield start, end
+        inside = [hit for hit in self.aliases if start <= hit.start and hit.end <= end]
+        naming = [hit for hit in inside if any(self._kind(name) in _NAMED_KINDS for name in hit.meanings)]
+        if inside and inside[0].start == start and inside[0] not in naming:
+            naming.insert(0, inside[0])
+        for hit in naming[:2]:
+            yield from _between(self.text, start, end, [hit[:2]])
+            start = hit.end
+
+    def pieces(self) -> tuple[Piece, ...]:
+        pieces: dict[tuple[int, int, bool], Piece] = {}
+        ordinals: dict[str, int] = {}
+        for form, start, end in self._spans():
+            if (key := (start, end, isinstance(form, Kind))) not in pieces:
+                ordinals[form] = ordinals.get(form, -1) + 1
+                pieces[key] = self._piece(form, start, end, ordinals[form])
+        return tuple(sorted(pieces.values(), key=lambda piece: (piece.start, -piece.end)))
+
+    def _piece(self, form: str, start: int, end: int, ordinal: int) -> Piece:
+        text = self.text
+        held = [hit for hit in self.instances if start <= hit.start and hit.end <= end]
+        holds = {m.kind for m in self.mentions if start <= m.start and m.end <= end}
+        spells = len(held) == 1 and not (text[start : held[0].start] + text[held[0].end : end]).strip(_GAP)
+        if not spells and any(hit in self.choices for hit in held):
+            holds.add(Kind.CHOICE)
+        before = [h for h in self.aliases if h.end <= start and not text[h.end : start].strip(_GAP)]
+        after = [h for h in self.aliases if end <= h.start and not text[end : h.start].strip(" /(（[")]
+        units = [h for h in self.units if end <= h.start <= end + 1 and not text[end : h.start].strip()]
+        return Piece(
+            form,
+            start,
+            end,
+            text[start:end],
+            tuple(meaning for hit in held for meaning in hit.meanings),
+            spells,
+            tuple(name for name, first, last in self.matches if (first, last) == (start, end)),
+            frozenset(holds),
+            before[-1].meanings if before else (),
+            after[0].meanings if after else (),
+            units[0].meanings if units else (),
+            ordinal,
+        )

@@ -1,0 +1,129 @@
+"""A record's possible values, each with the labels around it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from deepweave.annotation.cutting import SEQUEL, WHOLE, Piece, cut
+from deepweave.annotation.labels import Labels, Part
+from deepweave.ontology import Known, Lexicon, words_of
+from deepweave.records import Carrier, Cell
+from deepweave.values import Kind
+
+_CONJUNCTIONS = frozenset(("and", "und", "et", "y", "e", "en", "i", "with"))
+_LONGEST_NEIGHBOUR = 30
+
+
+@dataclass(slots=True, eq=False)
+class Fragment:
+    piece: Piece
+    cell: Cell
+    record: int
+    place: int  # of its cell in the record
+    offset: int  # of its part in the cell
+    label: str  # the label of its part
+    opens: bool  # whether it comes first after that label
+    before: tuple[str, ...]
+    after: tuple[str, ...]
+    units: tuple[Known, ...]
+    continues: bool  # whether only a comma or an "and" parts it from the cell before
+    rank: tuple[str, ...] = ()  # how it compares with the record's other values of its kind
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.offset + self.piece.start, self.offset + self.piece.end
+
+
+def fragments_of(number: int, cells: list[Cell], labels: Labels, lexicon: Lexicon) -> list[Fragment]:
+    fragments = []
+    texts = [cell for cell in cells if cell.carrier is Carrier.TEXT]
+    following = dict(zip(texts, texts[1:], strict=False))
+    for place, cell, part, neighbour, continues in _parts(cells, labels, lexicon):
+        text = cell.text[part.start : part.end]
+        next_text = following[cell].text if cell in following and part.end == len(cell.text) else ""
+        pieces = cut(text, lexicon)
+        last = max((piece.end for piece in pieces), default=0)
+        for piece in pieces:
+            opens = piece.start == pieces[0].start
+            after, units = piece.after, piece.units
+            if piece.end == last and 0 < len(next_text) <= _LONGEST_NEIGHBOUR and next_text[-1] != ":":
+                after = after or lexicon.aliases.exact(next_text)
+                if piece.form is Kind.DECIMAL:
+                    units = units or lexicon.units.exact(next_text)
+            before = piece.before or (neighbour if opens else ())
+            if (
+                cell.carrier is not Carrier.EMBEDDED
+                or piece.form == WHOLE
+                or piece.form in Kind.__members__.values()
+            ):
+                fragments.append(
+                    Fragment(
+                        piece,
+                        cell,
+                        number,
+                        place,
+                        part.start,
+                        part.label,
+                        opens,
+                        before,
+                        after,
+                        units,
+                        continues,
+                    )
+                )
+    return _without_strays(fragments)
+
+
+def _parts(
+    cells: list[Cell], labels: Labels, lexicon: Lexicon
+) -> Iterator[tuple[int, Cell, Part, tuple[str, ...], bool]]:
+    """Each part with the label, or the bare alias, that an earlier cell left for it."""
+    waiting = last_label = ""
+    neighbour = last_neighbour = tuple[str, ...]()
+    continues = False
+    for place, cell in enumerate(cells):
+        if cell.carrier is not Carrier.TEXT:
+            yield from ((place, cell, part, (), False) for part in labels.parts(cell))
+            continue
+        words = words_of(cell.text[:_LONGEST_NEIGHBOUR])
+        if not words or (len(words) == 1 and words[0] in _CONJUNCTIONS):
+            if cell.text[0] in ":：" and place:
+                waiting = waiting or cells[place - 1].text[:_LONGEST_NEIGHBOUR]
+            elif not (waiting or neighbour) and (words or cell.text in ",;&/、"):
+                waiting, neighbour, continues = last_label, last_neighbour, True
+            if len(cell.text) < 4:
+                continue
+        if cell.text[0] in ":：" and place and not waiting:
+            waiting = cells[place - 1].text[:_LONGEST_NEIGHBOUR]
+        parts = labels.parts(cell)
+        for part in parts:
+            if part.start == 0:
+                part = part._replace(label=waiting)
+            if part.start < part.end:
+                last_label, last_neighbour = part.label, neighbour if part.start == 0 else ()
+                yield place, cell, part, last_neighbour, continues
+        waiting, continues = (parts[-1].label if parts[-1].start == len(cell.text) else ""), False
+        neighbour = () if waiting else _closing_alias(cell.text, lexicon)
+
+
+def _closing_alias(text: str, lexicon: Lexicon) -> tuple[str, ...]:
+    """The alias that a cell is or ends in, unless it is the word after a number: "12 reviews"."""
+    words = words_of(text[-2 * _LONGEST_NEIGHBOUR :])
+    hits = lexicon.aliases.among(words)
+    if not hits or hits[-1].end < len(words):
+        return ()
+    start = hits[-1].start
+    return (
+        hits[-1].meanings
+        if start == 0 or not (words[start - 1].isdigit() or text.split()[-1].istitle())
+        else ()
+    )
+
+
+def _without_strays(fragments: list[Fragment]) -> list[Fragment]:
+    """Drop the guess at an unknown narrower value where the record shows a known one."""
+    values = {known.instance.value for fragment in fragments for known in fragment.piece.known}
+    if any(known.instance.broader in values for fragment in fragments for known in fragment.piece.known):
+        return [fragment for fragment in fragments if fragment.piece.form != SEQUEL]
+    return fragments

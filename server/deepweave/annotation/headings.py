@@ -1,0 +1,113 @@
+"""Values that a heading states once for all the records below it: a route, a make, a currency."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+
+from deepweave.annotation.cutting import cut
+from deepweave.annotation.results import Value
+from deepweave.ontology import Attribute, Lexicon
+from deepweave.pages import Node
+from deepweave.records import Context, Record
+from deepweave.values import Hints, Kind, currency_code
+
+_USUAL = 0.75  # only an attribute that nearly every record has is looked for outside it
+_TEXTS_ABOVE = 25
+_LONGEST_HEADING = 140
+_CONFIDENCE = 0.8
+_CURRENCY = re.compile(r"\b[A-Z]{3}\b|[A-Z]{0,2}[^\w\s.,:;()\[\]/|*-]")
+_NO_HINTS = Hints()
+
+
+def _texts_above(record: Record, context: Context, limit: int = 0) -> list[Node]:
+    """Nearest first, and without menus and filters."""
+    outline = context.outline
+    place = outline.texts_before[record.place[0]]
+    texts = outline.texts[max(outline.texts_before[limit], place - _TEXTS_ABOVE) : place]
+    return [
+        node
+        for node in reversed(texts)
+        if len(node.text) <= _LONGEST_HEADING
+        and not node.hidden
+        and (outline.headings[node.index] or not outline.links[node.index])
+        and context.region(node).lean >= 0
+        and not (node.parent and node.parent.tag in ("label", "li", "button"))
+    ]
+
+
+def stated_currency(records: list[Record], context: Context) -> str | None:
+    """The one currency that embedded markup, the column headers or the text above the list names."""
+    embedded = [cell.text for cell in records[0].cells if cell.header == "priceCurrency"]
+    headers = [cell.header for cell in records[0].cells]
+    above = [node.text for node in _texts_above(records[0], context) if not context.is_priced(node)]
+    for texts in (embedded, headers, above):
+        signs = [sign for text in texts for sign in _CURRENCY.findall(text)]
+        if (
+            len(
+                codes := {
+                    code for sign in signs if "$" not in sign and (code := currency_code(sign, _NO_HINTS))
+                }
+            )
+            == 1
+        ):
+            return codes.pop()
+    return None
+
+
+def add_stated_values(
+    rows: list[dict[str, list[Value]]], records: list[Record], context: Context, lexicon: Lexicon
+) -> None:
+    """Fill in the usual attributes that most records lack from the nearest heading above each."""
+    counts = Counter(name for row in rows for name in row)
+    wanted = [
+        attribute
+        for attribute in lexicon.ontology.attributes
+        if attribute.kind in (Kind.CHOICE, Kind.PLACE)
+        and attribute.probability >= _USUAL
+        and 2 * counts[attribute.name] < len(rows)
+    ]
+    if not wanted:
+        return
+    stated: dict[str, Value] = {}
+    previous_end = 0
+    for row, record in zip(rows, records, strict=True):
+        stated |= _stated(_texts_above(record, context, previous_end), wanted, lexicon)
+        previous_end = record.place[1]
+        for name, value in stated.items():
+            row.setdefault(name, [value])
+
+
+def _stated(texts: list[Node], wanted: list[Attribute], lexicon: Lexicon) -> dict[str, Value]:
+    stated: dict[str, Value] = {}
+    for attribute in wanted:
+        # Two attributes with the same instances, like the ends of a route, are stated in order.
+        ends = [other for other in lexicon.ontology.attributes if other.instances == attribute.instances]
+        for place, node in enumerate(texts):
+            line = [n for n in reversed(texts[place : place + 5]) if n is node or _share_line(n, node)]
+            values = _distinct_values(line, attribute, lexicon)
+            if len(values) == len(ends):
+                stated[attribute.name] = values[ends.index(attribute)]
+            if len(values) >= len(ends):
+                break
+    return stated
+
+
+def _share_line(first: Node, second: Node) -> bool:
+    near = [second.parent, second.parent and second.parent.parent]
+    holder = first.parent if first.parent in near else first.parent and first.parent.parent
+    return holder is not None and holder in near and holder.end - holder.index < 16
+
+
+def _distinct_values(line: list[Node], attribute: Attribute, lexicon: Lexicon) -> list[Value]:
+    values: dict[str, Value] = {}
+    for node in line:
+        end = -9
+        for piece in cut(node.text, lexicon):
+            known = [known.instance for known in piece.known if known.attribute == attribute.name]
+            if piece.spells and known and not piece.text.isdigit() and piece.start >= end:
+                if piece.text == known[0].value and values and piece.start <= end + 2:
+                    values.popitem()  # "London (LHR)": the code says more than the name
+                values.setdefault(known[0].value, Value(known[0].value, piece.text, _CONFIDENCE, node.index))
+                end = piece.end
+    return list(values.values())

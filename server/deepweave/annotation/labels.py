@@ -1,0 +1,100 @@
+"""Cuts a cell at its labels: "Publisher: Ace ISBN: 0441013597" is two named parts."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from deepweave.ontology import Lexicon, words_of
+from deepweave.records import Carrier, Cell, Context, Record
+
+_COLON = re.compile(r"(?:(?<!\d):|:(?!\d))(?!//)|：")
+_LAST_WORD = re.compile(r"[^\s|•·,;()\[\]]+ ?$")
+_MOST_LABEL_WORDS = 4
+_LONGEST_LABEL = 40
+
+
+class Part(NamedTuple):
+    label: str
+    start: int
+    end: int
+
+
+def _possible_starts(text: str, begin: int, colon: int) -> list[int]:
+    """Where a label that ends at a colon could start, shortest label first."""
+    starts: list[int] = []
+    begin, end = max(begin, colon - _LONGEST_LABEL), colon
+    while len(starts) < _MOST_LABEL_WORDS and (word := _LAST_WORD.search(text, begin, end)):
+        starts.append(end := word.start())
+    return [start for start in starts if text[start].isalpha()]
+
+
+class Labels:
+    """The labels of one data area: the ontology's aliases, and whatever its records repeat before a colon."""
+
+    def __init__(self, records: list[Record], context: Context) -> None:
+        self._lexicon: Lexicon | None = context.lexicon
+        self._outline = context.outline
+        self._alone = len(records) == 1
+        seen: Counter[tuple[str, bool]] = Counter()
+        for record in records:
+            seen.update(
+                {
+                    (cell.text[start : colon.start()], start == 0)
+                    for cell in record.cells
+                    if not self._is_prominent(cell)
+                    for colon in _COLON.finditer(cell.text)
+                    for start in _possible_starts(cell.text, 0, colon.start())
+                }
+            )
+        self._repeated = {
+            label
+            for (label, opens), count in seen.items()
+            if count >= max(2, len(records) * (0.25 if opens else 0.6))
+        }
+
+    def _is_prominent(self, cell: Cell) -> bool:
+        """Titles have colons of their own."""
+        at = cell.node.index
+        return bool(self._outline.links[at] or self._outline.headings[at]) or cell.carrier is not Carrier.TEXT
+
+    def parts(self, cell: Cell) -> list[Part]:
+        """The cell's parts in order. A last part that is empty leaves its label to the next cell."""
+        text = cell.text
+        parts, label, begin = [], "", 0
+        for colon in _COLON.finditer(text) if cell.carrier is not Carrier.EMBEDDED else ():
+            start = self._label_start(cell, begin, colon.start())
+            if start is not None:
+                if start > begin:
+                    parts.append(Part(label, begin, start))
+                label, begin = text[start : colon.start()].strip(), colon.end()
+        return [*parts, Part(label, begin, len(text))]
+
+    def _label_start(self, cell: Cell, begin: int, colon: int) -> int | None:
+        text = cell.text
+        starts = _possible_starts(text, begin, colon)
+        opens, closes = 0 in starts, colon == len(text) - 1
+        if opens and closes:
+            return 0
+        if self._is_prominent(cell):
+            return 0 if opens and self._is_alias(text[:colon]) else None
+        known = [start for start in starts if self._is_alias(text[start:colon])]
+        if known and not (opens and self._only_qualifies(text[: known[-1]])):
+            return known[-1]
+        if opens and (known or self._alone or text[:colon] in self._repeated):
+            return 0
+        repeated = [start for start in starts if text[start:colon] in self._repeated]
+        if repeated or (starts and closes):
+            return next((start for start in repeated if text[start].isupper()), (repeated or starts)[0])
+        return None
+
+    def _is_alias(self, text: str) -> bool:
+        return bool(self._lexicon and self._lexicon.aliases.exact(text))
+
+    def _only_qualifies(self, text: str) -> bool:
+        """Whether the words before an alias belong to its label ("Our low price") and are no value."""
+        words = words_of(text)
+        if self._lexicon is None or self._lexicon.instances.among(words) or any(map(str.isdigit, words)):
+            return False
+        return len(words) < 2 or self._alone or any(label.startswith(text) for label in self._repeated)

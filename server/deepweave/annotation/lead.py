@@ -1,0 +1,99 @@
+"""The cell that heads a record, and the link and picture that go with it."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from deepweave.ontology import words_of
+from deepweave.pages import Node
+from deepweave.records import Carrier, Cell, Context, Form, Record, cue_phrases
+
+_SMALLEST_PICTURE = 30
+
+
+def nearest_elements(node: Node) -> list[Node]:
+    elements = [] if node.text else [node]
+    while node.parent and len(elements) < 3:
+        elements.append(node := node.parent)
+    return elements
+
+
+class Leads:
+    def __init__(self, records: list[Record], form: Form, context: Context) -> None:
+        self._context = context
+        self._records = records
+        self._headline = context.headline[0] if form is Form.DETAIL and context.headline else None
+        self.repeats = Counter(text for record in records for text in {cell.text for cell in record.cells})
+        self._sources = Counter(
+            source for record in records for source in {n.get("src") for n in record.nodes if n.tag == "img"}
+        )
+        self._cells: dict[int, Cell] = {}
+
+    def is_template(self, cell: Cell) -> bool:
+        return len(self._records) > 2 and 2 * self.repeats[cell.text] > len(self._records)
+
+    def cell(self, number: int) -> Cell:
+        if number not in self._cells:
+            self._cells[number] = self._find(self._records[number])
+        return self._cells[number]
+
+    def _find(self, record: Record) -> Cell:
+        outline = self._context.outline
+        texts = [cell for cell in record.cells if cell.carrier is Carrier.TEXT]
+        if self._headline:
+            return next((cell for cell in texts if cell.node.index >= self._headline.index), texts[0])
+        pictured = {
+            link.get("href") for n in record.nodes if n.tag == "img" and (link := outline.links[n.index])
+        }
+        captions = {cell.text for cell in record.cells if cell.carrier is Carrier.ATTRIBUTE}
+
+        def prominence(place: int) -> float:
+            cell = texts[place]
+            link = outline.links[cell.node.index]
+            letters = sum(map(str.isalpha, cell.text[:40]))
+            stock = len(cell.text) < 30 and bool(cue_phrases().among(words_of(cell.text)))
+            return (
+                2.0 * bool(link)
+                + 1.5 * bool(outline.headings[cell.node.index])
+                + 1.0 * bool(link and link.get("href") in pictured)
+                + 1.0 * (cell.text in captions)
+                + 0.5 * any(element.tag in ("b", "strong") for element in nearest_elements(cell.node))
+                + min(letters, 20) / 12
+                - 4.0 * (letters < 2 or cell.node.hidden or cell.text[-1] == ":")
+                - 2.0 * stock
+                - 1.5 * self.is_template(cell)
+                - 0.25 * min(place, 8)
+            )
+
+        return texts[max(range(min(len(texts), 30)), key=prominence)]
+
+    def link(self, number: int, name: Cell) -> tuple[str, Node] | None:
+        """The link on the record's name, else its first that leads somewhere."""
+        page, links = self._context.page, self._context.outline.links
+        if self._headline:
+            return (page.address, self._headline) if page.address else None
+        nodes = self._records[number].nodes
+        for link in dict.fromkeys([links[name.node.index], *(links[node.index] for node in nodes)]):
+            if link and link.get("href")[:1] not in ("", "#") and (address := page.resolve(link.get("href"))):
+                return address, link
+        return None
+
+    def picture(self, number: int) -> tuple[str, Node] | None:
+        """The record's own picture: no icon, and not the button or placeholder that its neighbours show too."""
+        page, links = self._context.page, self._context.outline.links
+        lead = self.cell(number)
+        lead_link = links[lead.node.index]
+        found = []
+        for node in self._records[number].nodes:
+            if node.tag == "img" and not _is_icon(node) and (address := page.image_of(node)):
+                shared = self._sources[node.get("src")] > max(1, len(self._records) // 4)
+                if not (shared and address.endswith(node.get("src").lstrip("./"))):
+                    link = links[node.index]
+                    leads_there = bool(link and lead_link and link.get("href") == lead_link.get("href"))
+                    found.append((node.get("alt") == lead.text, leads_there, -len(found), address, node))
+        return max(found)[3:] if found else None
+
+
+def _is_icon(image: Node) -> bool:
+    sizes = (image.get(side).removesuffix("px") for side in ("width", "height"))
+    return any(size.isdecimal() and len(size) < 3 and int(size) < _SMALLEST_PICTURE for size in sizes)

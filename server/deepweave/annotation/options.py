@@ -1,0 +1,124 @@
+"""The attributes that a column could be, each with the features that the model weighs."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+from math import log
+
+from deepweave.annotation.columns import Column
+from deepweave.annotation.cutting import KNOWN, MATCH, RUN, SEQUEL, WHOLE
+from deepweave.annotation.traits import Features, is_year
+from deepweave.ontology import Attribute, Lexicon
+from deepweave.values import Kind
+
+# The kinds of attribute that each form of fragment can be a value of, without a clue that says so.
+_WORDS = (Kind.NAME, Kind.PERSON, Kind.ORGANIZATION, Kind.PLACE, Kind.CHOICE, Kind.TEXT, Kind.CODE)
+_FITS: dict[str, tuple[Kind, ...]] = {
+    WHOLE: _WORDS,
+    RUN: _WORDS,
+    SEQUEL: (Kind.CHOICE,),
+    KNOWN: (),
+    MATCH: (),
+    Kind.DECIMAL: (
+        *(Kind.MONEY, Kind.QUANTITY, Kind.INTEGER, Kind.DECIMAL, Kind.RATING),
+        *(Kind.YEAR, Kind.DATE, Kind.CODE),
+    ),
+    Kind.DATE: (Kind.DATE, Kind.YEAR),
+    Kind.TIME: (Kind.TIME, Kind.DURATION),
+    Kind.DURATION: (Kind.DURATION, Kind.TIME),
+    Kind.ISBN: (Kind.ISBN, Kind.GTIN),
+    Kind.GTIN: (Kind.GTIN,),
+}
+_OWN_SPELLING = ("instance", "instance without its broader", "pattern")
+_SHARED_ROLES = {Kind.GTIN: Kind.ISBN, Kind.VIN: Kind.ISBN, Kind.DECIMAL: Kind.INTEGER}
+_MINOR = "minor"
+_COMMON = 0.3
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    attribute: Attribute
+    role: str  # attributes of one role share their weights, in any domain
+    clues: Features
+
+
+@lru_cache(maxsize=16)
+def _roles(lexicon: Lexicon) -> dict[str, str]:
+    attributes = lexicon.ontology.attributes
+    roles = {}
+    for attribute in attributes:
+        kind = attribute.kind
+        likeliest = max(other.probability for other in attributes if other.kind is kind)
+        role: str = _SHARED_ROLES.get(kind, kind)
+        if attribute.exceeds:
+            role = f"higher {kind}"
+        elif attribute.pick == "last":
+            role = f"last {kind}"
+        elif kind is Kind.TEXT or (
+            kind is not Kind.CHOICE and attribute.probability < min(_COMMON, likeliest)
+        ):
+            role = _MINOR
+        roles[attribute.name] = role
+    return roles
+
+
+def options_for(column: Column, clues: dict[str, Features], lexicon: Lexicon) -> list[Option]:
+    form, roles = column.form, _roles(lexicon)
+    fitting = _FITS.get(form, (form,))
+    options = []
+    for attribute in lexicon.ontology.attributes:
+        own, role = clues.get(attribute.name, {}), roles[attribute.name]
+        spelled = not isinstance(form, Kind) and any(name in own for name in _OWN_SPELLING)
+        if not (spelled or attribute.kind in fitting) or not _could_be(column, attribute, role, own):
+            continue
+        features = own | {"log probability": log(max(attribute.probability, 0.01)) / 2}
+        for name, share in clues.get("", {}).items():
+            if share > own.get(name, 0.0):
+                features[f"other: {name}"] = share - own.get(name, 0.0)
+        if not own:
+            features["no clue"] = 1.0
+            features["log probability, no clue"] = features["log probability"]
+        if form == attribute.kind:
+            features["shows its kind"] = 1.0
+        elif isinstance(form, Kind):
+            features["bare number" if form is Kind.DECIMAL else "shows another kind"] = 1.0
+        if isinstance(form, Kind) and (misfits := _misfits(column, attribute)):
+            if misfits == 1:
+                continue
+            features["unreadable or out of range"] = misfits
+        options.append(Option(attribute, role, features))
+    return options
+
+
+def _could_be(column: Column, attribute: Attribute, role: str, clues: Features) -> bool:
+    """Rules out what needs a clue and has none, and what cannot be of the kind."""
+    kind, texts = attribute.kind, [fragment.piece.text for fragment in column.sample]
+    if kind in (Kind.YEAR, Kind.DATE) and column.form is Kind.DECIMAL:
+        return any(map(is_year, texts))
+    if kind is Kind.CODE and not any(
+        len(t) <= 40 and t.count(" ") < 3 and any(map(str.isdigit, t)) for t in texts
+    ):
+        return False
+    if kind is Kind.CHOICE and all(len(text) > 60 for text in texts):
+        return False
+    needs_clue = role == _MINOR or kind is Kind.CODE or (kind is Kind.CHOICE and attribute.probability < 0.8)
+    return bool(clues) or not needs_clue
+
+
+def _misfits(column: Column, attribute: Attribute) -> float:
+    if attribute.kind is Kind.CODE:
+        return 0.0
+    readings = column.read(attribute.kind)
+    fits = [
+        (reading := readings[f]) is not None and in_range(reading.value, attribute) for f in column.sample
+    ]
+    return 1 - sum(fits) / len(fits)
+
+
+def in_range(value: object, attribute: Attribute) -> bool:
+    if not isinstance(value, int | Decimal):
+        return True
+    low, high = attribute.minimum, attribute.maximum
+    return (low is None or value >= low) and (high is None or value <= high)

@@ -1,0 +1,67 @@
+"""One page in, its annotated records out."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from deepweave.annotation.assembly import assemble
+from deepweave.annotation.model import Model, fitted_model
+from deepweave.annotation.plain import name_plainly
+from deepweave.annotation.results import Annotation
+from deepweave.annotation.search import BEAM, Naming, search
+from deepweave.annotation.table import Table, build_table
+from deepweave.ontology import Ontology, lexicon_of
+from deepweave.pages import Page
+from deepweave.records import Context, Ranker, Rated, cut_records, fitted_ranker, rate_readings
+
+_FEWEST_TEXTS = 5
+
+
+@dataclass(frozen=True)
+class Method:
+    """The fitted models and the width of the search. Benchmarks vary them."""
+
+    ranker: Ranker = field(default_factory=fitted_ranker)
+    model: Model = field(default_factory=fitted_model)
+    beam: int = BEAM
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """An annotation with the steps that led to it."""
+
+    annotation: Annotation
+    readings: list[Rated]  # the chosen one first
+    table: Table | None = None
+    namings: list[tuple[Naming, float]] = field(default_factory=list)
+
+
+def annotate_page(page: Page, ontology: Ontology | None, min_confidence: float = 0.5) -> Annotation:
+    return analyse(
+        Context(page, lexicon_of(ontology) if ontology else None), min_confidence, Method()
+    ).annotation
+
+
+def analyse(context: Context, min_confidence: float, method: Method) -> Analysis:
+    readings = rate_readings(context, method.ranker)
+    reading = readings[0].reading
+    if not (records := cut_records(reading, context, readings)):
+        return Analysis(Annotation((), _why_empty(context)), readings)
+    if context.lexicon is None:
+        return Analysis(Annotation(tuple(name_plainly(records, reading.form, context))), readings)
+    table = build_table(records, reading.form, context, context.lexicon)
+    namings = search(table.candidates, method.model, method.beam)
+    sure = [(naming, confidence) for naming, confidence in namings if confidence >= min_confidence]
+    return Analysis(Annotation(tuple(assemble(table, sure))), readings, table, namings)
+
+
+def _why_empty(context: Context) -> str:
+    texts = context.outline.texts
+    for cue, meaning in (("noResults", "the page says"), ("blocked", "it looks like a block page:")):
+        if places := context.cues.get(cue):
+            return f'{meaning} "{texts[places[0]].text[:100]}"'
+    if len(texts) < _FEWEST_TEXTS:
+        scripted = context.page.dom.css_first("script") is not None
+        return "the page has almost no text" + ("; save it from a browser, after its scripts ran" * scripted)
+    wanted = f"results for {context.lexicon.ontology.name}" if context.lexicon else "a list of results"
+    return f"nothing on the page looks like {wanted}"

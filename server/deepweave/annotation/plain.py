@@ -1,0 +1,157 @@
+"""Without an ontology: columns named by the page's own labels, and typed where all their values agree."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from deepweave.annotation.cutting import trim
+from deepweave.annotation.labels import Labels
+from deepweave.annotation.lead import Leads
+from deepweave.annotation.results import AnnotatedRecord, Value
+from deepweave.annotation.table import hints_for
+from deepweave.ontology import split_humps
+from deepweave.pages import Node
+from deepweave.records import Carrier, Cell, Context, Form, Record
+from deepweave.values import Hints, Kind, find_mentions, read_column
+
+_LEAD, _LINK, _PICTURE = "title", "url", "image"
+_LABELLED, _UNLABELLED = 0.9, 0.6
+_LAYOUT_WORDS = frozenset(
+    [
+        "col",
+        "row",
+        "left",
+        "right",
+        "top",
+        "bottom",
+        "small",
+        "large",
+        "bold",
+        "text",
+        "font",
+        "mt",
+        "mb",
+        "ml",
+        "mr",
+        "px",
+        "py",
+        "sm",
+        "md",
+        "lg",
+        "xs",
+        "flex",
+        "grid",
+        "css",
+        "block",
+        "inline",
+        "wrapper",
+        "container",
+        "inner",
+        "outer",
+        "clearfix",
+        "odd",
+        "even",
+    ]
+)
+
+
+class _Entry(NamedTuple):
+    record: int
+    cell: Cell
+    text: str
+
+
+def name_plainly(records: list[Record], form: Form, context: Context) -> list[AnnotatedRecord]:
+    labels, leads, hints = (
+        Labels(records, context),
+        Leads(records, form, context),
+        hints_for(records, context),
+    )
+    rows: list[dict[str, tuple[Value, ...]]] = [{} for _ in records]
+    leftovers: list[list[str]] = [[] for _ in records]
+    columns = _columns(records, labels)
+    lead_slots = Counter(leads.cell(number).slot for number in range(0, len(records), 1 + len(records) // 8))
+    lead_slot = lead_slots.most_common(1)[0][0]
+    for (slot, label), entries in columns.items():
+        is_lead = slot == lead_slot and not label
+        unsaid = all(leads.is_template(entry.cell) for entry in entries) or form is Form.DETAIL
+        if not (label or is_lead) and (unsaid or 5 * len(entries) < len(records)):
+            for entry in entries:
+                leftovers[entry.record].append(entry.text)
+            continue
+        kind = Kind.TEXT if is_lead else _common_kind(entries)
+        name = label or (_LEAD if is_lead else _markup_name(entries[0].cell.node) or str(kind))
+        name = _free_name(name, [rows[entry.record] for entry in entries])
+        for entry, value in zip(entries, _values(entries, kind, hints, bool(label)), strict=True):
+            rows[entry.record][name] = (value,)
+    for number, row in enumerate(rows):
+        for name, found in (
+            (_LINK, leads.link(number, leads.cell(number))),
+            (_PICTURE, leads.picture(number)),
+        ):
+            if found:
+                row[_free_name(name, [row])] = (Value(found[0], found[0], _UNLABELLED, found[1].index),)
+    return [
+        AnnotatedRecord(record.place, record.text, row, tuple(leftover))
+        for record, row, leftover in zip(records, rows, leftovers, strict=True)
+    ]
+
+
+def _columns(records: list[Record], labels: Labels) -> dict[tuple[int | str, str], list[_Entry]]:
+    columns: dict[tuple[int | str, str], list[_Entry]] = defaultdict(list)
+    for number, record in enumerate(records):
+        waiting = ""
+        for cell in record.cells:
+            if cell.carrier is not Carrier.TEXT:
+                continue
+            for part in labels.parts(cell):
+                label = part.label or waiting
+                text = cell.text[slice(*trim(cell.text, part.start, part.end))]
+                waiting = "" if text else label
+                if text:
+                    entries = columns[cell.slot, label or cell.header]
+                    if entries and entries[-1].record == number:
+                        text = f"{entries.pop().text} {text}"
+                    entries.append(_Entry(number, cell, text))
+    return columns
+
+
+def _common_kind(entries: list[_Entry]) -> Kind:
+    kinds = set()
+    for entry in entries:
+        mentions = find_mentions(entry.text) if len(entry.text) < 60 else ()
+        if len(mentions) != 1 or mentions[0].end - mentions[0].start < len(entry.text):
+            return Kind.TEXT
+        if mentions[0].kind is Kind.DECIMAL and entry.text[0] == "0" and entry.text[1:2].isdigit():
+            return Kind.TEXT  # a code, whose zeros count
+        kinds.add(mentions[0].kind)
+    return kinds.pop() if len(kinds) == 1 and Kind.LINK not in kinds else Kind.TEXT
+
+
+def _values(entries: list[_Entry], kind: Kind, hints: Hints, labelled: bool) -> list[Value]:
+    texts = [entry.text for entry in entries]
+    readings = [None] * len(texts) if kind is Kind.TEXT else read_column(kind, texts, hints)
+    confidence = _LABELLED if labelled else _UNLABELLED
+    return [
+        Value(reading.value if reading else entry.text, entry.text, confidence, entry.cell.node.index)
+        for entry, reading in zip(entries, readings, strict=True)
+    ]
+
+
+def _markup_name(node: Node) -> str:
+    """The last plain word of the `itemprop` or first class around a text: `result-date` gives "date"."""
+    element = node.parent
+    names = (element.get("itemprop") or element.get("class")).split() if element else []
+    if not names or any(map(str.isdigit, names[0])):
+        return ""
+    word = split_humps(names[0]).replace("_", " ").replace("-", " ").lower().rpartition(" ")[2]
+    return word if len(word) > 2 and word.isalpha() and word not in _LAYOUT_WORDS | {_LEAD, _LINK} else ""
+
+
+def _free_name(name: str, rows: list[dict[str, tuple[Value, ...]]]) -> str:
+    """Columns that never meet in a record may share a name; others are numbered."""
+    taken = {key for row in rows for key in row if key.startswith(name)}
+    return next(
+        free for n in range(1, len(taken) + 2) if (free := f"{name}{n}" if n > 1 else name) not in taken
+    )

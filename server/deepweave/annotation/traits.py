@@ -1,0 +1,147 @@
+"""What a column looks like, whatever attribute it may be."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from functools import lru_cache
+
+from deepweave.annotation.columns import Column
+from deepweave.annotation.cutting import WHOLE
+from deepweave.annotation.fragments import Fragment
+from deepweave.annotation.lead import Leads, nearest_elements
+from deepweave.ontology import words_of
+from deepweave.records import Carrier, Cell, Context, Form, cue_phrases
+from deepweave.values import Kind, person_likeness
+
+Features = dict[str, float]
+
+_YEAR = re.compile(r"(1[5-9]|20)\d\d")
+_GROUPED = re.compile(r"\d[., ]\d{3}\b")
+_STRUCK_CLASS = re.compile(r"strike|through|cross", re.IGNORECASE)
+_WORD_COUNTS = ("1", "1", "2", "3", "4-5", "4-5", *["6-9"] * 4, *["10-24"] * 15)
+_DISTANCES = (
+    (-4, "well before"),
+    (0, "just before"),
+    (1, "at"),
+    (4, "just after"),
+    (12, "after"),
+    (40, "well after"),
+)
+
+
+def is_year(text: str) -> bool:
+    return bool(_YEAR.fullmatch(text))
+
+
+@lru_cache(maxsize=20_000)
+def _spelling(text: str, typed: bool) -> tuple[str, ...]:
+    if typed:
+        found = {
+            "year": is_year(text),
+            "cents": text[-3:-2] in (".", ",", " "),
+            "tenths": text[-2:-1] in (".", ","),
+            "grouped": bool(_GROUPED.search(text)),
+            "short number": len(text) <= 2,
+            "long number": len(text) > 4 and text.isdigit(),
+        }
+        return tuple(name for name, holds in found.items() if holds)
+    words, spaced = words_of(text[:400]), text.split()
+    count = len(spaced) if text.isascii() else max(len(spaced), len(words) // 2)
+    cues = [hit for hit in cue_phrases().among(words[:12]) if 3 * (hit.end - hit.start) >= len(words)]
+    person = person_likeness(text) if len(text) < 200 else 0.0
+    found = {
+        f"{_WORD_COUNTS[count] if count < len(_WORD_COUNTS) else '25+'} words": True,
+        "a stock phrase": bool(cues),
+        "like a person": person > 0.4,
+        "much like a person": person > 0.7,
+        "unlike a person": person < 0.15,
+        "starts in lower case": text[0].islower(),
+        "mostly lower case": 2 * sum(word.islower() for word in spaced) > len(spaced),
+        "capitals": text.isupper(),
+        "has a digit": any(map(str.isdigit, text)),
+        "no letter": not any(map(str.isalpha, text)),
+        "has a comma": "," in text,
+        "has a bracket or bar": any(mark in text for mark in "(|[•"),
+        "ends a sentence": text[-1] in ".!?" and count > 4,
+    }
+    return tuple(name for name, holds in found.items() if holds)
+
+
+class Traits:
+    """Describes the columns of one data area."""
+
+    def __init__(self, count: int, form: Form, leads: Leads, context: Context) -> None:
+        self._context = context
+        self._count = count
+        self._detail = form is Form.DETAIL
+        self._leads = leads
+        self._title = set(words_of(context.page.title[:300]))
+        self._cells: dict[Cell, tuple[str, ...]] = {}
+
+    def of(self, column: Column) -> Features:
+        sample = column.sample
+        counts = Counter(name for fragment in sample for name in self._of_fragment(fragment))
+        traits = {name: count / len(sample) for name, count in counts.items()}
+        traits["bias"] = 1.0
+        if self._count > 1:
+            texts = [fragment.piece.text for fragment in column.fragments]
+            coverage = column.records.bit_count() / self._count
+            traits |= {"coverage": coverage - 1, "rare": coverage < 0.3}
+            if len(texts) > 2:
+                variety = (len(set(texts)) - 1) / (len(texts) - 1)
+                traits |= {"variety": variety - 0.5, "constant": variety == 0}
+        if self._detail:
+            traits |= {f"{name} in detail": value for name, value in traits.items()}
+        return traits
+
+    def _of_fragment(self, fragment: Fragment) -> list[str]:
+        piece, cell = fragment.piece, fragment.cell
+        typed = isinstance(piece.form, Kind)
+        if cell not in self._cells:
+            self._cells[cell] = self._of_cell(fragment)
+        names = [f"is {piece.form}", *self._cells[cell], *fragment.rank, *_spelling(piece.text, typed)]
+        start, end = fragment.span
+        found = {
+            "fills its cell": end - start >= len(cell.text) - 2,
+            "opens its part": fragment.opens,
+            "closes its cell": end >= len(cell.text) - 1,
+            "in brackets": cell.text[start - 1 : start] in ("(", "[")
+            and cell.text[end : end + 1] in (")", "]"),
+            "between words": cell.text[max(0, start - 2) : start].strip().isalpha() and not fragment.before,
+            "in prose": piece.form != WHOLE and len(cell.text) > 140,
+            "continues a list": fragment.continues,
+            "counts the records": piece.text == str(fragment.record + 1),
+        }
+        if not typed:
+            words = words_of(piece.text[:200])
+            found["holds the query"] = not self._context.query_words.isdisjoint(words)
+            found["is the page's title"] = (
+                self._count == 1 and len(words) > 1 and self._title.issuperset(words)
+            )
+            names += [f"holds {kind}" for kind in piece.holds]
+        return names + [name for name, holds in found.items() if holds]
+
+    def _of_cell(self, fragment: Fragment) -> tuple[str, ...]:
+        cell, outline = fragment.cell, self._context.outline
+        if cell.carrier is Carrier.EMBEDDED:
+            return ("embedded",)
+        node = cell.node
+        near = nearest_elements(node)
+        distance = (
+            outline.texts_before[node.index]
+            - outline.texts_before[self._leads.cell(fragment.record).node.index]
+        )
+        found = {
+            "an attribute's text": cell.carrier is Carrier.ATTRIBUTE,
+            "link": outline.links[node.index] is not None,
+            "heading": outline.headings[node.index] is not None,
+            "bold": any(element.tag in ("b", "strong") for element in near),
+            "italic": any(element.tag in ("i", "em", "cite") for element in near),
+            "control": any(element.tag in ("button", "label", "input") for element in near),
+            "hidden": node.hidden,
+            "struck": node.struck or any(_STRUCK_CLASS.search(element.get("class")) for element in near),
+            "template text": self._leads.is_template(cell),
+            next((name for limit, name in _DISTANCES if distance < limit), "far from") + " the lead": True,
+        }
+        return tuple(name for name, holds in found.items() if holds)

@@ -1,0 +1,83 @@
+"""A named fragment as the typed values of its attribute."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from deepweave.annotation.columns import Column
+from deepweave.annotation.cutting import trim
+from deepweave.annotation.fragments import Fragment
+from deepweave.ontology import Attribute, Instance, Lexicon
+from deepweave.records import Context
+from deepweave.values import Kind, Scalar, read_column, split_people
+
+_AS_SHOWN = (Kind.TEXT, Kind.ORGANIZATION, Kind.CODE)
+_ELLIPSIS = re.compile(r" ?(\.\.\.|…)$")
+_RANK = re.compile(r"#?\d{1,4} ?[.)] +(?=\S)")
+
+
+class Typed(NamedTuple):
+    value: Scalar
+    shown: str
+    unit: str | None = None
+
+
+def type_fragment(
+    fragment: Fragment, column: Column, attribute: Attribute, context: Context, lexicon: Lexicon
+) -> list[Typed]:
+    kind, text = attribute.kind, fragment.piece.text
+    if kind is Kind.NAME:
+        return [Typed(_whole_name(fragment, column, context), text)]
+    if kind is Kind.PERSON:
+        return [Typed(name, name) for name in split_people(_without_alias(text, attribute, lexicon))]
+    if kind in _AS_SHOWN:
+        return [Typed(text, text)]
+    instance = _instance(fragment, attribute)
+    if kind in (Kind.CHOICE, Kind.PLACE):
+        return [Typed(instance.value if instance else text, text)]
+    if instance and not isinstance(fragment.piece.form, Kind):
+        reading = read_column(kind, [instance.value], column.hints)[0]
+    else:
+        reading = column.read(kind)[fragment]
+    if reading is None:
+        return []
+    if kind is not Kind.QUANTITY:
+        return [Typed(reading.value, text, reading.unit)]
+    said = f"{fragment.label} {fragment.cell.header}"
+    units = [*fragment.units, *(unit for hit in lexicon.units.find(said) for unit in hit.meanings)]
+    unit = next((unit.instance.value for unit in units if unit.attribute == attribute.name), None)
+    rest = fragment.cell.text[fragment.span[1] :]
+    beside = [hit for hit in lexicon.units.find(rest[:20]) if hit.start <= 1]
+    return [Typed(reading.value, text + rest[: beside[0].end] if beside else text, unit)]
+
+
+def _instance(fragment: Fragment, attribute: Attribute) -> Instance | None:
+    """The instance that a text stands for; a code that it shows outranks the name beside it."""
+    known = [known.instance for known in fragment.piece.known if known.attribute == attribute.name]
+    shown = [
+        instance for instance in known if instance.value.isupper() and instance.value in fragment.piece.text
+    ]
+    return next(iter(shown or known), None)
+
+
+def _without_alias(text: str, attribute: Attribute, lexicon: Lexicon) -> str:
+    for hit in lexicon.aliases.find(text):
+        if attribute.name in hit.meanings and hit.end - hit.start < len(text):
+            if hit.start == 0 and text[hit.end] != ".":
+                return text[slice(*trim(text, hit.end, len(text)))]
+            if hit.end == len(text):
+                return text[slice(*trim(text, 0, hit.start))]
+    return text
+
+
+def _whole_name(fragment: Fragment, column: Column, context: Context) -> str:
+    """Without the list's numbering, and in full where the page cuts it short but keeps it in a tooltip."""
+    text = fragment.piece.text
+    if (rank := _RANK.match(text)) and all(_RANK.match(other.piece.text) for other in column.sample):
+        text = text[rank.end() :]
+    if (cut := _ELLIPSIS.search(text)) and (link := context.outline.links[fragment.cell.node.index]):
+        full = " ".join(link.get("title").split())
+        if full.startswith(text[: cut.start()]):
+            return full
+    return text

@@ -1,0 +1,161 @@
+"""Partial tree alignment: each record's tree is matched to a seed tree that grows by what it lacks."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from itertools import count
+
+from deepweave.ontology import Lexicon
+from deepweave.pages import Node
+from deepweave.records.cells import Cell
+from deepweave.records.evidence import read_signs
+from deepweave.records.outline import style_of
+from deepweave.values import person_likeness
+
+# Beyond this many pairs of siblings, matching by tag and class alone keeps the time linear.
+_MOST_PAIRS = 2500
+_MOST_EXAMPLES = 3
+_LINK_STEM = re.compile(r"[^\d=]{0,40}")
+
+
+@dataclass(slots=True, eq=False)
+class _Twig:
+    """A cell, or an element on the way to one."""
+
+    tag: str
+    style: str = ""
+    node: Node | None = None
+    cell: Cell | None = None
+    children: list[_Twig] = field(default_factory=list)
+    traits: frozenset[Hashable] | None = None
+
+
+@dataclass(slots=True, eq=False)
+class _Slot:
+    number: int
+    examples: list[_Twig]
+    children: list[_Slot] = field(default_factory=list)
+
+
+def align(records: list[tuple[Node, list[Cell]]], skipped: set[Node], lexicon: Lexicon | None) -> None:
+    """Give each cell its slot. A record comes with its first node; skipped elements count as plain text."""
+    aligner = _Aligner(lexicon)
+    seed = _Slot(0, [])
+    for first, cells in sorted(records, key=lambda record: -len(record[1])):
+        aligner.merge(seed, _tree(first, cells, skipped))
+
+
+def _tree(first: Node, cells: list[Cell], skipped: set[Node]) -> _Twig:
+    root = _Twig("")
+    twigs: dict[Node, _Twig] = {}
+    for cell in cells:
+        twig = _Twig(cell.carrier.value, cell=cell)
+        node = cell.node.parent if cell.node.text else cell.node
+        while node and node.depth >= first.depth and node not in twigs:
+            if node not in skipped:
+                twig = twigs[node] = _Twig(node.tag, style_of(node), node, children=[twig])
+            node = node.parent
+        (twigs.get(node, root) if node else root).children.append(twig)
+    return root
+
+
+class _Aligner:
+    def __init__(self, lexicon: Lexicon | None) -> None:
+        self._lexicon = lexicon
+        self._numbers = count(1)
+
+    def merge(self, seed: _Slot, tree: _Twig) -> None:
+        pending = [(seed, tree)]
+        while pending:
+            slot, twig = pending.pop()
+            if len(slot.examples) < _MOST_EXAMPLES:
+                slot.examples.append(twig)
+            if twig.cell:
+                twig.cell.slot = slot.number
+            else:
+                pending += zip(self._place(slot, twig.children), twig.children, strict=True)
+
+    def _place(self, parent: _Slot, twigs: list[_Twig]) -> list[_Slot]:
+        """The slot of each twig; one that matches none gets a new slot after its left neighbour's."""
+        slots = parent.children
+        if len(slots) == len(twigs) and all(
+            slot.examples[0].tag == twig.tag and slot.examples[0].style == twig.style
+            for slot, twig in zip(slots, twigs, strict=True)
+        ):
+            return slots
+        matched = dict(
+            self._best_match(slots, twigs)
+            if len(slots) * len(twigs) <= _MOST_PAIRS
+            else _by_name(slots, twigs)
+        )
+        placed: list[_Slot] = []
+        inserted: dict[int, list[_Slot]] = defaultdict(list)
+        after = -1
+        for place, twig in enumerate(twigs):
+            if place in matched:
+                after = matched[place]
+                placed.append(slots[after])
+            else:
+                placed.append(_Slot(next(self._numbers), [twig]))
+                inserted[after].append(placed[-1])
+        if inserted:
+            parent.children = inserted[-1] + [s for i, slot in enumerate(slots) for s in (slot, *inserted[i])]
+        return placed
+
+    def _best_match(self, slots: list[_Slot], twigs: list[_Twig]) -> Iterator[tuple[int, int]]:
+        """The order-keeping pairs (twig, slot) with the greatest total likeness."""
+        totals = [[0.0] * (len(slots) + 1)]
+        for twig in twigs:
+            above, row = totals[-1], [0.0]
+            for j, slot in enumerate(slots):
+                likeness = self._likeness(slot, twig) if slot.examples[0].tag == twig.tag else 0.0
+                row.append(max(row[j], above[j + 1], above[j] + likeness))
+            totals.append(row)
+        i, j = len(twigs), len(slots)
+        while i and j:
+            if totals[i][j] == totals[i][j - 1]:
+                j -= 1
+            elif totals[i][j] == totals[i - 1][j]:
+                i -= 1
+            else:
+                i, j = i - 1, j - 1
+                yield i, j
+
+    def _likeness(self, slot: _Slot, twig: _Twig) -> float:
+        own = self._traits(twig)
+        best = 0.0
+        for example in slot.examples:
+            other = self._traits(example)
+            shared = 2 * len(own & other) / (len(own) + len(other))
+            if example.style == twig.style:
+                best = max(best, shared + (1.0 if twig.style else 0.1))
+            elif shared > 0.5:
+                best = max(best, shared - 0.3)
+        return best
+
+    def _traits(self, twig: _Twig) -> frozenset[Hashable]:
+        if twig.traits is None:
+            if twig.cell:
+                text = twig.cell.text[:160].rstrip()
+                signs = read_signs(text, self._lexicon)
+                looks = len(text).bit_length() // 2, person_likeness(text) > 0.5
+                twig.traits = frozenset(
+                    (text, signs.words[:1], signs.kinds, signs.attributes, looks, *signs.kinds)
+                )
+            else:
+                link = _LINK_STEM.match(twig.node.get("href") if twig.node else "")
+                own = frozenset[Hashable](((twig.tag, twig.style), link and link[0]))
+                twig.traits = own.union(*map(self._traits, twig.children))
+        return twig.traits
+
+
+def _by_name(slots: list[_Slot], twigs: list[_Twig]) -> Iterator[tuple[int, int]]:
+    free: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for place in reversed(range(len(slots))):
+        free[slots[place].examples[0].tag, slots[place].examples[0].style].append(place)
+    for place, twig in enumerate(twigs):
+        if places := free[twig.tag, twig.style]:
+            yield place, places.pop()

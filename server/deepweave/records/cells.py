@@ -1,0 +1,130 @@
+"""The cells of a record: its texts, joined where markup splits a phrase or a price."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from enum import Enum
+from itertools import pairwise
+
+from deepweave.ontology import words_of
+from deepweave.pages import Node
+from deepweave.records.context import Context
+from deepweave.values import Hints, currency_code
+
+_EMPHASIS = frozenset(("b", "strong", "em", "i", "u", "mark", "font", "span"))
+_HIGHLIGHT = re.compile(r"high-?light|hilite|\bmatch|search-?(term|word)|keyword", re.IGNORECASE)
+_WHOLE_AMOUNT = re.compile(r"(?:^|\D[ ]?)\d{1,3}(?:[., ]?\d{3})*(?: ?[.,])?$")
+_CENTS = re.compile(r"[.,]? ?(?:\d\d|-)(?: ?[^\w\s]| ?[^\W\d]{2,3})?")
+_NO_HINTS = Hints()
+
+
+class Carrier(Enum):
+    TEXT = "text"
+    ATTRIBUTE = "attribute"  # alt, title or aria-label
+    EMBEDDED = "embedded markup"
+
+
+@dataclass(slots=True, eq=False)
+class Cell:
+    text: str
+    node: Node  # the first of its nodes
+    carrier: Carrier = Carrier.TEXT
+    slot: int | str = 0  # equal for the aligned cells of a list's records
+    header: str = ""  # of its table column; for embedded markup, its property
+
+
+class CellReader:
+    def __init__(self, context: Context, records: list[list[Node]]) -> None:
+        self._outline = context.outline
+        emphasised = [node for nodes in records for node in nodes if self._is_short_emphasis(node)]
+        inside_phrase = [node for node in emphasised if self._is_inside_phrase(node)]
+        seen = Counter(word for node in inside_phrase for word in words_of(self._text(node)))
+        sought = context.query_words | {word for word, count in seen.items() if count > 2}
+        self.highlights = set(inside_phrase) | {
+            node
+            for node in emphasised
+            if node.tag == "mark"
+            or _HIGHLIGHT.search(node.get("class"))
+            or ((words := words_of(self._text(node))) and sought.issuperset(words))
+        }
+
+    def _text(self, emphasis: Node) -> str:
+        return self._outline.nodes[emphasis.end - 1].text
+
+    def _is_short_emphasis(self, node: Node) -> bool:
+        if node.tag not in _EMPHASIS or node.end - node.index > 3:
+            return False
+        first, last = self._outline.text_range((node.index, node.end))
+        return last - first == 1 and 0 < len(text := self._text(node)) <= 40 and text[-1] != ":"
+
+    def _is_inside_phrase(self, node: Node) -> bool:
+        outline = self._outline
+        if node.tag == "span" or not (outline.links[node.index] or outline.headings[node.index]):
+            return False
+        beside = outline.nodes[node.index - 1 : node.index] + outline.nodes[node.end : node.end + 1]
+        return any(other.text and other.parent is node.parent for other in beside)
+
+    def cells(self, nodes: list[Node]) -> list[Cell]:
+        cells: list[Cell] = []
+        open_cell: Cell | None = None
+        previous = nodes[0]
+        for node in nodes:
+            if node.text:
+                if open_cell and (joint := self._joint(open_cell, previous, node)) is not None:
+                    open_cell.text += joint + node.text
+                else:
+                    cells.append(open_cell := Cell(node.text, node))
+                previous = node
+            elif node.attrs and (text := node.get("alt") or node.get("aria-label") or node.get("title")):
+                first, last = self._outline.text_range((node.index, node.end))
+                if (text := " ".join(text.split())) and (first == last or len(text) < 30):
+                    cells.append(Cell(text, node, Carrier.ATTRIBUTE))
+        return cells
+
+    def _joint(self, cell: Cell, previous: Node, node: Node) -> str | None:
+        """What joins a text to the cell before it, or None where it starts a cell."""
+        between = self._outline.nodes[previous.index + 1 : node.index]
+        if len(between) > 6 or previous.hidden != node.hidden:
+            return None
+        if self._owner(previous) is self._owner(node) and all(
+            other in self.highlights or other.tag in ("sup", "sub", "wbr") for other in between
+        ):
+            raised_cents = node.parent and node.parent.tag == "sup" and node.text.isdigit()
+            return " " if node.spaced or raised_cents else ""
+        if len(cell.text) > 24 or any(other.tag in ("br", "tr", "li") for other in between):
+            return None
+        if node.text[0].isdigit() and len(cell.text) <= 5 and currency_code(cell.text, _NO_HINTS):
+            return " " if node.spaced else ""
+        if len(node.text) > 8 or not any(map(str.isdigit, cell.text)):
+            return None
+        if _WHOLE_AMOUNT.search(cell.text) and self._is_alone_with(cell.node, node):
+            if node.text in (".", ","):
+                return ""
+            if _CENTS.fullmatch(node.text):
+                return "" if cell.text[-1] in ".," or node.text[0] in ".," else " "
+        if cell.text[0].isdigit() and currency_code(node.text, _NO_HINTS) and not self._opens_amount(node):
+            return " "
+        return None
+
+    def _owner(self, text: Node) -> Node | None:
+        owner = text.parent
+        while owner and (owner in self.highlights or owner.tag in ("sup", "sub")):
+            owner = owner.parent
+        return owner
+
+    def _is_alone_with(self, first: Node, last: Node) -> bool:
+        """Whether two texts are the parts of one small element, as the units and cents of a price are."""
+        holder = self._outline.enclosing((first.index, last.end))
+        return holder.tag not in ("tr", "ul") and self._outline.size_of((holder.index, holder.end)) <= 28
+
+    def _opens_amount(self, sign: Node) -> bool:
+        """Whether a currency sign stands closer to a number after it than to the one before."""
+        outline = self._outline
+        place = outline.texts_before[sign.index]
+        trio = outline.texts[place - 1 : place + 2]
+        if len(trio) < 3 or not trio[2].text[0].isdigit():
+            return False
+        before, after = (outline.enclosing((a.index, b.end)).depth for a, b in pairwise(trio))
+        return after > before or (after == before and not any(mark in trio[0].text[-3:] for mark in ".,"))

@@ -1,0 +1,58 @@
+"""The part of a page about one thing that is about that thing."""
+
+from __future__ import annotations
+
+from deepweave.pages import Node
+from deepweave.records.context import Context
+from deepweave.records.outline import Span
+from deepweave.records.readings import Form, Reading
+
+_TEXTS_BEFORE_HEADLINE = 25
+
+
+def detail_nodes(context: Context, readings: list[Reading]) -> list[Node]:
+    """From just above the headline to the end, without menus and lists of other things."""
+    assert context.headline
+    outline, headline = context.outline, context.headline[0]
+    start = outline.texts[max(0, outline.texts_before[headline.index] - _TEXTS_BEFORE_HEADLINE)].index
+    others: dict[int, int] = {}
+    for reading in readings:
+        if reading.form is Form.LIST and _lists_other_things(reading, context, headline):
+            for first, end in reading.spans:
+                others[first] = max(end, others.get(first, 0))
+    above = set(headline.ancestors())
+    kept, index = [], 0
+    while index < len(outline.nodes):
+        node = outline.nodes[index]
+        if index in others:
+            index = others[index]
+        elif node not in above and (node.end <= start or (node.children and _is_elsewhere(node, context))):
+            index = node.end
+        else:
+            kept.append(node)
+            index += 1
+    return kept
+
+
+def _is_elsewhere(node: Node, context: Context) -> bool:
+    levels = context.region(node).levels
+    if node.tag in ("nav", "footer"):
+        return True
+    first, last = context.outline.text_range((node.index, node.end))
+    linked = context.outline.linked[last] - context.outline.linked[first]
+    named = levels.get("chrome") == 0 or levels.get("promotion") == 0
+    return named and linked > 0.3 * context.outline.size_of((node.index, node.end))
+
+
+def _lists_other_things(reading: Reading, context: Context, headline: Node) -> bool:
+    """Like records that each link elsewhere under a name, and show a picture or a price."""
+    outline, money = context.outline, context.evidence.money
+    if reading.extent[0] <= headline.index < reading.extent[1] or reading.by_mark.mean < 0.7:
+        return False
+
+    def is_teaser(span: Span) -> bool:
+        first, last = outline.text_range(span)
+        shows = outline.images[span[1]] > outline.images[span[0]] or money[last] > money[first]
+        return shows and outline.linked[last] - outline.linked[first] > max(6, 0.2 * outline.size_of(span))
+
+    return sum(map(is_teaser, reading.spans)) >= 0.8 * len(reading.spans)

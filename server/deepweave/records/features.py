@@ -1,0 +1,346 @@
+"""Describes each reading of a page by numbers that mean the same on any site and in any domain."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from math import log1p, sqrt
+from statistics import median_low
+
+from deepweave.pages import Node
+from deepweave.records.context import Context
+from deepweave.records.outline import Span
+from deepweave.records.readings import Form, Reading
+
+Features = dict[str, float]
+_MOST_SAMPLED = 12
+
+
+def describe_readings(readings: list[Reading], context: Context) -> list[Features]:
+    page = _page(context)
+    area = context.outline.text_range(context.evidence.data_area()) if context.lexicon else (0, 0)
+    blocks = [reading for reading in readings if reading.form in (Form.LIST, Form.SINGLE)]
+    described = []
+    for reading in readings:
+        features = {f"is {reading.form}": 1.0}
+        if reading.form is Form.DETAIL:
+            features |= _headline(context)
+        elif reading.spans:
+            features |= _size(reading) | _content(reading, context) | _place(reading, context)
+            features |= _relevancy(reading, context, area)
+            if reading.form is Form.LIST:
+                features |= _regularity(reading, context) | _edges(reading, context)
+        described.append(features | page)
+    by_block = [features for reading, features in zip(readings, described, strict=True) if reading in blocks]
+    for features, rivalry in zip(by_block, _rivalry(blocks, by_block), strict=True):
+        features |= rivalry
+    return described
+
+
+def _mean(values: Sequence[float]) -> float:
+    return sum(values) / len(values) if values else 0.0
+
+
+def _spread(values: Sequence[float]) -> float:
+    mean = _mean(values)
+    return min(2.0, sqrt(_mean([(value - mean) ** 2 for value in values])) / (mean or 1))
+
+
+def _sample(spans: Sequence[Span]) -> Sequence[Span]:
+    return spans[:: 1 + (len(spans) - 1) // _MOST_SAMPLED]
+
+
+def _near(distance: int | None, reach: int) -> float:
+    return 0.0 if distance is None else reach / (reach + distance)
+
+
+def _page(context: Context) -> Features:
+    return {
+        "page has domain": context.lexicon is not None,
+        "page says no results": "noResults" in context.cues,
+        "page says results": "results" in context.cues,
+        "page has query": bool(context.query_words),
+    }
+
+
+def _headline(context: Context) -> Features:
+    assert context.headline
+    node, echo = context.headline
+    outline, evidence = context.outline, context.evidence
+    first, last = outline.text_range((node.index, node.end))
+    reach = min(len(outline.texts), last + 40)
+    words = {word for sign in evidence.signs[first:last] for word in sign.words}
+    attributes = 0
+    for sign in evidence.signs[last:reach]:
+        attributes |= sign.attributes
+    offered = [item for item in context.items if {"offers", "price", "isbn", "sku"} & item.properties.keys()]
+    return {
+        "headline echoes title": echo,
+        "headline is h1": node.tag == "h1",
+        "headline words": log1p(len(words)),
+        "headline is a cue": any(sign.cues for sign in evidence.signs[first:last]),
+        "headline is the query": bool(words) and len(words & context.query_words) / len(words),
+        "headline then money": evidence.money[reach] > evidence.money[last],
+        "headline then action": evidence.actions[reach] > evidence.actions[last],
+        "headline then attributes": evidence.coverage(attributes),
+        "one embedded offer": 0 < len(offered) <= 2,
+        "many embedded offers": len(offered) > 2,
+    }
+
+
+def _size(reading: Reading) -> Features:
+    outline, count = reading.outline, len(reading.spans)
+    texts = [last - first for first, last in reading.ranges]
+    size = reading.size or 1
+    linked = sum(outline.linked[last] - outline.linked[first] for first, last in reading.ranges)
+    return {
+        "records": log1p(count),
+        "few records": 1 / count,
+        "round count": count in (10, 12, 15, 20, 24, 25, 30, 50, 100),
+        "share of page": size / (outline.size[-1] or 1),
+        "share of plain text": (size - linked) / (outline.size[-1] - outline.linked[-1] or 1),
+        "share of links": linked / (outline.linked[-1] or 1),
+        "record size": log1p(median_low(reading.sizes)),
+        "record texts": log1p(median_low(texts)),
+        "one text": _mean([count == 1 for count in texts]),
+        "link density": linked / size,
+        "all links": linked / size > 0.9,
+        "hidden": sum(outline.hidden[last] - outline.hidden[first] for first, last in reading.ranges) / size,
+    }
+
+
+def _content(reading: Reading, context: Context) -> Features:
+    outline, evidence = context.outline, context.evidence
+    spans, ranges = _sample(reading.spans), _sample(reading.ranges)
+
+    def share_with(totals: list[float], stretches: Sequence[Span] = ranges) -> float:
+        return _mean([totals[last] > totals[first] for first, last in stretches])
+
+    def amount(totals: list[float], stretches: Sequence[Span] = ranges) -> float:
+        return log1p(_mean([totals[last] - totals[first] for first, last in stretches]))
+
+    main_links, places, repeats = [], [], []
+    for first, last in ranges:
+        links = [node for node in outline.texts[first : min(last, first + 60)] if outline.links[node.index]]
+        if links:
+            main = max(links[:6], key=lambda node: min(len(node.text), 30))
+            main_links.append(main)
+            before = outline.size[outline.texts_before[main.index]] - outline.size[first]
+            places.append(before / (outline.size[last] - outline.size[first]))
+            path = outline.paths[main.index]
+            repeats.append(len({outline.links[n.index] for n in links if outline.paths[n.index] == path}))
+    return {
+        "with link": share_with(outline.linked),
+        "with image": share_with(outline.images, spans),
+        "images": amount(outline.images, spans),
+        "with heading": share_with(outline.headed),
+        "controls": amount(outline.controls, spans),
+        "with money": share_with(evidence.money),
+        "amounts": amount(evidence.money),
+        "with date": share_with(evidence.dated),
+        "with action": share_with(evidence.actions),
+        "navigation": amount(evidence.navigation),
+        "with query": share_with(context.query_hits),
+        "main link length": log1p(_mean([len(node.text) for node in main_links])),
+        "main link place": _mean(places),
+        "main link repeats": log1p(_mean(repeats) - 1) if repeats else 0.0,
+        "main links differ": len({node.text for node in main_links}) / len(ranges),
+        "main links align": max(Counter(outline.paths[n.index] for n in main_links).values(), default=0)
+        / len(ranges),
+        "starts with link": _mean(
+            [outline.links[outline.texts[first].index] is not None for first, _ in ranges]
+        ),
+        "starts with heading": _mean(
+            [outline.headed[first + 1] > outline.headed[first] for first, _ in ranges]
+        ),
+    }
+
+
+def _place(reading: Reading, context: Context) -> Features:
+    outline = context.outline
+    first, last = outline.text_range(reading.extent)
+    regions = [context.region(outline.nodes[span[0]]) for span in (reading.spans[0], reading.spans[-1])]
+    area = outline.enclosing(reading.extent)
+    features = {
+        f"in {part}": _mean([region.nearness(part) for region in regions])
+        for part in ("chrome", "aside", "promotion", "result", "main")
+    }
+    for cue in ("results", "recommendation", "advert", "noResults"):
+        features[f"after {cue}"] = _near(context.texts_since(cue, first + 1), 15 if "esults" in cue else 4)
+        features[f"holds {cue}"] = any(first <= place < last for place in context.cues.get(cue, ()))
+    before = range(max(0, first - 12), first)
+    features |= {
+        "narrow": regions[0].narrow,
+        "text before": outline.size[first] / outline.size[-1],
+        "text after": 1 - outline.size[last] / outline.size[-1],
+        "query just before": context.query_hits[first] > context.query_hits[before.start],
+        "count just before": any(str(len(reading.spans)) in context.evidence.signs[i].words for i in before),
+        "share of its element": reading.size / outline.size_of((area.index, area.end)),
+    }
+    return features | _layout(reading, context)
+
+
+def _layout(reading: Reading, context: Context) -> Features:
+    """Centrality, extent and gaps, which only a rendered page has."""
+    nodes = context.outline.nodes
+    if (page := nodes[0].box) is None:
+        return {}
+    records = [
+        [
+            node.box
+            for node in nodes[start : min(end, start + 80)]
+            if node.box and not node.hidden and node.text
+        ]
+        for start, end in reading.spans
+    ]
+    if not (boxes := [box for record in records for box in record]):
+        return {"not drawn": 1.0}
+    left, right = min(box.left for box in boxes), max(box.left + box.width for box in boxes)
+    rows = [
+        (min(b.top for b in record), max(b.top + b.height for b in record)) for record in records if record
+    ]
+    gaps = [below[0] - above[1] for above, below in pairwise(rows) if below[0] > above[0] + 10]
+    width = page.width or 1
+    return {
+        "drawn width": min(1.0, (right - left) / width) - 0.6,
+        "off centre": min(1.0, abs(left + right - 2 * page.left - width) / width) - 0.2,
+        "drawn low": min(3.0, rows[0][0] / 1000) - 0.5,
+        "gaps between records": _mean([gap > 8 for gap in gaps]) - 0.5 if gaps else 0.0,
+    }
+
+
+def _relevancy(reading: Reading, context: Context, area: Span) -> Features:
+    if context.lexicon is None:
+        return {}
+    evidence = context.evidence
+    coverage = []
+    for first, last in _sample(reading.ranges):
+        attributes = 0
+        for sign in evidence.signs[first:last]:
+            attributes |= sign.attributes
+        coverage.append(evidence.coverage(attributes))
+    weight = sum(evidence.weight[last] - evidence.weight[first] for first, last in reading.ranges)
+    first, last = context.outline.text_range(reading.extent)
+    return {
+        "Corr of records": _mean([min(1.0, evidence.relevancy(span)) for span in _sample(reading.spans)]),
+        "Corr share": weight / (evidence.weight[-1] or 1),
+        "Corr area": max(0, min(last, area[1]) - max(first, area[0])) / (last - first),
+        "Corr coverage": _mean(coverage),
+        "Corr least coverage": min(coverage),
+        "Corr missing": 1 - min(1.0, 4 * _mean(coverage)),
+    }
+
+
+def _regularity(reading: Reading, context: Context) -> Features:
+    outline, signs = context.outline, context.evidence.signs
+    ranges, usual = reading.ranges, median_low(reading.sizes)
+    sample = _sample(ranges)
+    seen = Counter(t for first, last in sample for t in {node.text for node in outline.texts[first:last]})
+    constant = {text for text, count in seen.items() if count > 1 and 2 * count >= len(sample)}
+    shared = [sum(n.text in constant for n in outline.texts[first:last]) for first, last in ranges[:60]]
+    openings = [signs[first].words[:1] for first, _ in ranges]
+    numbers = [
+        int(words[0]) if words and words[0].isdecimal() and len(words[0]) < 6 else -9 for words in openings
+    ]
+    paths, marks = reading.by_path, reading.by_mark
+    extent = outline.size_of(reading.extent)
+    return {
+        "size spread": _spread(reading.sizes),
+        "texts spread": _spread([last - first for first, last in ranges]),
+        "smallest": min(reading.sizes) / usual,
+        "largest": log1p(max(reading.sizes) / usual - 1),
+        "most texts": log1p(max(b - a for a, b in ranges) / median_low([b - a for a, b in ranges]) - 1),
+        "path likeness": paths.mean,
+        "mark likeness": marks.mean,
+        "least path likeness": min(paths.of_records),
+        "least mark likeness": min(marks.of_records),
+        "first likeness": marks.of_records[0] - marks.mean,
+        "last likeness": marks.of_records[-1] - marks.mean,
+        "shared structure": log1p(len(marks.core)),
+        "inner repetition": _mean(
+            [len(set(outline.marks[a:b])) / (b - a) for a, b in _sample(reading.spans)]
+        ),
+        "template texts": log1p(len(constant)),
+        "template share": sum(len(text) * seen[text] for text in constant)
+        / sum(len(t) * n for t, n in seen.items()),
+        "least template": min(shared) / median_low(shared) if median_low(shared) else 1.0,
+        "numbered": _mean([b == a + 1 for a, b in pairwise(numbers)]),
+        "same opening": max(Counter(outline.marks[start] for start, _ in reading.spans).values())
+        / len(ranges),
+        "one element": _mean([outline.nodes[start].end == end for start, end in reading.spans]),
+        "text between": 1 - reading.size / extent,
+        "records with gaps": _mean([above[1] < below[0] for above, below in pairwise(ranges)]),
+        "parents": log1p(len({outline.nodes[start].parent for start, _ in reading.spans}) - 1),
+    }
+
+
+def _edges(reading: Reading, context: Context) -> Features:
+    """Whether something just like a record was left out: before the list, within it or after it."""
+    outline, spans = context.outline, reading.spans
+    length = median_low([end - start for start, end in spans])
+    usual = median_low(reading.sizes)
+
+    def as_record(span: Span) -> float:
+        if span[1] <= span[0]:
+            return 0.0
+        return reading.by_path.of(span) * min(1.0, 2 * outline.size_of(span) / usual)
+
+    start, end = reading.extent
+    gaps = [(above[1], below[0]) for above, below in pairwise(spans) if outline.size_of((above[1], below[0]))]
+    inside = Counter(outline.paths[n.index] for a, b in reading.ranges for n in outline.texts[a:b])
+    core = reading.by_path.core
+    own = sum(count for path, count in inside.items() if path in core)
+    everywhere = sum(outline.texts_by_path[path] for path in inside if path in core)
+    return {
+        "like a record before": as_record((max(0, start - length), start)),
+        "like a record after": as_record((end, min(len(outline.nodes), end + length))),
+        "like a record between": max(map(as_record, gaps[:20]), default=0.0),
+        "own share of its paths": own / (everywhere or 1),
+        "first is a header": _is_header(outline.nodes[spans[0][0] : spans[0][1]], context),
+    }
+
+
+def _is_header(nodes: list[Node], context: Context) -> bool:
+    tags = Counter(node.tag for node in nodes[:60])
+    return tags["th"] > tags["td"]
+
+
+def _rivalry(readings: list[Reading], described: list[Features]) -> list[Features]:
+    """Each reading against those that share its text: one that cuts it finer, or that holds it."""
+    masks = [sum((1 << last) - (1 << first) for first, last in reading.ranges) for reading in readings]
+    texts = [mask.bit_count() for mask in masks]
+    qualities = [
+        f.get("least mark likeness", 0.0) * 0.3 + f.get("mark likeness", 0.0) * 0.7 for f in described
+    ]
+    largest = max((r.size * q for r, q in zip(readings, qualities, strict=True)), default=0.0) or 1
+    best_coverage = max((f.get("Corr coverage", 0.0) for f in described), default=0.0)
+    rivalry = []
+    for reading, mask, own, quality, features in zip(
+        readings, masks, texts, qualities, described, strict=True
+    ):
+        count = len(reading.spans)
+        finer = fuller = longer = member = 0.0
+        for other, other_mask, others, other_quality in zip(readings, masks, texts, qualities, strict=True):
+            if other is reading or not (shared := (mask & other_mask).bit_count()):
+                continue
+            other_count = len(other.spans)
+            if other_count >= 1.7 * count and shared > 0.8 * others and others >= 2 * other_count:
+                finer = max(finer, other_quality * shared / own)
+            if shared > 0.9 * own and others > own:
+                if other_count <= count:
+                    fuller = max(fuller, other_quality * (1 - own / others) * other_count / count)
+                elif 0.6 < (others / other_count) / (own / count) < 1.6:
+                    member = max(member, other_quality)
+                    longer = max(longer, 1 + 3 * min(0.0, other_quality - quality))
+        rivalry.append(
+            {
+                "a finer cut exists": finer,
+                "a fuller cut exists": fuller,
+                "a longer list is as regular": longer,
+                "part of a list": member,
+                "share of the largest list": min(1.0, reading.size / largest),
+                "Corr behind the best": best_coverage - features.get("Corr coverage", 0.0),
+            }
+        )
+    return rivalry
