@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from decimal import Decimal
-
 from pyoxigraph import Literal, NamedNode
 
 from deepweave.ontology.graph import Node
@@ -12,13 +10,13 @@ from deepweave.ontology.terms import DW, OWL, RDFS, XSD, short, split_iri
 from deepweave.ontology.words import WORD_TERMS, Words
 from deepweave.values import Kind
 
-_TERMS = WORD_TERMS | {
+ATTRIBUTE_TERMS = frozenset(
     DW + name
     for name in (
         *("kind", "position", "probability", "required", "many", "identifies", "includes"),
         *("minimum", "maximum", "unitOf", "exceeds", "follows", "pick", "mapsTo"),
     )
-}
+)
 _KINDS = tuple(kind.value for kind in Kind)
 _KIND_OF_RANGE = {
     XSD + datatype: kind
@@ -59,14 +57,14 @@ def mappings(node: Node, *predicates: str) -> tuple[str, ...]:
 
 
 def _attribute(name: str, node: Node, words: Words, properties: dict[str, Node], required: bool) -> Attribute:
-    node.allow_only(_TERMS)
+    node.allow_only(ATTRIBUTE_TERMS | WORD_TERMS)
     probability = node.number(DW + "probability")
     attribute = Attribute(
         name=name,
         kind=_kind(node),
         description=description(node),
         aliases=words.aliases(),
-        probability=float(Decimal("0.5") if probability is None else probability),
+        probability=0.5 if probability is None else float(probability),
         required=required or node.flag(DW + "required"),
         many=node.flag(DW + "many"),
         identifies=node.flag(DW + "identifies"),

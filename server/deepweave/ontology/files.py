@@ -20,6 +20,7 @@ from deepweave.resources import ONTOLOGY
 
 MAX_FILE_BYTES = 20_000_000
 
+_MAX_TRIPLE_TERMS = 100  # thousands of them, nested, overflow the parser's stack
 _NOT_DOMAINS = frozenset({"common", "cues", "dw", "records"})
 
 
@@ -67,6 +68,8 @@ def _from_file(path: Path) -> Ontology:
         raise OntologyError(f"larger than the limit of {MAX_FILE_BYTES // 10**6} MB; shorten its lists")
     encoding = chardet.detect(data, max_bytes=MAX_FILE_BYTES, prefer_superset=True)["encoding"]
     text = data.decode(encoding or "utf-8", errors="replace")
+    if text.count("<<") > _MAX_TRIPLE_TERMS:
+        raise OntologyError(f"more than {_MAX_TRIPLE_TERMS} triple terms (<< >>); a domain needs none")
     # Relative IRIs must not depend on where the file lies: records keep them.
     parser = parse(
         text, RdfFormat.TURTLE, base_iri=f"urn:deepweave:user:{quote(path.stem, errors='replace')}"
@@ -77,7 +80,6 @@ def _from_file(path: Path) -> Ontology:
         cause = re.sub(r"^Parser error [^:]*: ", "", error.msg)
         # The parser quotes the file, which may be anything.
         cause = "".join(letter if letter.isprintable() else "?" for letter in cause[:200])
-        raise OntologyError(
-            f"line {error.lineno}, column {error.offset}: {cause}; correct it, or save the file as Turtle"
-        ) from None
+        fix = "double each backslash" if "escape" in cause else "correct it, or save the file as Turtle"
+        raise OntologyError(f"line {error.lineno}, column {error.offset}: {cause}; {fix}") from None
     return read_ontology(graph, parser.prefixes)

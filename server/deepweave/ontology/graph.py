@@ -87,8 +87,10 @@ class Node(NamedTuple):
         if text is None:
             return None
         try:
-            if Decimal(text).is_finite():
-                return Decimal(text)
+            number = Decimal(text)
+            # Bounds are written out in full, and the store's decimals end at twenty digits.
+            if number.is_finite() and -400 < number.adjusted() < 20:
+                return number
         except InvalidOperation:
             pass
         raise self.error(f"{short(predicate)} takes a number such as 0.5, not {text!r}")

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from pyoxigraph import Quad, Triple
 
 from deepweave.errors import OntologyError
-from deepweave.ontology.attributes import description, mappings, read_attributes
+from deepweave.ontology.attributes import ATTRIBUTE_TERMS, description, mappings, read_attributes
 from deepweave.ontology.graph import Graph, Node
 from deepweave.ontology.model import Ontology
 from deepweave.ontology.terms import DW, FORMAT_VERSION, OWL, PREFIXES, RDF, RDFS, short, split_iri
@@ -16,7 +16,11 @@ from deepweave.ontology.terms import DW, FORMAT_VERSION, OWL, PREFIXES, RDF, RDF
 # Names become SPARQL prefixes and local names, column headers and parts of IRIs.
 _NAME = re.compile(r"[^\W\d_][\w-]*")
 _NAME_RULE = "start with a letter and use only letters, digits, - and _"
-_PROPERTY_CLASSES = (OWL + "DatatypeProperty", OWL + "ObjectProperty", RDF + "Property")
+_HEADER_TERMS = frozenset({DW + "formatVersion", DW + "prefix"})
+_PROPERTY_CLASSES = (
+    *(OWL + "DatatypeProperty", OWL + "ObjectProperty", OWL + "FunctionalProperty"),
+    RDF + "Property",
+)
 _LOWER_BOUNDS = ("cardinality", "minCardinality", "qualifiedCardinality", "minQualifiedCardinality")
 
 
@@ -65,6 +69,7 @@ def _header(nodes: list[Node]) -> Node | None:
         raise OntologyError(
             f"dw:formatVersion is {version}, and this release reads up to {FORMAT_VERSION}; upgrade deepweave"
         )
+    headers[0].allow_only(_HEADER_TERMS)
     return headers[0]
 
 
@@ -95,7 +100,7 @@ def _properties(nodes: list[Node], record_class: Node) -> dict[str, Node]:
                 f"an attribute must be in its class's namespace <{namespace}>; "
                 f"define one there and give it dw:mapsTo <{node.iri}>"
             )
-        if is_claimed or (is_own and node.is_a(*_PROPERTY_CLASSES, OWL + "FunctionalProperty")):
+        if is_claimed or (is_own and node.iri != record_class.iri and _is_attribute(node)):
             if not _NAME.fullmatch(split_iri(node.iri)[1]):
                 raise node.error(f"an attribute's name must {_NAME_RULE}")
             properties.append(node)
@@ -105,6 +110,11 @@ def _properties(nodes: list[Node], record_class: Node) -> dict[str, Node]:
         )
     properties.sort(key=lambda node: ((place := node.number(DW + "position")) is None, place or 0))
     return {split_iri(node.iri)[1]: node for node in properties}
+
+
+def _is_attribute(node: Node) -> bool:
+    """A property, or a node that lacks the type but says what only an attribute can."""
+    return node.is_a(*_PROPERTY_CLASSES) or not ATTRIBUTE_TERMS.isdisjoint(node.statements)
 
 
 def _required(record_class: Node) -> set[str]:
