@@ -1,0 +1,30 @@
+"""What to tell the author of a query that SPARQL's parser rejected."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+_POSITION = re.compile(r"error at (\d+):(\d+): (.*)", re.DOTALL)
+_PROLOGUE = re.compile(r"(?:\s+|#[^\n]*|(?:prefix[^<]*|base\s*)<[^>]*>)*+", re.IGNORECASE)
+_UPDATE = re.compile(r"(?:insert|delete|load|clear|drop|create|add|move|copy|with)\b", re.IGNORECASE)
+_CHARACTER_CLASS = re.compile(r",? ?\[(?:'.*?'|_)\]", re.DOTALL)
+
+READ_ONLY = "queries are read-only: data changes only through ingest, which validates it"
+
+
+def explain_syntax(query: str, complaint: str, prefixes: Iterable[str]) -> str:
+    prologue = _PROLOGUE.match(query)
+    if prologue and _UPDATE.match(query, prologue.end()):
+        return f"this is an update, and {READ_ONLY}"
+    position = _POSITION.match(complaint)
+    if position is None:
+        return f"syntax error: {complaint}"
+    line, column, expected = int(position[1]), int(position[2]), position[3]
+    where = f"syntax error at line {line}, column {column}"
+    if before := query.split("\n")[line - 1][: column - 1][-40:].strip():
+        where += f", after {before!r}"
+    if "Prefix not found" in expected:
+        return f"{where}: unknown prefix; declare it, or use one of {', '.join(sorted(prefixes))}"
+    expected = " ".join(_CHARACTER_CLASS.sub("", expected).split())
+    return where if expected in ("expected", "expected one of") else f"{where}: {expected}"

@@ -1,0 +1,62 @@
+"""The IRIs of the vocabulary, and those that a store makes under its base IRI."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from urllib.parse import quote
+
+from pyoxigraph import NamedNode
+
+from deepweave.ontology import PREFIXES
+
+
+@cache
+def term(prefix: str, name: str) -> NamedNode:
+    return NamedNode(PREFIXES[prefix] + name)
+
+
+def dw(name: str) -> NamedNode:
+    return term("dw", name)
+
+
+def prov(name: str) -> NamedNode:
+    return term("prov", name)
+
+
+@dataclass(frozen=True)
+class Names:
+    base: str
+
+    def iri(self, *segments: str | int) -> NamedNode:
+        path = "/".join([quote(str(segment), safe="", errors="replace") for segment in segments])
+        return NamedNode(self.base + path)
+
+    def source(self, name: str) -> NamedNode:
+        return self.iri("source", name)
+
+    def version(self, domain: str, number: int) -> NamedNode:
+        return self.iri("ontology", domain, number)
+
+    @cached_property
+    def prefixes(self) -> dict[str, str]:
+        return {**PREFIXES, "dwg": self.base + "graph/"}
+
+    @cached_property
+    def catalog(self) -> NamedNode:
+        """Domains and their versions."""
+        return self.iri("graph", "catalog")
+
+    @cached_property
+    def history(self) -> NamedNode:
+        """The records and captures that are not current."""
+        return self.iri("graph", "history")
+
+    @cached_property
+    def set_aside(self) -> NamedNode:
+        return self.iri("graph", "setAside")
+
+    @cached_property
+    def details(self) -> NamedNode:
+        """Pages' own text, file names and bookkeeping: what is not for the public."""
+        return self.iri("graph", "details")

@@ -1,0 +1,161 @@
+"""Runs users' queries in worker processes, which are reused, watched, and killed past a limit."""
+
+from __future__ import annotations
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+import weakref
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from deepweave.errors import QueryError, StoreError
+from deepweave.ontology import builtin_domains
+from deepweave.settings import Settings
+from deepweave.store.answers import Answer
+from deepweave.store.faults import explain_syntax
+from deepweave.store.store import Store
+
+_MOST_WORKERS = max(4, os.cpu_count() or 1)
+_WATCH_SECONDS = 0.05
+_MEGABYTE = 1_000_000
+_STOPPED = "the query was stopped {}; narrow it, or raise the setting {}"
+
+
+class QueryStoppedError(QueryError):
+    """A query passed a limit, or crashed its worker."""
+
+
+class QueryPool:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._settings = store.settings
+        self._turns = threading.Semaphore(_MOST_WORKERS)
+        self._idle: list[_Worker] = []
+        self._prefixes = {name: f"urn:deepweave:{name}:" for name in builtin_domains()} | store.names.prefixes
+
+    def answer(
+        self,
+        query: str,
+        rows_type: str,
+        graph_type: str,
+        default_graphs: Sequence[str] = (),
+        named_graphs: Sequence[str] = (),
+    ) -> Answer:
+        """Answer in the media type that fits the query's form. Any graph given replaces the whole dataset."""
+        if not query.strip():
+            raise QueryError("the query is empty")
+        if len(query.encode(errors="replace")) > (longest := self._settings.max_query_bytes):
+            raise QueryError(
+                f"the query is longer than {longest:,} bytes; the setting max_query_bytes raises the limit"
+            )
+        limit = self._settings.max_result_bytes
+        has_dataset = bool(default_graphs or named_graphs)
+        with self._worker() as worker, self._store.snapshot() as snapshot:
+            prefixes = {**self._prefixes, **snapshot.prefixes}
+            options = {
+                "prefixes": prefixes,
+                "default_graph": list(default_graphs) if has_dataset else None,
+                "named_graphs": list(named_graphs) if has_dataset else None,
+            }
+            form, media_type, body = worker.ask(
+                str(snapshot.path), query, options, rows_type, graph_type, limit
+            )
+        match form:
+            case "syntax":
+                raise QueryError(explain_syntax(query, body, prefixes))
+            case "service":
+                raise QueryError("SERVICE is not allowed: a query never reaches the network")
+            case "evaluation":
+                raise QueryError(f"the query cannot be evaluated: {body}")
+            case "storage":
+                raise StoreError(f"{self._store.path}: cannot read the store: {body}")
+            case "size":
+                raise QueryStoppedError(
+                    f"the result is larger than {limit:,} bytes; "
+                    "add a LIMIT, or raise the setting max_result_bytes"
+                )
+        return Answer(form, media_type, body)
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().stop()
+
+    @contextmanager
+    def _worker(self) -> Iterator[_Worker]:
+        with self._turns:
+            try:
+                worker = self._idle.pop()
+            except IndexError:
+                worker = _Worker(self._settings)
+            if not worker.is_alive():
+                worker = _Worker(self._settings)
+            try:
+                yield worker
+            except BaseException:  # it may be in the middle of a query
+                worker.stop()
+                raise
+            self._idle.append(worker)
+
+
+class _Worker:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._verdict: str | None = None
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", str(Path(__file__).with_name("worker.py"))],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,  # Ctrl-C is for the parent to handle
+        )
+        self.stop = weakref.finalize(self, _end, self._process)
+
+    def is_alive(self) -> bool:
+        return self._verdict is None and self._process.poll() is None
+
+    def ask(self, *request: object) -> Any:
+        assert self._process.stdin and self._process.stdout
+        answered = threading.Event()
+        watch = threading.Thread(target=self._watch, args=(answered,), daemon=True)
+        watch.start()
+        try:
+            pickle.dump(request, self._process.stdin)
+            self._process.stdin.flush()
+            return pickle.load(self._process.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            crash = "the query crashed its worker; the usual cause is nesting thousands of levels deep"
+            raise QueryStoppedError(self._verdict or crash) from None
+        finally:
+            answered.set()
+            watch.join()
+
+    def _watch(self, answered: threading.Event) -> None:
+        seconds, megabytes = self._settings.query_timeout_seconds, self._settings.query_memory_mb
+        deadline = time.monotonic() + seconds
+        while not answered.wait(_WATCH_SECONDS):
+            if time.monotonic() > deadline:
+                self._verdict = _STOPPED.format(f"after {seconds:g} s", "query_timeout_seconds")
+            elif self._memory() > megabytes * _MEGABYTE:
+                self._verdict = _STOPPED.format(f"at {megabytes} MB of memory", "query_memory_mb")
+            if self._verdict:
+                self._process.kill()
+                return
+
+    def _memory(self) -> int:
+        import psutil  # most queries end before the first look
+
+        try:
+            return psutil.Process(self._process.pid).memory_info().rss
+        except psutil.Error:
+            return 0
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    with suppress(OSError), process:  # leaving the block closes its pipes and reaps it
+        process.kill()

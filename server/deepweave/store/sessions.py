@@ -1,0 +1,59 @@
+"""The few operations on quads, each of which any SPARQL server could do as well."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+import pyoxigraph
+from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad, QuerySolutions, RdfFormat, serialize
+
+from deepweave.store.answers import Node
+from deepweave.store.names import Names
+
+GraphName = NamedNode | DefaultGraph
+
+
+class Reader:
+    """Results are lists: a lazy one would keep the database open after its lock is gone."""
+
+    def __init__(self, quads: pyoxigraph.Store, names: Names) -> None:
+        self._quads = quads
+        self.names = names
+
+    def match(
+        self,
+        subject: NamedNode | None,
+        predicate: NamedNode | None,
+        value: NamedNode | Literal | None,
+        graph: GraphName,
+    ) -> list[Quad]:
+        return list(self._quads.quads_for_pattern(subject, predicate, value, graph))
+
+    def select(self, query: str) -> tuple[list[str], list[tuple[Node, ...]]]:
+        """The columns and rows of one of deepweave's own queries. Users' queries go through `QueryPool`."""
+        solutions = self._quads.query(query, prefixes=self.names.prefixes)
+        assert isinstance(solutions, QuerySolutions)
+        return [variable.value for variable in solutions.variables], [tuple(row) for row in solutions]
+
+    def close(self) -> None:
+        del self._quads
+
+
+class Writer(Reader):
+    def replace(self, old: Collection[Quad], new: Collection[Quad]) -> None:
+        """Remove `old`, then add `new`, in one transaction."""
+        if old:
+            self._quads.update(f"DELETE DATA {{ {_as_data(old)} }}; INSERT DATA {{ {_as_data(new)} }}")
+        else:
+            self._quads.extend(new)
+
+
+def _as_data(quads: Collection[Quad]) -> str:
+    by_graph: dict[object, list[pyoxigraph.Triple]] = {}
+    for quad in quads:
+        by_graph.setdefault(quad.graph_name, []).append(quad.triple)
+    blocks = []
+    for graph, triples in by_graph.items():
+        text = (serialize(triples, format=RdfFormat.N_TRIPLES) or b"").decode()
+        blocks.append(text if isinstance(graph, DefaultGraph) else f"GRAPH {graph} {{ {text} }}")
+    return "\n".join(blocks)

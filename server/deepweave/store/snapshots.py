@@ -1,0 +1,74 @@
+"""Hard-linked copies of the database for readers, who must never open the one that is being written."""
+
+from __future__ import annotations
+
+import json
+import os
+import secrets
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import pyoxigraph
+from filelock import FileLock, Timeout
+
+from deepweave.store.disk import write_whole
+
+
+class Snapshot(NamedTuple):
+    path: Path
+    prefixes: Mapping[str, str]  # of the domains that it holds
+
+
+class Snapshots:
+    """A reader leases a snapshot by locking a file named after it, so a reader that dies holds nothing."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._pointer = folder / "current.json"
+
+    def exist(self) -> bool:
+        return self._pointer.exists()
+
+    def publish(self, quads: pyoxigraph.Store, prefixes: Mapping[str, str]) -> None:
+        """Only the holder of the store's lock may call this."""
+        name = secrets.token_hex(8)
+        self._folder.mkdir(exist_ok=True)
+        quads.backup(self._folder / name)
+        write_whole(self._pointer, json.dumps({"name": name, "prefixes": prefixes}).encode())
+        older = [lease for lease in self._folder.glob("*.lease") if not lease.name.startswith(name)]
+        leased = {lease.name.partition(".")[0] for lease in older if _is_held(lease)}
+        for snapshot in self._folder.iterdir():
+            if snapshot.is_dir() and snapshot.name not in (name, *leased):
+                shutil.rmtree(snapshot, ignore_errors=True)
+
+    @contextmanager
+    def lease(self) -> Iterator[Snapshot]:
+        while True:
+            snapshot = self._current()
+            with ExitStack() as stack:
+                if os.access(self._folder, os.W_OK):  # a store on a read-only disk has no writer
+                    lease = self._folder / f"{snapshot.path.name}.{secrets.token_hex(8)}.lease"
+                    stack.callback(lease.unlink, missing_ok=True)
+                    stack.enter_context(FileLock(lease))
+                # Still current now that it is leased, so no writer has begun to remove it.
+                if self._current() == snapshot:
+                    yield snapshot
+                    return
+
+    def _current(self) -> Snapshot:
+        pointer = json.loads(self._pointer.read_bytes())
+        return Snapshot(self._folder / pointer["name"], pointer["prefixes"])
+
+
+def _is_held(lease: Path) -> bool:
+    try:
+        with FileLock(lease, blocking=False):
+            pass
+    except Timeout:
+        return True
+    with suppress(OSError):
+        lease.unlink()
+    return False

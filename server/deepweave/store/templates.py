@@ -1,0 +1,36 @@
+"""The templates that name sources, kept in the order in which they were first seen."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from pyoxigraph import Literal, Quad
+
+from deepweave.store.answers import lexical
+from deepweave.store.names import dw
+from deepweave.store.sessions import Reader, Writer
+
+_TEMPLATES = (
+    "SELECT ?json { GRAPH dwg:details { [] dw:template ?json ; dw:number ?number } } ORDER BY ?number"
+)
+
+
+def known_templates(reader: Reader) -> list[dict[str, Any]]:
+    return [json.loads(lexical(text)) for (text,) in reader.select(_TEMPLATES)[1]]
+
+
+def add_templates(writer: Writer, templates: Iterable[dict[str, Any]]) -> None:
+    """Keep those that the store lacks."""
+    graph = writer.names.details
+    stored = {lexical(text) for (text,) in writer.select(_TEMPLATES)[1]}
+    texts = (json.dumps(template, sort_keys=True, separators=(",", ":")) for template in templates)
+    quads = []
+    for number, text in enumerate((text for text in texts if text not in stored), len(stored) + 1):
+        iri = writer.names.iri("template", number)
+        quads += [
+            Quad(iri, dw("template"), Literal(text), graph),
+            Quad(iri, dw("number"), Literal(number), graph),
+        ]
+    writer.replace((), quads)

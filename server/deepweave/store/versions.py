@@ -1,0 +1,85 @@
+"""Ontology versions: each a named graph that never changes, listed in the catalog."""
+
+from __future__ import annotations
+
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from pyoxigraph import Literal, NamedNode, Quad
+
+from deepweave.errors import OntologyError
+from deepweave.ontology import Ontology, ontology_triples, parse_ontology
+from deepweave.store.answers import lexical
+from deepweave.store.names import dw, prov, term
+from deepweave.store.sessions import Reader, Writer
+
+_DOMAINS = """
+SELECT ?name ?namespace (MAX(?number) AS ?latest) {
+  GRAPH dwg:catalog { [] dw:number ?number ; dw:domain [ dw:prefix ?name ; dw:namespace ?namespace ] }
+} GROUP BY ?name ?namespace
+"""
+
+
+class Version(NamedTuple):
+    ontology: Ontology
+    number: int
+
+
+class _Domain(NamedTuple):
+    namespace: str
+    latest: int
+
+
+def domain_prefixes(reader: Reader) -> dict[str, str]:
+    return {name: domain.namespace for name, domain in _domains(reader).items()}
+
+
+def latest_version(reader: Reader, name: str) -> Version | None:
+    domain = _domains(reader).get(name)
+    if domain is None:
+        return None
+    graph = reader.names.version(name, domain.latest)
+    return Version(parse_ontology(reader.match(None, None, None, graph)), domain.latest)
+
+
+def add_version(writer: Writer, ontology: Ontology) -> Version:
+    names, name = writer.names, ontology.name
+    if name in names.prefixes:
+        raise OntologyError(
+            f"{name!r} is a prefix that deepweave declares; give the domain another dw:prefix"
+        )
+    stored = _domains(writer).get(name, _Domain(ontology.namespace, 0))
+    if stored.namespace != ontology.namespace:
+        raise OntologyError(
+            f"the store has a domain {name!r} with the namespace <{stored.namespace}>, and this one has "
+            f"<{ontology.namespace}>; use that namespace, or give this domain another dw:prefix"
+        )
+    number = stored.latest + 1
+    version, domain, header = (
+        names.version(name, number),
+        names.iri("ontology", name),
+        NamedNode(ontology.iri),
+    )
+    now = Literal(datetime.now(UTC).isoformat(), datatype=term("xsd", "dateTime"))
+    quads = [Quad(each.subject, each.predicate, each.object, version) for each in ontology_triples(ontology)]
+    quads += [
+        Quad(header, term("owl", "versionIRI"), version, version),
+        Quad(domain, term("rdf", "type"), dw("Domain"), names.catalog),
+        Quad(domain, dw("prefix"), Literal(name), names.catalog),
+        Quad(domain, dw("namespace"), Literal(ontology.namespace), names.catalog),
+        Quad(version, term("rdf", "type"), dw("OntologyVersion"), names.catalog),
+        Quad(version, dw("domain"), domain, names.catalog),
+        Quad(version, dw("number"), Literal(number), names.catalog),
+        Quad(version, prov("generatedAtTime"), now, names.catalog),
+    ]
+    if stored.latest:
+        quads.append(Quad(header, term("owl", "priorVersion"), names.version(name, stored.latest), version))
+    writer.replace((), quads)
+    return Version(ontology, number)
+
+
+def _domains(reader: Reader) -> dict[str, _Domain]:
+    return {
+        lexical(name): _Domain(lexical(namespace), int(lexical(latest)))
+        for name, namespace, latest in reader.select(_DOMAINS)[1]
+    }
