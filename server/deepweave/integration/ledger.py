@@ -1,0 +1,126 @@
+"""What the store remembers of each page, to decide what a later capture changes."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import NamedTuple
+
+from pyoxigraph import Literal, NamedNode, Quad
+
+from deepweave.integration.likeness import Likeness, short_hash
+from deepweave.store import Names, Reader, dw, lexical
+
+
+class Capture(NamedTuple):
+    """One page at one time."""
+
+    time: datetime  # in UTC
+    time_is_guess: bool  # the file's date, which copying and touching change
+    file: str  # as the user gave it
+    path: str | None = None  # a hash of the file's absolute path
+    address: str | None = None
+    address_is_exact: bool = False  # where the page was fetched, not a canonical link or a base
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One text, from one source, read in one domain. It holds no IRI, so the base IRI can change."""
+
+    source: str
+    source_is_given: bool
+    digest: str
+    domain: str
+    version: int
+    annotation: str  # a hash, to notice that the page now reads differently
+    records: tuple[str, ...]  # the ids of those that passed validation
+    likeness: Likeness  # its things are those of `records`
+    captures: tuple[Capture, ...]  # oldest first
+    locations: tuple[str, ...]  # where it was seen: addresses or, for lack of one, paths
+    paths: tuple[str, ...]
+    superseded: frozenset[int] = frozenset()  # places in `records`
+
+    @property
+    def key(self) -> str:
+        return page_key(self.source, self.digest, self.domain)
+
+    @property
+    def latest(self) -> Capture:
+        return self.captures[-1]
+
+    @property
+    def is_current(self) -> bool:
+        return len(self.superseded) < len(self.records)
+
+    def seen_at(self, capture: Capture) -> Entry:
+        return replace(
+            self,
+            locations=_with(self.locations, capture.address or capture.path),
+            paths=_with(self.paths, capture.path),
+        )
+
+    def listings(self) -> set[Literal]:
+        """Keys that two pages share if they list one thing, at one location, for one question."""
+        return {
+            Literal(short_hash(self.source, self.domain, location, self.likeness.question, thing))
+            for location in self.locations
+            for thing in self.likeness.things
+        }
+
+    def quads(self, names: Names) -> list[Quad]:
+        page = names.iri("page", self.key)
+        state = vars(self) | {
+            "likeness": self.likeness._asdict(),
+            "captures": [each._asdict() | {"time": each.time.isoformat()} for each in self.captures],
+            "superseded": sorted(self.superseded),
+        }
+        return [
+            Quad(page, dw("pageHash"), Literal(self.digest), names.details),
+            Quad(page, dw("ledger"), Literal(json.dumps(state, separators=(",", ":"))), names.details),
+            *(Quad(page, dw("lists"), listing, names.details) for listing in self.listings()),
+        ]
+
+
+class Ledger:
+    """Reads entries. It caches them, so it must not outlive a write."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._entries: dict[NamedNode, Entry] = {}
+
+    def with_text(self, digest: str, domain: str) -> list[Entry]:
+        return [entry for entry in self._find(dw("pageHash"), {Literal(digest)}) if entry.domain == domain]
+
+    def neighbours(self, entry: Entry) -> list[Entry]:
+        """The other pages that may be captures of the same one."""
+        return [other for other in self._find(dw("lists"), entry.listings()) if other.key != entry.key]
+
+    def _find(self, predicate: NamedNode, values: set[Literal]) -> list[Entry]:
+        match, graph = self._reader.match, self._reader.names.details
+        subjects = {quad.subject for value in values for quad in match(None, predicate, value, graph)}
+        pages = sorted((page for page in subjects if isinstance(page, NamedNode)), key=str)
+        for page in pages:
+            if page not in self._entries:
+                self._entries[page] = _entry(lexical(match(page, dw("ledger"), None, graph)[0].object))
+        return [self._entries[page] for page in pages]
+
+
+def page_key(source: str, digest: str, domain: str) -> str:
+    return short_hash(source, digest, domain)
+
+
+def _with(items: tuple[str, ...], item: str | None) -> tuple[str, ...]:
+    return items if item is None or item in items else (*items, item)
+
+
+def _entry(text: str) -> Entry:
+    state = json.loads(text)
+    captures = (each | {"time": datetime.fromisoformat(each["time"])} for each in state["captures"])
+    state |= {name: tuple(state[name]) for name in ("records", "locations", "paths")}
+    state |= {
+        "likeness": Likeness(**state["likeness"]),
+        "captures": tuple(Capture(**each) for each in captures),
+        "superseded": frozenset(state["superseded"]),
+    }
+    return Entry(**state)

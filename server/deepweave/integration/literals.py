@@ -1,0 +1,55 @@
+"""Typed values as RDF terms."""
+
+from __future__ import annotations
+
+import re
+from decimal import Decimal
+from urllib.parse import quote
+
+from pyoxigraph import Literal, NamedNode
+
+from deepweave.store import term
+from deepweave.values import Kind, Scalar
+
+LINKS = frozenset((Kind.LINK, Kind.IMAGE))
+DATATYPES = {
+    **dict.fromkeys((Kind.MONEY, Kind.QUANTITY, Kind.DECIMAL, Kind.PERCENT, Kind.RATING), "decimal"),
+    **dict.fromkeys((Kind.INTEGER, Kind.YEAR), "integer"),
+    Kind.TIME: "time",
+    Kind.DURATION: "duration",
+}
+
+_DATE_PRECISIONS = {len("2004"): "gYear", len("2004-06"): "gYearMonth"}
+# XML, and so SPARQL's XML results, cannot carry most of these, and terminals obey the rest.
+_NOT_TEXT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
+_NOT_IN_IRI = re.compile(r"""[\s<>"{}|\\^`\[\]]|%(?![0-9A-Fa-f]{2})""")
+
+
+def clean_text(text: str) -> str:
+    return _NOT_TEXT.sub("\ufffd", text)
+
+
+def rdf_value(value: Scalar, kind: Kind | None) -> NamedNode | Literal:
+    """The term for a value of that kind. Whether the value really is one is for the shapes to say."""
+    text = f"{value:f}" if isinstance(value, Decimal) else clean_text(str(value))
+    if kind in LINKS:
+        return _link(text)
+    if kind is Kind.DATE:
+        datatype = _DATE_PRECISIONS.get(len(text), "date")
+    elif kind is None and not isinstance(value, str):
+        datatype = "integer" if isinstance(value, int) else "decimal"
+    else:
+        datatype = DATATYPES.get(kind or Kind.TEXT, "string")
+    return Literal(text, datatype=term("xsd", datatype))
+
+
+def _link(text: str) -> NamedNode | Literal:
+    if _WEB_ADDRESS.match(text):
+        # Browsers follow links that are not IRIs, and send these characters escaped.
+        for spelling in (text, _NOT_IN_IRI.sub(lambda found: quote(found[0]), text)):
+            try:
+                return NamedNode(spelling)
+            except ValueError:
+                continue
+    return Literal(text, datatype=term("xsd", "anyURI"))

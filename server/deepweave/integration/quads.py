@@ -1,0 +1,136 @@
+"""A page's records, captures and faults as quads. docs/data-model.md describes them."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad
+
+from deepweave.annotation import AnnotatedRecord, Annotation, Value
+from deepweave.integration.ledger import Capture, Entry, page_key
+from deepweave.integration.likeness import Likeness, short_hash
+from deepweave.integration.literals import clean_text, rdf_value
+from deepweave.integration.probes import Statement
+from deepweave.integration.validation import Verdict
+from deepweave.ontology import Ontology
+from deepweave.store import Names, Version, dw, prov, term
+from deepweave.values import Kind
+
+CURRENT = DefaultGraph()
+
+_TYPE = term("rdf", "type")
+
+
+@dataclass(frozen=True)
+class CapturedPage:
+    digest: str
+    source: str
+    source_is_given: bool
+    capture: Capture
+    likeness: Likeness
+    annotation: Annotation
+
+
+def attribute_values(record: AnnotatedRecord, ontology: Ontology) -> dict[Statement, Value]:
+    return {
+        (NamedNode(ontology.namespace + name), rdf_value(value.typed, ontology.by_name[name].kind)): value
+        for name, values in record.values.items()
+        for value in values
+    }
+
+
+def statements_of(page: CapturedPage, version: Version, names: Names) -> list[list[Statement]]:
+    """What is to be said of each record: its provenance and its values."""
+    ontology = version.ontology
+    key = page_key(page.source, page.digest, ontology.name)
+    shared: list[Statement] = [
+        (_TYPE, dw("Record")),
+        (_TYPE, NamedNode(ontology.namespace + ontology.class_name)),
+        (dw("source"), names.source(page.source)),
+        (prov("wasDerivedFrom"), capture_iri(key, page.capture, names)),
+        (dw("annotatedWith"), names.version(ontology.name, version.number)),
+    ]
+    return [
+        [*shared, (dw("rank"), Literal(rank)), *attribute_values(record, ontology)]
+        for rank, record in enumerate(page.annotation.records, 1)
+    ]
+
+
+def record_ids(records: Sequence[AnnotatedRecord]) -> list[str]:
+    """Each record's place on its page, numbered where several begin in one node."""
+    seen: Counter[int] = Counter()
+    ids = []
+    for start, _ in (record.place for record in records):
+        ids.append(f"{start}.{seen[start]}" if seen[start] else str(start))
+        seen[start] += 1
+    return ids
+
+
+def record_iri(key: str, record_id: str, names: Names) -> NamedNode:
+    return NamedNode(f"{names.base}record/{key}-{record_id}")
+
+
+def capture_iri(key: str, capture: Capture, names: Names) -> NamedNode:
+    return names.iri("capture", short_hash(key, capture.address or capture.path, capture.time.isoformat()))
+
+
+def capture_quads(entry: Entry, names: Names) -> Iterator[Quad]:
+    """The latest capture is current as long as one of its records is."""
+    for capture in entry.captures:
+        iri = capture_iri(entry.key, capture, names)
+        graph = CURRENT if entry.is_current and capture is entry.latest else names.history
+        time = Literal(capture.time.isoformat(), datatype=term("xsd", "dateTime"))
+        yield Quad(iri, _TYPE, dw("Capture"), graph)
+        yield Quad(iri, dw("capturedFrom"), names.source(entry.source), graph)
+        yield Quad(iri, prov("generatedAtTime"), time, graph)
+        yield Quad(iri, dw("pageHash"), Literal(entry.digest), graph)
+        if capture.address:
+            yield Quad(iri, dw("address"), rdf_value(capture.address, Kind.LINK), graph)
+        yield Quad(iri, dw("file"), Literal(clean_text(capture.file)), names.details)
+        yield Quad(iri, dw("page"), names.iri("page", entry.key), names.details)
+
+
+def source_quads(source: str, names: Names) -> Iterator[Quad]:
+    yield Quad(names.source(source), _TYPE, dw("Source"), CURRENT)
+    yield Quad(names.source(source), term("rdfs", "label"), Literal(clean_text(source)), CURRENT)
+
+
+def details_quad(iri: NamedNode, record: AnnotatedRecord, names: Names) -> Quad:
+    values = {
+        name: [
+            {
+                "value": f"{value.typed:f}" if isinstance(value.typed, Decimal) else str(value.typed),
+                "shown": value.shown,
+                "confidence": round(value.confidence, 3),
+                "node": value.node,
+            }
+            for value in values
+        ]
+        for name, values in record.values.items()
+    }
+    details = {"place": record.place, "text": record.text, "values": values, "leftover": record.leftover}
+    literal = Literal(json.dumps(details, separators=(",", ":")), datatype=term("rdf", "JSON"))
+    return Quad(iri, dw("details"), literal, names.details)
+
+
+def fault_quads(
+    iri: NamedNode, record: AnnotatedRecord, verdict: Verdict, entry: Entry, ontology: Ontology, names: Names
+) -> Iterator[Quad]:
+    values = attribute_values(record, ontology)
+    for number, fault in enumerate(verdict.faults, 1):
+        statements: list[Statement] = [
+            (_TYPE, dw("Fault")),
+            (dw("record"), iri),
+            (dw("page"), names.iri("page", entry.key)),
+            (dw("reason"), Literal(fault.reason)),
+            (dw("text"), Literal(clean_text(record.text))),
+        ]
+        if fault.statement:
+            shown = Literal(clean_text(values[fault.statement].shown))
+            statements += [(dw("attribute"), fault.statement[0]), (dw("shown"), shown)]
+        subject = NamedNode(f"{iri.value}/fault/{number}")
+        yield from (Quad(subject, name, value, names.set_aside) for name, value in statements)
