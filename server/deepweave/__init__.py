@@ -1,0 +1,68 @@
+"""One typed, queryable table out of many sites' search results, with no selectors."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from deepweave.errors import (
+    DeepweaveError,
+    OntologyError,
+    PageError,
+    QueryError,
+    SettingsError,
+    StoreError,
+)
+
+if TYPE_CHECKING:
+    from deepweave.pages import make_document
+    from deepweave.settings import Settings, load_settings
+    from deepweave.workspace import (
+        IngestReport,
+        PageReport,
+        PageResult,
+        PageWarning,
+        Record,
+        Records,
+        Rows,
+        Workspace,
+        extract,
+        extract_pages,
+    )
+
+    __version__: str
+
+__all__ = [
+    "DeepweaveError",
+    "IngestReport",
+    "OntologyError",
+    "PageError",
+    "PageReport",
+    "PageResult",
+    "PageWarning",
+    "QueryError",
+    "Record",
+    "Records",
+    "Rows",
+    "Settings",
+    "SettingsError",
+    "StoreError",
+    "Workspace",
+    "extract",
+    "extract_pages",
+    "load_settings",
+    "make_document",
+]
+
+_NOT_IN_WORKSPACE = {"Settings": "settings", "load_settings": "settings", "make_document": "pages"}
+
+
+def __getattr__(name: str) -> object:
+    """Import on first use, so that `deepweave --help` pays for none of it."""
+    if name == "__version__":
+        return import_module("importlib.metadata").version(__name__)
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_NOT_IN_WORKSPACE.get(name, 'workspace')}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,54 @@
+"""The public Python API: extract, ingest and query."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from deepweave.workspace.formats import FORMATS, MediaTypes, cell_text, csv_lines, json_line, one_line
+from deepweave.workspace.results import (
+    IngestReport,
+    PageReport,
+    PageResult,
+    PageWarning,
+    Record,
+    Records,
+    Rows,
+)
+
+if TYPE_CHECKING:
+    from deepweave.workspace.extraction import extract, extract_pages
+    from deepweave.workspace.turtle import write_turtle
+    from deepweave.workspace.workspace import Workspace
+
+__all__ = [
+    "FORMATS",
+    "IngestReport",
+    "MediaTypes",
+    "PageReport",
+    "PageResult",
+    "PageWarning",
+    "Record",
+    "Records",
+    "Rows",
+    "Workspace",
+    "cell_text",
+    "csv_lines",
+    "extract",
+    "extract_pages",
+    "json_line",
+    "one_line",
+    "write_turtle",
+]
+
+# Extracting needs no store, and querying needs no extractor.
+_MODULES = {
+    "extract": "extraction",
+    "extract_pages": "extraction",
+    "write_turtle": "turtle",
+    "Workspace": "workspace",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -1,0 +1,3 @@
+from deepweave.cli import main
+
+main()

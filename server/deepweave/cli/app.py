@@ -1,0 +1,184 @@
+"""The commands and their options. Each imports what it needs when it runs, so that help is quick."""
+
+import os
+import sys
+from enum import StrEnum
+from io import TextIOWrapper
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Context, Option
+
+import deepweave
+
+if TYPE_CHECKING:
+    from deepweave.settings import Settings
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "token_normalize_func": str.lower},
+)
+
+RecordFormat = StrEnum("RecordFormat", "table jsonl csv turtle")
+RowFormat = StrEnum("RowFormat", "table jsonl csv")
+AnswerFormat = StrEnum("AnswerFormat", "table csv tsv json jsonl xml turtle ntriples jsonld rdfxml")
+
+Pages = Annotated[
+    list[str],
+    Argument(metavar="PAGE...", help="HTML, MHTML or .gz files, folders or globs; - for standard input."),
+]
+Domain = Annotated[
+    str | None,
+    Option("--domain", "-d", metavar="NAME|FILE", help="A domain such as books, or an ontology in Turtle."),
+]
+Source = Annotated[
+    str | None,
+    Option(
+        "--source", metavar="NAME", help="The pages' source. By default their host, or folder and template."
+    ),
+]
+Store = Annotated[Path | None, Option("--store", metavar="FOLDER", help="The store. By default .deepweave.")]
+Config = Annotated[
+    Path | None, Option("--config", metavar="FILE", help="Settings in TOML. By default deepweave.toml.")
+]
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"deepweave {deepweave.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    context: Context,
+    config: Config = None,
+    version: Annotated[
+        bool, Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """One typed, queryable table out of many sites' search results, with no selectors."""
+    context.obj = config
+
+
+def _settings(context: Context, config: Path | None, **overrides: object) -> "Settings":
+    return deepweave.load_settings(config or context.obj, **overrides)
+
+
+@app.command()
+def extract(
+    context: Context,
+    pages: Pages,
+    domain: Domain = None,
+    source: Source = None,
+    format: Annotated[
+        RecordFormat, Option("--format", "-f", help="How to print the records.")
+    ] = RecordFormat.table,
+    config: Config = None,
+) -> None:
+    """Print the records on saved pages. Nothing is stored."""
+    from deepweave.cli.extracting import run_extract
+
+    raise typer.Exit(run_extract(pages, domain, source, format, _settings(context, config)))
+
+
+@app.command()
+def ingest(
+    context: Context,
+    pages: Pages,
+    domain: Domain = None,
+    source: Source = None,
+    captured: Annotated[
+        str | None,
+        Option(metavar="TIME", help="When the pages were fetched, in ISO 8601. By default each file's date."),
+    ] = None,
+    store: Store = None,
+    config: Config = None,
+) -> None:
+    """Validate and store the records on saved pages."""
+    from deepweave.cli.ingesting import run_ingest
+
+    raise typer.Exit(run_ingest(pages, domain, source, captured, _settings(context, config, store=store)))
+
+
+@app.command()
+def query(
+    context: Context,
+    sparql: Annotated[
+        str,
+        Argument(metavar="[QUERY]", help="A SPARQL query, a file that holds one, or - for standard input."),
+    ] = "-",
+    format: Annotated[
+        AnswerFormat | None,
+        Option("--format", "-f", help="How to print the answer. By default a table, or Turtle for a graph."),
+    ] = None,
+    store: Store = None,
+    config: Config = None,
+) -> None:
+    """Run a SPARQL query on the store."""
+    from deepweave.cli.querying import run_query
+
+    run_query(sparql, format, _settings(context, config, store=store))
+
+
+@app.command()
+def set_aside(
+    context: Context,
+    format: Annotated[RowFormat, Option("--format", "-f", help="How to print the list.")] = RowFormat.table,
+    store: Store = None,
+    config: Config = None,
+) -> None:
+    """List what failed validation, with the reasons."""
+    from deepweave.cli.querying import run_set_aside
+
+    run_set_aside(format, _settings(context, config, store=store))
+
+
+@app.command()
+def serve(
+    context: Context,
+    port: Annotated[
+        int | None, Option(metavar="NUMBER", help="By default 8000; 0 takes any free port.")
+    ] = None,
+    host: Annotated[
+        str | None, Option(metavar="ADDRESS", help="A loopback address. By default 127.0.0.1.")
+    ] = None,
+    store: Store = None,
+    config: Config = None,
+) -> None:
+    """Serve the store as a SPARQL endpoint and a web page."""
+    from deepweave.web import Server
+
+    with deepweave.Workspace(
+        settings=_settings(context, config, store=store, host=host, port=port)
+    ) as workspace:
+        server = Server(workspace)
+        workspace.create()
+        print(server.address, flush=True)
+        print(f"SPARQL endpoint: {server.address}sparql. Ctrl-C stops the server.", file=sys.stderr)
+        server.run()
+
+
+def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
+    try:
+        try:
+            app(prog_name="deepweave")
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except Exception as error:
+        from deepweave.workspace import one_line
+
+        # Python flushes once more on exit, and would report an output that is closed or full again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            sys.exit(1)
+        is_expected = isinstance(error, deepweave.DeepweaveError | OSError)
+        sys.exit(one_line(f"error: {error}" if is_expected else f"unexpected error: {error!r}"))

@@ -1,0 +1,116 @@
+"""The extract command."""
+
+from __future__ import annotations
+
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from itertools import groupby
+
+from deepweave.cli.messages import ProgressBar, counted, say, say_trouble
+from deepweave.errors import PageError
+from deepweave.ontology import Ontology, load_ontology
+from deepweave.settings import Settings
+from deepweave.values import Kind
+from deepweave.workspace import PageResult, Record, Records, csv_lines, extract_pages, json_line, one_line
+
+
+def run_extract(
+    pages: list[str], domain: str | None, source: str | None, format: str, settings: Settings
+) -> int:
+    ontology = None if domain is None else load_ontology(domain)
+    tally: Counter[str] = Counter()
+    # Lines that stream to the same terminal show the progress themselves.
+    with closing(ProgressBar(format == "table" or not sys.stdout.isatty())) as progress:
+        outcomes = extract_pages(pages, ontology, source=source, settings=settings, progress=progress)
+        results = _reported(outcomes, tally)
+        if format == "jsonl":
+            _print_jsonl(results)
+        elif format == "csv":
+            _print_csv(results, ontology)
+        elif format == "turtle":
+            from deepweave.workspace import write_turtle
+
+            write_turtle(results, ontology, sys.stdout.buffer)
+        elif records := _gathered(results):
+            progress.close()
+            _print_tables(records, ontology)
+    sys.stdout.flush()
+    failed = tally["failed"]
+    say(f"{counted(tally['pages'], 'page')}, {counted(tally['records'], 'record')}, {failed:,} failed")
+    return 1 if failed else 0
+
+
+def _reported(outcomes: Iterable[PageResult | PageError], tally: Counter[str]) -> Iterator[PageResult]:
+    for outcome in outcomes:
+        say_trouble(outcome)
+        if isinstance(outcome, PageError):
+            tally["failed"] += 1
+        else:
+            tally.update(pages=1, records=len(outcome.records))
+            yield outcome
+
+
+def _print_jsonl(results: Iterable[PageResult]) -> None:
+    for result in results:
+        lines = (
+            json_line({name: getattr(record, name) for name in Record.__slots__}) for record in result.records
+        )
+        print(*lines, sep="", end="", flush=True)
+
+
+def _print_csv(results: Iterable[PageResult], ontology: Ontology | None) -> None:
+    if ontology is None:  # the columns are known only after the last page
+        rows = _gathered(results).rows()
+        sys.stdout.writelines(csv_lines([rows.columns, *(row.values() for row in rows)]))
+        return
+    names = list(ontology.by_name)
+    sys.stdout.writelines(csv_lines([Records().rows(names).columns]))
+    for result in results:
+        sys.stdout.writelines(csv_lines(row.values() for row in Records(result.records).rows(names)))
+
+
+def _gathered(results: Iterable[PageResult]) -> Records:
+    return Records(record for result in results for record in result.records)
+
+
+def _print_tables(records: Records, ontology: Ontology | None) -> None:
+    """One table for a domain. Without one, each source has its own columns and so its own table."""
+    if ontology:
+        left_out = _print_table(records, ontology)
+    else:
+        left_out = []
+        by_source = groupby(sorted(records, key=lambda record: record.source), lambda record: record.source)
+        for number, (source, group) in enumerate(by_source):
+            print("\n" * bool(number) + one_line(source))
+            left_out += _print_table(Records(group), None)
+    if left_out:
+        sys.stdout.flush()
+        say(f"No room for {', '.join(dict.fromkeys(left_out))}; --format csv or jsonl has every column.")
+
+
+def _print_table(records: Records, ontology: Ontology | None) -> list[str]:
+    from deepweave.cli.tables import Table
+
+    filled = Counter(name for record in records for name in record.fields)
+    names = [name for name in ontology.by_name if filled[name]] if ontology else list(filled)
+    links = {name for record in records for name, value in record.fields.items() if "://" in str(value)}
+
+    def importance(name: str) -> float:
+        if ontology is None:
+            return 0 if name in links else filled[name]
+        attribute = ontology.by_name[name]
+        if attribute.kind in (Kind.LINK, Kind.IMAGE):
+            return 0
+        return ontology.by_name[attribute.unit_of or name].probability * filled[name]
+
+    ranked = sorted(range(len(names)), key=lambda column: -importance(names[column]))
+    rows = records.rows(names)
+    page, source, *_ = rows.columns
+    origin = [source, page] if ontology else [page]
+    columns = [*names, *origin]
+    # Where rows come from several sites, which one matters more than a rare attribute.
+    early = 4 if ontology and len({record.source for record in records}) > 1 else len(names)
+    order = [*ranked[:early], len(names), *ranked[early:], *range(len(names) + 1, len(columns))]
+    return Table(columns, ([row[column] for column in columns] for row in rows)).print_preview(order)

@@ -1,0 +1,87 @@
+"""The query and set-aside commands."""
+
+from __future__ import annotations
+
+import os
+import sys
+from pathlib import Path
+
+from deepweave.cli.messages import counted, say
+from deepweave.errors import QueryError
+from deepweave.settings import Settings
+from deepweave.store import lexical
+from deepweave.workspace import FORMATS, MediaTypes, Workspace, csv_lines, json_line
+
+_FORMS = {"rows": "SELECT", "boolean": "ASK", "graph": "CONSTRUCT or DESCRIBE"}
+
+
+def run_query(argument: str, format: str | None, settings: Settings) -> None:
+    query = _query_text(argument, settings)
+    with Workspace(settings=settings) as workspace:
+        if format == "jsonl":
+            sys.stdout.writelines(map(json_line, workspace.query(query)))
+            return
+        types = FORMATS.get(format or "table", MediaTypes(FORMATS["tsv"].rows, FORMATS["turtle"].graph))
+        answer = workspace.answer(query, types)
+    if answer.media_type not in types:
+        fitting = [
+            name for name, (rows, graph) in FORMATS.items() if (graph if answer.form == "graph" else rows)
+        ]
+        raise QueryError(
+            f"{format} cannot hold the answer to {_FORMS[answer.form]}; use {', '.join(fitting)}"
+        )
+    if format in FORMATS or (format is None and answer.form == "graph"):
+        sys.stdout.buffer.write(answer.body)
+        if answer.body and not answer.body.endswith(b"\n"):
+            sys.stdout.buffer.write(b"\n")
+        return
+    columns, rows = answer.table()
+    cells = [[lexical(node) for node in row] for row in rows]
+    if answer.form == "boolean":
+        print(cells[0][0])
+    else:
+        _print_table(columns, cells)
+
+
+def run_set_aside(format: str, settings: Settings) -> None:
+    rows = Workspace(settings=settings).set_aside()
+    if format == "jsonl":
+        sys.stdout.writelines(map(json_line, rows))
+    elif format == "csv":
+        sys.stdout.writelines(csv_lines([rows.columns, *(row.values() for row in rows)]))
+    elif rows:
+        cells = [
+            [row["page"], row["attribute"] or "(record)", row["shown"] or row["text"], row["reason"]]
+            for row in rows
+        ]
+        _print_table(["page", "set aside", "shown as", "reason"], cells)
+    else:
+        say("Nothing is set aside.")
+
+
+def _print_table(columns: list[str], rows: list[list[str]]) -> None:
+    from deepweave.cli.tables import Table
+
+    Table(columns, rows).print_whole()
+    sys.stdout.flush()
+    say(counted(len(rows), "row"))
+
+
+def _query_text(argument: str, settings: Settings) -> str:
+    enough = 4 * settings.max_query_bytes + 8  # in any encoding, more than this is past the limit
+    if argument == "-":
+        if sys.stdin.isatty():
+            say("Type a query, and end it with Ctrl-D.")
+        data = sys.stdin.buffer.read(enough)
+    elif os.path.exists(argument) or (len(argument.split()) == 1 and not {"{", "<", ":"} & set(argument)):  # noqa: PTH110
+        try:
+            with Path(argument).open("rb") as file:
+                data = file.read(enough)
+        except OSError as error:
+            raise QueryError(f"{argument}: neither a query nor a readable file: {error.strerror}") from None
+    else:
+        return argument
+    import chardet
+
+    encoding = chardet.detect(data, prefer_superset=True)["encoding"]
+    return data.decode(encoding or "utf-8", "replace")

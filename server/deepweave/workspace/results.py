@@ -1,0 +1,108 @@
+"""What the Python API gives back."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from deepweave.errors import PageError
+
+if TYPE_CHECKING:
+    from deepweave.annotation import Annotation
+
+
+class PageWarning(UserWarning):
+    """A page could not be read, and the others were."""
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """One result on a page. An attribute that may have many values always has a list."""
+
+    page: str
+    source: str
+    text: str
+    fields: dict[str, Any]  # typed: text, int or float
+    shown: dict[str, Any]  # as the page spells them
+    confidence: dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class PageResult:
+    page: str
+    source: str
+    records: list[Record]
+    annotation: Annotation = field(repr=False)  # with exact decimals and each value's place on the page
+
+    @property
+    def why_empty(self) -> str | None:
+        return self.annotation.why_empty
+
+
+class Rows(list[dict[str, Any]]):
+    """Each row has every column; a missing value is None."""
+
+    def __init__(self, columns: Sequence[str], rows: Iterable[Iterable[object]] = ()) -> None:
+        super().__init__(dict(zip(columns, row, strict=True)) for row in rows)
+        self.columns = list(columns)
+
+
+class Records(list[Record]):
+    def __init__(self, records: Iterable[Record] = ()) -> None:
+        super().__init__(records)
+        self.failures: list[PageError] = []
+        self.empty: dict[str, str | None] = {}  # why, by page
+
+    def rows(self, attributes: Sequence[str] | None = None) -> Rows:
+        """One flat table: page, source, and these attributes, or else all that occur."""
+        if attributes is None:
+            attributes = list({name: None for record in self for name in record.fields})
+        # A page may have a column of its own called "source".
+        origin = [f"_{name}" if name in attributes else name for name in ("page", "source")]
+        cells = ([record.page, record.source, *map(record.fields.get, attributes)] for record in self)
+        return Rows([*origin, *attributes], cells)
+
+
+@dataclass(frozen=True, slots=True)
+class PageReport:
+    """What ingest did with one page."""
+
+    page: str
+    outcome: str  # "stored", "unchanged" or "outdated"
+    records: int  # that passed validation
+    records_set_aside: int
+    values_set_aside: int  # of records that passed
+    why_empty: str | None
+
+
+@dataclass
+class IngestReport:
+    domain: str
+    version: int
+    is_new_version: bool
+    pages: list[PageReport] = field(default_factory=list, repr=False)
+    failures: list[PageError] = field(default_factory=list)
+    records: int = 0  # from pages that the store did not have
+    records_set_aside: int = 0
+    values_set_aside: int = 0
+
+    def add(self, page: PageReport | PageError) -> None:
+        if isinstance(page, PageError):
+            self.failures.append(page)
+            return
+        self.pages.append(page)
+        if page.outcome != "unchanged":
+            self.records += page.records
+            self.records_set_aside += page.records_set_aside
+            self.values_set_aside += page.values_set_aside
+
+
+def announce(failures: Sequence[PageError], any_was_read: bool) -> None:
+    """Keep failures from passing in silence, for callers who do not look at them."""
+    raised = 0 if any_was_read else 1
+    for failure in failures[raised:]:
+        warnings.warn(str(failure), PageWarning, stacklevel=3)
+    if failures and raised:
+        raise failures[0]

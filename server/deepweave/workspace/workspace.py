@@ -1,0 +1,171 @@
+"""A store, and everything that can be done with it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from deepweave.errors import OntologyError, PageError, SettingsError
+from deepweave.ontology import Ontology, builtin_domains, load_ontology
+from deepweave.resources import SPARQL
+from deepweave.settings import Settings, load_settings
+from deepweave.store import (
+    Answer,
+    QueryPool,
+    Store,
+    Version,
+    add_version,
+    latest_version,
+    lexical,
+    plain_value,
+)
+from deepweave.workspace.formats import CSV, N_TRIPLES, RESULTS_JSON, TSV, TURTLE, MediaTypes, csv_lines
+from deepweave.workspace.results import IngestReport, PageReport, Rows, announce
+
+if TYPE_CHECKING:
+    from deepweave.workspace.batches import Pages, Progress
+
+_FOR_READING = MediaTypes(TSV, N_TRIPLES)
+
+
+class Workspace:
+    """The store in the folder `path`, which the first ingest makes. Threads and processes may share it."""
+
+    def __init__(self, path: str | Path | None = None, *, settings: Settings | None = None) -> None:
+        settings = settings or load_settings()
+        self.settings = settings if path is None else replace(settings, store=Path(path).expanduser())
+
+    def create(self) -> None:
+        """Make an empty store, unless there is one."""
+        self._store = Store.create(self.settings)
+
+    def ingest(
+        self,
+        pages: Pages,
+        domain: str | Path | None = None,
+        *,
+        source: str | None = None,
+        captured: str | datetime | None = None,
+        on_page: Callable[[PageReport | PageError], object] | None = None,
+        progress: Progress | None = None,
+    ) -> IngestReport:
+        """Extract, validate and store the records on the pages.
+
+        Without `on_page`, a page that cannot be read gives a `PageWarning`, and is raised if none can be.
+        """
+        from deepweave.workspace.batches import checked_source, inputs_of
+        from deepweave.workspace.ingestion import ingest_pages
+
+        source, time = checked_source(source), None if captured is None else _time(captured)
+        version, is_new = self._version(domain)
+        report = IngestReport(version.ontology.name, version.number, is_new)
+        for page in ingest_pages(self._store, version, inputs_of(pages), source, time, progress):
+            report.add(page)
+            if on_page:
+                on_page(page)
+        if not on_page:
+            announce(report.failures, bool(report.pages))
+        return report
+
+    def query(self, sparql: str) -> Rows:
+        """The answer as plain Python values. A graph has a row for each triple."""
+        columns, rows = self.answer(sparql).table()
+        return Rows(columns, (map(plain_value, row) for row in rows))
+
+    def ask(self, sparql: str) -> bool:
+        """Whether an ASK query holds, or another query has any row."""
+        answer = self.answer(sparql)
+        first = next(answer.table()[1], None)
+        return first is not None and (answer.form != "boolean" or plain_value(first[0]) is True)
+
+    def answer(
+        self,
+        sparql: str,
+        types: MediaTypes = _FOR_READING,
+        *,
+        default_graphs: Sequence[str] = (),
+        named_graphs: Sequence[str] = (),
+    ) -> Answer:
+        """The answer as a document, in whichever of the two types fits; for None, in JSON or Turtle."""
+        rows_type = TSV if types.rows == CSV else types.rows or RESULTS_JSON
+        answer = self._pool.answer(sparql, rows_type, types.graph or TURTLE, default_graphs, named_graphs)
+        if types.rows != CSV or answer.form == "graph":
+            return answer
+        columns, rows = answer.table()
+        cells = (map(lexical, row) for row in rows)
+        return Answer(answer.form, CSV, "".join(csv_lines(chain([columns], cells))).encode())
+
+    def set_aside(self) -> Rows:
+        """The records and values that failed validation, each with its reason."""
+        return self._saved("set-aside")
+
+    def counts(self) -> Rows:
+        """The number of current records by domain and source."""
+        return self._saved("record-counts")
+
+    def ontology(self, domain: str) -> Ontology:
+        """The store's newest version of a domain."""
+        with self._store.reading() as reader:
+            version = latest_version(reader, domain)
+        if version is None:
+            raise OntologyError(f"{domain}: the store has no such domain")
+        return version.ontology
+
+    def close(self) -> None:
+        """End the query workers now, and not when the workspace is collected."""
+        if "_pool" in vars(self):
+            self._pool.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @cached_property
+    def _store(self) -> Store:
+        return Store(self.settings)
+
+    @cached_property
+    def _pool(self) -> QueryPool:
+        return QueryPool(self._store)
+
+    def _saved(self, name: str) -> Rows:
+        with self._store.reading() as reader:
+            columns, rows = reader.select((SPARQL / f"{name}.rq").read_text("utf-8"))
+        return Rows(columns, (map(plain_value, row) for row in rows))
+
+    def _version(self, domain: str | Path | None) -> tuple[Version, bool]:
+        """A name means the store's version. A file that differs from the store's is the next version."""
+        if domain is None:
+            raise OntologyError(
+                f"ingest needs a domain: one of {', '.join(builtin_domains())}, or the path of a Turtle file"
+            )
+        name = str(domain).strip()
+        is_builtin = isinstance(domain, str) and name.lower() in builtin_domains()
+        is_name = is_builtin or (isinstance(domain, str) and not Path(domain).is_file())
+        if is_name and Store.exists(self.settings):
+            with self._store.reading() as reader:
+                if stored := latest_version(reader, name) or latest_version(reader, name.lower()):
+                    return stored, False
+        ontology = load_ontology(domain)
+        self.create()
+        with self._store.writing() as writer:
+            stored = latest_version(writer, ontology.name)
+            is_kept = stored is not None and (is_name or stored.ontology == ontology)
+            return (stored, False) if stored and is_kept else (add_version(writer, ontology), True)
+
+
+def _time(captured: str | datetime) -> datetime:
+    try:
+        time = datetime.fromisoformat(captured.strip().upper()) if isinstance(captured, str) else captured
+        return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
+    except (ValueError, OverflowError):
+        raise SettingsError(
+            f"the capture time {captured!r} is not ISO 8601; write 2025-03-31 or 2025-03-31T14:00+02:00"
+        ) from None
