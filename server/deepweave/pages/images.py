@@ -9,6 +9,7 @@ from deepweave.pages.tree import Node
 
 _LAZY_NAME = re.compile(r"(?:.*[-_:])?(?:src|lazy|lazyload|lazysrc|original)(?:[-_](?:url|img|image))?")
 _LOOSER_NAME = re.compile(r"data-(?:url|img|image|echo|defer)(?:[-_]?url)?")
+_OTHER_PICTURE = re.compile(r"fallback|error|hover|placeholder|default|alt")
 # A file name or a path, unlike the "true" of data-lazy="true" or an unfilled "{width}".
 _REFERENCE = re.compile(r"(?=.*[/.])[^{}<>]+", re.DOTALL)
 # An address runs to white space and may hold commas; its descriptor runs to a comma.
@@ -17,7 +18,7 @@ _CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:,|\s+(?:([0-9]+(?:\.[0-9]+)?)[wx])
 
 def image_references(image: Node) -> Iterator[str]:
     """Best first. While a lazy-loading attribute is present, `src` is mostly a placeholder."""
-    names = [name for name in image.attrs if name != "src" and "fallback" not in name and "error" not in name]
+    names = [name for name in image.attrs if name != "src" and not _OTHER_PICTURE.search(name)]
     yield from _references(image, [name for name in names if _LAZY_NAME.fullmatch(name)])
     yield from (_largest(image.get(name)) for name in names if name.endswith("-srcset"))
     yield from _references(image, [name for name in names if _LOOSER_NAME.fullmatch(name)])

@@ -83,12 +83,12 @@ class _Search:
                 return list(self._walk(name, set())) or [PageError(name, "is a folder with no pages in it")]
             if os.path.lexists(name):
                 return [name]
+            if re.match(r"https?://", name, re.IGNORECASE):
+                return [PageError(name, "is an address, not a file; save the page and name the saved file")]
             if _WILDCARD.search(name):
                 return list(self._glob(name)) or [PageError(name, "matches no pages")]
         except OSError as error:
             return [PageError(name, f"cannot be read: {error.strerror}")]
-        if re.match(r"https?://", name, re.IGNORECASE):
-            return [PageError(name, "is an address, not a file; save the page and name the saved file")]
         return [PageError(name, "no such file or folder")]
 
     def _walk(self, path: str, visited: set[str]) -> Iterator[str | PageError]:

@@ -11,6 +11,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
@@ -25,12 +26,15 @@ _STRETCH = 16_384
 _NEVER_NESTED = frozenset(
     "area base br col embed hr img input link meta option p param source tbody td th tr track wbr".split()
 )
+_FORMATTING = "a b big code em font i nobr s small strike strong tt u".split()
 
 
 def parse_within_limits(document: Document, settings: Settings) -> tuple[LexborHTMLParser, list[Node]]:
-    too_deep = ">".join("*" * (settings.max_page_depth + 3))  # html, body, and one more than allowed
     for end in _suspect_offsets(document, settings):
-        if _parse(document.html[:end]).css_first(too_deep) is not None:
+        start = _parse(document.html[:end])
+        if start.root is not None and any(islice(start.root.traverse(), settings.max_page_nodes, None)):
+            raise _too_many(document, settings)
+        if start.css_first(f"{'*>' * (settings.max_page_depth + 2)}*") is not None:  # html and body are free
             raise _too_deep(document, settings)
     dom = _parse(document.html)
     body = dom.body or dom.root
@@ -51,8 +55,8 @@ def _parse(html: str) -> LexborHTMLParser:
 def _suspect_offsets(document: Document, settings: Settings) -> Iterator[int]:
     html = document.html
     unclosed: Counter[str] = Counter()
-    elements = 0
-    suspect = 2 * settings.max_page_depth
+    elements = copies = 0
+    many_open, many_copies = 2 * settings.max_page_depth, settings.max_page_nodes
     for start in range(0, len(html), _STRETCH):
         tags = Counter(_TAG_NAME.findall(html, start, start + _STRETCH))
         closed = []
@@ -68,9 +72,12 @@ def _suspect_offsets(document: Document, settings: Settings) -> Iterator[int]:
             unclosed[name] = max(0, unclosed[name] - count)
         if elements > settings.max_page_nodes:
             raise _too_many(document, settings)
-        if (total := unclosed.total()) > suspect:
+        # The parser repeats each unclosed formatting tag in every later block.
+        copies += tags.total() * sum(unclosed[name] for name in _FORMATTING)
+        if (total := unclosed.total()) > many_open or copies > many_copies:
             yield start + _STRETCH
-            suspect = total + min(total, 20_000)
+            many_open = max(many_open, total + min(total, 20_000))
+            many_copies = max(many_copies, 2 * copies)
 
 
 def _too_many(document: Document, settings: Settings) -> PageError:

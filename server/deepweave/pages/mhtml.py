@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 
 _BEFORE_HEADERS = b"\xef\xbb\xbf \t\r\n"
 _HEADER = re.compile(rb"[A-Za-z][\w-]*:")
-_MIME_HEADER = re.compile(rb"^(?:mime-version:|content-type:\s*multipart/)", re.IGNORECASE | re.MULTILINE)
+_MIME_HEADER = re.compile(rb"(?:^|[\r\n])(?:mime-version:|content-type:\s*multipart/)", re.IGNORECASE)
+_BINARY_PART = re.compile(rb"-Encoding:[ \t]*binary", re.IGNORECASE)
 _PAGE_TYPES = ("text/html", "application/xhtml+xml")
 
 
@@ -32,6 +33,9 @@ def is_mhtml(data: bytes) -> bool:
 def unpack_mhtml(data: bytes, name: str) -> Archive:
     import email.errors  # slow to import
 
+    if not _BINARY_PART.search(data):
+        # RFC 2045 has decoders drop the white space that ends a line; Python's does not.
+        data = b"\n".join([line.rstrip() for line in data.splitlines()])
     try:
         message = email.message_from_bytes(data.lstrip(_BEFORE_HEADERS))
         parts = [part for part in message.walk() if not part.is_multipart()]

@@ -14,14 +14,15 @@ from deepweave.pages.document import Document
 from deepweave.pages.saved import saved_resource
 
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
-_DECORATION = re.compile(r"text-decoration(?:-line)?\s*:([^;{}]*)")
+# Internet Explorer saves property names in capitals. Ignoring case altogether makes the search far slower.
+_DECORATION = re.compile(r"-(?:decoration(?:-line)?|DECORATION)\s*:([^;{}]*)")
 _CONDITIONAL = re.compile(r"@media([^{};]*)\{")
 _NOT_THIS_SCREEN = re.compile(r"\s*(?:only\s+)?print\b[^,]*$|.*max-width\s*:\s*[0-9]{1,3}px", re.DOTALL)
 _BRACE = re.compile(r"[{}]")
 _SELECTOR = re.compile(r"(?:[^,(\[]++|\([^()]*+\)|\[[^\[\]]*+\])+")
 _PASSING_STATE = re.compile(r"::|:(?:hover|focus|active|visited|before|after)")
 _NAME = re.compile(r"[.#]([\w-]+)")
-_NOT_REQUIRED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\S*\\\S*")
+_NOT_REQUIRED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|(?<!\S)\S*\\\S*")
 _MOST_SELECTORS = 500  # each costs a pass over the page
 
 

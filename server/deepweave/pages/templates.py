@@ -33,7 +33,8 @@ class Signature(NamedTuple):
         if more <= _FEW_SHAPES and shared >= 0.9 * more:
             return True  # a bare page may have no header or footer to compare
         built_alike = shared / fewer  # a page without results has a part of the shapes of one with them
-        return built_alike >= 0.5 and built_alike + max(self._said_in(other), other._said_in(self)) >= 1.4
+        said_alike = max(self._said_in(other), other._said_in(self))
+        return built_alike >= 0.4 and built_alike + 1.25 * said_alike >= 1.55
 
     def _said_in(self, other: Signature) -> float:
         """The nearer an edge, the more likely a text is the site's and not a record's."""
@@ -47,19 +48,21 @@ class Signature(NamedTuple):
 
 
 def signature_of(page: Page) -> Signature:
-    shapes = list(dict.fromkeys([_shape(node) for node in page.nodes if node.tag != TEXT]))
+    looks = {node: _look(node) for node in page.nodes if node.tag != TEXT}
+    shapes = list(dict.fromkeys([(looks[node.parent or node], look) for node, look in looks.items()]))
     shapes = shapes[:_SHAPES_AT_EACH_END] + shapes[-_SHAPES_AT_EACH_END:]
     return Signature(
-        frozenset(_hash(" ".join(shape)) for shape in shapes),
+        frozenset(_hash(" > ".join(shape)) for shape in shapes),
         _first_content(page.nodes),
         _first_content(reversed(page.nodes)),
     )
 
 
-def _shape(node: Node) -> tuple[str, str, str]:
+def _look(node: Node) -> str:
+    if not node.parent:
+        return node.tag  # the body's classes tell the kind of page, not the site
     attrs = node.attrs
-    label = attrs.get("class") or attrs.get("id") or attrs.get("name") or " ".join(attrs)
-    return (node.parent.tag if node.parent else "", node.tag, label)
+    return f"{node.tag} {attrs.get('class') or attrs.get('id') or attrs.get('name') or ' '.join(attrs)}"
 
 
 def _first_content(nodes: Iterable[Node]) -> tuple[int, ...]:

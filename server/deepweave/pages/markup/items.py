@@ -52,10 +52,11 @@ def finish(drafts: Iterable[Draft], syntax: Syntax) -> list[Item]:
         if draft in unfolded:
             repeated += 1 + sum(map(len, draft.properties.values()))
         unfolded.add(draft)
+        path = (*path, draft)
         properties = {
             name: kept
             for name, values in draft.properties.items()
-            if (kept := tuple(filter(None, [value_of(value, (*path, draft)) for value in values])))
+            if (kept := tuple(filter(None, [value_of(value, path) for value in dict.fromkeys(values)])))
         }
         types = dict.fromkeys(
             name[0].upper() + name[1:] for name in draft.types if name

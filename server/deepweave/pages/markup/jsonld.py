@@ -88,20 +88,17 @@ class _Graph:
         if draft.identifier:
             known = self._identified.setdefault(draft.identifier, draft)
             # Some sites give every product in a list the page's own @id.
-            if "name" not in data or known.properties.get("name") in (None, [_text(data["name"])]):
+            title = _text(data.get("name"))
+            if not title or known.properties.get("name", [title])[0] == title:
                 draft = known
         type_key = "@type" if "@type" in data else "type"  # schema.org's context has this alias
         for key, content in data.items():
             if key == "@graph":
                 self.add(content, depth)
             elif key == type_key:
-                draft.types += [
-                    local_name(v) for v in self._values(content, depth) if isinstance(v, str) and v
-                ]
+                draft.types += [local_name(v) for v in self._values(content, depth) if isinstance(v, str)]
             elif not key.startswith("@"):
                 name = local_name(_text(key))
-                stated = set(draft.properties.get(name, ()))
                 for value in self._values(content, depth):
-                    if value not in stated:
-                        draft.add(name, value)
+                    draft.add(name, value)
         return draft
