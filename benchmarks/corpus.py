@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -25,6 +25,8 @@ __all__ = ["DOMAIN_SUITES", "FOLDS", "SUITES", "Labelled", "labelled_pages", "ma
 DOMAIN_SUITES = ("books", "automobiles", "airfares", "products", "book-details", "product-details")
 SUITES = (*DOMAIN_SUITES, "records-classic", "records-2017")
 FOLDS = 4
+MORE_DETAIL_PAGES = "wrappers-detail"
+_DETAIL_DOMAINS = {"book": "books", "auto": "automobiles", "camera": "products"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +59,13 @@ class Labelled:
 
     def page(self) -> Page:
         return parse_page(read_document(self.path, default_settings()))
+
+
+def more_detail_pages() -> list[Labelled]:
+    """A few pages of each further site that shows one thing a page, to learn what such pages look like."""
+    known = {page.site for suite in SUITES for page in labelled_pages(suite)}
+    pages = [page for page in labelled_pages(MORE_DETAIL_PAGES) if page.site not in known]
+    return [replace(page, domain=_DETAIL_DOMAINS.get(page.site.split("-")[0])) for page in pages[::3]]
 
 
 @cache

@@ -9,9 +9,10 @@ from functools import partial
 from multiprocessing import Pool
 from typing import TypeVar
 
+import attribute_examples
 import fit_attributes
 import reading_examples
-from corpus import DOMAIN_SUITES, SUITES, Labelled, labelled_pages
+from corpus import DOMAIN_SUITES, SUITES, Labelled, labelled_pages, more_detail_pages
 from fit_readings import fit_ranker
 
 from deepweave.annotation import model
@@ -29,15 +30,17 @@ def _reading_examples(labelled: Labelled) -> list[reading_examples.Example]:
     return reading_examples.examples_of(labelled, labelled.page())
 
 
-def _attribute_examples(ranker: Ranker, labelled: Labelled) -> list[fit_attributes.Example]:
-    return fit_attributes.examples_of(labelled, labelled.page(), ranker)
+def _attribute_examples(ranker: Ranker, labelled: Labelled) -> list[attribute_examples.Example]:
+    return attribute_examples.examples_of(labelled, labelled.page(), ranker)
 
 
 def examples_for_ranker() -> list[reading_examples.Example]:
-    return in_parallel(_reading_examples, [page for suite in SUITES for page in labelled_pages(suite)])
+    return in_parallel(
+        _reading_examples, [page for suite in SUITES for page in labelled_pages(suite)] + more_detail_pages()
+    )
 
 
-def examples_for_model(ranker: Ranker) -> list[fit_attributes.Example]:
+def examples_for_model(ranker: Ranker) -> list[attribute_examples.Example]:
     pages = [page for suite in DOMAIN_SUITES for page in labelled_pages(suite) if page.records]
     return in_parallel(partial(_attribute_examples, ranker), pages)
 

@@ -10,10 +10,30 @@ from deepweave.records import Ranker
 
 HIDDEN_UNITS = 12
 RUNS = 2  # averaged into one wider layer
-LINEAR_PENALTY = 1.5
-HIDDEN_PENALTY = 3.0
+LINEAR_PENALTY = 4.0
+HIDDEN_PENALTY = 6.0
 STEPS = 150
 LEAST_MERIT = 0.75
+# Features whose direction is not in doubt. Their linear weights keep that sign, whatever a few sites suggest.
+FOR = {
+    *("records", "share of page", "share of plain text", "share of links", "share of the largest list"),
+    *("with link", "with money", "with query", "with action", "with image", "main links differ"),
+    *("in result", "after results", "path likeness", "mark likeness", "least path likeness"),
+    *("least mark likeness", "first likeness", "last likeness", "numbered", "least template", "smallest"),
+    *("Corr of records", "Corr share", "Corr area", "Corr coverage", "Corr least coverage"),
+    *("own share of its paths", "share beside the largest other", "priced and named", "targets differ"),
+    *("headline is h1", "headline echoes title", "headline then money", "one embedded offer"),
+}
+AGAINST = {
+    *("hidden", "navigation", "narrow", "in chrome", "in aside", "in promotion", "in hidden"),
+    *("after recommendation", "after advert", "after noResults", "holds results", "holds noResults"),
+    *("holds recommendation", "size spread", "texts spread", "largest", "most texts", "main link repeats"),
+    *("like a record before", "like a record after", "like a record between", "first is a header"),
+    *("a finer cut exists", "a fuller cut exists", "a longer list is as regular", "part of a list"),
+    *("Corr missing", "Corr behind the best", "first holds results", "options"),
+    *("headline is a cue", "headline is the query", "many embedded offers", "headline heads a list"),
+    *("headline describes a list", "share of a priced list"),
+}
 
 
 def fit_ranker(examples: list[Example], without: str | None = None) -> Ranker:
@@ -21,9 +41,12 @@ def fit_ranker(examples: list[Example], without: str | None = None) -> Ranker:
     examples = [example for example in examples if max(example.merits) >= LEAST_MERIT]
     rows = [features for example in examples for features in example.features]
     names = sorted({name for row in rows for name in row if not (without and name.startswith(without))})
-    raw = np.array([[row.get(name, 0.0) for name in names] for row in rows], dtype=np.float32)
-    centre, scale = raw.mean(axis=0), np.maximum(raw.std(axis=0), 0.3)
-    values = (raw - centre) / scale
+    raw = np.array([[row.get(name, np.nan) for name in names] for row in rows], dtype=np.float32)
+    # Centred on the right readings, a missing feature says neither for nor against.
+    right = raw[np.array([merit == max(e.merits) for e in examples for merit in e.merits])]
+    centre = np.nansum(right, axis=0) / np.maximum(1, np.isfinite(right).sum(axis=0))
+    scale = np.maximum(np.nanstd(raw, axis=0), 0.3)
+    values = np.nan_to_num((raw - centre) / scale).astype(np.float32)
     counts = np.array([len(example.features) for example in examples])
     starts, owner = np.cumsum(counts) - counts, np.repeat(np.arange(len(examples)), counts)
     merits = np.array([merit / max(example.merits) for example in examples for merit in example.merits])
@@ -37,6 +60,9 @@ def fit_ranker(examples: list[Example], without: str | None = None) -> Ranker:
     penalties = np.repeat(
         [LINEAR_PENALTY, 0.1, HIDDEN_PENALTY], [width, HIDDEN_UNITS, HIDDEN_UNITS * (width + 1)]
     )
+
+    bounds = [(0, None) if name in FOR else (None, 0) if name in AGAINST else (None, None) for name in names]
+    bounds += [(None, None)] * (len(penalties) - width)
 
     def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
         linear, biases, output, hidden = unpack(flat.astype(np.float32))
@@ -54,10 +80,19 @@ def fit_ranker(examples: list[Example], without: str | None = None) -> Ranker:
     runs = []
     for seed in range(RUNS):
         start = np.random.default_rng(seed).normal(0, 0.1, len(penalties))
-        runs.append(unpack(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": STEPS}).x))
+        runs.append(
+            unpack(
+                minimize(
+                    loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": STEPS}
+                ).x
+            )
+        )
     linear = np.mean([run[0] for run in runs], axis=0) / scale
     biases, output = (np.concatenate([run[part] for run in runs]) for part in (1, 2))
     hidden = np.concatenate([run[3] for run in runs], axis=1) / scale[:, None]
     alive = np.abs(output) > 0.02
     parts = linear, hidden.T[alive], (biases - centre @ hidden)[alive], output[alive] / RUNS
-    return Ranker(names, *(np.round(part, 4).tolist() for part in parts))
+    return Ranker(
+        {name: round(float(c), 4) for name, c in zip(names, centre, strict=True)},
+        *(np.round(part, 4).tolist() for part in parts),
+    )

@@ -6,9 +6,11 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from math import inf
+from pathlib import Path
 from statistics import mean
 
-from corpus import Labelled, matching
+from corpus import Labelled, labelled_pages, matching
 
 from deepweave.ontology import load_cues
 from deepweave.pages import TEXT, Node, Page, text_of
@@ -33,9 +35,11 @@ def examples_of(labelled: Labelled, page: Page) -> list[Example]:
 def _examples(labelled: Labelled, page: Page) -> Iterator[Example]:
     kind, lexicon = labelled.truth["kind"], labelled.lexicon
 
+    largest = _largest_record(labelled)
+
     def example(variant: str, weight: float, context: Context, truth: list) -> tuple[Example, Reading]:
         readings = propose_readings(context)
-        merits = _merits(readings, truth, kind == "detail")
+        merits = _merits(readings, truth, kind == "detail", largest)
         best = readings[merits.index(max(merits))]
         return Example(labelled, variant, weight, describe_readings(readings, context), merits), best
 
@@ -53,15 +57,26 @@ def _examples(labelled: Labelled, page: Page) -> Iterator[Example]:
     variants = [
         ("few", chance.choice((2, 2, 3, 4)), [], True),
         ("one", 1, [], True),
-        ("none", 0, [nothing] * (chance.random() < 0.7), False),
+        ("none", 0, [nothing] * (chance.random() < 0.7 or not lexicon), False),
         ("none but others", chance.choice((1, 3, 4, 6)), [nothing, others], False),
     ]
     for variant, count, said, are_results in variants:
         if count < len(best.spans):
             first = chance.randrange(len(best.spans) - count + 1)
+            largest = max(best.sizes[first : first + count], default=inf)
             cut = _keeping(page, best, range(first, first + count), said)
             truth = labelled.records[first : first + count] * are_results
             yield example(variant, 0.4 if lexicon else 0.12, Context(cut, lexicon), truth)[0]
+
+
+def _largest_record(labelled: Labelled) -> float:
+    """The size of the records on the page that a one-result page was cut from."""
+    if not (labelled.truth.get("derived") and labelled.records):
+        return inf
+    path = str(Path(labelled.path).with_name("page.html"))
+    whole = next(other for other in labelled_pages(labelled.suite) if other.path == path)
+    readings = propose_readings(Context(whole.page(), whole.lexicon))
+    return max(max(readings, key=lambda reading: _judge(reading, whole.records)).sizes)
 
 
 def _keeping(page: Page, reading: Reading, kept: range, said: list[str]) -> Page:
@@ -87,10 +102,12 @@ def _keeping(page: Page, reading: Reading, kept: range, said: list[str]) -> Page
     return replace(page, nodes=nodes)
 
 
-def _merits(readings: list[Reading], truth: list, is_detail: bool) -> list[float]:
+def _merits(readings: list[Reading], truth: list, is_detail: bool, largest: float = inf) -> list[float]:
     if is_detail or not truth:
         return [float(reading.form is (Form.DETAIL if is_detail else Form.EMPTY)) for reading in readings]
-    judged = [_judge(reading, truth) for reading in readings]
+    judged = [
+        _judge(r, truth) if len(truth) > 1 or r.size < 1.3 * largest + 40 else (0.0, 0.0) for r in readings
+    ]
     best_f1, best_share = max(judged)
     right = [f1 == best_f1 > 0 and share >= best_share - 0.015 for f1, share in judged]
     if len(truth) == 1 and any(right):  # the scorer would accept the whole page; a user would not

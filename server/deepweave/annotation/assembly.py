@@ -30,15 +30,16 @@ class _Found(NamedTuple):
         return Value(self.typed.value, self.typed.shown, round(self.confidence, 3), node)
 
 
-def assemble(table: Table, namings: list[tuple[Naming, float]]) -> list[AnnotatedRecord]:
+def assemble(table: Table, namings: list[list[Naming]]) -> list[AnnotatedRecord]:
     attributes = table.lexicon.ontology.attributes
     found: list[dict[str, list[_Found]]] = [defaultdict(list) for _ in table.records]
-    for naming, confidence in namings:
-        for fragment in naming.column.fragments:
+    for number, row_namings in enumerate(namings):
+        for option, _, confidence in row_namings:
+            fragment = option.column.by_record[number]
             for typed in type_fragment(
-                fragment, naming.column, naming.attribute, table.context, table.lexicon
+                fragment, option.column, option.attribute, table.context, table.lexicon
             ):
-                found[fragment.record][naming.attribute.name].append(_Found(typed, confidence, fragment))
+                found[number][option.attribute.name].append(_Found(typed, confidence, fragment))
     chosen = [_choose(row, attributes) for row in found]
     rows = [{name: [f.value() for f in values] for name, values in row.items()} for row in chosen]
     add_stated_values(rows, table.records, table.context, table.lexicon)
@@ -56,17 +57,13 @@ def _choose(found: dict[str, list[_Found]], attributes: tuple[Attribute, ...]) -
     chosen: dict[str, list[_Found]] = {}
     for attribute in attributes:
         if values := found.get(attribute.name):
-            chosen[attribute.name] = _distinct(values) if attribute.many else [max(values, key=_sureness)]
+            chosen[attribute.name] = _distinct(values) if attribute.many else values[:1]
     for attribute in attributes:
         if attribute.exceeds and attribute.name in chosen:
             _order_amounts(chosen, attribute.name, attribute.exceeds)
         if attribute.kind is Kind.NAME and attribute.name in chosen:
             chosen[attribute.name][0] = _without_named_tail(chosen[attribute.name][0], chosen)
     return chosen
-
-
-def _sureness(found: _Found) -> float:
-    return found.confidence
 
 
 def _distinct(values: list[_Found]) -> list[_Found]:

@@ -10,6 +10,7 @@ from functools import cached_property
 
 from deepweave.annotation.cutting import KNOWN, WHOLE
 from deepweave.annotation.fragments import Fragment
+from deepweave.ontology import Lexicon
 from deepweave.records import Carrier
 from deepweave.values import Hints, Kind, Reading, read_column
 
@@ -21,13 +22,17 @@ _MOST_AMOUNTS = 12
 class Column:
     fragments: list[Fragment]  # in page order
     hints: Hints
+    place: float = 0.0  # among the cells of the fullest record
     readings: dict[Kind, dict[Fragment, Reading | None]] = field(default_factory=dict)
     kin: list[Fragment] = field(default_factory=list)  # read with them, since they share their spelling
 
     @cached_property
-    def records(self) -> int:
-        """One bit for each record that has a value here."""
-        return sum(1 << record for record in {fragment.record for fragment in self.fragments})
+    def by_record(self) -> dict[int, Fragment]:
+        return {fragment.record: fragment for fragment in reversed(self.fragments)}
+
+    @property
+    def slot(self) -> int | str:
+        return self.fragments[0].cell.slot
 
     @cached_property
     def sample(self) -> list[Fragment]:
@@ -53,18 +58,11 @@ class Column:
 
     def overlaps(self, other: Column) -> bool:
         """Whether the two mostly cover the same text."""
-        if self.fragments[0].cell.slot != other.fragments[0].cell.slot or not self.records & other.records:
+        if self.slot != other.slot:
             return False
-        spans = {fragment.cell: fragment.span for fragment in other.fragments}
-        shared = [
-            (fragment.span, spans[fragment.cell]) for fragment in self.fragments if fragment.cell in spans
-        ]
+        theirs = other.by_record
+        shared = [(f.span, theirs[f.record].span) for f in self.fragments if f.record in theirs]
         return 2 * sum(a[0] < b[1] and b[0] < a[1] for a, b in shared) > len(shared)
-
-    def competes_with(self, other: Column) -> bool:
-        """Whether records usually have both, so that the two cannot be one single-valued attribute."""
-        both = (self.records & other.records).bit_count()
-        return 2 * both > min(self.records.bit_count(), other.records.bit_count())
 
 
 def _grouped(keyed: Iterable[tuple[Hashable, Fragment]]) -> list[list[Fragment]]:
@@ -74,19 +72,32 @@ def _grouped(keyed: Iterable[tuple[Hashable, Fragment]]) -> list[list[Fragment]]
     return list(groups.values())
 
 
-def _key(fragment: Fragment) -> Hashable:
+def _key(fragment: Fragment, lexicon: Lexicon) -> Hashable:
     piece = fragment.piece
-    known = piece.known[0].attribute if piece.spells and (piece.ordinal or piece.form == KNOWN) else ""
-    place = (
-        0 if known and piece.form == KNOWN and not piece.known[0].instance.value.isupper() else piece.ordinal
-    )
-    beside = fragment.before[:1], fragment.after[:1], bool(fragment.units)
-    return fragment.cell.slot, fragment.label, piece.form, place, known, beside
+    label = fragment.label and (lexicon.aliases.exact(fragment.label) or fragment.label)
+    key = fragment.cell.slot, label, piece.form
+    if isinstance(piece.form, Kind):
+        beside = fragment.before[:1], fragment.after[:1], [unit.attribute for unit in fragment.units[:1]]
+        return *key, piece.ordinal, str(beside)
+    if piece.form == KNOWN:
+        return *key, piece.ordinal, piece.known[0].attribute if piece.known else ""
+    return key if piece.form == WHOLE else (*key, piece.ordinal, fragment.before[:1])
 
 
-def build_columns(records: list[list[Fragment]], hints: Hints) -> list[Column]:
+def _members(column: Column) -> None:
+    """Mark the members of different lists where one slot holds now a fuel and now a gearbox."""
+    spelled = [(f, f.piece.known[0].attribute) for f in column.fragments if f.piece.spells and not f.rank]
+    if 2 * len(spelled) > len(column.fragments) and len({attribute for _, attribute in spelled}) > 1:
+        for fragment, attribute in spelled:
+            fragment.member_of = attribute
+
+
+def build_columns(records: list[list[Fragment]], hints: Hints, lexicon: Lexicon) -> list[Column]:
     """Columns in page order. A slot whose values play different parts in different records is divided."""
-    coarse = [Column(group, hints) for group in _grouped((_key(f), f) for record in records for f in record)]
+    coarse = [
+        Column(group, hints)
+        for group in _grouped((_key(f, lexicon), f) for record in records for f in record)
+    ]
     amounts = {
         fragment: reading.value
         for column in coarse
@@ -97,21 +108,21 @@ def build_columns(records: list[list[Fragment]], hints: Hints) -> list[Column]:
     for record in records:
         _rank_amounts([(fragment, amounts[fragment]) for fragment in record if fragment in amounts])
         _rank_places(record)
+    for column in coarse:
+        _members(column)
+    places = {f.cell.slot: f.place for record in sorted(records, key=len) for f in record}
+
+    def place(column: Column) -> float:
+        return places[column.slot] + column.fragments[0].span[0] / (len(column.fragments[0].cell.text) + 1)
+
     columns = [
-        Column(group, hints, column.readings, column.fragments)
+        Column(group, hints, place(column), column.readings, column.fragments)
         for column in coarse
-        for group in _grouped((fragment.rank, fragment) for fragment in column.fragments)
+        for group in _grouped(
+            ((fragment.rank, fragment.member_of), fragment) for fragment in column.fragments
+        )
     ]
-    places: dict[int | str, int] = {}
-    for record in sorted(records, key=len, reverse=True):
-        for fragment in record:
-            places.setdefault(fragment.cell.slot, fragment.place)
-
-    def order(column: Column) -> tuple[int, bool, int, int]:
-        first = column.fragments[0]
-        return places[first.cell.slot], column.form != WHOLE, first.span[0], -first.span[1]
-
-    return sorted(columns, key=order)
+    return sorted(columns, key=lambda column: column.place)
 
 
 def _shows_cents(column: Column) -> bool:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
 from deepweave.ontology import Hit, Known, Lexicon
-from deepweave.values import Kind, find_mentions
+from deepweave.values import Kind, Mention, find_mentions
 
 WHOLE, RUN, KNOWN, MATCH, SEQUEL = "whole", "run", "known", "match", "sequel"
 
@@ -16,9 +17,11 @@ _STRONG_SEPARATOR = re.compile(r"[|•·¦»→()\[\]（）【】]| [-–—/>]+
 _WEAK_SEPARATOR = re.compile(r"[,;，、/]|(?<=\w{3})\. ")
 _EDGES = " \t|•·¦»→,;:，、：/\\-–—*>#"
 _GAP = _EDGES + "().[]（）"
+_SPLIT_CENTS = re.compile(r"\d[\d.,]{0,12} \d\d")
 _NEXT_WORD = re.compile(r" ([^\W_][\w-]*)")
 _NAMED_KINDS = (Kind.PERSON, Kind.ORGANIZATION, Kind.PLACE)
 _LONGEST_CUT = 600
+_LONGEST_RUN = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,13 +37,16 @@ class Piece:
     before: tuple[str, ...]  # the attributes named by an alias just before it
     after: tuple[str, ...]
     units: tuple[Known, ...]  # the unit beside it
-    ordinal: int  # among the pieces of its form
+    ordinal: int  # among the pieces of its form, and of its list
+    is_typed: bool  # whether it is a mention and nothing else
 
 
 def trim(text: str, start: int, end: int) -> tuple[int, int]:
     inner = text[start:end]
     start += len(inner) - len(inner := inner.lstrip(_EDGES + ".)]）"))
     inner = inner.rstrip(_EDGES + "([（")
+    if len(inner) > 2 and inner[0] == inner[-1] == '"' and inner.count('"') == 2:
+        return start + 1, start + len(inner) - 1
     if inner[:1] in ("(", "[", "（") and not any(mark in inner[1:-1] for mark in "()[]（）"):
         start, inner = start + 1, inner[1:].rstrip(")]）")
     elif inner.endswith(")") and "(" not in inner:
@@ -68,6 +74,8 @@ class _Cutter:
         self.attributes = lexicon.ontology.by_name
         head = text[:_LONGEST_CUT].rstrip()
         self.mentions = [m for m in find_mentions(head) if m.kind is not Kind.LINK]
+        if _SPLIT_CENTS.fullmatch(head):
+            self.mentions = [Mention(Kind.DECIMAL, 0, len(head))]
         self.aliases = lexicon.aliases.find(head)
         self.units = lexicon.units.find(head) if self.mentions else []
         self.instances = [hit for hit in lexicon.instances.find(head) if self._is_plausible(hit)]
@@ -118,9 +126,11 @@ class _Cutter:
                 text, 0, min(len(text), _LONGEST_CUT), holes + [hit[:2] for hit in self.choices]
             )
         for start, end in dict.fromkeys(outer):
+            if end - start > _LONGEST_RUN:
+                continue
             for run in self._around_aliases(start, end):
                 yield RUN, *run
-                if run[1] - run[0] < 160 and (start, end) in outer[1:]:
+                if (start, end) in outer[1:]:
                     commas = [m.span() for m in _WEAK_SEPARATOR.finditer(text, *run)]
                     yield from ((RUN, *span) for span in _between(text, *run, commas))
                     if len(commas) > 1 or (commas and len(outer) > 2):
@@ -150,14 +160,13 @@ class _Cutter:
 
     def pieces(self) -> tuple[Piece, ...]:
         pieces: dict[tuple[int, int, bool], Piece] = {}
-        ordinals: dict[str, int] = {}
+        ordinals: Counter[tuple[str, str]] = Counter()
         for form, start, end in self._spans():
             if (key := (start, end, isinstance(form, Kind))) not in pieces:
-                ordinals[form] = ordinals.get(form, -1) + 1
-                pieces[key] = self._piece(form, start, end, ordinals[form])
+                pieces[key] = self._piece(form, start, end, ordinals)
         return tuple(sorted(pieces.values(), key=lambda piece: (piece.start, -piece.end)))
 
-    def _piece(self, form: str, start: int, end: int, ordinal: int) -> Piece:
+    def _piece(self, form: str, start: int, end: int, ordinals: Counter[tuple[str, str]]) -> Piece:
         text = self.text
         held = [hit for hit in self.instances if start <= hit.start and hit.end <= end]
         holds = {m.kind for m in self.mentions if start <= m.start and m.end <= end}
@@ -167,6 +176,8 @@ class _Cutter:
         before = [h for h in self.aliases if h.end <= start and not text[h.end : start].strip(_GAP)]
         after = [h for h in self.aliases if end <= h.start and not text[end : h.start].strip(" /(（[")]
         units = [h for h in self.units if end <= h.start <= end + 1 and not text[end : h.start].strip()]
+        series = form, held[0].meanings[0].attribute if form == KNOWN and held else ""
+        ordinals[series] += 1
         return Piece(
             form,
             start,
@@ -179,5 +190,6 @@ class _Cutter:
             before[-1].meanings if before else (),
             after[0].meanings if after else (),
             units[0].meanings if units else (),
-            ordinal,
+            ordinals[series],
+            any(m.start <= start and end <= m.end for m in self.mentions),
         )

@@ -30,6 +30,8 @@ class Fragment:
     continues: bool  # whether only a comma or an "and" parts it from the cell before
     rank: tuple[str, ...] = ()  # how it compares with the record's other values of its kind
 
+    member_of: str = ""
+
     @property
     def span(self) -> tuple[int, int]:
         return self.offset + self.piece.start, self.offset + self.piece.end

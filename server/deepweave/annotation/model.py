@@ -1,4 +1,4 @@
-"""The maximum-entropy model: p(attribute | column, history)."""
+"""The maximum-entropy model of a column having an attribute, given the columns named before."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ ANY_ROLE = "any"
 
 @dataclass(frozen=True)
 class Model:
-    """An option's log odds against leaving its column unnamed are a weighted sum of features."""
+    """An option's log odds against leaving its attribute empty are a weighted sum of features."""
 
     weights: dict[str, dict[str, float]]  # by role and feature; those of any role count for all
 
@@ -28,9 +28,9 @@ class Model:
             if role != ANY_ROLE
         }
 
-    def log_odds(self, role: str, features: Features) -> float:
+    def log_odds(self, role: str, *groups: Features) -> float:
         weight = self._totals.get(role, self.weights[ANY_ROLE]).get
-        return sum([weight(name, 0.0) * value for name, value in features.items()])
+        return sum([weight(name, 0.0) * value for features in groups for name, value in features.items()])
 
 
 @cache

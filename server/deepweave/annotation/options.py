@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 from math import log
 
 from deepweave.annotation.columns import Column
 from deepweave.annotation.cutting import KNOWN, MATCH, RUN, SEQUEL, WHOLE
-from deepweave.annotation.traits import Features, is_year
+from deepweave.annotation.history import Option
+from deepweave.annotation.traits import Features, Traits, is_year
 from deepweave.ontology import Attribute, Lexicon
 from deepweave.values import Kind
 
@@ -33,15 +33,9 @@ _FITS: dict[str, tuple[Kind, ...]] = {
 }
 _OWN_SPELLING = ("instance", "instance without its broader", "pattern")
 _SHARED_ROLES = {Kind.GTIN: Kind.ISBN, Kind.VIN: Kind.ISBN, Kind.DECIMAL: Kind.INTEGER}
+_LABELS = ("label", "header", "label holds alias", "alias before")
 _MINOR = "minor"
 _COMMON = 0.3
-
-
-@dataclass(frozen=True, slots=True)
-class Option:
-    attribute: Attribute
-    role: str  # attributes of one role share their weights, in any domain
-    clues: Features
 
 
 @lru_cache(maxsize=16)
@@ -64,19 +58,21 @@ def _roles(lexicon: Lexicon) -> dict[str, str]:
     return roles
 
 
-def options_for(column: Column, clues: dict[str, Features], lexicon: Lexicon) -> list[Option]:
+def options_for(column: Column, clues: dict[str, Features], traits: Traits, lexicon: Lexicon) -> list[Option]:
     form, roles = column.form, _roles(lexicon)
     fitting = _FITS.get(form, (form,))
-    options = []
+    options: list[Option] = []
     for attribute in lexicon.ontology.attributes:
         own, role = clues.get(attribute.name, {}), roles[attribute.name]
-        spelled = not isinstance(form, Kind) and any(name in own for name in _OWN_SPELLING)
+        spelled = not isinstance(form, Kind) and _is_spelled(own)
         if not (spelled or attribute.kind in fitting) or not _could_be(column, attribute, role, own):
             continue
         features = own | {"log probability": log(max(attribute.probability, 0.01)) / 2}
         for name, share in clues.get("", {}).items():
             if share > own.get(name, 0.0):
                 features[f"other: {name}"] = share - own.get(name, 0.0)
+        if not own.keys().isdisjoint(_LABELS):
+            features["labelled whole"] = float(form == WHOLE or isinstance(form, Kind))
         if not own:
             features["no clue"] = 1.0
             features["log probability, no clue"] = features["log probability"]
@@ -88,8 +84,14 @@ def options_for(column: Column, clues: dict[str, Features], lexicon: Lexicon) ->
             if misfits == 1:
                 continue
             features["unreadable or out of range"] = misfits
-        options.append(Option(attribute, role, features))
+        options.append(
+            Option(column, attribute, role, options[0].traits if options else traits.of(column), features)
+        )
     return options
+
+
+def _is_spelled(clues: Features) -> bool:
+    return any(name in clues for name in _OWN_SPELLING)
 
 
 def _could_be(column: Column, attribute: Attribute, role: str, clues: Features) -> bool:
@@ -101,7 +103,15 @@ def _could_be(column: Column, attribute: Attribute, role: str, clues: Features) 
         len(t) <= 40 and t.count(" ") < 3 and any(map(str.isdigit, t)) for t in texts
     ):
         return False
-    if kind is Kind.CHOICE and all(len(text) > 60 for text in texts):
+    if kind in (Kind.CHOICE, Kind.PLACE) and all(len(text) > 80 for text in texts):
+        return False
+    wordless = all(f.piece.is_typed for f in column.sample)
+    if (
+        wordless
+        and kind not in (Kind.NAME, Kind.CODE)
+        and not isinstance(column.form, Kind)
+        and not _is_spelled(clues)
+    ):
         return False
     needs_clue = role == _MINOR or kind is Kind.CODE or (kind is Kind.CHOICE and attribute.probability < 0.8)
     return bool(clues) or not needs_clue

@@ -8,7 +8,7 @@ from deepweave.annotation.assembly import assemble
 from deepweave.annotation.model import Model, fitted_model
 from deepweave.annotation.plain import name_plainly
 from deepweave.annotation.results import Annotation
-from deepweave.annotation.search import BEAM, Naming, search
+from deepweave.annotation.search import BEAM, Naming, Search
 from deepweave.annotation.table import Table, build_table
 from deepweave.ontology import Ontology, lexicon_of
 from deepweave.pages import Page
@@ -33,7 +33,7 @@ class Analysis:
     annotation: Annotation
     readings: list[Rated]  # the chosen one first
     table: Table | None = None
-    namings: list[tuple[Naming, float]] = field(default_factory=list)
+    namings: list[list[Naming]] = field(default_factory=list)  # for each record
 
 
 def annotate_page(page: Page, ontology: Ontology | None, min_confidence: float = 0.5) -> Annotation:
@@ -50,8 +50,10 @@ def analyse(context: Context, min_confidence: float, method: Method) -> Analysis
     if context.lexicon is None:
         return Analysis(Annotation(tuple(name_plainly(records, reading.form, context))), readings)
     table = build_table(records, reading.form, context, context.lexicon)
-    namings = search(table.candidates, method.model, method.beam)
-    sure = [(naming, confidence) for naming, confidence in namings if confidence >= min_confidence]
+    namings = Search(table.options, context.lexicon.ontology, method.model, method.beam).name_records(
+        len(records)
+    )
+    sure = [[naming for naming in row if naming.confidence >= min_confidence] for row in namings]
     return Analysis(Annotation(tuple(assemble(table, sure))), readings, table, namings)
 
 

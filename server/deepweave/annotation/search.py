@@ -1,131 +1,113 @@
-"""K-best-first search for the likeliest naming of all columns that the ontology's cardinalities allow."""
+"""K-best-first search for the likeliest naming of a record's columns that the ontology allows."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
+from collections import defaultdict
+from collections.abc import Iterator
 from heapq import nlargest
-from math import exp, log
+from math import exp
+from operator import itemgetter
+from typing import NamedTuple
 
-from deepweave.annotation.columns import Column
+from deepweave.annotation.fragments import Fragment
+from deepweave.annotation.history import History, Option, naming_order
 from deepweave.annotation.model import Model
-from deepweave.annotation.options import Option
-from deepweave.annotation.traits import Features
-from deepweave.ontology import Attribute
-from deepweave.values import Kind
+from deepweave.ontology import Ontology
 
-BEAM = 16
-_HOPELESS = -6.0  # log odds that no history can rescue
-_HOLDS_OTHERS = (Kind.NAME, Kind.TEXT)
+BEAM = 8
+_HOPELESS = -5.0  # log odds that history seldom rescues
+_WORTH_TRYING = -1.0
+_MOST_RIVALS = 6
+_MOST_RIVALS_OF_MANY = 24
+_FAR_BEHIND = 8.0
 
-
-@dataclass(frozen=True, eq=False)
-class Candidate:
-    column: Column
-    traits: Features
-    options: list[Option]
+Named = tuple[Option, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Naming:
-    column: Column
+class Naming(NamedTuple):
     option: Option
     log_odds: float
-
-    @property
-    def attribute(self) -> Attribute:
-        return self.option.attribute
+    confidence: float
 
 
-History = tuple[Naming, ...]
+class Search:
+    """Names the attributes one after the other, keeping the K best partial namings. K = 1 is greedy choice."""
+
+    def __init__(self, options: list[Option], ontology: Ontology, model: Model, beam: int = BEAM) -> None:
+        self._order = [attribute.name for attribute in naming_order(ontology)]
+        self._model = model
+        self._beam = beam
+        self._history = History()
+        scored = ((option, model.log_odds(option.role, option.traits, option.clues)) for option in options)
+        self.log_odds = dict(
+            sorted((pair for pair in scored if pair[1] > _HOPELESS), key=lambda pair: -pair[1])
+        )
+
+    def name_records(self, count: int) -> list[list[Naming]]:
+        """Records that have the same columns share one search."""
+        present: list[list[Option]] = [[] for _ in range(count)]
+        for option in self.log_odds:
+            for record in option.column.by_record:
+                present[record].append(option)
+        shapes = list(map(tuple, present))
+        namings = {shape: self._name(shape) for shape in dict.fromkeys(shapes)}
+        return [namings[shape] for shape in shapes]
+
+    def _name(self, options: Named) -> list[Naming]:
+        rivals: dict[str, list[Option]] = defaultdict(list)
+        for option in options:
+            own = rivals[option.attribute.name]
+            if len(own) < (_MOST_RIVALS_OF_MANY if option.attribute.many else _MOST_RIVALS):
+                own.append(option)
+        best: list[tuple[float, Named]] = [(0.0, ())]
+        for name in self._order:
+            if name in rivals:
+                best += [step for score, named in best for step in self._steps(score, named, rivals[name])]
+                best = nlargest(self._beam, best, key=itemgetter(0))
+                best = [step for step in best if step[0] > best[0][0] - _FAR_BEHIND]
+        named = best[0][1]
+        return [self._judge(option, named, rivals[option.attribute.name]) for option in named]
+
+    def _odds(self, option: Option, named: Named) -> float:
+        said = self._history.features(option, named)
+        if said is None:
+            return 10 * _HOPELESS
+        return self.log_odds[option] + (self._model.log_odds(option.role, said) if said else 0.0)
+
+    def _steps(self, score: float, named: Named, rivals: list[Option]) -> Iterator[tuple[float, Named]]:
+        for option in rivals[:_MOST_RIVALS]:
+            if (odds := self._odds(option, named)) > _WORTH_TRYING:
+                extended = (*named, option)
+                # Further values add nothing to the score, lest many small columns beat one that holds them all.
+                for other in rivals if option.attribute.many else ():
+                    if other is not option and self._odds(other, extended) > 0:
+                        extended = (*extended, other)
+                yield score + odds, extended
+
+    def _judge(self, option: Option, named: Named, rivals: list[Option]) -> Naming:
+        """An option's share of the odds of all that could fill its attribute, or of leaving that empty."""
+        first = next(place for place, other in enumerate(named) if other.attribute is option.attribute)
+        odds = self._odds(option, named[: named.index(option)])
+        if named[first] is not option:
+            return Naming(option, odds, 1 / (1 + exp(-odds)))
+        taken = {other.column for other in named if other.attribute is not option.attribute}
+        agreeing, total = 0.0, exp(-odds)
+        for rival in rivals:
+            if rival is option or rival.column not in taken:
+                share = exp(min(self._odds(rival, named[:first]) - odds, 30.0))
+                total += share
+                agreeing += share * (rival in named or _agree(option, rival))
+        return Naming(option, odds, agreeing / total)
 
 
-class Relations:
-    """How a column stands to those named before it."""
-
-    def __init__(self) -> None:
-        self.overlap = cache(Column.overlaps)
-
-    def features(self, column: Column, attribute: Attribute, history: Sequence[Naming]) -> Features | None:
-        """What the history says for an attribute, or None where it rules it out."""
-        features: Features = {}
-        for earlier in history:
-            same = earlier.attribute is attribute
-            if self.overlap(column, earlier.column):
-                inside = column.width <= earlier.column.width
-                outer, inner = (earlier.attribute, attribute) if inside else (attribute, earlier.attribute)
-                if outer.kind not in _HOLDS_OTHERS or inner.kind is Kind.NAME or same:
-                    return None
-                if inside:
-                    features[f"inside a {outer.kind}"] = 1.0
-            elif same and column.competes_with(earlier.column):
-                if not attribute.many:
-                    return None
-                features["named already"] = 1.0
-                if _are_alike(column, earlier.column):
-                    features["named already, alike"] = 1.0
-            elif earlier.attribute.name == attribute.follows:
-                features["follows its leader"] = 1.0
-        return features
+def _agree(option: Option, rival: Option) -> bool:
+    theirs = rival.column.by_record
+    pairs = [(f, theirs[f.record]) for f in option.column.sample if f.record in theirs]
+    return 2 * sum(_same_value(own, other) for own, other in pairs) > len(pairs)
 
 
-def _are_alike(column: Column, other: Column) -> bool:
-    """Whether two columns are neighbours in the same kind of element, as the people of one list are."""
-    first, second = column.fragments[0], other.fragments[0]
-    a, b = first.cell.node.parent, second.cell.node.parent
-    if a is None or b is None or abs(first.place - second.place) > 4:
-        return False
-    return (a.tag, a.get("class"), a.depth, first.label) == (b.tag, b.get("class"), b.depth, second.label)
-
-
-def search(candidates: list[Candidate], model: Model, beam: int = BEAM) -> list[tuple[Naming, float]]:
-    """The best naming, with the confidence of each column's attribute. A beam of 1 is greedy choice."""
-    relations = Relations()
-    best: list[tuple[float, History]] = [(0.0, ())]
-    plausible: list[list[Naming]] = []
-    for candidate in candidates:
-        column = candidate.column
-        by_role = {
-            role: model.log_odds(role, candidate.traits) for role in {o.role for o in candidate.options}
-        }
-        namings = [
-            Naming(column, o, by_role[o.role] + model.log_odds(o.role, o.clues)) for o in candidate.options
-        ]
-        if not (namings := [naming for naming in namings if naming.log_odds > _HOPELESS]):
-            continue
-        plausible.append(namings)
-        # A column counts by the records that it serves, so that a stray cell cannot displace a full column.
-        weight = column.records.bit_count() ** 0.5
-        extended = []
-        for score, history in best:
-            options = []
-            for naming in namings:
-                if (said := relations.features(column, naming.attribute, history)) is not None:
-                    odds = naming.log_odds + model.log_odds(naming.option.role, said)
-                    options.append(Naming(column, naming.option, odds))
-            extended.append((score, history))
-            extended += [(score + weight * n.log_odds, (*history, n)) for n in options if n.log_odds > -1.5]
-        best = nlargest(beam, extended, key=lambda scored: scored[0])
-    chosen = best[0][1]
-    return [(naming, _confidence(naming, chosen, plausible)) for naming in chosen]
-
-
-def _confidence(naming: Naming, chosen: History, plausible: list[list[Naming]]) -> float:
-    """Its odds against no name, another name, and the same name for an unnamed rival with other values."""
-    column, attribute = naming.column, naming.attribute
-    named = {other.column for other in chosen}
-    taken = {o.attribute.name for o in chosen if o is not naming and o.column.competes_with(column)}
-    texts = {fragment.piece.text for fragment in column.fragments}
-    rivals = [0.0]
-    for namings in plausible:
-        other = namings[0].column
-        if other is column:
-            rivals += [
-                n.log_odds for n in namings if n.attribute is not attribute and n.attribute.name not in taken
-            ]
-        elif other not in named and not attribute.many and other.competes_with(column):
-            if other.fragments[0].piece.text not in texts and not other.overlaps(column):
-                rivals += [n.log_odds - 1 for n in namings if n.attribute is attribute]
-    against = log(sum(exp(min(odds, 50.0)) for odds in rivals))
-    return 1 / (1 + exp(against - naming.log_odds))
+def _same_value(first: Fragment, second: Fragment) -> bool:
+    a, b = first.piece, second.piece
+    if (a.spells or b.spells) and a.known and b.known:
+        return a.known[0] == b.known[0]
+    return a.text in b.text or b.text in a.text

@@ -9,10 +9,10 @@ from deepweave.annotation.columns import build_columns
 from deepweave.annotation.embedded import embedded_cells
 from deepweave.annotation.fragments import fragments_of
 from deepweave.annotation.headings import stated_currency
+from deepweave.annotation.history import Option
 from deepweave.annotation.labels import Labels
 from deepweave.annotation.lead import Leads
 from deepweave.annotation.options import options_for
-from deepweave.annotation.search import Candidate
 from deepweave.annotation.traits import Traits
 from deepweave.ontology import Lexicon
 from deepweave.records import Context, Form, Record
@@ -25,7 +25,7 @@ class Table:
     lexicon: Lexicon
     records: list[Record]
     leads: Leads
-    candidates: list[Candidate]
+    options: list[Option]
 
 
 def hints_for(records: list[Record], context: Context) -> Hints:
@@ -38,9 +38,8 @@ def build_table(records: list[Record], form: Form, context: Context, lexicon: Le
         record.cells.extend(cells)
     fragments = [fragments_of(number, r.cells, labels, lexicon) for number, r in enumerate(records)]
     traits, clues = Traits(len(records), form, leads, context), Clues(fragments, context, lexicon)
-    candidates = [
-        Candidate(column, traits.of(column), options)
-        for column in build_columns(fragments, hints_for(records, context))
-        if (options := options_for(column, clues.of(column), lexicon))
+    columns = build_columns(fragments, hints_for(records, context), lexicon)
+    options = [
+        option for column in columns for option in options_for(column, clues.of(column), traits, lexicon)
     ]
-    return Table(context, lexicon, records, leads, candidates)
+    return Table(context, lexicon, records, leads, options)

@@ -17,6 +17,7 @@ from deepweave.values import Kind, person_likeness
 Features = dict[str, float]
 
 _YEAR = re.compile(r"(1[5-9]|20)\d\d")
+_DATED = re.compile(r"[ ,.(/|–-]{1,4}(?:[^\W\d]{3,10}\.? (?:\d\d?, )?)?(?:1[5-9]|20)\d\d\b")
 _GROUPED = re.compile(r"\d[., ]\d{3}\b")
 _STRUCK_CLASS = re.compile(r"strike|through|cross", re.IGNORECASE)
 _WORD_COUNTS = ("1", "1", "2", "3", "4-5", "4-5", *["6-9"] * 4, *["10-24"] * 15)
@@ -61,6 +62,7 @@ def _spelling(text: str, typed: bool) -> tuple[str, ...]:
         "capitals": text.isupper(),
         "has a digit": any(map(str.isdigit, text)),
         "no letter": not any(map(str.isalpha, text)),
+        "like a person, two words or more": person > 0.4 and count > 1,
         "has a comma": "," in text,
         "has a bracket or bar": any(mark in text for mark in "(|[•"),
         "ends a sentence": text[-1] in ".!?" and count > 4,
@@ -86,7 +88,7 @@ class Traits:
         traits["bias"] = 1.0
         if self._count > 1:
             texts = [fragment.piece.text for fragment in column.fragments]
-            coverage = column.records.bit_count() / self._count
+            coverage = min(1.0, len(column.kin) / self._count)
             traits |= {"coverage": coverage - 1, "rare": coverage < 0.3}
             if len(texts) > 2:
                 variety = (len(set(texts)) - 1) / (len(texts) - 1)
@@ -111,6 +113,7 @@ class Traits:
             "between words": cell.text[max(0, start - 2) : start].strip().isalpha() and not fragment.before,
             "in prose": piece.form != WHOLE and len(cell.text) > 140,
             "continues a list": fragment.continues,
+            "followed by a date": not typed and bool(_DATED.match(cell.text, end)),
             "counts the records": piece.text == str(fragment.record + 1),
         }
         if not typed:

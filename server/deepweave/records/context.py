@@ -23,6 +23,7 @@ _PART_WORDS = {
     "promotion": "related recommend recommended recommendation recommendations recs similar carousel slider "
     "swiper slick featured promo bestseller bestsellers popular trending recent recently upsell crosssell "
     "suggestions suggested viewed ad ads advert adverts advertisement sponsored sponsor",
+    "hidden": "hidden hide invisible",
     "result": "result results searchresult searchresults serp hit hits listing listings",
     "main": "main content product products item items article list grid card",
 }
@@ -63,7 +64,9 @@ class Context:
         self.cues: dict[str, list[int]] = defaultdict(list)  # the texts that hold each cue
         for place, sign in enumerate(evidence.signs):
             if sign.cues and not (node := outline.texts[place]).hidden and not outline.links[node.index]:
-                for cue in sign.cues:
+                for cue in sign.cues - (
+                    {"noResults"} if self.region(node).nearness("hidden") > 0.4 else set()
+                ):
                     if len(sign.words) <= (30 if cue in ("noResults", "results", "blocked") else 9):
                         self.cues[cue].append(place)
         self.query_words = query = self._query_words()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
@@ -15,6 +16,8 @@ from deepweave.records.readings import Form, Reading
 
 Features = dict[str, float]
 _MOST_SAMPLED = 12
+_QUANTITY = re.compile("qty|quantity", re.IGNORECASE)
+_OPTION = re.compile(r"\(\d[\d.,]*\)$")  # a filter and its count
 
 
 def describe_readings(readings: list[Reading], context: Context) -> list[Features]:
@@ -23,15 +26,17 @@ def describe_readings(readings: list[Reading], context: Context) -> list[Feature
     blocks = [reading for reading in readings if reading.form in (Form.LIST, Form.SINGLE)]
     described = []
     for reading in readings:
-        features = {f"is {reading.form}": 1.0}
+        features = {f"is {form}": float(reading.form is form) for form in Form}
         if reading.form is Form.DETAIL:
-            features |= _headline(context)
+            features |= _headline(context, blocks)
         elif reading.spans:
             features |= _size(reading) | _content(reading, context) | _place(reading, context)
             features |= _relevancy(reading, context, area)
             if reading.form is Form.LIST:
                 features |= _regularity(reading, context) | _edges(reading, context)
-        described.append(features | page)
+        described.append(
+            features | page | {f"{name}, {reading.form}": 2.0 * value - 1 for name, value in page.items()}
+        )
     by_block = [features for reading, features in zip(readings, described, strict=True) if reading in blocks]
     for features, rivalry in zip(by_block, _rivalry(blocks, by_block), strict=True):
         features |= rivalry
@@ -64,7 +69,7 @@ def _page(context: Context) -> Features:
     }
 
 
-def _headline(context: Context) -> Features:
+def _headline(context: Context, blocks: list[Reading]) -> Features:
     assert context.headline
     node, echo = context.headline
     outline, evidence = context.outline, context.evidence
@@ -75,10 +80,36 @@ def _headline(context: Context) -> Features:
     for sign in evidence.signs[last:reach]:
         attributes |= sign.attributes
     offered = [item for item in context.items if {"offers", "price", "isbn", "sku"} & item.properties.keys()]
+    lists = [r for r in blocks if len(r.spans) > 2 and r.extent[0] >= node.end and _is_priced(r, context)]
+    rival = max(lists, key=lambda reading: reading.size * reading.by_mark.mean**3, default=None)
+    heads = describes = 0.0
+    if rival:
+        start = rival.ranges[0][0]
+        buttons = evidence.actions[start] > evidence.actions[last]
+        heads = _near(start - last, 40) * (1 - 0.5 * buttons)
+        telling = {word for word in words if len(word) > 2}
+        said = [{w for sign in evidence.signs[a:b] for w in sign.words} for a, b in _sample(rival.ranges)]
+        describes = _mean([len(telling & record) / (len(telling) or 1) for record in said])
+        reach = max(last, min(reach, start))
+    near = context.outline.nodes[node.end : outline.texts[min(last + 60, len(outline.texts) - 1)].index]
     return {
+        "headline heads a list": heads,
+        "headline describes a list": describes,
+        "share of a priced list": rival.size / outline.size[-1] if rival else 0.0,
+        "length of a priced list": log1p(min(len(rival.spans), 30)) if rival else 0.0,
+        "headline then quantity box": any(
+            n.tag in ("input", "select") and _QUANTITY.search(n.get("name")) for n in near
+        ),
+        "headline then labels": min(1.0, sum(t.text[-1] == ":" for t in outline.texts[last : last + 40]) / 4),
+        "headline starts with a count": any(
+            s.words and s.words[0].isdigit() for s in evidence.signs[first : first + 1]
+        ),
+        "results near headline": any(
+            first - 3 <= place < last + 25 for place in context.cues.get("results", ())
+        ),
         "headline echoes title": echo,
         "headline is h1": node.tag == "h1",
-        "headline words": log1p(len(words)),
+        "headline words": log1p(min(len(words), 6)),
         "headline is a cue": any(sign.cues for sign in evidence.signs[first:last]),
         "headline is the query": bool(words) and len(words & context.query_words) / len(words),
         "headline then money": evidence.money[reach] > evidence.money[last],
@@ -89,20 +120,27 @@ def _headline(context: Context) -> Features:
     }
 
 
+def _is_priced(reading: Reading, context: Context) -> bool:
+    money = context.evidence.money
+    return 3 * sum(money[last] > money[first] for first, last in reading.ranges) > 2 * len(reading.ranges)
+
+
 def _size(reading: Reading) -> Features:
     outline, count = reading.outline, len(reading.spans)
     texts = [last - first for first, last in reading.ranges]
     size = reading.size or 1
     linked = sum(outline.linked[last] - outline.linked[first] for first, last in reading.ranges)
     return {
-        "records": log1p(count),
+        "records": log1p(min(count, 40)),
+        "size": log1p(min(size, 5000)),
         "few records": 1 / count,
-        "round count": count in (10, 12, 15, 20, 24, 25, 30, 50, 100),
         "share of page": size / (outline.size[-1] or 1),
         "share of plain text": (size - linked) / (outline.size[-1] - outline.linked[-1] or 1),
         "share of links": linked / (outline.linked[-1] or 1),
-        "record size": log1p(median_low(reading.sizes)),
-        "record texts": log1p(median_low(texts)),
+        "record size": log1p(min(median_low(reading.sizes), 200)),
+        "long records": log1p(max(0, median_low(reading.sizes) - 400) / 400),
+        "record texts": log1p(min(median_low(texts), 12)),
+        "many texts": log1p(max(0, median_low(texts) - 25) / 25),
         "one text": _mean([count == 1 for count in texts]),
         "link density": linked / size,
         "all links": linked / size > 0.9,
@@ -132,6 +170,10 @@ def _content(reading: Reading, context: Context) -> Features:
             repeats.append(len({outline.links[n.index] for n in links if outline.paths[n.index] == path}))
     return {
         "with link": share_with(outline.linked),
+        "priced and named": share_with(evidence.money) * _mean([len(node.text) > 12 for node in main_links]),
+        "targets differ": len({link.get("href") for n in main_links if (link := outline.links[n.index])})
+        / len(ranges),
+        "options": _mean([bool(_OPTION.search(outline.texts[last - 1].text[-12:])) for _, last in ranges]),
         "with image": share_with(outline.images, spans),
         "images": amount(outline.images, spans),
         "with heading": share_with(outline.headed),
@@ -142,7 +184,7 @@ def _content(reading: Reading, context: Context) -> Features:
         "with action": share_with(evidence.actions),
         "navigation": amount(evidence.navigation),
         "with query": share_with(context.query_hits),
-        "main link length": log1p(_mean([len(node.text) for node in main_links])),
+        "main link length": log1p(_mean([min(len(node.text), 40) for node in main_links])),
         "main link place": _mean(places),
         "main link repeats": log1p(_mean(repeats) - 1) if repeats else 0.0,
         "main links differ": len({node.text for node in main_links}) / len(ranges),
@@ -164,7 +206,7 @@ def _place(reading: Reading, context: Context) -> Features:
     area = outline.enclosing(reading.extent)
     features = {
         f"in {part}": _mean([region.nearness(part) for region in regions])
-        for part in ("chrome", "aside", "promotion", "result", "main")
+        for part in ("chrome", "aside", "promotion", "result", "main", "hidden")
     }
     for cue in ("results", "recommendation", "advert", "noResults"):
         features[f"after {cue}"] = _near(context.texts_since(cue, first + 1), 15 if "esults" in cue else 4)
@@ -172,6 +214,9 @@ def _place(reading: Reading, context: Context) -> Features:
     before = range(max(0, first - 12), first)
     features |= {
         "narrow": regions[0].narrow,
+        "first holds results": any(
+            first <= place < reading.ranges[0][1] for place in context.cues.get("results", ())
+        ),
         "text before": outline.size[first] / outline.size[-1],
         "text after": 1 - outline.size[last] / outline.size[-1],
         "query just before": context.query_hits[first] > context.query_hits[before.start],
@@ -271,7 +316,7 @@ def _regularity(reading: Reading, context: Context) -> Features:
         "one element": _mean([outline.nodes[start].end == end for start, end in reading.spans]),
         "text between": 1 - reading.size / extent,
         "records with gaps": _mean([above[1] < below[0] for above, below in pairwise(ranges)]),
-        "parents": log1p(len({outline.nodes[start].parent for start, _ in reading.spans}) - 1),
+        "parents": len({outline.nodes[start].parent for start, _ in reading.spans}) > 1,
     }
 
 
@@ -320,9 +365,12 @@ def _rivalry(readings: list[Reading], described: list[Features]) -> list[Feature
         readings, masks, texts, qualities, described, strict=True
     ):
         count = len(reading.spans)
-        finer = fuller = longer = member = 0.0
+        finer = fuller = longer = member = elsewhere = 0.0
         for other, other_mask, others, other_quality in zip(readings, masks, texts, qualities, strict=True):
-            if other is reading or not (shared := (mask & other_mask).bit_count()):
+            if other is reading:
+                continue
+            if not (shared := (mask & other_mask).bit_count()):
+                elsewhere = max(elsewhere, other.size * other_quality)
                 continue
             other_count = len(other.spans)
             if other_count >= 1.7 * count and shared > 0.8 * others and others >= 2 * other_count:
@@ -339,6 +387,7 @@ def _rivalry(readings: list[Reading], described: list[Features]) -> list[Feature
                 "a fuller cut exists": fuller,
                 "a longer list is as regular": longer,
                 "part of a list": member,
+                "share beside the largest other": reading.size / (reading.size + elsewhere),
                 "share of the largest list": min(1.0, reading.size / largest),
                 "Corr behind the best": best_coverage - features.get("Corr coverage", 0.0),
             }

@@ -16,14 +16,14 @@ WEIGHTS_FILE = Path(__file__).with_name("ranking.json")
 
 @dataclass(frozen=True)
 class Ranker:
-    features: list[str]
+    features: dict[str, float]  # each with the value that stands in where a reading lacks it
     linear: list[float]
     hidden: list[list[float]]
     biases: list[float]
     output: list[float]
 
     def score(self, features: Features) -> float:
-        values = [features.get(name, 0.0) for name in self.features]
+        values = list(map(features.get, self.features, self.features.values()))
         score: float = sum(map(mul, values, self.linear))
         for weights, bias, output in zip(self.hidden, self.biases, self.output, strict=True):
             score += output * max(0.0, sum(map(mul, values, weights), bias))

@@ -19,7 +19,7 @@ from deepweave.records.segmentation import Segmenter, Spans
 
 _MOST_LISTS = 36
 _MOST_PER_AREA = 14
-_MOST_SINGLES = 12
+_MOST_SINGLES = 16
 _MOST_SINGLE_TEXTS = 90
 _MOST_SINGLE_SIBLINGS = 12
 
@@ -152,14 +152,21 @@ def _singles(context: Context, segmenter: Segmenter) -> list[Span]:
             + 0.1 * min(1, outline.size_of(span) / 80)
             + 0.1 * context.region(outline.nodes[span[0]]).lean
             - 0.004 * (last - first)
+            - 0.05 * (evidence.navigation[last] - evidence.navigation[first])
+            - 0.2 * any(first <= place < last for place in context.cues.get("results", ())[:9])
+            + 0.1 * ((context.texts_since("results", first) or 99) < 25)
         )
         scores[texts] = score, span  # of blocks with the same text, the outermost comes last
-    best = [span for _, span in nlargest(_MOST_SINGLES * 4, scores.values())]
+    best = [span for _, span in nlargest(_MOST_SINGLES * 6, scores.values())]
     spans: list[Span] = []
     for span in best:
-        if sum(span[0] < end and start < span[1] for start, end in spans) < 3:
+        if sum(_is_much_the_same(span, other) for other in spans) < 2:
             spans.append(span)
     return spans[:_MOST_SINGLES]
+
+
+def _is_much_the_same(a: Span, b: Span) -> bool:
+    return min(a[1], b[1]) - max(a[0], b[0]) > 0.65 * (max(a[1], b[1]) - min(a[0], b[0]))
 
 
 def _blocks(context: Context, segmenter: Segmenter) -> Iterator[tuple[Span, int]]:

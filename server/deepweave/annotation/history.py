@@ -1,0 +1,114 @@
+"""What the columns named so far say about naming one more."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache
+
+from deepweave.annotation.columns import Column
+from deepweave.annotation.traits import Features
+from deepweave.ontology import Attribute, Ontology
+from deepweave.values import Kind
+
+_HOLDS_OTHERS = (Kind.NAME, Kind.TEXT)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Option:
+    """A column as the values of an attribute."""
+
+    column: Column
+    attribute: Attribute
+    role: str  # attributes of one role share their weights, in any domain
+    traits: Features
+    clues: Features
+
+
+def naming_order(ontology: Ontology) -> list[Attribute]:
+    """The name first, then by probability, but no attribute before one that it depends on."""
+
+    def rank(attribute: Attribute) -> tuple[bool, float, bool]:
+        leader = ontology.by_name.get(attribute.follows or attribute.exceeds or "")
+        probability = min(attribute.probability, leader.probability if leader else 1.0)
+        return attribute.kind is not Kind.NAME, -probability, leader is not None
+
+    return sorted(ontology.attributes, key=rank)
+
+
+class History:
+    """Relates the options of one data area to each other, each pair once."""
+
+    def __init__(self) -> None:
+        self._relation = cache(_relation)
+
+    def features(self, option: Option, named: Sequence[Option]) -> Features | None:
+        """None where the ontology's constraints rule the option out."""
+        features: Features = {}
+        for earlier in named:
+            if (relation := self._relation(option, earlier)) is None:
+                return None
+            for name in relation:
+                features[name] = 1.0
+        return features
+
+
+def _relation(option: Option, earlier: Option) -> tuple[str, ...] | None:
+    column, other = option.column, earlier.column
+    if column.overlaps(other):
+        inside = column.width <= other.width
+        outer, inner = (earlier, option) if inside else (option, earlier)
+        if outer.attribute.kind not in _HOLDS_OTHERS or inner.attribute.kind in (
+            Kind.NAME,
+            outer.attribute.kind,
+        ):
+            return None
+        return (f"inside a {outer.attribute.kind}",) if inside and column is not other else ("holds a value",)
+    if earlier.attribute is option.attribute:
+        return ("named already", "named already, alike") if _are_alike(column, other) else ("named already",)
+    if earlier.attribute.name == option.attribute.exceeds:
+        return _compare_amounts(column, other)
+    if earlier.attribute.name == option.attribute.follows:
+        if column.sample[0].piece.text == other.sample[0].piece.text or _spell_the_same(column, other):
+            return ("same as its leader",)
+        distance = column.place - other.place
+        return (
+            ("before its leader",)
+            if distance < 0
+            else ("just after its leader",) * (distance <= 3) + ("after its leader",)
+        )
+    if column.slot == other.slot:
+        return ("shares a cell with another value",)
+    return ()
+
+
+def _spell_the_same(column: Column, other: Column) -> bool:
+    first, second = ({known.instance.value for known in c.sample[0].piece.known} for c in (column, other))
+    return not first.isdisjoint(second)
+
+
+def _are_alike(column: Column, other: Column) -> bool:
+    """Whether two columns are neighbours in the same kind of element, as the people of one list are."""
+    first, second = column.fragments[0], other.fragments[0]
+    a, b = first.cell.node.parent, second.cell.node.parent
+    if a is None or b is None or (a.tag, a.get("class"), a.depth) != (b.tag, b.get("class"), b.depth):
+        return False
+    return first.label == second.label and first.cell.carrier is second.cell.carrier
+
+
+def _compare_amounts(column: Column, other: Column) -> tuple[str, ...] | None:
+    lower = {f.record: other.read(Kind.MONEY)[f] for f in other.fragments}
+    ratios = []
+    for fragment in column.fragments:
+        high, low = column.read(Kind.MONEY)[fragment], lower.get(fragment.record)
+        if high and low and isinstance(high.value, Decimal) and isinstance(low.value, Decimal) and low.value:
+            ratios.append(
+                high.value / low.value if high.unit == low.unit or not (high.unit and low.unit) else 0
+            )
+    if not ratios:
+        return ()
+    if 2 * sum(ratio > 1 for ratio in ratios) < len(ratios):
+        return None
+    near = ("next to the lower amount",) * (abs(column.place - other.place) <= 3)
+    return (*near, "far above the lower amount" if min(ratios) > 5 else "above the lower amount")
