@@ -226,3 +226,12 @@ def test_another_domain_keeps_the_first_ones_records(workspace, save, tmp_path):
     workspace.ingest(page, "books")
     workspace.ingest(page, tmp_path / "lots.ttl")
     assert [(row["domain"], row["records"]) for row in workspace.counts()] == [("books", 2), ("lot", 2)]
+
+
+def test_correcting_one_time_leaves_what_a_third_capture_supersedes(workspace, save):
+    days = [[(title, price + day) for title, price in MONDAY] for day in range(3)]
+    first, second, third = (save(f"{day}.html", each, canonical("/s")) for day, each in enumerate(days))
+    ingest_in_turn(workspace, first, second)
+    workspace.ingest(third, "books")
+    workspace.ingest(third, "books", captured="2020-01-01")
+    assert offers(workspace) == days[1]

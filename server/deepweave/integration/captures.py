@@ -84,14 +84,14 @@ def settle(entry: Entry, known: Entry | None, ledger: Ledger) -> tuple[Entry, li
     neighbours = ledger.neighbours(entry)
     former = ledger.neighbours(known) if known else []
     own_keys = {entry.key, known.key if known else None}
-    keys = {other.key for other in neighbours}
+    keys, former_keys = ({other.key for other in others} for others in (neighbours, former))
     changed = []
     for other in {other.key: other for other in (*neighbours, *former) if other.key not in own_keys}.values():
         hidden = _superseded_by(other, [entry] if other.key in keys else [])
-        if known:  # what the page used to supersede may be current again
-            hidden |= _superseded_by(
-                other, [each for each in ledger.neighbours(other) if each.key not in own_keys]
-            )
+        if known and other.key in former_keys and _superseded_by(other, [known]) - hidden:
+            # What the page used to supersede is current again, unless a third page supersedes it too.
+            third = [each for each in ledger.neighbours(other) if each.key not in own_keys]
+            hidden |= _superseded_by(other, third)
         else:
             hidden |= other.superseded
         if hidden != other.superseded:

@@ -126,6 +126,10 @@ def fault_quads(
             (_TYPE, dw("Fault")),
             (dw("record"), iri),
             (dw("page"), names.iri("page", entry.key)),
+            # Repeated here because the record may be in any of three graphs, and a union of them is slow.
+            *(each for each in verdict.statements if each[0] == dw("rank")),
+            (dw("source"), names.source(entry.source)),
+            (dw("file"), Literal(clean_text(entry.latest.file))),
             (dw("reason"), Literal(fault.reason)),
             (dw("text"), Literal(clean_text(record.text))),
         ]
