@@ -29,7 +29,7 @@ AnswerFormat = StrEnum("AnswerFormat", "table csv tsv json jsonl xml turtle ntri
 
 Pages = Annotated[
     list[str],
-    Argument(metavar="PAGE...", help="HTML, MHTML or .gz files, folders or globs; - for standard input."),
+    Argument(metavar="PAGE", help="HTML, MHTML or .gz files, folders or globs; - for standard input."),
 ]
 Domain = Annotated[
     str | None,
@@ -110,7 +110,7 @@ def query(
     context: Context,
     sparql: Annotated[
         str,
-        Argument(metavar="[QUERY]", help="A SPARQL query, a file that holds one, or - for standard input."),
+        Argument(metavar="QUERY", help="A SPARQL query, a file that holds one, or - for standard input."),
     ] = "-",
     format: Annotated[
         AnswerFormat | None,

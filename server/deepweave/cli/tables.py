@@ -21,10 +21,11 @@ _WORD = re.compile(r"\S+\s*")
 
 class Table:
     def __init__(self, columns: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-        self._lines = [[cell_text(cell) for cell in row] for row in (columns, *rows)]
-        by_column = list(zip(*self._lines, strict=True))
+        by_column = [_texts(cells) for cells in zip(columns, *rows, strict=True)]
+        self._lines = list(zip(*by_column, strict=True))
         self._widths = [max(map(cell_len, cells)) for cells in by_column]
         self._is_number = [all(_NUMBER.fullmatch(cell) for cell in cells[1:] if cell) for cells in by_column]
+        self._extra: dict[int, int] = {}
         self._room = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
 
     def print_whole(self) -> None:
@@ -38,6 +39,7 @@ class Table:
     def print_preview(self, by_importance: Sequence[int]) -> list[str]:
         """Show a line for each row, with the columns that fit. Returns the names of the others."""
         chosen = [by_importance[0]]
+        self._extra = {chosen[0]: _NARROWEST}  # the first says what a row is, so it gets more room
         for column in by_importance[1:]:
             if self._fitted([*chosen, column]):
                 chosen.append(column)
@@ -49,7 +51,9 @@ class Table:
         if self._room is None:
             return {column: min(self._widths[column], _WIDEST_PADDED) for column in columns}
         for widest in range(self._room, _NARROWEST - 1, -1):
-            widths = {column: min(self._widths[column], widest) for column in columns}
+            widths = {
+                column: min(self._widths[column], widest + self._extra.get(column, 0)) for column in columns
+            }
             if sum(widths.values()) + len(_GAP) * (len(widths) - 1) <= self._room:
                 return widths
         return None
@@ -81,6 +85,16 @@ class Table:
             for column, cell in zip(columns, row, strict=True):
                 print(f"{set_cell_size(column, width)}{_GAP}{cell}".rstrip())
             print()
+
+
+def _texts(cells: Sequence[object]) -> list[str]:
+    """A column's cells. Amounts get one number of decimals, so that 8.5 lines up with 8.99."""
+    places = max((len(repr(cell).partition(".")[2]) for cell in cells if isinstance(cell, float)), default=0)
+    is_amount = 0 < places <= 2
+    return [
+        f"{cell:.{places}f}" if is_amount and isinstance(cell, int | float) else cell_text(cell)
+        for cell in cells
+    ]
 
 
 def _wrapped(text: str, width: int) -> Iterator[str]:

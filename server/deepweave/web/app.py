@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
+
 from flask import Flask, Response, abort, request
-from werkzeug.exceptions import HTTPException, SecurityError
+from werkzeug.exceptions import HTTPException
 
 from deepweave.errors import DeepweaveError, QueryError
 from deepweave.store import QueryStoppedError
@@ -11,6 +13,7 @@ from deepweave.web.endpoint import answer_request
 from deepweave.web.home import home_page
 from deepweave.workspace import Workspace
 
+_LOCAL_HOST = re.compile(r"(?:localhost|127(?:\.[0-9]{1,3}){3}|\[::1\])(?::[0-9]+)?", re.IGNORECASE)
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; style-src 'unsafe-inline'; img-src data:; "
@@ -24,8 +27,6 @@ _HEADERS = {
 
 def create_app(workspace: Workspace) -> Flask:
     app = Flask(__name__, static_folder=None)
-    # Another name for this machine is how a web site reads a local server: DNS rebinding.
-    app.config["TRUSTED_HOSTS"] = ["localhost", "127.0.0.1", "[::1]", workspace.settings.host]
     app.config["MAX_CONTENT_LENGTH"] = app.config["MAX_FORM_MEMORY_SIZE"] = request_limit(workspace)
     app.add_url_rule("/", "home", lambda: home_page(workspace))
     app.add_url_rule("/sparql", "sparql", lambda: answer_request(workspace), methods=["GET", "POST"])
@@ -42,6 +43,9 @@ def request_limit(workspace: Workspace) -> int:
 
 
 def _refuse_other_sites() -> None:
+    # Another name for this machine is how a web site reads a local server: DNS rebinding.
+    if not _LOCAL_HOST.fullmatch(request.headers.get("Host", "localhost")):
+        abort(403, "this server answers only to localhost and loopback addresses")
     if request.origin is not None and request.origin != request.host_url.rstrip("/"):
         abort(403, "requests from other web sites are refused")
 
@@ -52,8 +56,6 @@ def _add_headers(response: Response) -> Response:
 
 
 def _http_error(error: HTTPException) -> Response:
-    if isinstance(error, SecurityError):
-        return _message("this server answers only to localhost and loopback addresses", 403)
     if error.code == 413:
         return _message("the request is too large; the setting max_query_bytes raises the limit", 413)
     response = _message(error.description or error.name, error.code or 500)

@@ -8,6 +8,7 @@ from werkzeug.datastructures import MIMEAccept
 from deepweave.store import READ_ONLY
 from deepweave.workspace import FORMATS, MediaTypes, Workspace
 
+_ALIASES = {"rdf": "rdfxml", "rdf+xml": "rdfxml", "json-ld": "jsonld", "n3": "turtle", "ttl": "turtle"}
 _GENERAL = {"application/json": "json", "application/xml": "xml", "text/xml": "xml"}
 # What a client may ask for, in the order that settles a tie, and what it then gets.
 _OFFERS = {
@@ -49,7 +50,7 @@ def _query() -> str:
 def _wanted() -> MediaTypes:
     """A client that accepts only the other form of answer gets the default for this one."""
     name = request.values.get("format", "").lower()
-    if named := FORMATS.get(name) or _OFFERS.get(name):
+    if named := FORMATS.get(_ALIASES.get(name, name)) or _OFFERS.get(name):
         return named
     asked = [
         (media_type.partition(";")[0].strip(), quality) for media_type, quality in request.accept_mimetypes
