@@ -88,10 +88,9 @@ def _cases(table: Table, number: int, truth: dict, labelled: Labelled, history: 
     named: list[Option] = []
 
     def case(weight: float, options: list[Option], right: list[Option]) -> Iterator[tuple]:
-        said = [(option, history.features(option, named)) for option in options]
-        allowed = tuple((o, tuple(features), o in right) for o, features in said if features is not None)
-        if allowed:
-            yield weight, allowed
+        # A column that another attribute took stays in as a wrong option: the search may undo that choice.
+        if options:
+            yield weight, tuple((o, tuple(history.features(o, named) or ()), o in right) for o in options)
 
     for attribute in naming_order(table.lexicon.ontology):
         options, name = present.get(attribute.name, []), attribute.name
@@ -106,16 +105,11 @@ def _cases(table: Table, number: int, truth: dict, labelled: Labelled, history: 
                 UNLABELLED_WEIGHT,
                 _told_options([o for o in options if o.column not in claimed], table),
             )
-            if not right and attribute.probability >= 0.3 and labelled.truth["kind"] == "detail":
+            if not right and attribute.probability >= 0.5 and labelled.truth["kind"] == "detail":
                 continue
         yield from case(weight, options, right)
         right = [option for option in right if history.features(option, named) is not None]
         named += right[:1]
-        if attribute.many and right:
-            for option in options:
-                if option is not right[0]:
-                    yield from case(weight / 2, [option], right)
-            named += [option for option in right[1:] if history.features(option, named) is not None]
 
 
 def _right_options(options: list[Option], table: Table, number: int, truth: dict) -> list[Option]:

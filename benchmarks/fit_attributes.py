@@ -6,6 +6,7 @@ from collections import Counter
 
 import numpy as np
 from attribute_examples import Example
+from attribute_priors import PRIORS
 from scipy.optimize import minimize
 from scipy.sparse import csr_matrix
 
@@ -14,47 +15,12 @@ from deepweave.annotation.model import ANY_ROLE, Model
 SHARED_PENALTY = 0.1
 ROLE_PENALTY = 0.2
 STEPS = 200
-# What the weights are drawn towards, so that a clue which the corpus seldom shows still counts.
-PRIOR = {
-    "label": 4.0,
-    "header": 4.0,
-    "embedded as it": 4.0,
-    "unit": 3.0,
-    "instance": 3.0,
-    "pattern": 3.0,
-    "equals the embedded": 2.5,
-    "label holds alias": 2.0,
-    "header holds alias": 2.0,
-    "alias before": 2.0,
-    "alias after": 2.0,
-    "class": 2.0,
-    "marker": 1.5,
-    "holds instance": 1.5,
-    "shows its kind": 2.0,
-    "earlier label": 1.0,
-    "outer class": 1.0,
-    "link target": 1.0,
-    "other: label": -2.0,
-    "other: header": -2.0,
-    "other: unit": -2.0,
-    "other: embedded as it": -2.0,
-    "other: instance": -1.0,
-    "other: class": -1.0,
-    "other: alias before": -1.0,
-    "other: alias after": -1.0,
-    "unreadable or out of range": -3.0,
-    "a stock phrase": -2.0,
-    "other: is an alias": -2.0,
-    "named already": -4.0,
-    "named already, alike": 3.0,
-    "same as its leader": -4.0,
-    "after its leader": 2.0,
-    "before its leader": -1.0,
-}
+KEPT_SHARE = 0.5
 
 
 def fit_model(examples: list[Example]) -> Model:
-    index: dict[tuple[str, str], int] = {(ANY_ROLE, name): place for place, name in enumerate(PRIOR)}
+    priors = {(role, name): weight for role, own in PRIORS.items() for name, weight in own.items()}
+    index = {key: place for place, key in enumerate(priors)}
     cells: list[float] = []
     columns: list[int] = []
     row_starts = [0]
@@ -71,7 +37,8 @@ def fit_model(examples: list[Example]) -> Model:
     right = np.array([is_right for example in examples for is_right in example.right])
     empty = np.array([not any(example.right) for example in examples])
     weights = _site_weights(examples)
-    prior = np.array([PRIOR.get(name, 0.0) if role == ANY_ROLE else 0.0 for role, name in index])
+    prior = np.array([priors.get(key, 0.0) for key in index])
+    bounds = [_bounds(priors.get(key), priors.get((ANY_ROLE, key[1]))) for key in index]
     penalties = np.array([SHARED_PENALTY if role == ANY_ROLE else ROLE_PENALTY for role, _ in index])
 
     def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
@@ -81,12 +48,20 @@ def fit_model(examples: list[Example]) -> Model:
         misfit = weights @ np.log(total / wanted)
         return misfit + penalties @ (flat - prior) ** 2 / 2, values.T @ slope + penalties * (flat - prior)
 
-    fitted = minimize(loss, prior, jac=True, method="L-BFGS-B", options={"maxiter": STEPS}).x
+    fitted = minimize(loss, prior, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": STEPS}).x
     by_role: dict[str, dict[str, float]] = {}
     for (role, name), weight in sorted(zip(index, fitted, strict=True)):
         if abs(weight) >= 0.01:
             by_role.setdefault(role, {})[name] = round(float(weight), 2)
     return Model(by_role)
+
+
+def _bounds(own: float | None, shared: float | None) -> tuple[float | None, float | None]:
+    """The fit may weaken a prior but not reverse it, neither directly nor through a role's own weight."""
+    if own is None and shared is None:
+        return None, None
+    limit = KEPT_SHARE * own if own else -KEPT_SHARE * (shared or 0) / 2
+    return (limit, None) if (own or shared or 0) > 0 else (None, limit)
 
 
 def _site_weights(examples: list[Example]) -> np.ndarray:

@@ -74,7 +74,7 @@ def ontologies(draw):
                 unit_of=unit_of,
                 exceeds=draw(other),
                 follows=draw(other),
-                pick=draw(st.sampled_from(["first", "last"])),
+                pick=draw(st.sampled_from(["first", "last", "only"])),
                 maps_to=draw(sorted_tuples(st.sampled_from(["https://schema.org/name", "urn:x:y"]))),
             )
         )

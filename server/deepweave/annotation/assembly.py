@@ -13,7 +13,7 @@ from deepweave.annotation.search import Naming
 from deepweave.annotation.table import Table
 from deepweave.annotation.typed import Typed, type_fragment
 from deepweave.ontology import Attribute, words_of
-from deepweave.records import Carrier
+from deepweave.records import Carrier, cue_phrases
 from deepweave.values import Kind
 
 _LINK_CONFIDENCE = 0.85
@@ -39,7 +39,11 @@ def assemble(table: Table, namings: list[list[Naming]]) -> list[AnnotatedRecord]
             for typed in type_fragment(
                 fragment, option.column, option.attribute, table.context, table.lexicon
             ):
-                found[number][option.attribute.name].append(_Found(typed, confidence, fragment))
+                if (
+                    "missing" not in cue_phrases().exact(typed.shown[:40])
+                    or option.attribute.kind is Kind.NAME
+                ):
+                    found[number][option.attribute.name].append(_Found(typed, confidence, fragment))
     chosen = [_choose(row, attributes) for row in found]
     rows = [{name: [f.value() for f in values] for name, values in row.items()} for row in chosen]
     add_stated_values(rows, table.records, table.context, table.lexicon)
@@ -79,11 +83,10 @@ def _distinct(values: list[_Found]) -> list[_Found]:
 
 
 def _order_amounts(chosen: dict[str, list[_Found]], higher: str, lower: str) -> None:
-    """An amount that stands alone is the lower attribute, whatever its label; of two, the higher is the higher."""
+    """An amount that stands alone and is not struck out is the lower attribute, whatever its label."""
     upper = chosen.pop(higher)
     if lower not in chosen:
-        if not upper[0].fragment.cell.node.struck:
-            chosen[lower] = upper
+        chosen[higher if upper[0].fragment.cell.node.struck else lower] = upper
         return
     a, b = upper[0].typed, chosen[lower][0].typed
     comparable = a.unit == b.unit or None in (a.unit, b.unit)

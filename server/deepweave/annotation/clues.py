@@ -26,12 +26,14 @@ _NAMING_ATTRIBUTES = (
     "headers",
 )
 _MOST_LEVELS = 4
+_LINK_STEP = re.compile(r"(?<![\w.-])[A-Za-z_-]{4,30}(?=[=/])|(?<=#)[A-Za-z_-]{4,30}")
 _TRAILING_ZEROS = re.compile(r"[.,]00?$")
 
 
 @lru_cache(maxsize=20_000)
 def _named(label: str, lexicon: Lexicon) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The attributes that a label is an alias of, and those whose alias it only holds."""
+    label = label.replace("#", " number").replace("№", " number")
     exact = lexicon.aliases.exact(label)
     held = [name for hit in lexicon.aliases.among(words_of(label)) for name in hit.meanings]
     return exact, tuple(dict.fromkeys(name for name in held if name not in exact))
@@ -123,8 +125,19 @@ class Clues:
         for attribute, instance in piece.known:
             if instance.broader and instance.broader not in self._values[fragment.record]:
                 yield "instance without its broader", attribute
+            elif piece.spells:
+                yield "instance with its broader" if instance.broader else "instance", attribute
             else:
-                yield "instance" if piece.spells else "holds instance", attribute
+                yield "holds instance" if piece.text.count(" ") < 7 else "mentions instance", attribute
+        if piece.sequel:
+            yield from each(
+                "after a broader instance",
+                (
+                    a.name
+                    for a in lexicon.ontology.attributes
+                    if a.follows and a.kind is Kind.CHOICE and any(i.broader for i in a.instances[:20])
+                ),
+            )
         if not isinstance(piece.form, Kind) and len(piece.text) < 100:
             words = words_of(piece.text)
             yield from each("marker", (name for hit in lexicon.markers.among(words) for name in hit.meanings))
@@ -157,10 +170,7 @@ class Clues:
             node = node.parent
         if link := outline.links[cell.node.index]:
             # What stands before the link's last value names it: /author/herbert, ?publisher=12.
-            steps = re.findall(
-                r"([A-Za-z_-]{4,30})[=/]",
-                link.get("href")[:300].split("//")[-1].partition("/")[2] or link.get("href")[:300],
-            )
+            steps = _LINK_STEP.findall(link.get("href")[:400])
             yield from (
                 ("link target", attribute) for attribute in _named_in_markup(" ".join(steps), lexicon)
             )

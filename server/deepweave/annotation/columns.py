@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
 
-from deepweave.annotation.cutting import KNOWN, WHOLE
+from deepweave.annotation.cutting import RUN
 from deepweave.annotation.fragments import Fragment
+from deepweave.annotation.ranks import rank_amounts, rank_series
 from deepweave.ontology import Lexicon
 from deepweave.records import Carrier
 from deepweave.values import Hints, Kind, Reading, read_column
 
 _MOST_SAMPLED = 8
-_MOST_AMOUNTS = 12
 
 
 @dataclass(eq=False)
@@ -75,13 +75,11 @@ def _grouped(keyed: Iterable[tuple[Hashable, Fragment]]) -> list[list[Fragment]]
 def _key(fragment: Fragment, lexicon: Lexicon) -> Hashable:
     piece = fragment.piece
     label = fragment.label and (lexicon.aliases.exact(fragment.label) or fragment.label)
-    key = fragment.cell.slot, label, piece.form
+    key = fragment.cell.slot, label, piece.position
     if isinstance(piece.form, Kind):
         beside = fragment.before[:1], fragment.after[:1], [unit.attribute for unit in fragment.units[:1]]
-        return *key, piece.ordinal, str(beside)
-    if piece.form == KNOWN:
-        return *key, piece.ordinal, piece.known[0].attribute if piece.known else ""
-    return key if piece.form == WHOLE else (*key, piece.ordinal, fragment.before[:1])
+        return *key, str(beside)
+    return (*key, fragment.before[:1]) if piece.form == RUN else key
 
 
 def _members(column: Column) -> None:
@@ -92,7 +90,9 @@ def _members(column: Column) -> None:
             fragment.member_of = attribute
 
 
-def build_columns(records: list[list[Fragment]], hints: Hints, lexicon: Lexicon) -> list[Column]:
+def build_columns(
+    records: list[list[Fragment]], leads: list[int], hints: Hints, lexicon: Lexicon
+) -> list[Column]:
     """Columns in page order. A slot whose values play different parts in different records is divided."""
     coarse = [
         Column(group, hints)
@@ -105,9 +105,9 @@ def build_columns(records: list[list[Fragment]], hints: Hints, lexicon: Lexicon)
         for fragment, reading in column.read(Kind.MONEY).items()
         if reading and isinstance(reading.value, Decimal)
     }
-    for record in records:
-        _rank_amounts([(fragment, amounts[fragment]) for fragment in record if fragment in amounts])
-        _rank_places(record)
+    for record, lead in zip(records, leads, strict=True):
+        rank_amounts([(fragment, amounts[fragment]) for fragment in record if fragment in amounts], lead)
+        rank_series(record)
     for column in coarse:
         _members(column)
     places = {f.cell.slot: f.place for record in sorted(records, key=len) for f in record}
@@ -127,44 +127,3 @@ def build_columns(records: list[list[Fragment]], hints: Hints, lexicon: Lexicon)
 
 def _shows_cents(column: Column) -> bool:
     return all(fragment.piece.text[-3:-2] in (".", ",", " ") for fragment in column.sample)
-
-
-def _rank_amounts(amounts: list[tuple[Fragment, Decimal]]) -> None:
-    shown = [pair for pair in amounts if pair[0].cell.carrier is Carrier.TEXT]
-    shown = [pair for pair in shown if not pair[0].cell.node.hidden] or shown
-    shown = [pair for pair in shown if pair[0].piece.form is Kind.MONEY] or shown
-    for number, (fragment, amount) in enumerate(shown):
-        nearby = shown[max(0, number - _MOST_AMOUNTS) : number + _MOST_AMOUNTS]
-        others = {value for other, value in nearby if abs(other.place - fragment.place) <= 12} - {amount}
-        ranks = {
-            "only amount": not others,
-            "first amount": bool(others) and number == 0,
-            "highest amount": bool(others) and amount > max(others),
-            "above a like amount": any(amount / 4 < other < amount for other in others),
-            "below another amount": any(amount < other for other in others),
-            "far below another amount": any(amount * 5 < other for other in others),
-            "a difference": any(amount < other and amount + other in others for other in others),
-            "beside a struck amount": any(
-                other.cell.node.struck for other, value in nearby if value > amount
-            ),
-            "zero": not amount,
-        }
-        fragment.rank = tuple(name for name, holds in ranks.items() if holds)
-
-
-def _rank_places(record: list[Fragment]) -> None:
-    """Mark the first and last time, and known value, of records that show several: the ends of a journey."""
-    series: dict[str, list[Fragment]] = defaultdict(list)
-    for fragment in record:
-        piece = fragment.piece
-        if fragment.cell.carrier is Carrier.TEXT and not fragment.cell.node.hidden:
-            if piece.form in (Kind.TIME, Kind.DURATION, Kind.DATE):
-                series[piece.form].append(fragment)
-            elif piece.spells and len({known.attribute for known in piece.known}) > 1:
-                series[piece.known[0].attribute].append(fragment)
-    for fragments in series.values():
-        values = [f.piece.known[0].instance.value if f.piece.spells else f.piece.text for f in fragments]
-        if len(set(values)) > 1:
-            for fragment, value in zip(fragments, values, strict=True):
-                end = "first" if value == values[0] else "last" if value == values[-1] else "middle"
-                fragment.rank = (f"{end} of its kind",)

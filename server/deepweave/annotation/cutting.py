@@ -22,6 +22,7 @@ _NEXT_WORD = re.compile(r" ([^\W_][\w-]*)")
 _NAMED_KINDS = (Kind.PERSON, Kind.ORGANIZATION, Kind.PLACE)
 _LONGEST_CUT = 600
 _LONGEST_RUN = 200
+_LONGEST_SCANNED = 5000
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,11 +34,12 @@ class Piece:
     known: tuple[Known, ...]  # the instances that it spells, or failing that, holds
     spells: bool  # whether it is one of them and nothing else
     matches: tuple[str, ...]  # the attributes whose pattern it fits
-    holds: frozenset[str]  # the kinds of the mentions and members of lists inside it
+    sequel: bool  # whether it is an unknown word after an instance that has narrower ones
+    holds: frozenset[str]  # the kinds of the mentions inside it
     before: tuple[str, ...]  # the attributes named by an alias just before it
     after: tuple[str, ...]
     units: tuple[Known, ...]  # the unit beside it
-    ordinal: int  # among the pieces of its form, and of its list
+    position: tuple[str, ...]  # its form, what bounds it, and how many like it come before
     is_typed: bool  # whether it is a mention and nothing else
 
 
@@ -52,6 +54,11 @@ def trim(text: str, start: int, end: int) -> tuple[int, int]:
     elif inner.endswith(")") and "(" not in inner:
         inner = inner[:-1]
     return start, start + len(inner)
+
+
+def _continues_a_name(text: str, start: int) -> bool:
+    """Whether a word is a later part of a proper name, like "Publishers" in "Acme Publishers"."""
+    return text[start].isupper() and start > 1 and text[start - 1] == " " and text[start - 2].isalpha()
 
 
 def _between(text: str, start: int, end: int, holes: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
@@ -73,12 +80,24 @@ class _Cutter:
         self.text = text
         self.attributes = lexicon.ontology.by_name
         head = text[:_LONGEST_CUT].rstrip()
-        self.mentions = [m for m in find_mentions(head) if m.kind is not Kind.LINK]
+        self.mentions = [
+            m
+            for m in find_mentions(text[:_LONGEST_SCANNED].rstrip())
+            if m.kind in (Kind.MONEY, Kind.ISBN) or (m.end <= _LONGEST_CUT and m.kind is not Kind.LINK)
+        ]
         if _SPLIT_CENTS.fullmatch(head):
             self.mentions = [Mention(Kind.DECIMAL, 0, len(head))]
-        self.aliases = lexicon.aliases.find(head)
+        self.aliases = [hit for hit in lexicon.aliases.find(head) if not _continues_a_name(head, hit.start)]
         self.units = lexicon.units.find(head) if self.mentions else []
-        self.instances = [hit for hit in lexicon.instances.find(head) if self._is_plausible(hit)]
+        self.instances: list[Hit[Known]] = []
+        for hit in lexicon.instances.find(head):
+            if self._is_plausible(hit):
+                self.instances.append(hit)
+        self.sequels = [
+            word.span(1)
+            for hit in self.instances
+            if (word := _NEXT_WORD.match(text, hit.end)) and self._has_narrower(hit)
+        ]
         self.matches = [
             (name, *match.span((match.lastindex and 1) or 0))
             for name, pattern in lexicon.patterns
@@ -94,8 +113,16 @@ class _Cutter:
     def _is_plausible(self, hit: Hit[Known]) -> bool:
         """Not a part of a longer word or of a typed value, nor an ordinary word that a code happens to spell."""
         text, spelled = self.text, self.text[hit.start : hit.end]
-        if text[max(0, hit.start - 1) : hit.start].isalpha() and spelled[0].isdigit() and text.isascii():
+        previous = self.instances[-1] if self.instances else None
+        after_another = previous is not None and previous.end + 1 >= hit.start
+        glued = text[max(0, hit.start - 1) : hit.start]
+        if glued.isascii() and glued.isalnum() and not (after_another or len(spelled) > 3):
             return False
+        if all(meaning.instance.broader for meaning in hit.meanings) and (
+            len(spelled) < 2 or spelled.isdigit()
+        ):
+            if not (after_another or hit.start == 0):
+                return False
         if len(spelled) <= 3 and spelled.isalpha() and spelled.isascii() and not spelled.isupper():
             codes = all(
                 m.instance.value.isupper() and self._kind(m.attribute) is Kind.PLACE for m in hit.meanings
@@ -135,10 +162,8 @@ class _Cutter:
                     yield from ((RUN, *span) for span in _between(text, *run, commas))
                     if len(commas) > 1 or (commas and len(outer) > 2):
                         yield from ((RUN, *span) for span in _between(text, *run, commas[-1:]))
-        for hit in self.instances:
-            yield KNOWN, hit.start, hit.end
-            if (word := _NEXT_WORD.match(text, hit.end)) and self._has_narrower(hit):
-                yield SEQUEL, *word.span(1)
+        yield from ((KNOWN, hit.start, hit.end) for hit in self.instances)
+        yield from ((SEQUEL, *span) for span in self.sequels)
         yield from ((MATCH, start, end) for _, start, end in self.matches)
 
     def _has_narrower(self, hit: Hit[Known]) -> bool:
@@ -158,25 +183,37 @@ class _Cutter:
             yield from _between(self.text, start, end, [hit[:2]])
             start = hit.end
 
+    def _bound(self, edge: int, direction: int) -> str:
+        """What lies beside a run, past the punctuation: nothing, a typed value, a member of a list, or words."""
+        side = self.text[:edge].rstrip(_GAP) if direction < 0 else self.text[edge:].lstrip(_GAP)
+        if not side:
+            return ""
+        at = len(side) - 1 if direction < 0 else len(self.text) - len(side)
+        if mention := next((m for m in self.mentions if m.start <= at < m.end), None):
+            return Kind.DECIMAL if mention.kind is Kind.DATE else mention.kind
+        return "member" if any(hit.start <= at < hit.end for hit in self.choices) else "words"
+
     def pieces(self) -> tuple[Piece, ...]:
         pieces: dict[tuple[int, int, bool], Piece] = {}
-        ordinals: Counter[tuple[str, str]] = Counter()
+        ordinals: Counter[tuple[str, ...]] = Counter()
         for form, start, end in self._spans():
             if (key := (start, end, isinstance(form, Kind))) not in pieces:
                 pieces[key] = self._piece(form, start, end, ordinals)
         return tuple(sorted(pieces.values(), key=lambda piece: (piece.start, -piece.end)))
 
-    def _piece(self, form: str, start: int, end: int, ordinals: Counter[tuple[str, str]]) -> Piece:
+    def _piece(self, form: str, start: int, end: int, ordinals: Counter[tuple[str, ...]]) -> Piece:
         text = self.text
         held = [hit for hit in self.instances if start <= hit.start and hit.end <= end]
         holds = {m.kind for m in self.mentions if start <= m.start and m.end <= end}
         spells = len(held) == 1 and not (text[start : held[0].start] + text[held[0].end : end]).strip(_GAP)
-        if not spells and any(hit in self.choices for hit in held):
-            holds.add(Kind.CHOICE)
         before = [h for h in self.aliases if h.end <= start and not text[h.end : start].strip(_GAP)]
         after = [h for h in self.aliases if end <= h.start and not text[end : h.start].strip(" /(（[")]
         units = [h for h in self.units if end <= h.start <= end + 1 and not text[end : h.start].strip()]
-        series = form, held[0].meanings[0].attribute if form == KNOWN and held else ""
+        series: tuple[str, ...] = (form,)
+        if form == KNOWN and held:
+            series += (held[0].meanings[0].attribute,)
+        elif form == RUN:
+            series += (self._bound(start, -1), self._bound(end, 1))
         ordinals[series] += 1
         return Piece(
             form,
@@ -186,10 +223,11 @@ class _Cutter:
             tuple(meaning for hit in held for meaning in hit.meanings),
             spells,
             tuple(name for name, first, last in self.matches if (first, last) == (start, end)),
+            (start, end) in self.sequels,
             frozenset(holds),
             before[-1].meanings if before else (),
             after[0].meanings if after else (),
             units[0].meanings if units else (),
-            ordinals[series],
+            (*series, str(ordinals[series])),
             any(m.start <= start and end <= m.end for m in self.mentions),
         )

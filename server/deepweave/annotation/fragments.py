@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from deepweave.annotation.cutting import SEQUEL, WHOLE, Piece, cut
+from deepweave.annotation.cutting import WHOLE, Piece, cut
 from deepweave.annotation.labels import Labels, Part
 from deepweave.ontology import Known, Lexicon, words_of
 from deepweave.records import Carrier, Cell
@@ -54,11 +54,7 @@ def fragments_of(number: int, cells: list[Cell], labels: Labels, lexicon: Lexico
                 if piece.form is Kind.DECIMAL:
                     units = units or lexicon.units.exact(next_text)
             before = piece.before or (neighbour if opens else ())
-            if (
-                cell.carrier is not Carrier.EMBEDDED
-                or piece.form == WHOLE
-                or piece.form in Kind.__members__.values()
-            ):
+            if cell.carrier is not Carrier.EMBEDDED or piece.form == WHOLE or _is_the_value(piece, text):
                 fragments.append(
                     Fragment(
                         piece,
@@ -74,7 +70,11 @@ def fragments_of(number: int, cells: list[Cell], labels: Labels, lexicon: Lexico
                         continues,
                     )
                 )
-    return _without_strays(fragments)
+    return fragments
+
+
+def _is_the_value(piece: Piece, text: str) -> bool:
+    return isinstance(piece.form, Kind) and (piece.start == 0 or 2 * len(piece.text) >= len(text))
 
 
 def _parts(
@@ -107,6 +107,8 @@ def _parts(
                 yield place, cell, part, last_neighbour, continues
         waiting, continues = (parts[-1].label if parts[-1].start == len(cell.text) else ""), False
         neighbour = () if waiting else _closing_alias(cell.text, lexicon)
+        if cell.node.struck and not waiting:  # "Price: <s>$20</s> $15" labels both
+            waiting, neighbour = last_label, last_neighbour
 
 
 def _closing_alias(text: str, lexicon: Lexicon) -> tuple[str, ...]:
@@ -121,11 +123,3 @@ def _closing_alias(text: str, lexicon: Lexicon) -> tuple[str, ...]:
         if start == 0 or not (words[start - 1].isdigit() or text.split()[-1].istitle())
         else ()
     )
-
-
-def _without_strays(fragments: list[Fragment]) -> list[Fragment]:
-    """Drop the guess at an unknown narrower value where the record shows a known one."""
-    values = {known.instance.value for fragment in fragments for known in fragment.piece.known}
-    if any(known.instance.broader in values for fragment in fragments for known in fragment.piece.known):
-        return [fragment for fragment in fragments if fragment.piece.form != SEQUEL]
-    return fragments

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -12,6 +13,7 @@ from deepweave.annotation.traits import Features
 from deepweave.ontology import Attribute, Ontology
 from deepweave.values import Kind
 
+_LINK_STEM = re.compile(r"(?<![\w.-])[A-Za-z_]+[=/]")
 _HOLDS_OTHERS = (Kind.NAME, Kind.TEXT)
 
 
@@ -64,9 +66,9 @@ def _relation(option: Option, earlier: Option) -> tuple[str, ...] | None:
             outer.attribute.kind,
         ):
             return None
-        return (f"inside a {outer.attribute.kind}",) if inside and column is not other else ("holds a value",)
-    if earlier.attribute is option.attribute:
-        return ("named already", "named already, alike") if _are_alike(column, other) else ("named already",)
+        if column is other and inner.attribute.kind is not Kind.CHOICE:
+            return None
+        return (f"inside a {outer.attribute.kind}",) if inside else ("holds a value",)
     if earlier.attribute.name == option.attribute.exceeds:
         return _compare_amounts(column, other)
     if earlier.attribute.name == option.attribute.follows:
@@ -88,13 +90,21 @@ def _spell_the_same(column: Column, other: Column) -> bool:
     return not first.isdisjoint(second)
 
 
-def _are_alike(column: Column, other: Column) -> bool:
-    """Whether two columns are neighbours in the same kind of element, as the people of one list are."""
+def are_alike(column: Column, other: Column) -> bool:
+    """Whether two columns repeat one piece of the template, as the people of a list or the legs of a journey do."""
     first, second = column.fragments[0], other.fragments[0]
     a, b = first.cell.node.parent, second.cell.node.parent
     if a is None or b is None or (a.tag, a.get("class"), a.depth) != (b.tag, b.get("class"), b.depth):
         return False
-    return first.label == second.label and first.cell.carrier is second.cell.carrier
+    if _LINK_STEM.findall(a.get("href"))[:2] != _LINK_STEM.findall(b.get("href"))[:2]:
+        return False
+    if first.cell is second.cell:
+        return column.form == other.form and not column.overlaps(other)
+    said = [
+        (f.label, f.piece.position, f.cell.header, f.cell.carrier, f.cell.node.hidden)
+        for f in (first, second)
+    ]
+    return said[0] == said[1]
 
 
 def _compare_amounts(column: Column, other: Column) -> tuple[str, ...] | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from deepweave.ontology import words_of
 from deepweave.pages import Node
@@ -27,21 +27,30 @@ class Leads:
         self._sources = Counter(
             source for record in records for source in {n.get("src") for n in record.nodes if n.tag == "img"}
         )
-        self._cells: dict[int, Cell] = {}
+        self._cells = self._find_all()
 
     def is_template(self, cell: Cell) -> bool:
         return len(self._records) > 2 and 2 * self.repeats[cell.text] > len(self._records)
 
     def cell(self, number: int) -> Cell:
-        if number not in self._cells:
-            self._cells[number] = self._find(self._records[number])
         return self._cells[number]
 
-    def _find(self, record: Record) -> Cell:
+    def _find_all(self) -> list[Cell]:
+        """A cell's prominence counts together with that of its whole column."""
+        rated = [self._rate(record) for record in self._records]
+        columns: dict[int | str, float] = defaultdict(float)
+        for cells in rated:
+            for cell, prominence in cells:
+                columns[cell.slot] += max(0.0, prominence) / len(rated)
+        return [max(cells, key=lambda pair: pair[1] + columns[pair[0].slot])[0] for cells in rated]
+
+    def _rate(self, record: Record) -> list[tuple[Cell, float]]:
         outline = self._context.outline
         texts = [cell for cell in record.cells if cell.carrier is Carrier.TEXT]
         if self._headline:
-            return next((cell for cell in texts if cell.node.index >= self._headline.index), texts[0])
+            return [
+                (next((cell for cell in texts if cell.node.index >= self._headline.index), texts[0]), 0.0)
+            ]
         pictured = {
             link.get("href") for n in record.nodes if n.tag == "img" and (link := outline.links[n.index])
         }
@@ -65,7 +74,7 @@ class Leads:
                 - 0.25 * min(place, 8)
             )
 
-        return texts[max(range(min(len(texts), 30)), key=prominence)]
+        return [(texts[place], prominence(place)) for place in range(min(len(texts), 30))]
 
     def link(self, number: int, name: Cell) -> tuple[str, Node] | None:
         """The link on the record's name, else its first that leads somewhere."""

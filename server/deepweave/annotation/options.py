@@ -31,11 +31,13 @@ _FITS: dict[str, tuple[Kind, ...]] = {
     Kind.ISBN: (Kind.ISBN, Kind.GTIN),
     Kind.GTIN: (Kind.GTIN,),
 }
-_OWN_SPELLING = ("instance", "instance without its broader", "pattern")
+_OWN_SPELLING = ("instance", "instance with its broader", "instance without its broader", "pattern")
 _SHARED_ROLES = {Kind.GTIN: Kind.ISBN, Kind.VIN: Kind.ISBN, Kind.DECIMAL: Kind.INTEGER}
 _LABELS = ("label", "header", "label holds alias", "alias before")
+_NAMED = (Kind.PERSON, Kind.ORGANIZATION, Kind.PLACE)
 _MINOR = "minor"
 _COMMON = 0.3
+_WEAK_CLUES = frozenset(("outer class", "link target", "mentions instance", "earlier label holds alias"))
 
 
 @lru_cache(maxsize=16)
@@ -51,7 +53,8 @@ def _roles(lexicon: Lexicon) -> dict[str, str]:
         elif attribute.pick == "last":
             role = f"last {kind}"
         elif kind is Kind.TEXT or (
-            kind is not Kind.CHOICE and attribute.probability < min(_COMMON, likeliest)
+            kind is not Kind.CHOICE
+            and attribute.probability < (_COMMON if kind in _NAMED else min(_COMMON, likeliest))
         ):
             role = _MINOR
         roles[attribute.name] = role
@@ -69,8 +72,10 @@ def options_for(column: Column, clues: dict[str, Features], traits: Traits, lexi
             continue
         features = own | {"log probability": log(max(attribute.probability, 0.01)) / 2}
         for name, share in clues.get("", {}).items():
-            if share > own.get(name, 0.0):
-                features[f"other: {name}"] = share - own.get(name, 0.0)
+            # The label "Price" speaks no more against a list price than for it.
+            allowed = max(own.get(name, 0.0), clues.get(attribute.exceeds or "?", {}).get(name, 0.0))
+            if share > allowed:
+                features[f"other: {name}"] = share - allowed
         if not own.keys().isdisjoint(_LABELS):
             features["labelled whole"] = float(form == WHOLE or isinstance(form, Kind))
         if not own:
@@ -99,6 +104,12 @@ def _could_be(column: Column, attribute: Attribute, role: str, clues: Features) 
     kind, texts = attribute.kind, [fragment.piece.text for fragment in column.sample]
     if kind in (Kind.YEAR, Kind.DATE) and column.form is Kind.DECIMAL:
         return any(map(is_year, texts))
+    if (
+        kind is Kind.CODE
+        and column.form != Kind.DECIMAL
+        and all(Kind.MONEY in f.piece.holds for f in column.sample)
+    ):
+        return False
     if kind is Kind.CODE and not any(
         len(t) <= 40 and t.count(" ") < 3 and any(map(str.isdigit, t)) for t in texts
     ):
@@ -113,8 +124,9 @@ def _could_be(column: Column, attribute: Attribute, role: str, clues: Features) 
         and not _is_spelled(clues)
     ):
         return False
-    needs_clue = role == _MINOR or kind is Kind.CODE or (kind is Kind.CHOICE and attribute.probability < 0.8)
-    return bool(clues) or not needs_clue
+    if role == _MINOR or (kind is Kind.CHOICE and attribute.probability < 0.8):
+        return not _WEAK_CLUES.issuperset(clues) or (kind is Kind.INTEGER and bool(attribute.follows))
+    return True
 
 
 def _misfits(column: Column, attribute: Attribute) -> float:

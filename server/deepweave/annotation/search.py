@@ -10,15 +10,24 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from deepweave.annotation.fragments import Fragment
-from deepweave.annotation.history import History, Option, naming_order
+from deepweave.annotation.history import History, Option, are_alike, naming_order
 from deepweave.annotation.model import Model
 from deepweave.ontology import Ontology
+from deepweave.values import Kind, Reading
 
 BEAM = 8
 _HOPELESS = -5.0  # log odds that history seldom rescues
 _WORTH_TRYING = -1.0
-_MOST_RIVALS = 6
-_MOST_RIVALS_OF_MANY = 24
+_MOST_RIVALS = 24
+_MOST_TRIED = 4
+_REPEAT_MARGIN = 6.0
+_ANOTHERS_LABEL = (
+    "other: alias before",
+    "other: alias after",
+    "other: label",
+    "other: class",
+    "other: instance",
+)
 _FAR_BEHIND = 8.0
 
 Named = tuple[Option, ...]
@@ -35,6 +44,7 @@ class Search:
 
     def __init__(self, options: list[Option], ontology: Ontology, model: Model, beam: int = BEAM) -> None:
         self._order = [attribute.name for attribute in naming_order(ontology)]
+        self._leaders = {a.follows for a in ontology.attributes if a.pick == "last"}
         self._model = model
         self._beam = beam
         self._history = History()
@@ -57,7 +67,7 @@ class Search:
         rivals: dict[str, list[Option]] = defaultdict(list)
         for option in options:
             own = rivals[option.attribute.name]
-            if len(own) < (_MOST_RIVALS_OF_MANY if option.attribute.many else _MOST_RIVALS):
+            if len(own) < _MOST_RIVALS:
                 own.append(option)
         best: list[tuple[float, Named]] = [(0.0, ())]
         for name in self._order:
@@ -66,7 +76,11 @@ class Search:
                 best = nlargest(self._beam, best, key=itemgetter(0))
                 best = [step for step in best if step[0] > best[0][0] - _FAR_BEHIND]
         named = best[0][1]
-        return [self._judge(option, named, rivals[option.attribute.name]) for option in named]
+        namings = []
+        for option in named:
+            own = rivals[option.attribute.name]
+            namings += self._with_repeats(self._judge(option, named, own), named, own)
+        return namings
 
     def _odds(self, option: Option, named: Named) -> float:
         said = self._history.features(option, named)
@@ -75,35 +89,75 @@ class Search:
         return self.log_odds[option] + (self._model.log_odds(option.role, said) if said else 0.0)
 
     def _steps(self, score: float, named: Named, rivals: list[Option]) -> Iterator[tuple[float, Named]]:
-        for option in rivals[:_MOST_RIVALS]:
+        for option in rivals[:_MOST_TRIED]:
             if (odds := self._odds(option, named)) > _WORTH_TRYING:
-                extended = (*named, option)
-                # Further values add nothing to the score, lest many small columns beat one that holds them all.
-                for other in rivals if option.attribute.many else ():
-                    if other is not option and self._odds(other, extended) > 0:
-                        extended = (*extended, other)
-                yield score + odds, extended
+                yield score + odds, (*named, option)
+
+    def _with_repeats(self, naming: Naming, named: Named, rivals: list[Option]) -> list[Naming]:
+        """Where the record repeats the chosen column, take what the attribute's cardinality asks for."""
+        option, attribute = naming.option, naming.option.attribute
+        if not (attribute.many or attribute.pick != "first" or attribute.name in self._leaders):
+            return [naming]
+        others = tuple(other for other in named if other.attribute is not attribute)
+        least = self.log_odds[option] - _REPEAT_MARGIN
+        repeats = [
+            rival
+            for rival in rivals
+            if rival is option
+            or (
+                self.log_odds[rival] > least
+                and are_alike(option.column, rival.column)
+                and not any(clue in rival.clues and clue not in option.clues for clue in _ANOTHERS_LABEL)
+                and self._history.features(rival, others) is not None
+            )
+        ]
+        repeats.sort(key=lambda repeat: repeat.column.place)
+        if attribute.pick == "only" and len({repeat.column.slot for repeat in repeats}) > 1:
+            # Table cells look alike whatever they hold, and a total is told from its parts by being likelier.
+            if sum(self.log_odds[repeat] > self.log_odds[option] - 1.5 for repeat in repeats) > 1:
+                return []
+            return [naming]
+        kept = repeats if attribute.many else repeats[-1:] if attribute.pick == "last" else repeats[:1]
+        return [naming._replace(option=repeat) for repeat in kept]
 
     def _judge(self, option: Option, named: Named, rivals: list[Option]) -> Naming:
         """An option's share of the odds of all that could fill its attribute, or of leaving that empty."""
-        first = next(place for place, other in enumerate(named) if other.attribute is option.attribute)
-        odds = self._odds(option, named[: named.index(option)])
-        if named[first] is not option:
-            return Naming(option, odds, 1 / (1 + exp(-odds)))
+        first = named.index(option)
+        odds = self._odds(option, named[:first])
         taken = {other.column for other in named if other.attribute is not option.attribute}
         agreeing, total = 0.0, exp(-odds)
         for rival in rivals:
             if rival is option or rival.column not in taken:
                 share = exp(min(self._odds(rival, named[:first]) - odds, 30.0))
                 total += share
-                agreeing += share * (rival in named or _agree(option, rival))
+                agreeing += share * (rival is option or _agree(option, rival))
         return Naming(option, odds, agreeing / total)
 
 
 def _agree(option: Option, rival: Option) -> bool:
+    attribute = option.attribute
+    if (attribute.many or attribute.pick == "last") and are_alike(option.column, rival.column):
+        return True
     theirs = rival.column.by_record
     pairs = [(f, theirs[f.record]) for f in option.column.sample if f.record in theirs]
-    return 2 * sum(_same_value(own, other) for own, other in pairs) > len(pairs)
+    if (
+        isinstance(option.column.form, Kind)
+        and isinstance(rival.column.form, Kind)
+        and attribute.kind is not Kind.CODE
+    ):
+        ours, others = option.column.read(attribute.kind), rival.column.read(attribute.kind)
+        same = [_same_reading(ours[own], others[other]) for own, other in pairs]
+    else:
+        same = [_same_value(own, other) for own, other in pairs]
+    return 2 * sum(same) > len(pairs)
+
+
+def _same_reading(first: Reading | None, second: Reading | None) -> bool:
+    if not first or not second:
+        return False
+    if isinstance(first.value, str) and isinstance(second.value, str):  # dates, to different precisions
+        return first.value.startswith(second.value) or second.value.startswith(first.value)
+    return first.value == second.value
 
 
 def _same_value(first: Fragment, second: Fragment) -> bool:

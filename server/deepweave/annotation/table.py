@@ -7,16 +7,19 @@ from dataclasses import dataclass
 from deepweave.annotation.clues import Clues
 from deepweave.annotation.columns import build_columns
 from deepweave.annotation.embedded import embedded_cells
-from deepweave.annotation.fragments import fragments_of
+from deepweave.annotation.fragments import Fragment, fragments_of
 from deepweave.annotation.headings import stated_currency
 from deepweave.annotation.history import Option
 from deepweave.annotation.labels import Labels
 from deepweave.annotation.lead import Leads
 from deepweave.annotation.options import options_for
 from deepweave.annotation.traits import Traits
-from deepweave.ontology import Lexicon
-from deepweave.records import Context, Form, Record
-from deepweave.values import Hints
+from deepweave.ontology import Lexicon, words_of
+from deepweave.records import Carrier, Cell, Context, Form, Record
+from deepweave.values import Hints, Kind
+
+_NEAR = 60  # cells after the headline
+_NEAR_PRICE = 200
 
 
 @dataclass(frozen=True)
@@ -32,13 +35,34 @@ def hints_for(records: list[Record], context: Context) -> Hints:
     return Hints(context.page.language, context.page.host, stated_currency(records, context))
 
 
+def _near_or_labelled(fragments: list[Fragment], lead: Cell, lexicon: Lexicon) -> list[Fragment]:
+    """Far from a page's headline, only a label shows that a value is still about the same thing."""
+    start = next((fragment.place for fragment in fragments if fragment.cell is lead), 0)
+
+    def is_labelled(fragment: Fragment) -> bool:
+        named = lexicon.aliases.among(words_of(fragment.label))
+        return bool(named or (fragment.before and len(fragment.cell.text) < 80))
+
+    return [
+        fragment
+        for fragment in fragments
+        if fragment.cell.carrier is Carrier.EMBEDDED
+        or fragment.piece.form in (Kind.ISBN, Kind.VIN)
+        or fragment.place - start < (_NEAR_PRICE if fragment.piece.form is Kind.MONEY else _NEAR)
+        or is_labelled(fragment)
+    ]
+
+
 def build_table(records: list[Record], form: Form, context: Context, lexicon: Lexicon) -> Table:
     labels, leads = Labels(records, context), Leads(records, form, context)
     for record, cells in zip(records, embedded_cells(records, form, context), strict=True):
         record.cells.extend(cells)
     fragments = [fragments_of(number, r.cells, labels, lexicon) for number, r in enumerate(records)]
+    if form is Form.DETAIL:
+        fragments = [_near_or_labelled(fragments[0], leads.cell(0), lexicon)]
     traits, clues = Traits(len(records), form, leads, context), Clues(fragments, context, lexicon)
-    columns = build_columns(fragments, hints_for(records, context), lexicon)
+    heads = [leads.cell(number).node.index for number in range(len(records))]
+    columns = build_columns(fragments, heads, hints_for(records, context), lexicon)
     options = [
         option for column in columns for option in options_for(column, clues.of(column), traits, lexicon)
     ]

@@ -20,7 +20,7 @@ _YEAR = re.compile(r"(1[5-9]|20)\d\d")
 _DATED = re.compile(r"[ ,.(/|–-]{1,4}(?:[^\W\d]{3,10}\.? (?:\d\d?, )?)?(?:1[5-9]|20)\d\d\b")
 _GROUPED = re.compile(r"\d[., ]\d{3}\b")
 _STRUCK_CLASS = re.compile(r"strike|through|cross", re.IGNORECASE)
-_WORD_COUNTS = ("1", "1", "2", "3", "4-5", "4-5", *["6-9"] * 4, *["10-24"] * 15)
+_WORD_COUNTS = ("1", "1", *["2-4"] * 3, *["5-9"] * 5, *["10-24"] * 15)
 _DISTANCES = (
     (-4, "well before"),
     (0, "just before"),
@@ -49,7 +49,7 @@ def _spelling(text: str, typed: bool) -> tuple[str, ...]:
         return tuple(name for name, holds in found.items() if holds)
     words, spaced = words_of(text[:400]), text.split()
     count = len(spaced) if text.isascii() else max(len(spaced), len(words) // 2)
-    cues = [hit for hit in cue_phrases().among(words[:12]) if 3 * (hit.end - hit.start) >= len(words)]
+    cues = [hit for hit in cue_phrases().among(words[:12]) if 2 * (hit.end - hit.start) > len(words)]
     person = person_likeness(text) if len(text) < 200 else 0.0
     found = {
         f"{_WORD_COUNTS[count] if count < len(_WORD_COUNTS) else '25+'} words": True,
@@ -70,6 +70,10 @@ def _spelling(text: str, typed: bool) -> tuple[str, ...]:
     return tuple(name for name, holds in found.items() if holds)
 
 
+def _differs_in_detail(trait: str) -> bool:
+    return trait.endswith(("lead", "amount")) or trait in ("bias", "embedded", "link", "heading", "hidden")
+
+
 class Traits:
     """Describes the columns of one data area."""
 
@@ -79,6 +83,7 @@ class Traits:
         self._detail = form is Form.DETAIL
         self._leads = leads
         self._title = set(words_of(context.page.title[:300]))
+        self._address = (context.page.address or "").lower()
         self._cells: dict[Cell, tuple[str, ...]] = {}
 
     def of(self, column: Column) -> Features:
@@ -94,7 +99,9 @@ class Traits:
                 variety = (len(set(texts)) - 1) / (len(texts) - 1)
                 traits |= {"variety": variety - 0.5, "constant": variety == 0}
         if self._detail:
-            traits |= {f"{name} in detail": value for name, value in traits.items()}
+            traits |= {
+                f"{name} in detail": value for name, value in traits.items() if _differs_in_detail(name)
+            }
         return traits
 
     def _of_fragment(self, fragment: Fragment) -> list[str]:
@@ -106,15 +113,16 @@ class Traits:
         start, end = fragment.span
         found = {
             "fills its cell": end - start >= len(cell.text) - 2,
-            "opens its part": fragment.opens,
-            "closes its cell": end >= len(cell.text) - 1,
             "in brackets": cell.text[start - 1 : start] in ("(", "[")
             and cell.text[end : end + 1] in (")", "]"),
-            "between words": cell.text[max(0, start - 2) : start].strip().isalpha() and not fragment.before,
+            "between words": cell.text[max(0, start - 2) : start].strip().isalpha()
+            and cell.text[end : end + 2].strip().isalpha()
+            and not (fragment.before or fragment.after or fragment.units),
             "in prose": piece.form != WHOLE and len(cell.text) > 140,
             "continues a list": fragment.continues,
             "followed by a date": not typed and bool(_DATED.match(cell.text, end)),
             "counts the records": piece.text == str(fragment.record + 1),
+            "in the address": self._detail and len(piece.text) > 4 and piece.text.lower() in self._address,
         }
         if not typed:
             words = words_of(piece.text[:200])
@@ -122,7 +130,9 @@ class Traits:
             found["is the page's title"] = (
                 self._count == 1 and len(words) > 1 and self._title.issuperset(words)
             )
-            names += [f"holds {kind}" for kind in piece.holds]
+            names += {
+                "holds a number" if kind is Kind.DECIMAL else "holds a typed value" for kind in piece.holds
+            }
         return names + [name for name, holds in found.items() if holds]
 
     def _of_cell(self, fragment: Fragment) -> tuple[str, ...]:
@@ -140,7 +150,6 @@ class Traits:
             "link": outline.links[node.index] is not None,
             "heading": outline.headings[node.index] is not None,
             "bold": any(element.tag in ("b", "strong") for element in near),
-            "italic": any(element.tag in ("i", "em", "cite") for element in near),
             "control": any(element.tag in ("button", "label", "input") for element in near),
             "hidden": node.hidden,
             "struck": node.struck or any(_STRUCK_CLASS.search(element.get("class")) for element in near),

@@ -9,10 +9,10 @@ from deepweave.annotation.columns import Column
 from deepweave.annotation.cutting import trim
 from deepweave.annotation.fragments import Fragment
 from deepweave.ontology import Attribute, Instance, Lexicon
-from deepweave.records import Context
+from deepweave.records import Context, cue_phrases
 from deepweave.values import Kind, Scalar, read_column, split_people
 
-_AS_SHOWN = (Kind.TEXT, Kind.ORGANIZATION, Kind.CODE)
+_AS_SHOWN = (Kind.TEXT, Kind.PERSON, Kind.ORGANIZATION, Kind.CODE)
 _ELLIPSIS = re.compile(r" ?(\.\.\.|…)$")
 _RANK = re.compile(r"#?\d{1,4} ?[.)] +(?=\S)")
 
@@ -29,7 +29,7 @@ def type_fragment(
     kind, text = attribute.kind, fragment.piece.text
     if kind is Kind.NAME:
         return [Typed(_whole_name(fragment, column, context), text)]
-    if kind is Kind.PERSON:
+    if kind is Kind.PERSON and "missing" not in cue_phrases().exact(text):
         return [Typed(name, name) for name in split_people(_without_alias(text, attribute, lexicon))]
     if kind in _AS_SHOWN:
         return [Typed(text, text)]

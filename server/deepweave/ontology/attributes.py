@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from typing import cast, get_args
+
 from pyoxigraph import Literal, NamedNode
 
 from deepweave.ontology.graph import Node
-from deepweave.ontology.model import Attribute, Instance
+from deepweave.ontology.model import Attribute, Instance, Pick
 from deepweave.ontology.terms import DW, OWL, RDFS, XSD, short, split_iri
 from deepweave.ontology.words import WORD_TERMS, Words
 from deepweave.values import Kind
@@ -77,7 +79,7 @@ def _attribute(name: str, node: Node, words: Words, properties: dict[str, Node],
         unit_of=_reference(node, DW + "unitOf", properties),
         exceeds=_reference(node, DW + "exceeds", properties),
         follows=_reference(node, DW + "follows", properties),
-        pick="last" if node.choice(DW + "pick", ("first", "last")) == "last" else "first",
+        pick=cast(Pick, node.choice(DW + "pick", get_args(Pick)) or "first"),
         maps_to=mappings(node, RDFS + "subPropertyOf", OWL + "equivalentProperty"),
     )
     _check(attribute, node)

@@ -10,6 +10,9 @@ from typing import Literal, NamedTuple
 from deepweave.values import Kind
 
 
+Pick = Literal["first", "last", "only"]
+
+
 class Alias(NamedTuple):
     text: str
     language: str = ""
@@ -43,7 +46,7 @@ class Attribute:
     unit_of: str | None = None  # for Kind.UNIT: the attribute whose currency or unit this is
     exceeds: str | None = None  # only ever a higher amount beside that attribute
     follows: str | None = None  # is usually shown after that attribute
-    pick: Literal["first", "last"] = "first"  # which value counts when a record shows several
+    pick: Pick = "first"  # which value counts when a record repeats a group, as a journey its legs
     maps_to: tuple[str, ...] = ()  # IRIs of broader properties, as in schema.org
 
 

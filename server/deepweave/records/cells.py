@@ -7,6 +7,7 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import Enum
 from itertools import pairwise
+from unicodedata import category
 
 from deepweave.ontology import words_of
 from deepweave.pages import Node
@@ -93,6 +94,13 @@ class CellReader:
         ):
             raised_cents = node.parent and node.parent.tag == "sup" and node.text.isdigit()
             return " " if node.spaced or raised_cents else ""
+        if (
+            node.text[0].isdigit()
+            and category(cell.text[-1]) == "Sc"
+            and not cell.text[-3:-1].strip().isdigit()
+            and len(between) < 3
+        ):
+            return ""
         if len(cell.text) > 24 or any(other.tag in ("br", "tr", "li") for other in between):
             return None
         if node.text[0].isdigit() and len(cell.text) <= 5 and currency_code(cell.text, _NO_HINTS):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from deepweave.ontology import words_of
 from deepweave.pages import Node, text_of
 from deepweave.records.context import Context
 
@@ -104,4 +105,7 @@ class Tables:
             return []
         texts = [text_of(nodes[cell.index : cell.end]) if cell else "" for cell in self._row(row)]
         plain = all(len(text) <= _LONGEST_HEADER and sum(map(str.isdigit, text)) < 3 for text in texts)
-        return texts if plain and len(set(texts) - {""}) > 1 else []
+        distinct = set(texts) - {""}
+        if (lexicon := self._context.lexicon) and not any(cell.tag == "th" for cell in row.children):
+            distinct = {text for text in distinct if lexicon.aliases.among(words_of(text)) and len(text) < 30}
+        return texts if plain and len(distinct) > 1 else []
