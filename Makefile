@@ -11,14 +11,16 @@ IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
 PYTHONS := $(or $(PYTHON),python3 python3.14 python3.13 python3.12 python3.11 python)
 # What an installation was made from. File dates would miss a checkout that was moved or copied.
 INPUTS := { pwd -P; cat pyproject.toml $(LOCK); } | cksum
+# The scripts of an environment name the folder that it was made in.
+IS_MOVED := { test ! -L .venv && test -f $(BIN)/activate && ! grep -qF "$$(pwd -P)/.venv" $(BIN)/activate; }
 
-.PHONY: help demo install install-dev test lint types layers pytest lock venv
+.PHONY: help demo install install-dev test lint style types layers pytest lock venv
 .NOTPARALLEL:
 
 help:
 	@echo 'make demo      ingest the example pages and serve them (PORT=$(PORT))'
 	@echo 'make install   install deepweave into .venv (PYTHON= chooses the Python of a new one)'
-	@echo 'make test      run every check: lint, types, layers and pytest, each a target too'
+	@echo 'make test      run every check: lint, style, types, layers and pytest, each a target too'
 	@echo 'make lock      bring $(LOCK) in line with pyproject.toml (LOCK_FLAGS=--upgrade renews every pin)'
 
 demo: install
@@ -28,10 +30,12 @@ demo: install
 	done
 	$(BIN)/deepweave serve --store $(DEMO_STORE) --port $(PORT)
 
-test: lint types layers pytest
+test: lint style types layers pytest
 
 lint: install-dev
 	$(BIN)/ruff check
+
+style: install-dev
 	$(BIN)/ruff format --check
 
 types: install-dev
@@ -60,11 +64,11 @@ lock: venv
 	$(BIN)/uv pip compile pyproject.toml --all-extras --group dev --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet --output-file $(LOCK) $(LOCK_FLAGS)
 
-# An environment is made anew only if it cannot work: its Python is old or gone, or its scripts name another folder.
+# An environment is made anew only if it cannot work: it was moved, or its Python is old or gone.
 venv:
-	@$(BIN)/python $(IS_RECENT) && grep -qsF "$$(pwd -P)/.venv" $(BIN)/activate || { \
+	@$(BIN)/python $(IS_RECENT) && ! $(IS_MOVED) || { \
 		for python in $(PYTHONS); do \
-			$$python $(IS_RECENT) && exec $$python -m venv --clear .venv; \
+			$$python $(IS_RECENT) && rm -rf .venv && exec $$python -m venv .venv; \
 		done; \
 		echo "deepweave needs Python 3.11 or newer, and $(firstword $(PYTHONS)) is" \
 			"$$(command -v $(firstword $(PYTHONS)) >/dev/null && $(firstword $(PYTHONS)) -V 2>&1 || echo missing)." \
