@@ -4,36 +4,20 @@ from __future__ import annotations
 
 import numpy as np
 from reading_examples import Example
+from reading_priors import AGAINST, DISPENSABLE, FOR, STRONG
 from scipy.optimize import minimize
 
 from deepweave.records import Ranker
 
 HIDDEN_UNITS = 12
 RUNS = 2  # averaged into one wider layer
-LINEAR_PENALTY = 4.0
-HIDDEN_PENALTY = 6.0
-STEPS = 150
+LINEAR_PENALTY = 15.0
+HIDDEN_PENALTY = 12.0
+STEPS = 100
 LEAST_MERIT = 0.75
-# Features whose direction is not in doubt. Their linear weights keep that sign, whatever a few sites suggest.
-FOR = {
-    *("records", "share of page", "share of plain text", "share of links", "share of the largest list"),
-    *("with link", "with money", "with query", "with action", "with image", "main links differ"),
-    *("in result", "after results", "path likeness", "mark likeness", "least path likeness"),
-    *("least mark likeness", "first likeness", "last likeness", "numbered", "least template", "smallest"),
-    *("Corr of records", "Corr share", "Corr area", "Corr coverage", "Corr least coverage"),
-    *("own share of its paths", "share beside the largest other", "priced and named", "targets differ"),
-    *("headline is h1", "headline echoes title", "headline then money", "one embedded offer"),
-}
-AGAINST = {
-    *("hidden", "navigation", "narrow", "in chrome", "in aside", "in promotion", "in hidden"),
-    *("after recommendation", "after advert", "after noResults", "holds results", "holds noResults"),
-    *("holds recommendation", "size spread", "texts spread", "largest", "most texts", "main link repeats"),
-    *("like a record before", "like a record after", "like a record between", "first is a header"),
-    *("a finer cut exists", "a fuller cut exists", "a longer list is as regular", "part of a list"),
-    *("Corr missing", "Corr behind the best", "first holds results", "options"),
-    *("headline is a cue", "headline is the query", "many embedded offers", "headline heads a list"),
-    *("headline describes a list", "share of a priced list"),
-}
+PRIOR = 0.25
+
+BLANKED_SHARE = 0.15
 
 
 def fit_ranker(examples: list[Example], without: str | None = None) -> Ranker:
@@ -52,6 +36,13 @@ def fit_ranker(examples: list[Example], without: str | None = None) -> Ranker:
     merits = np.array([merit / max(example.merits) for example in examples for merit in example.merits])
     weights = np.array([example.weight for example in examples])
     width = len(names)
+    prior = np.zeros(width + HIDDEN_UNITS * (width + 2))
+    prior[:width] = [STRONG.get(name, PRIOR * ((name in FOR) - (name in AGAINST))) for name in names]
+    chance = np.random.default_rng(0)
+    for group in DISPENSABLE:
+        blanked = chance.random(len(examples)) < BLANKED_SHARE
+        for column in (i for i, name in enumerate(names) if name.startswith(group)):
+            values[blanked[owner] & np.isfinite(raw[:, column]), column] = -centre[column] / scale[column]
 
     def unpack(flat: np.ndarray) -> tuple[np.ndarray, ...]:
         linear, biases, output, hidden = np.split(flat, np.cumsum([width, HIDDEN_UNITS, HIDDEN_UNITS]))
@@ -75,7 +66,9 @@ def fit_ranker(examples: list[Example], without: str | None = None) -> Ranker:
         gradient = np.concatenate(
             [slope @ values, inner.sum(axis=0), slope @ active, (values.T @ inner).ravel()]
         )
-        return weights @ np.log(total / right) + penalties @ flat**2 / 2, gradient + penalties * flat
+        return weights @ np.log(total / right) + penalties @ (flat - prior) ** 2 / 2, gradient + penalties * (
+            flat - prior
+        )
 
     runs = []
     for seed in range(RUNS):

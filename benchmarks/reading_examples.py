@@ -61,7 +61,7 @@ def _examples(labelled: Labelled, page: Page) -> Iterator[Example]:
         ("none but others", chance.choice((1, 3, 4, 6)), [nothing, others], False),
     ]
     for variant, count, said, are_results in variants:
-        if count < len(best.spans):
+        if count < len(best.spans) and (lexicon or variant != "none but others" or chance.random() < 0.4):
             first = chance.randrange(len(best.spans) - count + 1)
             largest = max(best.sizes[first : first + count], default=inf)
             cut = _keeping(page, best, range(first, first + count), said)
@@ -83,6 +83,9 @@ def _keeping(page: Page, reading: Reading, kept: range, said: list[str]) -> Page
     """The page with only some of its records, and with headings where its list begins."""
     dropped = {i for n, span in enumerate(reading.spans) if n not in kept for i in range(*span)}
     area = reading.outline.enclosing(reading.extent)
+    if said:  # a page that says it found nothing does not count its results
+        context = Context(page, None)
+        dropped |= {context.outline.texts[place].index for place in context.cues.get("count", ())}
     copies: dict[Node | None, Node | None] = {None: None}
     nodes: list[Node] = []
     for node in page.nodes:
@@ -106,7 +109,7 @@ def _merits(readings: list[Reading], truth: list, is_detail: bool, largest: floa
     if is_detail or not truth:
         return [float(reading.form is (Form.DETAIL if is_detail else Form.EMPTY)) for reading in readings]
     judged = [
-        _judge(r, truth) if len(truth) > 1 or r.size < 1.3 * largest + 40 else (0.0, 0.0) for r in readings
+        _judge(r, truth) if max(r.sizes, default=0) < 1.3 * largest + 40 else (0.0, 0.0) for r in readings
     ]
     best_f1, best_share = max(judged)
     right = [f1 == best_f1 > 0 and share >= best_share - 0.015 for f1, share in judged]

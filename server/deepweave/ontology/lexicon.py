@@ -92,6 +92,7 @@ class Lexicon:
     units: Phrases[Known]
     markers: Phrases[str]
     patterns: tuple[tuple[str, re.Pattern[str]], ...]
+    ends: frozenset[str]  # the attributes that take the first and the last of a series, such as a route
 
 
 def _spelled(attribute: str, instances: Iterable[Instance]) -> Iterable[tuple[str, Known]]:
@@ -133,4 +134,5 @@ def _build(key: _Identity) -> Lexicon:
         Phrases(entry for a in attributes for entry in _spelled(a.name, a.units)),
         Phrases((marker, a.name) for a in attributes for marker in a.markers),
         tuple((a.name, re.compile(pattern)) for a in attributes for pattern in a.patterns),
+        frozenset(name for a in attributes if a.pick == "last" and a.follows for name in (a.name, a.follows)),
     )

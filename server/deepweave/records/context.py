@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, unquote_plus
 
 from deepweave.ontology import Lexicon, split_humps, words_of
 from deepweave.pages import Item, Node, Page, embedded_items, text_of
 from deepweave.records.evidence import Evidence, cue_phrases
 from deepweave.records.outline import Outline, running
+from deepweave.values import Kind
 
 # The words with which authors of any site name the parts of a page in classes, ids and roles.
 _PART_WORDS = {
@@ -29,6 +31,9 @@ _PART_WORDS = {
 }
 _PARTS = {word: part for part, words in _PART_WORDS.items() for word in words.split()}
 _QUERY_NAME = re.compile(r"^(q|k|s|kw|qt|st|text)$|query|keyword|search|term|title", re.IGNORECASE)
+_CARRIED_QUERY = re.compile(
+    r"[?&](?:q|k|s|\w{0,12}(?:query|keywords?|search|term|title|text)\w{0,8})=([^&#]{3,60})", re.IGNORECASE
+)
 _QUOTED = re.compile(r"[\"“„«「']\s?([^\"“”„«»「」']{2,40})[\"”“»」']")
 _WIDTH = re.compile(r"\s*(\d{1,5})\s*(%?)")
 
@@ -54,10 +59,30 @@ def _parts_named(names: str) -> frozenset[str]:
     return frozenset(_PARTS[word] for word in words_of(split_humps(names)) if word in _PARTS)
 
 
+def _pagers(outline: Outline) -> list[int]:
+    """The places of page numbers that count up, one of them a link."""
+    texts, links = outline.texts, outline.links
+    numbers = [
+        (place, int(digits))
+        for place, n in enumerate(texts)
+        if len(n.text) < 5 and (digits := n.text.strip("[]| ")).isdecimal()
+    ]
+    return [
+        place
+        for (before, first), (place, second) in pairwise(numbers)
+        if second == first + 1 and place - before <= 2 and links[texts[place].index]
+    ]
+
+
 class Context:
     def __init__(self, page: Page, lexicon: Lexicon | None) -> None:
         self.page = page
         self.lexicon = lexicon
+        self.sells = (
+            any(a.kind is Kind.MONEY and a.probability > 0.5 for a in lexicon.ontology.attributes)
+            if lexicon
+            else False
+        )
         self.outline = outline = Outline(page)
         self.evidence = evidence = Evidence(outline, lexicon)
         self._regions = {page.nodes[0]: Region({}, narrow=False)}
@@ -67,8 +92,11 @@ class Context:
                 for cue in sign.cues - (
                     {"noResults"} if self.region(node).nearness("hidden") > 0.4 else set()
                 ):
-                    if len(sign.words) <= (30 if cue in ("noResults", "results", "blocked") else 9):
+                    if len(sign.words) <= (9 if cue in ("recommendation", "advert") else 30):
                         self.cues[cue].append(place)
+        if "count" in self.cues:  # then "no results" is about a filter, or waits hidden for another search
+            self.cues.pop("noResults", None)
+        self.cues["pager"] = _pagers(outline)
         self.query_words = query = self._query_words()
         self.query_hits = running(not query.isdisjoint(sign.words) for sign in evidence.signs)
 
@@ -104,6 +132,15 @@ class Context:
         count = bisect_left(places, place)
         return place - places[count - 1] - 1 if count else None
 
+    def holds(self, cue: str, first: int, last: int) -> bool:
+        distance = self.texts_until(cue, first)
+        return distance is not None and distance < last - first
+
+    def texts_until(self, cue: str, place: int) -> int | None:
+        places = self.cues.get(cue, [])
+        count = bisect_left(places, place)
+        return places[count] - place if count < len(places) else None
+
     def _query_words(self) -> frozenset[str]:
         phrases = [
             node.get("value")
@@ -112,13 +149,25 @@ class Context:
         ]
         parameters = parse_qsl((self.page.address or "").partition("?")[2])
         phrases += [value for name, value in parameters if _QUERY_NAME.search(name)]
+        carried = Counter(
+            value
+            for node in self.page.nodes
+            if node.tag == "a" and "=" in (link := node.get("href"))
+            for value in _CARRIED_QUERY.findall(link[:500])
+        )  # links that page, sort or filter the results all repeat the query
+        phrases += [unquote_plus(value) for value, count in carried.most_common(1) if count > 1]
         texts = self.outline.texts
         for place in (self.cues.get("results", []) + self.cues.get("noResults", []))[:6]:
             phrases += _QUOTED.findall(" ".join(node.text[:200] for node in texts[place : place + 3]))
         phrases += _QUOTED.findall(self.page.title[:200])
         queries = [words for phrase in phrases if len(words := words_of(phrase[:200])) <= 5]
         plain = (words for words in queries if not cue_phrases().among(words))
-        return frozenset(word for words in plain for word in words if len(word) > 2 or not word.isascii())
+        return frozenset(
+            word
+            for words in plain
+            for word in words
+            if (len(word) > 2 and not word.isdigit()) or not word.isascii()
+        )
 
     @cached_property
     def headline(self) -> tuple[Node, float] | None:

@@ -16,6 +16,26 @@ from deepweave.records.readings import Form, Reading
 
 Features = dict[str, float]
 _MOST_SAMPLED = 12
+_DIFFER_FOR_ONE = frozenset(
+    (
+        "share of page",
+        "share of plain text",
+        "share of links",
+        "size",
+        "Corr values",
+        "Corr likeliest lacking",
+        "Corr share",
+    )
+    + (
+        "Corr coverage",
+        "Corr of records",
+        "with query",
+        "after results",
+        "holds results",
+        "many texts",
+        "long records",
+    )
+)
 _QUANTITY = re.compile("qty|quantity", re.IGNORECASE)
 _OPTION = re.compile(r"\(\d[\d.,]*\)$")  # a filter and its count
 
@@ -34,6 +54,10 @@ def describe_readings(readings: list[Reading], context: Context) -> list[Feature
             features |= _relevancy(reading, context, area)
             if reading.form is Form.LIST:
                 features |= _regularity(reading, context) | _edges(reading, context)
+        if reading.form is Form.SINGLE:
+            features |= {
+                f"{name}, single": value for name, value in features.items() if name in _DIFFER_FOR_ONE
+            }
         described.append(
             features | page | {f"{name}, {reading.form}": 2.0 * value - 1 for name, value in page.items()}
         )
@@ -76,9 +100,6 @@ def _headline(context: Context, blocks: list[Reading]) -> Features:
     first, last = outline.text_range((node.index, node.end))
     reach = min(len(outline.texts), last + 40)
     words = {word for sign in evidence.signs[first:last] for word in sign.words}
-    attributes = 0
-    for sign in evidence.signs[last:reach]:
-        attributes |= sign.attributes
     offered = [item for item in context.items if {"offers", "price", "isbn", "sku"} & item.properties.keys()]
     lists = [r for r in blocks if len(r.spans) > 2 and r.extent[0] >= node.end and _is_priced(r, context)]
     rival = max(lists, key=lambda reading: reading.size * reading.by_mark.mean**3, default=None)
@@ -104,9 +125,7 @@ def _headline(context: Context, blocks: list[Reading]) -> Features:
         "headline starts with a count": any(
             s.words and s.words[0].isdigit() for s in evidence.signs[first : first + 1]
         ),
-        "results near headline": any(
-            first - 3 <= place < last + 25 for place in context.cues.get("results", ())
-        ),
+        "results near headline": context.holds("results", first - 3, last + 25),
         "headline echoes title": echo,
         "headline is h1": node.tag == "h1",
         "headline words": log1p(min(len(words), 6)),
@@ -114,7 +133,7 @@ def _headline(context: Context, blocks: list[Reading]) -> Features:
         "headline is the query": bool(words) and len(words & context.query_words) / len(words),
         "headline then money": evidence.money[reach] > evidence.money[last],
         "headline then action": evidence.actions[reach] > evidence.actions[last],
-        "headline then attributes": evidence.coverage(attributes),
+        "headline then attributes": evidence.coverage(evidence.shown_in(last, reach)),
         "one embedded offer": 0 < len(offered) <= 2,
         "many embedded offers": len(offered) > 2,
     }
@@ -158,6 +177,7 @@ def _content(reading: Reading, context: Context) -> Features:
     def amount(totals: list[float], stretches: Sequence[Span] = ranges) -> float:
         return log1p(_mean([totals[last] - totals[first] for first, last in stretches]))
 
+    priced = share_with(evidence.money) if context.sells else 0.7
     main_links, places, repeats = [], [], []
     for first, last in ranges:
         links = [node for node in outline.texts[first : min(last, first + 60)] if outline.links[node.index]]
@@ -167,23 +187,34 @@ def _content(reading: Reading, context: Context) -> Features:
             before = outline.size[outline.texts_before[main.index]] - outline.size[first]
             places.append(before / (outline.size[last] - outline.size[first]))
             path = outline.paths[main.index]
-            repeats.append(len({outline.links[n.index] for n in links if outline.paths[n.index] == path}))
+            repeats.append(
+                len(
+                    {
+                        link.get("href")
+                        for n in links
+                        if outline.paths[n.index] == path and (link := outline.links[n.index])
+                    }
+                )
+            )
     return {
-        "with link": share_with(outline.linked),
-        "priced and named": share_with(evidence.money) * _mean([len(node.text) > 12 for node in main_links]),
+        "with link": share_with(outline.anchors, spans),
+        "priced and named": priced * _mean([len(node.text) > 12 for node in main_links]),
         "targets differ": len({link.get("href") for n in main_links if (link := outline.links[n.index])})
         / len(ranges),
         "options": _mean([bool(_OPTION.search(outline.texts[last - 1].text[-12:])) for _, last in ranges]),
         "with image": share_with(outline.images, spans),
-        "images": amount(outline.images, spans),
+        "images": min(1.5, amount(outline.images, spans)),
         "with heading": share_with(outline.headed),
         "controls": amount(outline.controls, spans),
-        "with money": share_with(evidence.money),
-        "amounts": amount(evidence.money),
-        "with date": share_with(evidence.dated),
+        "with money": priced,
+        "with money or date": max(share_with(evidence.money), share_with(evidence.dated)),
+        "amounts": min(1.7, amount(evidence.money)),
         "with action": share_with(evidence.actions),
-        "navigation": amount(evidence.navigation),
-        "with query": share_with(context.query_hits),
+        "navigation": _mean(
+            [(evidence.navigation[b] - evidence.navigation[a]) / (b - a + 4) for a, b in ranges]
+        )
+        * 4,
+        "with query": share_with(context.query_hits) if context.query_words else 0.5,
         "main link length": log1p(_mean([min(len(node.text), 40) for node in main_links])),
         "main link place": _mean(places),
         "main link repeats": log1p(_mean(repeats) - 1) if repeats else 0.0,
@@ -210,20 +241,38 @@ def _place(reading: Reading, context: Context) -> Features:
     }
     for cue in ("results", "recommendation", "advert", "noResults"):
         features[f"after {cue}"] = _near(context.texts_since(cue, first + 1), 15 if "esults" in cue else 4)
-        features[f"holds {cue}"] = any(first <= place < last for place in context.cues.get(cue, ()))
+        features[f"holds {cue}"] = context.holds(cue, first, last)
     before = range(max(0, first - 12), first)
     features |= {
         "narrow": regions[0].narrow,
-        "first holds results": any(
-            first <= place < reading.ranges[0][1] for place in context.cues.get("results", ())
-        ),
+        "before pager": _near(context.texts_until("pager", last), 8),
+        "after pager": _near(context.texts_since("pager", first), 12),
+        "holds pager": context.holds("pager", first, last),
+        "beside results": _beside_results(first, context),
+        "first holds results": context.holds("results", *reading.ranges[0]),
         "text before": outline.size[first] / outline.size[-1],
         "text after": 1 - outline.size[last] / outline.size[-1],
         "query just before": context.query_hits[first] > context.query_hits[before.start],
-        "count just before": any(str(len(reading.spans)) in context.evidence.signs[i].words for i in before),
-        "share of its element": reading.size / outline.size_of((area.index, area.end)),
+        "count just before": len(reading.spans) > 4
+        and any(
+            "count" in sign.cues and str(len(reading.spans)) in sign.words
+            for sign in context.evidence.signs[before.start : first]
+        ),
+        "share of its element": reading.size / outline.size_of((area.index, area.end))
+        if len(reading.spans) > 1
+        else 1.0,
     }
     return features | _layout(reading, context)
+
+
+def _beside_results(first: int, context: Context) -> float:
+    """How small the element is that holds both a text and the last heading of results above it."""
+    distance = context.texts_since("results", first)
+    if distance is None:
+        return 0.0
+    outline = context.outline
+    holder = outline.enclosing((outline.texts[first - distance - 1].index, outline.texts[first].end))
+    return _near(first - outline.texts_before[holder.index], 30)
 
 
 def _layout(reading: Reading, context: Context) -> Features:
@@ -259,12 +308,15 @@ def _relevancy(reading: Reading, context: Context, area: Span) -> Features:
     if context.lexicon is None:
         return {}
     evidence = context.evidence
-    coverage = []
-    for first, last in _sample(reading.ranges):
-        attributes = 0
-        for sign in evidence.signs[first:last]:
-            attributes |= sign.attributes
-        coverage.append(evidence.coverage(attributes))
+    shown = [evidence.shown_in(first, last) for first, last in _sample(reading.ranges)]
+    coverage = list(map(evidence.coverage, shown))
+    recognised = [evidence.recognised(first, last) for first, last in _sample(reading.ranges)]
+    start, end = reading.ranges[0]
+    headed = (
+        evidence.shown_in(max(0, 2 * start - end - 4), start)
+        if context.outline.nodes[reading.extent[0]].tag == "tr"
+        else 0
+    )
     weight = sum(evidence.weight[last] - evidence.weight[first] for first, last in reading.ranges)
     first, last = context.outline.text_range(reading.extent)
     return {
@@ -273,8 +325,22 @@ def _relevancy(reading: Reading, context: Context, area: Span) -> Features:
         "Corr area": max(0, min(last, area[1]) - max(first, area[0])) / (last - first),
         "Corr coverage": _mean(coverage),
         "Corr least coverage": min(coverage),
+        "Corr values": _mean([share for share, _ in recognised]),
+        "Corr likeliest lacking": _mean([lacking for _, lacking in recognised]),
+        "Corr unevenness": _spread(coverage),
+        "records chain": _chaining(reading, context),
+        "Corr attributes": log1p(min(6.0, _mean([bits.bit_count() for bits in shown]))),
+        "Corr with headers": _mean([evidence.coverage(bits | headed) for bits in shown]),
+        "Corr over a list": _mean(coverage) * log1p(min(len(reading.spans), 12) - 1),
         "Corr missing": 1 - min(1.0, 4 * _mean(coverage)),
     }
+
+
+def _chaining(reading: Reading, context: Context) -> float:
+    """The share of records that start where the one before ended: they are the legs of a journey."""
+    signs = context.evidence.signs
+    routes = [[sign.stop for sign in signs[first:last] if sign.stop] for first, last in reading.ranges[:20]]
+    return _mean([bool(a and b) and a[0] != a[-1] == b[0] and b[-1] != a[0] for a, b in pairwise(routes)])
 
 
 def _regularity(reading: Reading, context: Context) -> Features:
@@ -313,11 +379,25 @@ def _regularity(reading: Reading, context: Context) -> Features:
         "numbered": _mean([b == a + 1 for a, b in pairwise(numbers)]),
         "same opening": max(Counter(outline.marks[start] for start, _ in reading.spans).values())
         / len(ranges),
+        "a record holds two": _holds_two(reading),
         "one element": _mean([outline.nodes[start].end == end for start, end in reading.spans]),
         "text between": 1 - reading.size / extent,
         "records with gaps": _mean([above[1] < below[0] for above, below in pairwise(ranges)]),
         "parents": len({outline.nodes[start].parent for start, _ in reading.spans}) > 1,
     }
+
+
+def _holds_two(reading: Reading) -> bool:
+    """Whether some record repeats the siblings of a usual one, as two merged records do."""
+    nodes, marks = reading.outline.nodes, reading.outline.marks
+    openings = []
+    for start, end in reading.spans:
+        count, index = 0, start
+        while index < end:
+            count += marks[index] == marks[start] and reading.outline.has_text(nodes[index])
+            index = nodes[index].end
+        openings.append(count)
+    return max(openings) >= 2 * min(openings) and max(reading.sizes) > 1.4 * min(reading.sizes)
 
 
 def _edges(reading: Reading, context: Context) -> Features:

@@ -62,6 +62,7 @@ class Outline:
         self.hidden = running(size if t.hidden else 0 for t, size in zip(texts, sizes, strict=True))
         self.headed = running(headings[node.index] is not None for node in texts)
         self.images = running(node.tag == "img" for node in nodes)
+        self.anchors = running(links[node.index] is not None for node in nodes)
         self.controls = running(node.tag in _CONTROLS and node.get("type") != "hidden" for node in nodes)
 
     def has_text(self, node: Node) -> bool:

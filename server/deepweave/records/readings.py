@@ -17,8 +17,10 @@ from deepweave.records.outline import Outline, Span
 from deepweave.records.pivots import recurring_groups
 from deepweave.records.segmentation import Segmenter, Spans
 
-_MOST_LISTS = 36
-_MOST_PER_AREA = 14
+_MOST_LISTS = 44
+_MOST_SHORT_LISTS = 6
+_MOST_PER_AREA = 16
+_MOST_TEXTS = 250  # in one record of a list
 _MOST_SINGLES = 16
 _MOST_SINGLE_TEXTS = 90
 _MOST_SINGLE_SIBLINGS = 12
@@ -98,7 +100,12 @@ def _lists(context: Context, segmenter: Segmenter) -> list[Reading]:
         chain.from_iterable(segmenter.between_separators(n) for n in outline.nodes if len(n.children) > 4),
     )
     proposed = [Reading(Form.LIST, spans, outline) for spans in dict.fromkeys(cuts) if len(spans) > 1]
+    proposed = [reading for reading in proposed if max(b - a for a, b in reading.ranges) <= _MOST_TEXTS]
     proposed.sort(key=lambda reading: _promise(reading, context), reverse=True)
+    # A short list of results loses to long menus on size, so the richest in the domain's words come first.
+    proposed[:0] = nlargest(
+        _MOST_SHORT_LISTS, (r for r in proposed if len(r.spans) <= 5), key=lambda r: _richness(r, context)
+    )
     kept: dict[tuple[Span, ...], Reading] = {}
     crowding: Counter[int] = Counter()
     for reading in proposed:
@@ -122,8 +129,37 @@ def _promise(reading: Reading, context: Context) -> float:
     evenness = sum([min(c, usual_count) / max(c, usual_count) for c in counts]) / len(counts)
     weight = context.evidence.weight
     relevance = sum([weight[last] - weight[first] for first, last in reading.ranges])
-    richness = min(usual_count, 4) * min(usual_size, 60)
+    richness = min(usual_count + 1, 4) * min(usual_size + 10, 60)
     return (size + 30 * relevance) * evenness**2 * sqrt(richness * min(len(counts), 8))
+
+
+def _richness(reading: Reading, context: Context) -> float:
+    counts = [last - first for first, last in reading.ranges]
+    if not 1 < min(counts) <= max(counts) <= min(_MOST_SINGLE_TEXTS, 3 * min(counts)):
+        return -9.0
+    shown = context.evidence.shown_in
+    records = zip(reading.spans, reading.ranges, strict=True)
+    return min(_record_likeness(span, shown(*texts), context) for span, texts in records) + 0.03 * len(counts)
+
+
+def _record_likeness(span: Span, attributes: int, context: Context) -> float:
+    """A cheap first score for one block of the page."""
+    outline, evidence = context.outline, context.evidence
+    first, last = outline.text_range(span)
+    since_results = context.texts_since("results", first)
+    return (
+        evidence.coverage(attributes)
+        + 0.15 * (context.query_hits[last] > context.query_hits[first])
+        + 0.1 * (outline.images[span[1]] > outline.images[span[0]])
+        + 0.15 * (outline.anchors[span[1]] > outline.anchors[span[0]])
+        + 0.2 * (0 < evidence.money[last] - evidence.money[first] < 8)
+        + 0.1 * min(1, outline.size_of(span) / 60)
+        + 0.1 * context.region(outline.nodes[span[0]]).lean
+        + 0.1 * (since_results is not None and since_results < 25)
+        - 0.004 * (last - first)
+        - 0.05 * (evidence.navigation[last] - evidence.navigation[first])
+        - 0.2 * context.holds("results", first, last)
+    )
 
 
 def _without_outliers(reading: Reading) -> Reading | None:
@@ -139,28 +175,13 @@ def _without_outliers(reading: Reading) -> Reading | None:
 
 
 def _singles(context: Context, segmenter: Segmenter) -> list[Span]:
-    outline, evidence = context.outline, context.evidence
-    scores: dict[Span, tuple[float, Span]] = {}
-    for span, attributes in _blocks(context, segmenter):
-        first, last = texts = outline.text_range(span)
-        score = (
-            evidence.coverage(attributes)
-            + 0.15 * (context.query_hits[last] > context.query_hits[first])
-            + 0.1 * (outline.images[span[1]] > outline.images[span[0]])
-            + 0.15 * (outline.linked[last] > outline.linked[first])
-            + 0.15 * (0 < evidence.money[last] - evidence.money[first] < 5)
-            + 0.1 * min(1, outline.size_of(span) / 80)
-            + 0.1 * context.region(outline.nodes[span[0]]).lean
-            - 0.004 * (last - first)
-            - 0.05 * (evidence.navigation[last] - evidence.navigation[first])
-            - 0.2 * any(first <= place < last for place in context.cues.get("results", ())[:9])
-            + 0.1 * ((context.texts_since("results", first) or 99) < 25)
-        )
-        scores[texts] = score, span  # of blocks with the same text, the outermost comes last
-    best = [span for _, span in nlargest(_MOST_SINGLES * 6, scores.values())]
+    # Of blocks with the same text, the outermost comes last.
+    blocks = {context.outline.text_range(span): (span, shown) for span, shown in _blocks(context, segmenter)}
+    scores = [(_record_likeness(span, shown, context), span) for span, shown in blocks.values()]
+    best = [span for _, span in nlargest(_MOST_SINGLES * 6, scores)]
     spans: list[Span] = []
     for span in best:
-        if sum(_is_much_the_same(span, other) for other in spans) < 2:
+        if sum(_is_much_the_same(span, other) for other in spans) < 3:
             spans.append(span)
     return spans[:_MOST_SINGLES]
 
