@@ -52,8 +52,9 @@ def fit_ranker(examples: list[Example], without: str | None = None) -> Ranker:
         [LINEAR_PENALTY, 0.1, HIDDEN_PENALTY], [width, HIDDEN_UNITS, HIDDEN_UNITS * (width + 1)]
     )
 
-    bounds = [(0, None) if name in FOR else (None, 0) if name in AGAINST else (None, None) for name in names]
-    bounds += [(None, None)] * (len(penalties) - width)
+    bounds = [
+        (0, None) if direction > 0 else (None, 0) if direction < 0 else (None, None) for direction in prior
+    ]
 
     def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
         linear, biases, output, hidden = unpack(flat.astype(np.float32))

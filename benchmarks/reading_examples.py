@@ -43,12 +43,13 @@ def _examples(labelled: Labelled, page: Page) -> Iterator[Example]:
         best = readings[merits.index(max(merits))]
         return Example(labelled, variant, weight, describe_readings(readings, context), merits), best
 
-    whole, best = example(
-        "as saved", 0.5 if kind == "detail" else 1.0, Context(page, lexicon), labelled.records
-    )
+    whole, best = example("as saved", 1.0, Context(page, lexicon), labelled.records)
     yield whole
     if lexicon:
         yield example("no domain", 0.3, Context(page, None), labelled.records)[0]
+    if kind == "detail" and (context := Context(page, lexicon)).items:
+        context.items = []
+        yield example("no markup", 0.5, context, labelled.records)[0]
     if kind != "many" or len(best.spans) != len(labelled.records) or max(whole.merits) < 1:
         return
     chance = random.Random(labelled.site + str(len(page.nodes)))

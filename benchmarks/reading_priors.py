@@ -37,6 +37,11 @@ AGAINST = {
 # Where the corpus has too few cases to show how much a feature counts; in standard deviations.
 STRONG = {
     "records chain": -3.0,
+    "embedded offer is the headline": 0.8,
+    "title says results": -0.8,
+    "title is the headline and more": 0.5,
+    "labelled facts": 0.5,
+    "one identifier": 0.5,
     "a record holds two": -0.8,
     "a finer cut exists": -0.8,
     "Corr over a list": 0.8,

@@ -1,6 +1,6 @@
 """Data areas, segmentation and alignment."""
 
-from deepweave.records.area import Rated, Record, cut_records, rate_readings
+from deepweave.records.area import Rated, Record, best_first, cut_records, rate_readings
 from deepweave.records.cells import Carrier, Cell
 from deepweave.records.context import Context
 from deepweave.records.evidence import cue_phrases
@@ -16,6 +16,7 @@ __all__ = [
     "Rated",
     "Reading",
     "Record",
+    "best_first",
     "cue_phrases",
     "cut_records",
     "fitted_ranker",

@@ -39,8 +39,11 @@ def rate_readings(context: Context, ranker: Ranker) -> list[Rated]:
     """Every reading considered, the chosen one first."""
     readings = propose_readings(context)
     described = describe_readings(readings, context)
-    rated = list(map(Rated, readings, described, ranker.probabilities(described)))
-    # Near-equal variants share their probability, so first choose the form, and then the best of that form.
+    return best_first(list(map(Rated, readings, described, ranker.probabilities(described))))
+
+
+def best_first(rated: list[Rated]) -> list[Rated]:
+    """Near-equal variants share their probability, so first choose the form, and then the best of that form."""
     totals = {form: sum(r.probability for r in rated if r.reading.form is form) for form in Form}
     form = max(totals, key=totals.__getitem__)
     return sorted(rated, key=lambda r: (r.reading.form is not form, -r.probability))

@@ -9,10 +9,13 @@ from itertools import pairwise
 from math import log1p, sqrt
 from statistics import median_low
 
-from deepweave.pages import Node
+from deepweave.ontology import words_of
+from deepweave.pages import Item, Node
 from deepweave.records.context import Context
+from deepweave.records.evidence import cue_phrases
 from deepweave.records.outline import Span
 from deepweave.records.readings import Form, Reading
+from deepweave.values import Kind
 
 Features = dict[str, float]
 _MOST_SAMPLED = 12
@@ -103,6 +106,8 @@ def _headline(context: Context, blocks: list[Reading]) -> Features:
     offered = [item for item in context.items if {"offers", "price", "isbn", "sku"} & item.properties.keys()]
     lists = [r for r in blocks if len(r.spans) > 2 and r.extent[0] >= node.end and _is_priced(r, context)]
     rival = max(lists, key=lambda reading: reading.size * reading.by_mark.mean**3, default=None)
+    title = words_of(context.page.title[:300])
+    identified = [s for s in evidence.signs if not s.kinds.isdisjoint((Kind.ISBN, Kind.GTIN, Kind.VIN))]
     heads = describes = 0.0
     if rival:
         start = rival.ranges[0][0]
@@ -135,8 +140,35 @@ def _headline(context: Context, blocks: list[Reading]) -> Features:
         "headline then action": evidence.actions[reach] > evidence.actions[last],
         "headline then attributes": evidence.coverage(evidence.shown_in(last, reach)),
         "one embedded offer": 0 < len(offered) <= 2,
+        "embedded offer is the headline": any(
+            2 * len(words & _name_words(item)) > len(words) for item in offered[:4]
+        ),
+        "title says results": any("results" in hit.meanings for hit in cue_phrases().among(title)),
+        "title is the headline and more": echo > 0.7 and len(words) > 1 and not words <= context.query_words,
+        "labelled facts": min(1.0, _labelled_facts(context, rival) / 5),
+        "one identifier": 0 < len(identified) <= 3,
         "many embedded offers": len(offered) > 2,
     }
+
+
+def _name_words(item: Item) -> set[str]:
+    return {
+        word for name in item.properties.get("name", ()) if isinstance(name, str) for word in words_of(name)
+    }
+
+
+def _labelled_facts(context: Context, rival: Reading | None) -> int:
+    """How many labels the page shows just once, as a table of facts about one thing does."""
+    first, last = context.outline.text_range(rival.extent) if rival else (0, 0)
+    texts, signs = context.outline.texts, context.evidence.signs
+    labels = Counter(
+        node.text.partition(":")[0]
+        for place, node in enumerate(texts)
+        if ":" in node.text[2:30]
+        and not first <= place < last
+        and (signs[place].attributes or not context.lexicon)
+    )
+    return sum(count == 1 for count in labels.values())
 
 
 def _is_priced(reading: Reading, context: Context) -> bool:
