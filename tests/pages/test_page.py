@@ -154,3 +154,11 @@ def test_sheet_in_an_archive(mhtml):
     assert struck(parse_page(make_document(mhtml(f"<link rel=stylesheet href=/s.css>{PRICES}", sheets)))) == [
         "12"
     ]
+
+
+def test_an_address_is_exact_only_if_the_page_was_fetched_there(parse):
+    canonical = '<link rel=canonical href="https://shop.example/find"><p>a'
+    assert parse(canonical, "https://shop.example/find?q=moss").address_is_exact
+    assert parse(f"<!-- saved from url=(0025)https://shop.example/find -->{canonical}").address_is_exact
+    assert not parse(f"<!-- cache of shop.example/find -->{canonical}").address_is_exact
+    assert not parse("<p>a", "file:///home/a.html").address_is_exact

@@ -48,7 +48,8 @@ def test_long_ascii_head_does_not_decide_the_encoding(encoding):
 
 def test_file_gives_its_date(save):
     os.utime(save("a.html"), (0, 1_700_000_000))
-    assert read_document("a.html").captured == datetime(2023, 11, 14, 22, 13, 20, tzinfo=UTC)
+    document = read_document("a.html")
+    assert (document.captured, document.file_date) == (None, datetime(2023, 11, 14, 22, 13, 20, tzinfo=UTC))
 
 
 def test_standard_input(monkeypatch):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 from urllib.parse import quote, urljoin, urlsplit
 
 from selectolax.lexbor import LexborHTMLParser
@@ -26,21 +27,34 @@ _NOT_IN_AN_IRI = re.compile(
 )
 
 
-def address_and_base(document: Document, dom: LexborHTMLParser) -> tuple[str | None, str | None]:
-    """The page's address, and the one that its references are relative to."""
+class Location(NamedTuple):
+    address: str | None
+    is_exact: bool
+    base: str | None
+
+
+def locate(document: Document, dom: LexborHTMLParser) -> Location:
     declared = _attribute(dom, "base[href]", "href")
     stated = web_address(declared)
-    address = next(filter(None, (web_address(claim, stated) for claim in _claims(document, dom))), stated)
-    return address, web_address(declared, address) or address
+
+    def first(claims: Iterator[str]) -> str | None:
+        return next(filter(None, (web_address(claim, stated) for claim in claims)), None)
+
+    fetched = first(_fetched_from(document))
+    address = fetched or first(_own_claims(dom)) or stated
+    return Location(address, fetched is not None, web_address(declared, address) or address)
 
 
-def _claims(document: Document, dom: LexborHTMLParser) -> Iterator[str]:
+def _fetched_from(document: Document) -> Iterator[str]:
     yield document.address or ""
     for note in _NOTES.finditer(document.html, 0, _NOTES_WITHIN):
         if mirrored := note["httrack"]:
             yield mirrored if "://" in mirrored[:8] else f"http://{mirrored}"
         else:
             yield note["browser"] or note["singlefile"]
+
+
+def _own_claims(dom: LexborHTMLParser) -> Iterator[str]:
     yield _attribute(dom, "link[rel~=canonical i][href]", "href")
     yield _attribute(dom, "meta[property='og:url' i], meta[name='og:url' i]", "content")
 

@@ -16,9 +16,10 @@ class Document:
     html: str = field(repr=False)
     path: Path | None = None
     address: str | None = None  # where the container (MHTML) or the caller says it came from
-    captured: datetime | None = None
+    captured: datetime | None = None  # when they say it was fetched
     # The style sheets and images of an MHTML archive, by address.
     parts: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
+    file_date: datetime | None = None  # only a guess at that time: copying and touching change it
 
     @cached_property
     def digest(self) -> str:

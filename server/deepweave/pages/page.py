@@ -8,7 +8,7 @@ from functools import cached_property
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from deepweave.pages.addresses import address_and_base, host_of, is_relative, tidy, web_address
+from deepweave.pages.addresses import host_of, is_relative, locate, tidy, web_address
 from deepweave.pages.document import Document
 from deepweave.pages.images import image_references
 from deepweave.pages.limits import parse_within_limits
@@ -30,6 +30,7 @@ class Page:
     language: str | None = None  # a BCP 47 tag, such as "pt-BR"
     title: str = ""
     base: str | None = None  # what references are relative to
+    address_is_exact: bool = False  # where the page was fetched, not a canonical link or a base
 
     @property
     def host(self) -> str | None:
@@ -64,8 +65,8 @@ class Page:
 def parse_page(document: Document, settings: Settings | None = None) -> Page:
     settings = settings or default_settings()
     dom, nodes = parse_within_limits(document, settings)
-    address, base = address_and_base(document, dom)
-    page = Page(document, dom, nodes, address, _language(dom), _title(dom), base)
+    address, is_exact, base = locate(document, dom)
+    page = Page(document, dom, nodes, address, _language(dom), _title(dom), base, is_exact)
     for element in struck_elements(document, dom, settings.max_page_bytes):
         if (node := page.node_of(element)) and not node.struck:
             for inner in nodes[node.index : node.end]:

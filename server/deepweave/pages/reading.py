@@ -28,7 +28,7 @@ def read_document(name: str | Path, settings: Settings | None = None) -> Documen
     """Read a saved page, or standard input for "-"."""
     settings = settings or default_settings()
     name = str(name)
-    path = captured = None
+    path = file_date = None
     try:
         if name == STANDARD_INPUT:
             data = _read_within_limit(sys.stdin.buffer, name, settings)
@@ -36,11 +36,11 @@ def read_document(name: str | Path, settings: Settings | None = None) -> Documen
             path = Path(name).absolute()
             with path.open("rb") as file:
                 data = _read_within_limit(file, name, settings)
-            captured = datetime.fromtimestamp(int(path.stat().st_mtime), UTC)
+            # The fraction of a second tells apart two pages that a script saves under one name.
+            file_date = datetime.fromtimestamp(path.stat().st_mtime, UTC)
     except OSError as error:
         raise PageError(name, f"cannot be read: {error.strerror}") from None
-    document = make_document(data, name, settings=settings)
-    return replace(document, path=path, captured=document.captured or captured)
+    return replace(make_document(data, name, settings=settings), path=path, file_date=file_date)
 
 
 def make_document(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gzip
-import re
 import time
 from collections.abc import Iterator
 from dataclasses import replace
@@ -32,7 +31,6 @@ from deepweave.workspace.results import PageReport
 # Each batch costs a snapshot, and keeps other writers waiting while it is written.
 _BATCH_RECORDS = 4000
 _BATCH_SECONDS = 3
-_COMMENT = re.compile(r"<!--[^>]*")
 
 
 class _Read(NamedTuple):
@@ -92,27 +90,13 @@ def _read(
 def _capture(page: Page, given: datetime | None) -> Capture:
     document = page.document
     stated = given or document.captured
-    guess = datetime.now(UTC)
-    if document.path:
-        guess = datetime.fromtimestamp(document.path.stat().st_mtime, UTC)
-        # The fraction of a second tells apart two pages that a script saves under one name.
-        if not given and stated == guess.replace(microsecond=0) and not document.address:
-            stated = None
     return Capture(
-        time=(stated or guess).astimezone(UTC),
+        time=(stated or document.file_date or datetime.now(UTC)).astimezone(UTC),
         time_is_guess=stated is None,
         file=document.name,
         path=short_hash(document.path.resolve()) if document.path else None,
         address=page.address and page.address.partition("#")[0],
-        address_is_exact=bool(document.address) or _is_noted(page),
-    )
-
-
-def _is_noted(page: Page) -> bool:
-    """Whether the address is from a comment, where browsers and mirroring tools note what they fetched."""
-    place = (page.address or "").partition("://")[2]
-    return bool(place) and any(
-        place in comment for comment in _COMMENT.findall(page.document.html, 0, 16_384)
+        address_is_exact=page.address_is_exact,
     )
 
 
