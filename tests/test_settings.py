@@ -81,6 +81,7 @@ def test_file_as_windows_saves_it(encoding):
         ('base_iri = "example.org/data"', "absolute IRI"),
         ('host = ""', "host name"),
         ("browser = 3", "text"),
+        ('render = "maybe"', "true or false"),
         ("port: 1", "not valid TOML.*line 1"),
     ],
 )
@@ -100,6 +101,12 @@ def test_bad_variable_is_named(monkeypatch, variable, cause):
     monkeypatch.setenv(f"DEEPWEAVE_{variable}", "x")
     with pytest.raises(SettingsError, match=f"DEEPWEAVE_{variable}: .*{cause}"):
         load_settings()
+
+
+@pytest.mark.parametrize(("text", "flag"), [("1", True), ("True", True), ("0", False), ("off", False)])
+def test_a_flag_as_shells_spell_it(monkeypatch, text, flag):
+    monkeypatch.setenv("DEEPWEAVE_RENDER", text)
+    assert load_settings().render is flag
 
 
 def test_empty_and_unrelated_variables_are_ignored(monkeypatch):

@@ -36,6 +36,7 @@ class Settings:
     max_page_bytes: int
     max_page_nodes: int
     max_page_depth: int
+    render: bool
     browser: str
     render_timeout_seconds: float
 
@@ -43,6 +44,7 @@ class Settings:
 _TYPES: Mapping[str, object] = {field.name: field.type for field in fields(Settings)}
 # Any other number must be above zero.
 _RANGES = {"port": (0, 65535), "min_confidence": (0, 1), "lock_timeout_seconds": (0, 86400)}
+_FLAGS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 _FORMS = {
     "base_iri": (
         r"""([A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>"{}|\\^`]*)?""",
@@ -102,7 +104,7 @@ def _checked(values: Mapping[str, object], origin: str) -> dict[str, Any]:
         if name not in _TYPES:
             raise SettingsError(f"{origin}: unknown setting {name!r}; {_advice(name, value)}")
         try:
-            checked[name] = _number(name, value) if _TYPES[name] in (int, float) else _text(name, value)
+            checked[name] = _converted(name, value)
         except ValueError as wanted:
             raise SettingsError(f"{origin}: {name} must be {wanted}, not {value!r}") from None
     return checked
@@ -114,6 +116,14 @@ def _advice(name: str, value: object) -> str:
     if close := difflib.get_close_matches(name.lower(), _TYPES, 1):
         return f"did you mean {close[0]}?"
     return f"the settings are {', '.join(_TYPES)}"
+
+
+def _converted(name: str, value: object) -> object:
+    if _TYPES[name] is not bool:
+        return _number(name, value) if _TYPES[name] in (int, float) else _text(name, value)
+    if (flag := _FLAGS.get(str(value).strip().lower())) is None:
+        raise ValueError("true or false")
+    return flag
 
 
 def _number(name: str, value: object) -> float:

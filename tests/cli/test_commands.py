@@ -200,3 +200,11 @@ def test_ctrl_c_is_quiet(tmp_path):
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == 130
         assert not process.stderr.read().strip()
+
+
+@pytest.mark.parametrize("command", [["extract", "-f", "csv"], ["ingest"]])
+def test_a_missing_browser_is_one_error_before_any_work(tmp_path, command):
+    done = run(*command, SHOP, "gone.html", "-d", "books", "--render", cwd=tmp_path, PATH=str(tmp_path))
+    (line,) = done.stderr.splitlines()
+    assert line.startswith("error: rendering needs ")
+    assert (done.returncode, done.stdout, list(tmp_path.iterdir())) == (1, "", [])

@@ -101,16 +101,16 @@ class TestWithBrowser:
             )
             assert renderer.render(make_document(f"{html}<p>still here")).nodes[-1].box
             # The second line of defence, for requests that routing never sees.
-            tab = renderer._browser.new_page()
-            with pytest.raises(Exception, match="ERR_NAME_NOT_RESOLVED"):
-                tab.goto(f"http://127.0.0.1:{port}/", timeout=5000)
-            tab.close()
+            visit = renderer._thread.submit(
+                lambda: renderer._browser.new_page().goto(f"http://127.0.0.1:{port}/", timeout=5000)
+            )
+            assert "ERR_NAME_NOT_RESOLVED" in str(visit.exception())
             server.setblocking(False)
             with pytest.raises(BlockingIOError):
                 server.accept()
 
     def test_closed_browser_is_started_again(self, renderer):
-        renderer._browser.close()
+        renderer._thread.submit(renderer._browser.close).result()
         assert renderer.render(make_document("<p>a")).nodes[-1].box
 
 
@@ -134,5 +134,5 @@ def test_missing_browser_is_explained(monkeypatch, browser, advice):
 
 def test_missing_playwright_is_explained(monkeypatch):
     monkeypatch.setitem(sys.modules, "playwright.sync_api", None)
-    with pytest.raises(DeepweaveError, match=r"deepweave\[render\]"):
+    with pytest.raises(DeepweaveError, match="pip install playwright"):
         Renderer().__enter__()

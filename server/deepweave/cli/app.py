@@ -41,6 +41,10 @@ Source = Annotated[
         "--source", metavar="NAME", help="The pages' source. By default their host, or folder and template."
     ),
 ]
+Render = Annotated[
+    bool | None,
+    Option("--render/--no-render", help="Lay the pages out in a browser first, with no network or scripts."),
+]
 Store = Annotated[Path | None, Option("--store", metavar="FOLDER", help="The store. By default .deepweave.")]
 Config = Annotated[
     Path | None, Option("--config", metavar="FILE", help="Settings in TOML. By default deepweave.toml.")
@@ -75,6 +79,7 @@ def extract(
     pages: Pages,
     domain: Domain = None,
     source: Source = None,
+    render: Render = None,
     format: Annotated[
         RecordFormat, Option("--format", "-f", help="How to print the records.")
     ] = RecordFormat.table,
@@ -83,7 +88,7 @@ def extract(
     """Print the records on saved pages. Nothing is stored."""
     from deepweave.cli.extracting import run_extract
 
-    raise typer.Exit(run_extract(pages, domain, source, format, _settings(context, config)))
+    raise typer.Exit(run_extract(pages, domain, source, format, _settings(context, config, render=render)))
 
 
 @app.command()
@@ -92,6 +97,7 @@ def ingest(
     pages: Pages,
     domain: Domain = None,
     source: Source = None,
+    render: Render = None,
     captured: Annotated[
         str | None,
         Option(metavar="TIME", help="When the pages were fetched, in ISO 8601. By default each file's date."),
@@ -102,7 +108,8 @@ def ingest(
     """Validate and store the records on saved pages."""
     from deepweave.cli.ingesting import run_ingest
 
-    raise typer.Exit(run_ingest(pages, domain, source, captured, _settings(context, config, store=store)))
+    settings = _settings(context, config, store=store, render=render)
+    raise typer.Exit(run_ingest(pages, domain, source, captured, settings))
 
 
 @app.command()

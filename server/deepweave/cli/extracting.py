@@ -6,7 +6,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from itertools import groupby
+from itertools import chain, groupby, islice
 
 from deepweave.cli.messages import ProgressBar, counted, say, say_trouble
 from deepweave.errors import PageError
@@ -22,9 +22,11 @@ def run_extract(
     ontology = None if domain is None else load_ontology(domain)
     tally: Counter[str] = Counter()
     # Lines that stream to the same terminal show the progress themselves.
-    with closing(ProgressBar(format == "table" or not sys.stdout.isatty())) as progress:
-        outcomes = extract_pages(pages, ontology, source=source, settings=settings, progress=progress)
-        results = _reported(outcomes, tally)
+    progress = ProgressBar(format == "table" or not sys.stdout.isatty())
+    outcomes = extract_pages(pages, ontology, source=source, settings=settings, progress=progress)
+    with closing(progress), closing(outcomes):
+        first = list(islice(outcomes, 1))  # a batch that cannot start must not leave a header behind
+        results = _reported(chain(first, outcomes), tally)
         if format == "jsonl":
             _print_jsonl(results)
         elif format == "csv":

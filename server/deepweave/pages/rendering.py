@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -33,25 +34,36 @@ _SERVED = {"stylesheet": "text/css", "image": "image/png", "font": "application/
 
 
 class Renderer:
-    """One browser for many pages. Use it as a context manager, from one thread."""
+    """One browser for many pages. Use it as a context manager."""
 
     def __init__(self, settings: Settings | None = None) -> None:
         self._settings = settings or default_settings()
+        # Playwright takes over its thread's event loop, and the caller may have one: a notebook does.
+        self._thread = ThreadPoolExecutor(1, "renderer")
         self._running = ExitStack()
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
 
     def __enter__(self) -> Self:
-        self._connected_browser()
+        try:
+            self._thread.submit(self._connected_browser).result()
+        except BaseException:
+            self.__exit__()
+            raise
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._playwright = self._browser = None
-        self._running.close()  # stopping playwright closes its browser
+        with suppress(RuntimeError):  # Python is exiting, which ends playwright too
+            self._thread.submit(self._running.close)  # stopping playwright closes its browser
+            self._thread.shutdown()
 
     def render(self, document: Document) -> Page:
         """The page that `parse_page` gives, with boxes, and hidden and struck as a browser shows them."""
         page = parse_page(document, self._settings)
+        apply_layout(page.nodes, self._thread.submit(self._layout, document).result())
+        return page
+
+    def _layout(self, document: Document) -> str:
         browser = self._connected_browser()
         from playwright.sync_api import Error, TimeoutError
 
@@ -65,7 +77,7 @@ class Renderer:
                 viewport={"width": 1366, "height": 900},
             )
             try:
-                layout = self._measure(context, document)
+                return self._measure(context, document)
             finally:
                 context.close()
         except TimeoutError:
@@ -75,8 +87,6 @@ class Renderer:
             ) from None
         except Error as error:
             raise PageError(document.name, f"cannot be rendered: {error.message.splitlines()[0]}") from None
-        apply_layout(page.nodes, layout)
-        return page
 
     def _measure(self, context: BrowserContext, document: Document) -> str:
         site = _SavedSite(document, self._settings.max_page_bytes)
@@ -97,7 +107,10 @@ class Renderer:
         try:
             from playwright.sync_api import Error, sync_playwright
         except ImportError:
-            raise DeepweaveError("rendering needs playwright: pip install 'deepweave[render]'") from None
+            raise DeepweaveError(
+                "rendering needs playwright: run `pip install playwright`, "
+                "or `pip install '.[render]'` in deepweave's checkout"
+            ) from None
         program = _find_browser(self._settings.browser)
         failure = ""
         # Chromium's sandbox cannot start as root or in most containers.
@@ -105,11 +118,13 @@ class Renderer:
             try:
                 self._playwright = self._playwright or self._running.enter_context(sync_playwright())
                 return self._playwright.chromium.launch(
-                    executable_path=program, args=_NO_NETWORK, chromium_sandbox=sandbox
+                    executable_path=program,
+                    args=_NO_NETWORK,
+                    chromium_sandbox=sandbox,
+                    handle_sigint=False,  # on Ctrl-C it must stay until it is told to stop
                 )
             except Error as error:
                 failure = error.message.splitlines()[0]
-        self.__exit__()
         raise DeepweaveError(f"cannot start {program} (the setting browser names another): {failure}")
 
 

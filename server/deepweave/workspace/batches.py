@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from deepweave.errors import PageError, SettingsError
-from deepweave.pages import Document, Page, find_inputs, parse_page, read_document
-from deepweave.settings import Settings
+from deepweave.pages import Document, Page, Renderer, find_inputs, parse_page, read_document
+from deepweave.settings import Settings, load_settings
 
 Pages = str | Path | Document | Iterable[str | Path | Document]
 Input = str | Document | PageError
+Reader = Callable[[str | Document], Page]
 Progress = Callable[[int, int], object]  # pages done, and pages in all
 Result = TypeVar("Result")
 
@@ -29,20 +33,35 @@ def checked_source(source: str | None) -> str | None:
     return source and source.strip()
 
 
+def settings_with(settings: Settings | None, render: bool | None) -> Settings:
+    settings = settings or load_settings()
+    return settings if render is None else replace(settings, render=render)
+
+
+@contextmanager
+def page_reader(settings: Settings) -> Iterator[Reader]:
+    """A browser, if one is wanted, starts now and serves the whole batch."""
+    with ExitStack() as running:
+        parse: Callable[[Document], Page] = partial(parse_page, settings=settings)
+        if settings.render:
+            parse = running.enter_context(Renderer(settings)).render
+        yield lambda item: parse(read_document(item, settings) if isinstance(item, str) else item)
+
+
 def each_page(
-    inputs: list[Input], step: Callable[[Page], Result], settings: Settings, progress: Progress | None
+    inputs: list[Input], read: Reader, step: Callable[[Page], Result], progress: Progress | None = None
 ) -> Iterator[Result | PageError]:
     for done, item in enumerate(inputs, 1):
-        yield _run(item, step, settings)
+        yield _run(item, read, step)
         if progress:
             progress(done, len(inputs))
 
 
-def _run(item: Input, step: Callable[[Page], Result], settings: Settings) -> Result | PageError:
+def _run(item: Input, read: Reader, step: Callable[[Page], Result]) -> Result | PageError:
     if isinstance(item, PageError):
         return item
     try:
-        return step(parse_page(read_document(item, settings) if isinstance(item, str) else item, settings))
+        return step(read(item))
     except PageError as error:
         return error
     except Exception as error:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Generator
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
@@ -12,9 +12,17 @@ from deepweave.annotation import AnnotatedRecord, Annotation, annotate_page
 from deepweave.errors import PageError
 from deepweave.ontology import Ontology, load_ontology
 from deepweave.pages import Origin, Page, SourceNamer, origin_of
-from deepweave.settings import Settings, load_settings
+from deepweave.settings import Settings
 from deepweave.values import Scalar
-from deepweave.workspace.batches import Pages, Progress, checked_source, each_page, inputs_of
+from deepweave.workspace.batches import (
+    Pages,
+    Progress,
+    checked_source,
+    each_page,
+    inputs_of,
+    page_reader,
+    settings_with,
+)
 from deepweave.workspace.results import PageResult, Record, Records, announce
 
 
@@ -23,6 +31,7 @@ def extract(
     domain: str | Path | Ontology | None = None,
     *,
     source: str | None = None,
+    render: bool | None = None,
     settings: Settings | None = None,
 ) -> Records:
     """The records on the pages: files, folders, globs or documents.
@@ -30,7 +39,7 @@ def extract(
     A page that cannot be read gives a `PageWarning` and is listed in `failures`. If none can, it is raised.
     """
     records = Records()
-    for result in extract_pages(pages, domain, source=source, settings=settings):
+    for result in extract_pages(pages, domain, source=source, render=render, settings=settings):
         if isinstance(result, PageError):
             records.failures.append(result)
         elif result.records:
@@ -46,25 +55,26 @@ def extract_pages(
     domain: str | Path | Ontology | None = None,
     *,
     source: str | None = None,
+    render: bool | None = None,
     settings: Settings | None = None,
     progress: Progress | None = None,
-) -> Iterator[PageResult | PageError]:
+) -> Generator[PageResult | PageError]:
     """Like `extract`, a page at a time. A page that cannot be read comes as its error."""
-    settings = settings or load_settings()
+    settings = settings_with(settings, render)
     source = checked_source(source)
     ontology = load_ontology(domain) if isinstance(domain, str | Path) else domain
     step = partial(_read, ontology=ontology, min_confidence=settings.min_confidence)
     namer = SourceNamer()
-    for result in each_page(inputs_of(pages), step, settings, progress):
-        if isinstance(result, PageError):
-            yield result
-            continue
-        page, origin, annotation = result
-        named = source or namer.name(origin)
-        many = _many_valued(annotation, ontology)
-        yield PageResult(
-            page, named, [_record(page, named, each, many) for each in annotation.records], annotation
-        )
+    with page_reader(settings) as read:
+        for result in each_page(inputs_of(pages), read, step, progress):
+            if isinstance(result, PageError):
+                yield result
+                continue
+            page, origin, annotation = result
+            named = source or namer.name(origin)
+            many = _many_valued(annotation, ontology)
+            records = [_record(page, named, each, many) for each in annotation.records]
+            yield PageResult(page, named, records, annotation)
 
 
 def _read(page: Page, ontology: Ontology | None, min_confidence: float) -> tuple[str, Origin, Annotation]:

@@ -25,7 +25,7 @@ from deepweave.integration import (
 from deepweave.ontology import Ontology
 from deepweave.pages import Origin, Page, SourceNamer, origin_of
 from deepweave.store import Store, Version, add_templates, known_templates
-from deepweave.workspace.batches import Input, Progress, each_page
+from deepweave.workspace.batches import Input, Progress, Reader, each_page
 from deepweave.workspace.results import PageReport
 
 # Each batch costs a snapshot, and keeps other writers waiting while it is written.
@@ -43,6 +43,7 @@ def ingest_pages(
     store: Store,
     version: Version,
     inputs: list[Input],
+    read: Reader,
     source: str | None,
     captured: datetime | None,
     progress: Progress | None,
@@ -58,7 +59,7 @@ def ingest_pages(
     )
     batch: list[_Read] = []
     records, started = 0, time.monotonic()
-    for result in each_page(inputs, step, store.settings, progress):
+    for result in each_page(inputs, read, step, progress):
         if isinstance(result, PageError):
             yield result
             continue

@@ -51,6 +51,7 @@ class Workspace:
         *,
         source: str | None = None,
         captured: str | datetime | None = None,
+        render: bool | None = None,
         on_page: Callable[[PageReport | PageError], object] | None = None,
         progress: Progress | None = None,
     ) -> IngestReport:
@@ -58,16 +59,17 @@ class Workspace:
 
         Without `on_page`, a page that cannot be read gives a `PageWarning`, and is raised if none can be.
         """
-        from deepweave.workspace.batches import checked_source, inputs_of
+        from deepweave.workspace.batches import checked_source, inputs_of, page_reader, settings_with
         from deepweave.workspace.ingestion import ingest_pages
 
         source, time = checked_source(source), None if captured is None else _time(captured)
-        version, is_new = self._version(domain)
-        report = IngestReport(version.ontology.name, version.number, is_new)
-        for page in ingest_pages(self._store, version, inputs_of(pages), source, time, progress):
-            report.add(page)
-            if on_page:
-                on_page(page)
+        with page_reader(settings_with(self.settings, render)) as read:
+            version, is_new = self._version(domain)
+            report = IngestReport(version.ontology.name, version.number, is_new)
+            for page in ingest_pages(self._store, version, inputs_of(pages), read, source, time, progress):
+                report.add(page)
+                if on_page:
+                    on_page(page)
         if not on_page:
             announce(report.failures, bool(report.pages))
         return report
