@@ -12,8 +12,8 @@ from scipy.sparse import csr_matrix
 
 from deepweave.annotation.model import ANY_ROLE, Model
 
-SHARED_PENALTY = 0.1
-ROLE_PENALTY = 0.2
+SHARED_PENALTY = 0.25
+ROLE_PENALTY = 0.4
 STEPS = 200
 KEPT_SHARE = 0.5
 
@@ -57,11 +57,11 @@ def fit_model(examples: list[Example]) -> Model:
 
 
 def _bounds(own: float | None, shared: float | None) -> tuple[float | None, float | None]:
-    """The fit may weaken a prior but not reverse it, neither directly nor through a role's own weight."""
+    """The fit may halve or double a prior but not reverse it, neither directly nor through a role's own weight."""
     if own is None and shared is None:
         return None, None
-    limit = KEPT_SHARE * own if own else -KEPT_SHARE * (shared or 0) / 2
-    return (limit, None) if (own or shared or 0) > 0 else (None, limit)
+    limits = (KEPT_SHARE * own, 2 * own) if own else (-KEPT_SHARE * (shared or 0) / 2, (shared or 0) / 2)
+    return min(limits), max(limits)
 
 
 def _site_weights(examples: list[Example]) -> np.ndarray:

@@ -37,6 +37,9 @@ AGAINST = {
 # Where the corpus has too few cases to show how much a feature counts; in standard deviations.
 STRONG = {
     "records chain": -3.0,
+    "share of page, single": -0.5,
+    "many texts, single": -0.3,
+    "mostly a priced list": -0.8,
     "embedded offer is the headline": 0.8,
     "title says results": -0.8,
     "title is the headline and more": 0.5,

@@ -11,7 +11,7 @@ from deepweave.annotation.columns import Column
 from deepweave.annotation.fragments import Fragment
 from deepweave.annotation.traits import Features
 from deepweave.ontology import Lexicon, split_humps, words_of
-from deepweave.records import Carrier, Cell, Context
+from deepweave.records import Carrier, Cell, Context, Outline
 from deepweave.values import Kind
 
 Clue = tuple[str, str]  # its name, and the attribute that it points to
@@ -25,6 +25,7 @@ _NAMING_ATTRIBUTES = (
     "data-label",
     "headers",
 )
+EMBEDDED = "#embedded"  # in place of an attribute: the attributes that the record's markup has a value for
 _MOST_LEVELS = 4
 _LINK_STEP = re.compile(r"(?<![\w.-])[A-Za-z_-]{4,30}(?=[=/])|(?<=#)[A-Za-z_-]{4,30}")
 _TRAILING_ZEROS = re.compile(r"[.,]00?$")
@@ -59,6 +60,12 @@ def _by_property(lexicon: Lexicon) -> dict[str, list[str]]:
         for name in {attribute.name, *(re.split("[/#:]", iri)[-1] for iri in attribute.maps_to)}:
             mapped[name].append(attribute.name)
     return dict(mapped)
+
+
+def _shares_its_table_cell(cell: Cell, outline: Outline) -> bool:
+    holder = next((node for node in cell.node.ancestors() if node.tag in ("td", "th")), cell.node)
+    first, last = outline.text_range((holder.index, holder.end))
+    return last - first > 3
 
 
 def _gist(text: str, typed: bool) -> str:
@@ -96,6 +103,8 @@ class Clues:
         by_attribute: dict[str, Features] = defaultdict(dict)
         for (name, attribute), count in sorted(counts.items()):
             by_attribute[attribute][name] = count / len(column.sample)
+        embedded = self._embedded[column.sample[0].record].values()
+        by_attribute[EMBEDDED] = {attribute: 1.0 for attributes in embedded for attribute in attributes}
         return by_attribute
 
     def _of_fragment(self, fragment: Fragment) -> Iterator[Clue]:
@@ -147,7 +156,9 @@ class Clues:
 
     def _of_cell(self, cell: Cell) -> Iterator[Clue]:
         lexicon, outline = self._lexicon, self._outline
-        if cell.header:
+        if cell.header and _shares_its_table_cell(cell, outline):
+            yield from (("shared header", name) for names in _named(cell.header, lexicon) for name in names)
+        elif cell.header:
             exact, held = _named(cell.header, lexicon)
             yield from (("header", attribute) for attribute in exact)
             yield from (("header holds alias", attribute) for attribute in held)

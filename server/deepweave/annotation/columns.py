@@ -107,7 +107,7 @@ def build_columns(
     }
     for record, lead in zip(records, leads, strict=True):
         rank_amounts([(fragment, amounts[fragment]) for fragment in record if fragment in amounts], lead)
-        rank_series(record)
+        rank_series(record, lexicon.ontology)
     for column in coarse:
         _members(column)
     places = {f.cell.slot: f.place for record in sorted(records, key=len) for f in record}

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from deepweave.ontology import Hit, Known, Lexicon
-from deepweave.values import Kind, Mention, find_mentions
+from deepweave.values import Kind, Mention, find_mentions, is_year, person_likeness
 
 WHOLE, RUN, KNOWN, MATCH, SEQUEL = "whole", "run", "known", "match", "sequel"
 
@@ -180,6 +180,8 @@ class _Cutter:
         if inside and inside[0].start == start and inside[0] not in naming:
             naming.insert(0, inside[0])
         for hit in naming[:2]:
+            if hit.start > start and person_likeness(self.text[start:end]) > 0.7:
+                return  # the "de" of "Miguel de Cervantes"
             yield from _between(self.text, start, end, [hit[:2]])
             start = hit.end
 
@@ -194,10 +196,13 @@ class _Cutter:
         return "member" if any(hit.start <= at < hit.end for hit in self.choices) else "words"
 
     def pieces(self) -> tuple[Piece, ...]:
-        pieces: dict[tuple[int, int, bool], Piece] = {}
+        pieces: dict[tuple[int, int, str], Piece] = {}
+        whole = trim(self.text, 0, len(self.text))
         ordinals: Counter[tuple[str, ...]] = Counter()
         for form, start, end in self._spans():
-            if (key := (start, end, isinstance(form, Kind))) not in pieces:
+            # A known value has a column of its own, wherever it stands in a longer text.
+            apart = isinstance(form, Kind) or (form in (KNOWN, SEQUEL) and (start, end) != whole)
+            if (key := (start, end, form if apart else "")) not in pieces:
                 pieces[key] = self._piece(form, start, end, ordinals)
         return tuple(sorted(pieces.values(), key=lambda piece: (piece.start, -piece.end)))
 
@@ -208,10 +213,14 @@ class _Cutter:
         spells = len(held) == 1 and not (text[start : held[0].start] + text[held[0].end : end]).strip(_GAP)
         before = [h for h in self.aliases if h.end <= start and not text[h.end : start].strip(_GAP)]
         after = [h for h in self.aliases if end <= h.start and not text[end : h.start].strip(" /(（[")]
+        if after and not isinstance(form, Kind) and text[after[0].end :].lstrip()[:1].isalnum():
+            after = []  # it belongs to what follows it
         units = [h for h in self.units if end <= h.start <= end + 1 and not text[end : h.start].strip()]
         series: tuple[str, ...] = (form,)
         if form == KNOWN and held:
             series += (held[0].meanings[0].attribute,)
+        elif form is Kind.DECIMAL:
+            series += (units[0].meanings[0].attribute if units else Kind.YEAR * is_year(text[start:end]),)
         elif form == RUN:
             series += (self._bound(start, -1), self._bound(end, 1))
         ordinals[series] += 1
@@ -223,7 +232,7 @@ class _Cutter:
             tuple(meaning for hit in held for meaning in hit.meanings),
             spells,
             tuple(name for name, first, last in self.matches if (first, last) == (start, end)),
-            (start, end) in self.sequels,
+            form == SEQUEL,
             frozenset(holds),
             before[-1].meanings if before else (),
             after[0].meanings if after else (),

@@ -30,7 +30,8 @@ class Fragment:
     continues: bool  # whether only a comma or an "and" parts it from the cell before
     rank: tuple[str, ...] = ()  # how it compares with the record's other values of its kind
 
-    member_of: str = ""
+    member_of: str = ""  # the list that it is from, where its column mixes several
+    leads_its_list: bool = False  # whether it is the record's first known value of its attribute
 
     @property
     def span(self) -> tuple[int, int]:

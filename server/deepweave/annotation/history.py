@@ -14,6 +14,7 @@ from deepweave.ontology import Attribute, Ontology
 from deepweave.values import Kind
 
 _LINK_STEM = re.compile(r"(?<![\w.-])[A-Za-z_]+[=/]")
+MINOR = "minor"  # the role of an attribute that is named only on a clue
 _HOLDS_OTHERS = (Kind.NAME, Kind.TEXT)
 
 
@@ -100,11 +101,10 @@ def are_alike(column: Column, other: Column) -> bool:
         return False
     if first.cell is second.cell:
         return column.form == other.form and not column.overlaps(other)
-    said = [
-        (f.label, f.piece.position, f.cell.header, f.cell.carrier, f.cell.node.hidden)
-        for f in (first, second)
-    ]
-    return said[0] == said[1]
+    said = [(f.piece.position, f.cell.header, f.cell.carrier, f.cell.node.hidden) for f in (first, second)]
+    return said[0] == said[1] and (
+        first.label == second.label or not max(first, second, key=lambda f: f.place).label
+    )
 
 
 def _compare_amounts(column: Column, other: Column) -> tuple[str, ...] | None:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from itertools import chain
 
 from deepweave.ontology import words_of
 from deepweave.pages import Node
 from deepweave.records import Carrier, Cell, Context, Form, Record, cue_phrases
+from deepweave.values import Kind, person_likeness
 
 _SMALLEST_PICTURE = 30
 
@@ -27,6 +29,9 @@ class Leads:
         self._sources = Counter(
             source for record in records for source in {n.get("src") for n in record.nodes if n.tag == "img"}
         )
+        self._names_people = bool(
+            context.lexicon and any(a.kind is Kind.PERSON for a in context.lexicon.ontology.attributes)
+        )
         self._cells = self._find_all()
 
     def is_template(self, cell: Cell) -> bool:
@@ -42,6 +47,14 @@ class Leads:
         for cells in rated:
             for cell, prominence in cells:
                 columns[cell.slot] += max(0.0, prominence) / len(rated)
+        texts: dict[int | str, list[str]] = defaultdict(list)
+        for cell, _ in chain.from_iterable(rated):
+            texts[cell.slot].append(cell.text)
+        for slot, column in texts.items():
+            columns[slot] -= 3.0 * (len(column) > 3 and len(set(column)) == 1)
+            if self._names_people and len(set(column)) > 2:
+                people = list(dict.fromkeys(column))[:8]
+                columns[slot] -= 2.0 * (sum(map(person_likeness, people)) > 0.65 * len(people))
         return [max(cells, key=lambda pair: pair[1] + columns[pair[0].slot])[0] for cells in rated]
 
     def _rate(self, record: Record) -> list[tuple[Cell, float]]:
@@ -66,10 +79,11 @@ class Leads:
                 + 1.5 * bool(outline.headings[cell.node.index])
                 + 1.0 * bool(link and link.get("href") in pictured)
                 + 1.0 * (cell.text in captions)
-                + 0.5 * any(element.tag in ("b", "strong") for element in nearest_elements(cell.node))
+                + 0.5
+                * any(element.tag in ("b", "strong", "i", "cite") for element in nearest_elements(cell.node))
                 + min(letters, 20) / 12
                 - 4.0 * (letters < 2 or cell.node.hidden or cell.text[-1] == ":")
-                - 2.0 * stock
+                - 2.0 * (stock or cell.text[0] in "([")
                 - 1.5 * self.is_template(cell)
                 - 0.25 * min(place, 8)
             )

@@ -6,12 +6,13 @@ from decimal import Decimal
 from functools import lru_cache
 from math import log
 
+from deepweave.annotation.clues import EMBEDDED
 from deepweave.annotation.columns import Column
 from deepweave.annotation.cutting import KNOWN, MATCH, RUN, SEQUEL, WHOLE
-from deepweave.annotation.history import Option
-from deepweave.annotation.traits import Features, Traits, is_year
+from deepweave.annotation.history import MINOR, Option
+from deepweave.annotation.traits import Features, Traits
 from deepweave.ontology import Attribute, Lexicon
-from deepweave.values import Kind
+from deepweave.values import Kind, is_year
 
 # The kinds of attribute that each form of fragment can be a value of, without a clue that says so.
 _WORDS = (Kind.NAME, Kind.PERSON, Kind.ORGANIZATION, Kind.PLACE, Kind.CHOICE, Kind.TEXT, Kind.CODE)
@@ -34,9 +35,11 @@ _FITS: dict[str, tuple[Kind, ...]] = {
 _OWN_SPELLING = ("instance", "instance with its broader", "instance without its broader", "pattern")
 _SHARED_ROLES = {Kind.GTIN: Kind.ISBN, Kind.VIN: Kind.ISBN, Kind.DECIMAL: Kind.INTEGER}
 _LABELS = ("label", "header", "label holds alias", "alias before")
+_FROM_MARKUP = ("embedded as it", "equals the embedded")
+_SAY_THE_KIND = ("label", "header", "unit", *_FROM_MARKUP)
 _NAMED = (Kind.PERSON, Kind.ORGANIZATION, Kind.PLACE)
-_MINOR = "minor"
 _COMMON = 0.3
+_USUAL = 0.8
 _WEAK_CLUES = frozenset(("outer class", "link target", "mentions instance", "earlier label holds alias"))
 
 
@@ -50,13 +53,15 @@ def _roles(lexicon: Lexicon) -> dict[str, str]:
         role: str = _SHARED_ROLES.get(kind, kind)
         if attribute.exceeds:
             role = f"higher {kind}"
+        elif kind is Kind.CHOICE and attribute.probability >= _USUAL:
+            role = f"usual {kind}"
         elif attribute.pick == "last":
             role = f"last {kind}"
         elif kind is Kind.TEXT or (
             kind is not Kind.CHOICE
             and attribute.probability < (_COMMON if kind in _NAMED else min(_COMMON, likeliest))
         ):
-            role = _MINOR
+            role = MINOR
         roles[attribute.name] = role
     return roles
 
@@ -78,13 +83,21 @@ def options_for(column: Column, clues: dict[str, Features], traits: Traits, lexi
                 features[f"other: {name}"] = share - allowed
         if not own.keys().isdisjoint(_LABELS):
             features["labelled whole"] = float(form == WHOLE or isinstance(form, Kind))
-        if not own:
+        if not own and (form != attribute.kind or role == MINOR or attribute.exceeds):
             features["no clue"] = 1.0
             features["log probability, no clue"] = features["log probability"]
-        if form == attribute.kind:
+        if attribute.exceeds and not clues.get(attribute.exceeds, {}).keys().isdisjoint(_LABELS):
+            features["labelled as the lower"] = 1.0
+        if attribute.name in clues.get(EMBEDDED, ()) and own.keys().isdisjoint(_FROM_MARKUP):
+            features["differs from the embedded"] = 1.0
+        said_so = isinstance(form, Kind) and not own.keys().isdisjoint(_SAY_THE_KIND)
+        if form == attribute.kind or said_so:
             features["shows its kind"] = 1.0
         elif isinstance(form, Kind):
-            features["bare number" if form is Kind.DECIMAL else "shows another kind"] = 1.0
+            kind_of_miss = "bare number" if form is Kind.DECIMAL else "shows another kind"
+            features[
+                "shows its kind" if "alias before" in own and form is not Kind.DECIMAL else kind_of_miss
+            ] = 1.0
         if isinstance(form, Kind) and (misfits := _misfits(column, attribute)):
             if misfits == 1:
                 continue
@@ -114,6 +127,8 @@ def _could_be(column: Column, attribute: Attribute, role: str, clues: Features) 
         len(t) <= 40 and t.count(" ") < 3 and any(map(str.isdigit, t)) for t in texts
     ):
         return False
+    if kind is Kind.CHOICE and column.form == RUN and all(f.piece.spells for f in column.sample):
+        return False  # the same values are a column of known values too
     if kind in (Kind.CHOICE, Kind.PLACE) and all(len(text) > 80 for text in texts):
         return False
     wordless = all(f.piece.is_typed for f in column.sample)
@@ -124,7 +139,7 @@ def _could_be(column: Column, attribute: Attribute, role: str, clues: Features) 
         and not _is_spelled(clues)
     ):
         return False
-    if role == _MINOR or (kind is Kind.CHOICE and attribute.probability < 0.8):
+    if role == MINOR or (kind is Kind.CHOICE and attribute.probability < _USUAL):
         return not _WEAK_CLUES.issuperset(clues) or (kind is Kind.INTEGER and bool(attribute.follows))
     return True
 

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from decimal import Decimal
+from math import inf
 
 from deepweave.annotation.fragments import Fragment
+from deepweave.ontology import Ontology
 from deepweave.records import Carrier
 from deepweave.values import Kind
 
@@ -43,27 +45,42 @@ def rank_amounts(amounts: list[tuple[Fragment, Decimal]], lead: int) -> None:
         fragment.rank = tuple(name for name, holds in ranks.items() if holds)
 
 
-def rank_series(record: list[Fragment]) -> None:
+def rank_series(record: list[Fragment], ontology: Ontology) -> None:
     """Mark the first and last of several times or places, the ends of a journey, and a year beside a date."""
     series: dict[str, list[tuple[Fragment, str]]] = defaultdict(list)
+    totals = {attribute.name for attribute in ontology.attributes if attribute.pick == "only"}
+    # "1 stop (ORD)" and "duration 8 h 05" speak of the whole journey, not of one of its ends.
+    about_totals = {
+        fragment.place: fragment.span[0]
+        for fragment in reversed(record)
+        if not totals.isdisjoint(
+            (*fragment.before, *fragment.after, *(k.attribute for k in fragment.piece.known))
+        )
+    }
+    listed: set[str] = set()
     for fragment in record:
         piece = fragment.piece
         if fragment.cell.carrier is Carrier.TEXT and not fragment.cell.node.hidden:
-            if piece.form in (Kind.TIME, Kind.DURATION, Kind.DATE):
+            is_end = piece.form is Kind.TIME or (piece.known and _is_shared(fragment))
+            seen = {value for _, value in series.get(piece.known[0].attribute, ())} if piece.known else set()
+            explains_total = (
+                fragment.place - 1 in about_totals and len(seen) > 1 and len(series.get(Kind.TIME, ())) != 1
+            )
+            if is_end and (about_totals.get(fragment.place, inf) <= fragment.span[0] or explains_total):
+                fragment.rank = ("on the way",)
+            elif piece.form in (Kind.TIME, Kind.DURATION, Kind.DATE):
                 series[piece.form].append((fragment, piece.text))
             elif piece.known and len(piece.text) < 80 and _is_shared(fragment):
                 series[piece.known[0].attribute].append((fragment, piece.known[0].instance.value))
+            elif piece.spells and piece.known[0].attribute not in listed:
+                listed.add(piece.known[0].attribute)
+                fragment.leads_its_list = True
     for members in series.values():
         first, last = members[0], members[-1]
         if first[1] != last[1]:
             for fragment, value in members:
-                is_first = value == first[1] or (
-                    fragment.cell is first[0].cell is not last[0].cell and bool(fragment.piece.known)
-                )
-                is_last = value == last[1] or (
-                    fragment.cell is last[0].cell is not first[0].cell and bool(fragment.piece.known)
-                )
-                fragment.rank = (f"{'first' if is_first else 'last' if is_last else 'middle'} of its kind",)
+                end = "first" if value == first[1] else "last" if value == last[1] else "middle"
+                fragment.rank = (f"{end} of its kind",)
     if Kind.DATE in series:
         for fragment in record:
             if fragment.piece.form is Kind.DECIMAL and len(fragment.piece.text) == 4 and not fragment.rank:

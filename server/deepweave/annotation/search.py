@@ -10,16 +10,18 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from deepweave.annotation.fragments import Fragment
-from deepweave.annotation.history import History, Option, are_alike, naming_order
+from deepweave.annotation.history import MINOR, History, Option, are_alike, naming_order
 from deepweave.annotation.model import Model
 from deepweave.ontology import Ontology
 from deepweave.values import Kind, Reading
 
 BEAM = 8
-_HOPELESS = -5.0  # log odds that history seldom rescues
+_HOPELESS = -6.0  # log odds that history seldom rescues
 _WORTH_TRYING = -1.0
 _MOST_RIVALS = 24
-_MOST_TRIED = 4
+_MOST_TRIED = 5
+_OWN_SIGNS = ("instance", "holds instance", "marker", "pattern")
+_MOST_MINOR_ODDS = 3.0
 _REPEAT_MARGIN = 6.0
 _ANOTHERS_LABEL = (
     "other: alias before",
@@ -91,7 +93,11 @@ class Search:
     def _steps(self, score: float, named: Named, rivals: list[Option]) -> Iterator[tuple[float, Named]]:
         for option in rivals[:_MOST_TRIED]:
             if (odds := self._odds(option, named)) > _WORTH_TRYING:
-                yield score + odds, (*named, option)
+                # A minor attribute never outbids a usual one for its column.
+                yield (
+                    score + (min(odds, _MOST_MINOR_ODDS) if option.role == MINOR else odds),
+                    (*named, option),
+                )
 
     def _with_repeats(self, naming: Naming, named: Named, rivals: list[Option]) -> list[Naming]:
         """Where the record repeats the chosen column, take what the attribute's cardinality asks for."""
@@ -99,7 +105,12 @@ class Search:
         if not (attribute.many or attribute.pick != "first" or attribute.name in self._leaders):
             return [naming]
         others = tuple(other for other in named if other.attribute is not attribute)
-        least = self.log_odds[option] - _REPEAT_MARGIN
+        least = (
+            min(self.log_odds[option] - _REPEAT_MARGIN, 1.0)
+            if attribute.many
+            else self.log_odds[option] - _REPEAT_MARGIN
+        )
+        spelled = any(option.clues.get(clue, 0) > 0.5 for clue in ("instance", "pattern"))
         repeats = [
             rival
             for rival in rivals
@@ -107,7 +118,11 @@ class Search:
             or (
                 self.log_odds[rival] > least
                 and are_alike(option.column, rival.column)
-                and not any(clue in rival.clues and clue not in option.clues for clue in _ANOTHERS_LABEL)
+                and not any(
+                    rival.clues.get(clue, 0) > option.clues.get(clue, 0) + 0.5 for clue in _ANOTHERS_LABEL
+                )
+                and (not spelled or not rival.clues.keys().isdisjoint(_OWN_SIGNS))
+                and "on the way" not in rival.traits
                 and self._history.features(rival, others) is not None
             )
         ]
@@ -138,6 +153,8 @@ def _agree(option: Option, rival: Option) -> bool:
     attribute = option.attribute
     if (attribute.many or attribute.pick == "last") and are_alike(option.column, rival.column):
         return True
+    if attribute.many and not rival.clues.keys().isdisjoint(_OWN_SIGNS):
+        return True  # it may be a further value, and so is no reason to doubt this one
     theirs = rival.column.by_record
     pairs = [(f, theirs[f.record]) for f in option.column.sample if f.record in theirs]
     if (

@@ -18,8 +18,8 @@ from deepweave.ontology import Lexicon, words_of
 from deepweave.records import Carrier, Cell, Context, Form, Record
 from deepweave.values import Hints, Kind
 
-_NEAR = 60  # cells after the headline
-_NEAR_PRICE = 200
+_NEAR = range(-3, 60)  # cells from the headline
+_NEAR_PRICE = range(-25, 120)
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def _near_or_labelled(fragments: list[Fragment], lead: Cell, lexicon: Lexicon) -
         for fragment in fragments
         if fragment.cell.carrier is Carrier.EMBEDDED
         or fragment.piece.form in (Kind.ISBN, Kind.VIN)
-        or fragment.place - start < (_NEAR_PRICE if fragment.piece.form is Kind.MONEY else _NEAR)
+        or fragment.place - start in (_NEAR_PRICE if isinstance(fragment.piece.form, Kind) else _NEAR)
         or is_labelled(fragment)
     ]
 

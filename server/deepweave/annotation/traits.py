@@ -12,11 +12,10 @@ from deepweave.annotation.fragments import Fragment
 from deepweave.annotation.lead import Leads, nearest_elements
 from deepweave.ontology import words_of
 from deepweave.records import Carrier, Cell, Context, Form, cue_phrases
-from deepweave.values import Kind, person_likeness
+from deepweave.values import Kind, is_year, person_likeness
 
 Features = dict[str, float]
 
-_YEAR = re.compile(r"(1[5-9]|20)\d\d")
 _DATED = re.compile(r"[ ,.(/|–-]{1,4}(?:[^\W\d]{3,10}\.? (?:\d\d?, )?)?(?:1[5-9]|20)\d\d\b")
 _GROUPED = re.compile(r"\d[., ]\d{3}\b")
 _STRUCK_CLASS = re.compile(r"strike|through|cross", re.IGNORECASE)
@@ -31,10 +30,6 @@ _DISTANCES = (
 )
 
 
-def is_year(text: str) -> bool:
-    return bool(_YEAR.fullmatch(text))
-
-
 @lru_cache(maxsize=20_000)
 def _spelling(text: str, typed: bool) -> tuple[str, ...]:
     if typed:
@@ -44,6 +39,7 @@ def _spelling(text: str, typed: bool) -> tuple[str, ...]:
             "tenths": text[-2:-1] in (".", ","),
             "grouped": bool(_GROUPED.search(text)),
             "short number": len(text) <= 2,
+            "no digit": not any(map(str.isdigit, text)),
             "long number": len(text) > 4 and text.isdigit(),
         }
         return tuple(name for name, holds in found.items() if holds)
@@ -64,7 +60,8 @@ def _spelling(text: str, typed: bool) -> tuple[str, ...]:
         "no letter": not any(map(str.isalpha, text)),
         "like a person, two words or more": person > 0.4 and count > 1,
         "has a comma": "," in text,
-        "has a bracket or bar": any(mark in text for mark in "(|[•"),
+        "has a bracket": "(" in text or "[" in text,
+        "has a separator": any(mark in text for mark in ("|", "•", "·", " / ", " - ", " – ")),
         "ends a sentence": text[-1] in ".!?" and count > 4,
     }
     return tuple(name for name, holds in found.items() if holds)
@@ -120,6 +117,10 @@ class Traits:
             and not (fragment.before or fragment.after or fragment.units),
             "in prose": piece.form != WHOLE and len(cell.text) > 140,
             "continues a list": fragment.continues,
+            "first of its list": fragment.leads_its_list,
+            "after a star": typed
+            and any(star in cell.text[max(0, start - 2) : end + 2] for star in "★⭐")
+            and piece.text[0] != "★",
             "followed by a date": not typed and bool(_DATED.match(cell.text, end)),
             "counts the records": piece.text == str(fragment.record + 1),
             "in the address": self._detail and len(piece.text) > 4 and piece.text.lower() in self._address,

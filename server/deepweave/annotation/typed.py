@@ -14,6 +14,7 @@ from deepweave.values import Kind, Scalar, read_column, split_people
 
 _AS_SHOWN = (Kind.TEXT, Kind.PERSON, Kind.ORGANIZATION, Kind.CODE)
 _ELLIPSIS = re.compile(r" ?(\.\.\.|…)$")
+_LIST_SEPARATOR = re.compile(r" ?[,+/&、·] ?")
 _RANK = re.compile(r"#?\d{1,4} ?[.)] +(?=\S)")
 
 
@@ -31,6 +32,8 @@ def type_fragment(
         return [Typed(_whole_name(fragment, column, context), text)]
     if kind is Kind.PERSON and "missing" not in cue_phrases().exact(text):
         return [Typed(name, name) for name in split_people(_without_alias(text, attribute, lexicon))]
+    if attribute.many and len(several := _several(text, attribute, lexicon)) > 1:
+        return [Typed(value, value) for value in several]
     if kind in _AS_SHOWN:
         return [Typed(text, text)]
     instance = _instance(fragment, attribute)
@@ -50,6 +53,23 @@ def type_fragment(
     rest = fragment.cell.text[fragment.span[1] :]
     beside = [hit for hit in lexicon.units.find(rest[:20]) if hit.start <= 1]
     return [Typed(reading.value, text + rest[: beside[0].end] if beside else text, unit)]
+
+
+def _several(text: str, attribute: Attribute, lexicon: Lexicon) -> list[str]:
+    """The values in "Iberia + Vueling" or "IB 541 / IB 6703"."""
+    matches = [
+        m[m.lastindex or 0]
+        for name, p in lexicon.patterns
+        if name == attribute.name
+        for m in p.finditer(text)
+    ]
+    known = [
+        h for h in lexicon.instances.find(text) if any(m.attribute == attribute.name for m in h.meanings)
+    ]
+    if attribute.kind is Kind.CHOICE:
+        return []
+    parts = _LIST_SEPARATOR.split(text)
+    return parts if len(known) > 1 or all(map(str.isdigit, parts)) else matches
 
 
 def _instance(fragment: Fragment, attribute: Attribute) -> Instance | None:

@@ -4,6 +4,7 @@ from deepweave.records.area import Rated, Record, best_first, cut_records, rate_
 from deepweave.records.cells import Carrier, Cell
 from deepweave.records.context import Context
 from deepweave.records.evidence import cue_phrases
+from deepweave.records.outline import Outline
 from deepweave.records.ranking import Ranker, fitted_ranker
 from deepweave.records.readings import Form, Reading
 
@@ -12,6 +13,7 @@ __all__ = [
     "Cell",
     "Context",
     "Form",
+    "Outline",
     "Ranker",
     "Rated",
     "Reading",

@@ -21,6 +21,16 @@ def detail_nodes(context: Context, readings: list[Reading]) -> list[Node]:
             for first, end in reading.spans:
                 others[first] = max(end, others.get(first, 0))
     above = set(headline.ancestors())
+    for place in context.cues.get("recommendation", ()):
+        heading = outline.headings[outline.texts[place].index]
+        if heading and heading is not headline and heading.parent:
+            section = (
+                heading.parent
+                if heading.parent not in above
+                else outline.nodes[min(heading.end, len(outline.nodes) - 1)]
+            )
+            if section not in above and outline.anchors[section.end] > outline.anchors[section.index]:
+                others[section.index] = section.end
     kept, index = [], 0
     while index < len(outline.nodes):
         node = outline.nodes[index]
@@ -53,6 +63,6 @@ def _lists_other_things(reading: Reading, context: Context, headline: Node) -> b
     def is_teaser(span: Span) -> bool:
         first, last = outline.text_range(span)
         shows = outline.images[span[1]] > outline.images[span[0]] or money[last] > money[first]
-        return shows and outline.linked[last] - outline.linked[first] > max(6, 0.2 * outline.size_of(span))
+        return shows and outline.linked[last] - outline.linked[first] > max(6, 0.12 * outline.size_of(span))
 
     return sum(map(is_teaser, reading.spans)) >= 0.8 * len(reading.spans)

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from deepweave.ontology import Attribute, Lexicon, Phrases, load_cues, words_of
 from deepweave.records.outline import Outline, Span, running
-from deepweave.values import Hints, Kind, currency_code, find_mentions
+from deepweave.values import Hints, Kind, currency_code, find_mentions, is_year
 
 _LONGEST_READ = 160
 _BARE_AMOUNT = re.compile(r"\d{1,4}[.,]\d\d|\d{1,3}[.,]\d{3}(?:[.,]\d\d)?")
 # "1-20 of 345" and "21 to 40 von 345", in any language.
 _RANGE = re.compile(
-    r"(?<![\d.,])\d{1,4} ?(?:[-–~]|[^\W\d]{1,3}) ?\d{1,4} \(?[^\W\d]{1,7} (?:[^\W\d]{1,9} )?\d"
+    r"(?<![\d.,])(\d{1,4}) ?(?:[-–~]|[^\W\d]{1,3}) ?(\d{1,4}) \(?[^\W\d]{1,7} (?:[^\W\d]{1,9} )?\d"
 )
 _POSITIVE = re.compile(r"(?<![\w.,$])[1-9][\d.,]* [^\W\d]")
 _TELLING = frozenset(Kind) - {Kind.DECIMAL}
@@ -58,7 +58,11 @@ def read_signs(text: str, lexicon: Lexicon | None) -> Signs:
     words = words_of(text)
     kinds = _kinds(text)
     cues = frozenset([cue for hit in cue_phrases().among(words) for cue in hit.meanings])
-    if kinds and len(words) < 24 and (_RANGE.search(text) or ("results" in cues and _POSITIVE.search(text))):
+    if (
+        kinds
+        and len(words) < 24
+        and (_counts_results(text) or ("results" in cues and _POSITIVE.search(text)))
+    ):
         cues |= {"results"} if "noResults" in cues and not _POSITIVE.search(text) else {"results", "count"}
     if lexicon is None:
         return Signs(words, kinds, cues)
@@ -84,18 +88,21 @@ def read_signs(text: str, lexicon: Lexicon | None) -> Signs:
     return Signs(words, kinds, cues, named | values, values, weight, stop)
 
 
+def _counts_results(text: str) -> bool:
+    found = _RANGE.search(text)
+    return bool(
+        found and int(found[1]) % 10 in (0, 1) and int(found[1]) <= int(found[2]) <= int(found[1]) + 250
+    )
+
+
 def _kinds(text: str) -> frozenset[Kind]:
     mentions = find_mentions(text)
     kinds = {mention.kind for mention in mentions}
     if (len(text) <= 4 and currency_code(text, _NO_HINTS)) or (mentions and _BARE_AMOUNT.fullmatch(text)):
         kinds.add(Kind.MONEY)
-    if any(_is_year(text[m.start : m.end]) for m in mentions):
+    if any(is_year(text[m.start : m.end]) for m in mentions):
         kinds.add(Kind.YEAR)
     return frozenset(kinds)
-
-
-def _is_year(text: str) -> bool:
-    return len(text) == 4 and text.isdigit() and text[:2] in ("19", "20")
 
 
 class Evidence:

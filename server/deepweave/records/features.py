@@ -122,6 +122,7 @@ def _headline(context: Context, blocks: list[Reading]) -> Features:
         "headline heads a list": heads,
         "headline describes a list": describes,
         "share of a priced list": rival.size / outline.size[-1] if rival else 0.0,
+        "mostly a priced list": bool(rival and rival.size > 0.45 * outline.size[-1]),
         "length of a priced list": log1p(min(len(rival.spans), 30)) if rival else 0.0,
         "headline then quantity box": any(
             n.tag in ("input", "select") and _QUANTITY.search(n.get("name")) for n in near
@@ -426,7 +427,10 @@ def _holds_two(reading: Reading) -> bool:
     for start, end in reading.spans:
         count, index = 0, start
         while index < end:
-            count += marks[index] == marks[start] and reading.outline.has_text(nodes[index])
+            alike = marks[index] == marks[start] and len(nodes[index].children) >= 0.8 * len(
+                nodes[start].children
+            )
+            count += alike and reading.outline.has_text(nodes[index])
             index = nodes[index].end
         openings.append(count)
     return max(openings) >= 2 * min(openings) and max(reading.sizes) > 1.4 * min(reading.sizes)

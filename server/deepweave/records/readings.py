@@ -85,7 +85,7 @@ class Likeness:
 
 def propose_readings(context: Context) -> list[Reading]:
     outline = context.outline
-    segmenter = Segmenter(outline)
+    segmenter = Segmenter(context)
     readings = _lists(context, segmenter)
     readings += [Reading(Form.SINGLE, (span,), outline) for span in _singles(context, segmenter)]
     if context.headline:

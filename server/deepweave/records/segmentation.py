@@ -8,7 +8,8 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from deepweave.pages import Node
-from deepweave.records.outline import Outline, Span
+from deepweave.records.context import Context
+from deepweave.records.outline import Span
 from deepweave.records.pivots import Group
 
 _MOST_LEADING_SIBLINGS = 5
@@ -32,8 +33,9 @@ class Run(NamedTuple):
 
 
 class Segmenter:
-    def __init__(self, outline: Outline) -> None:
-        self._outline = outline
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._outline = context.outline
         self._siblings: dict[Node, Siblings] = {}
 
     def siblings(self, parent: Node) -> Siblings:
@@ -76,8 +78,8 @@ class Segmenter:
             steps = sorted(b - a for a, b in pairwise(starts))
             usual = steps[len(steps) // 2] if steps else min(starts[0], len(siblings.nodes) - starts[0])
             if 1 < usual <= _MOST_SIBLINGS:
-                for first in ([], [max(0, starts[0] - usual)] * bool(starts[0])):
-                    for chosen in (first + list(starts), first + list(starts[:-1])):
+                for opened in ([max(0, starts[0] - usual), *starts] if starts[0] else starts[1:], starts):
+                    for chosen in (list(opened), list(opened[:-1])):
                         if len(chosen) > 1:
                             yield self._cut([(siblings, chosen)])
 
@@ -96,11 +98,15 @@ class Segmenter:
             for start, end in pairwise([*starts, min(len(siblings.nodes), starts[-1] + longest)]):
                 run = Run(siblings, start, end)
                 for place in range(start + (1 if start == starts[-1] else usual), end):
-                    if self._mark(run, place) not in common:
+                    if self._mark(run, place) not in common or self._is_pager(siblings.nodes[place]):
                         end = place
                         break
                 spans.append((siblings.nodes[start].index, siblings.nodes[end - 1].end))
         return tuple(spans)
+
+    def _is_pager(self, node: Node) -> bool:
+        first, last = self._outline.text_range((node.index, node.end))
+        return self._context.holds("pager", first, last) or self._context.holds("count", first, last)
 
     def _mark(self, run: Run, place: int) -> tuple[object, ...]:
         node, gap = run.siblings.nodes[place], run.siblings.gaps[place]

@@ -2,6 +2,7 @@
 
 from deepweave.values.columns import read_column
 from deepweave.values.currencies import currency_code
+from deepweave.values.dates import is_year
 from deepweave.values.folding import fold
 from deepweave.values.kinds import Hints, Kind, Mention, Reading, Scalar
 from deepweave.values.likeness import person_likeness
@@ -17,6 +18,7 @@ __all__ = [
     "currency_code",
     "find_mentions",
     "fold",
+    "is_year",
     "person_likeness",
     "read_column",
     "split_people",

@@ -224,3 +224,8 @@ def _is_plain(text: str, month: Word[Meanings]) -> bool:
     """Whether a word can hardly be anything but a month."""
     is_verb = text[month.start : month.end] == "may" and word_follows(text, month.end)
     return month.spelling not in _ORDINARY_WORDS and not is_verb
+
+
+def is_year(text: str) -> bool:
+    """Whether a bare number could be a year of the printed age."""
+    return len(text) == 4 and text.isdecimal() and "1500" <= text < "2100"
