@@ -36,7 +36,7 @@ TELLING_CLUES = (
 class Example:
     source: Labelled
     weight: float
-    options: list[tuple[str, Features]]  # role and features
+    options: list[tuple[str, Features, Features]]  # role, traits and clues
     right: list[bool]  # none where the attribute should stay empty
 
 
@@ -64,7 +64,7 @@ def examples_of(labelled: Labelled, page: Page, ranker: Ranker) -> list[Example]
             labelled,
             scale * count * weight,
             [
-                (option.role, option.traits | option.clues | dict.fromkeys(said, 1.0))
+                (option.role, option.traits, option.clues | dict.fromkeys(said, 1.0))
                 for option, said, _ in options
             ],
             [is_right for _, _, is_right in options],

@@ -25,11 +25,13 @@ def fit_model(examples: list[Example]) -> Model:
     columns: list[int] = []
     row_starts = [0]
     for example in examples:
-        for role, features in example.options:
-            for name, value in features.items():
+        for role, traits, clues in example.options:
+            for name, value in (traits | clues).items():
                 if value:
-                    columns += (index.setdefault((owner, name), len(index)) for owner in (ANY_ROLE, role))
-                    cells += (value, value)
+                    # How a column looks means something else for each role; a clue means much the same.
+                    owners = (ANY_ROLE, role) if name not in traits or name in PRIORS[ANY_ROLE] else (role,)
+                    columns += (index.setdefault((owner, name), len(index)) for owner in owners)
+                    cells += [value] * len(owners)
             row_starts.append(len(cells))
     values = csr_matrix((cells, columns, row_starts), shape=(len(row_starts) - 1, len(index)))
     counts = np.array([len(example.options) for example in examples])

@@ -1,6 +1,16 @@
 """Columns to attributes."""
 
-from deepweave.annotation.pipeline import annotate_page
+from deepweave.annotation.domains import DomainPoll
+from deepweave.annotation.pipeline import Analysis, Method, analyse, annotate_page
 from deepweave.annotation.results import AnnotatedRecord, Annotation, Value
 
-__all__ = ["AnnotatedRecord", "Annotation", "Value", "annotate_page"]
+__all__ = [
+    "Analysis",
+    "AnnotatedRecord",
+    "Annotation",
+    "DomainPoll",
+    "Method",
+    "Value",
+    "analyse",
+    "annotate_page",
+]

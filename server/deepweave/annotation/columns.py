@@ -105,8 +105,15 @@ def build_columns(
         for fragment, reading in column.read(Kind.MONEY).items()
         if reading and isinstance(reading.value, Decimal)
     }
-    for record, lead in zip(records, leads, strict=True):
-        rank_amounts([(fragment, amounts[fragment]) for fragment in record if fragment in amounts], lead)
+    percents: list[list[Decimal]] = [[] for _ in records]
+    for column in coarse:
+        for fragment, reading in column.read(Kind.PERCENT).items() if column.form is Kind.PERCENT else ():
+            if reading and isinstance(reading.value, Decimal):
+                percents[fragment.record].append(reading.value)
+    for record, shares, lead in zip(records, percents, leads, strict=True):
+        rank_amounts(
+            [(fragment, amounts[fragment]) for fragment in record if fragment in amounts], shares[:4], lead
+        )
         rank_series(record, lexicon.ontology)
     for column in coarse:
         _members(column)

@@ -51,7 +51,12 @@ def fragments_of(number: int, cells: list[Cell], labels: Labels, lexicon: Lexico
             opens = piece.start == pieces[0].start
             after, units = piece.after, piece.units
             if piece.end == last and 0 < len(next_text) <= _LONGEST_NEIGHBOUR and next_text[-1] != ":":
-                after = after or lexicon.aliases.exact(next_text)
+                if (
+                    piece.form in (Kind.DECIMAL, Kind.MONEY)
+                    or not next_text[0].isascii()
+                    or next_text[0] in "(["
+                ):
+                    after = after or lexicon.aliases.exact(next_text)
                 if piece.form is Kind.DECIMAL:
                     units = units or lexicon.units.exact(next_text)
             before = piece.before or (neighbour if opens else ())

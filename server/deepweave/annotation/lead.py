@@ -52,6 +52,9 @@ class Leads:
             texts[cell.slot].append(cell.text)
         for slot, column in texts.items():
             columns[slot] -= 3.0 * (len(column) > 3 and len(set(column)) == 1)
+            columns[slot] -= 2.0 * (
+                len(rated) > 4 and all(self.repeats[text] > 3 + len(rated) / 10 for text in column)
+            )
             if self._names_people and len(set(column)) > 2:
                 people = list(dict.fromkeys(column))[:8]
                 columns[slot] -= 2.0 * (sum(map(person_likeness, people)) > 0.65 * len(people))
@@ -69,6 +72,8 @@ class Leads:
         }
         captions = {cell.text for cell in record.cells if cell.carrier is Carrier.ATTRIBUTE}
 
+        signs = self._context.evidence.signs
+
         def prominence(place: int) -> float:
             cell = texts[place]
             link = outline.links[cell.node.index]
@@ -81,11 +86,17 @@ class Leads:
                 + 1.0 * (cell.text in captions)
                 + 0.5
                 * any(element.tag in ("b", "strong", "i", "cite") for element in nearest_elements(cell.node))
-                + min(letters, 20) / 12
+                + min(letters, 16) / 10
                 - 4.0 * (letters < 2 or cell.node.hidden or cell.text[-1] == ":")
                 - 2.0 * (stock or cell.text[0] in "([")
                 - 1.5 * self.is_template(cell)
-                - 0.25 * min(place, 8)
+                - 1.0
+                * (
+                    not link
+                    and bool(signs[outline.texts_before[cell.node.index]].values)
+                    and "," in cell.text
+                )
+                - 0.3 * min(place, 8)
             )
 
         return [(texts[place], prominence(place)) for place in range(min(len(texts), 30))]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from decimal import Decimal
 from functools import lru_cache
 from math import log
@@ -9,9 +10,11 @@ from math import log
 from deepweave.annotation.clues import EMBEDDED
 from deepweave.annotation.columns import Column
 from deepweave.annotation.cutting import KNOWN, MATCH, RUN, SEQUEL, WHOLE
+from deepweave.annotation.fragments import Fragment
 from deepweave.annotation.history import MINOR, Option
 from deepweave.annotation.traits import Features, Traits
 from deepweave.ontology import Attribute, Lexicon
+from deepweave.records import Carrier
 from deepweave.values import Kind, is_year
 
 # The kinds of attribute that each form of fragment can be a value of, without a clue that says so.
@@ -38,6 +41,8 @@ _LABELS = ("label", "header", "label holds alias", "alias before")
 _FROM_MARKUP = ("embedded as it", "equals the embedded")
 _SAY_THE_KIND = ("label", "header", "unit", *_FROM_MARKUP)
 _NAMED = (Kind.PERSON, Kind.ORGANIZATION, Kind.PLACE)
+_NEVER_IN_A_NAME = (Kind.MONEY, Kind.DATE, Kind.TIME, Kind.ISBN)
+_JOINED = re.compile(r"[A-Za-z0-9][-_+/.]?\||\|[-_/.]?[A-Za-z0-9]|\+\|")
 _COMMON = 0.3
 _USUAL = 0.8
 _WEAK_CLUES = frozenset(("outer class", "link target", "mentions instance", "earlier label holds alias"))
@@ -86,6 +91,8 @@ def options_for(column: Column, clues: dict[str, Features], traits: Traits, lexi
         if not own and (form != attribute.kind or role == MINOR or attribute.exceeds):
             features["no clue"] = 1.0
             features["log probability, no clue"] = features["log probability"]
+        if attribute.required:
+            features["required"] = 1.0
         if attribute.exceeds and not clues.get(attribute.exceeds, {}).keys().isdisjoint(_LABELS):
             features["labelled as the lower"] = 1.0
         if attribute.name in clues.get(EMBEDDED, ()) and own.keys().isdisjoint(_FROM_MARKUP):
@@ -123,12 +130,22 @@ def _could_be(column: Column, attribute: Attribute, role: str, clues: Features) 
         and all(Kind.MONEY in f.piece.holds for f in column.sample)
     ):
         return False
+    if kind is Kind.MONEY and all(
+        f.cell.carrier is Carrier.EMBEDDED and "zero" in f.rank for f in column.sample
+    ):
+        return False  # markup has no other way to say "price on request"
+    if kind is Kind.CODE and not any(map(_is_a_whole_word, column.sample)):
+        return False
     if kind is Kind.CODE and not any(
         len(t) <= 40 and t.count(" ") < 3 and any(map(str.isdigit, t)) for t in texts
     ):
         return False
     if kind is Kind.CHOICE and column.form == RUN and all(f.piece.spells for f in column.sample):
         return False  # the same values are a column of known values too
+    if kind in (*_NAMED, Kind.CHOICE) and all(
+        not f.piece.holds.isdisjoint(_NEVER_IN_A_NAME) for f in column.sample
+    ):
+        return False
     if kind in (Kind.CHOICE, Kind.PLACE) and all(len(text) > 80 for text in texts):
         return False
     wordless = all(f.piece.is_typed for f in column.sample)
@@ -142,6 +159,13 @@ def _could_be(column: Column, attribute: Attribute, role: str, clues: Features) 
     if role == MINOR or (kind is Kind.CHOICE and attribute.probability < _USUAL):
         return not _WEAK_CLUES.issuperset(clues) or (kind is Kind.INTEGER and bool(attribute.follows))
     return True
+
+
+def _is_a_whole_word(fragment: Fragment) -> bool:
+    start, end = fragment.span
+    return not _JOINED.search(
+        f"{fragment.cell.text[max(0, start - 2) : start]}|{fragment.cell.text[end : end + 2]}"
+    )
 
 
 def _misfits(column: Column, attribute: Attribute) -> float:

@@ -14,7 +14,7 @@ from deepweave.values import Kind
 _NEARBY = 12  # amounts, and cells
 
 
-def rank_amounts(amounts: list[tuple[Fragment, Decimal]], lead: int) -> None:
+def rank_amounts(amounts: list[tuple[Fragment, Decimal]], percents: list[Decimal], lead: int) -> None:
     """`lead` is the node that heads the record."""
     for fragment, amount in amounts:
         fragment.rank = () if amount else ("zero",)
@@ -35,6 +35,8 @@ def rank_amounts(amounts: list[tuple[Fragment, Decimal]], lead: int) -> None:
             "above the amount beside it": any(amount / 10 < other < amount for other in beside),
             "below another amount": any(amount < other for other in others),
             "far below another amount": any(amount * 5 < other for other in others),
+            "before a saving": any(_saves(amount, other, others, percents) for other in others),
+            "after a saving": any(_saves(other, amount, others, percents) for other in others),
             "a difference": any(amount < other and amount + other in others for other in others),
             "beside a struck amount": any(
                 other.cell.node.struck and abs(other.place - fragment.place) <= 3
@@ -43,6 +45,16 @@ def rank_amounts(amounts: list[tuple[Fragment, Decimal]], lead: int) -> None:
             ),
         }
         fragment.rank = tuple(name for name, holds in ranks.items() if holds)
+
+
+def _saves(high: Decimal, low: Decimal, amounts: set[Decimal], percents: list[Decimal]) -> bool:
+    """Whether the record states the step from one amount down to another, as a sum or in percent."""
+    if low >= high or low <= 0:
+        return False
+    step = high - low
+    return any(abs(100 * step / high - abs(percent)) <= 1 for percent in percents) or (
+        not percents and step < low and step in amounts
+    )
 
 
 def rank_series(record: list[Fragment], ontology: Ontology) -> None:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from deepweave.annotation.fragments import Fragment
 from deepweave.annotation.history import MINOR, History, Option, are_alike, naming_order
 from deepweave.annotation.model import Model
-from deepweave.ontology import Ontology
+from deepweave.ontology import Ontology, words_of
 from deepweave.values import Kind, Reading
 
 BEAM = 8
@@ -181,4 +181,5 @@ def _same_value(first: Fragment, second: Fragment) -> bool:
     a, b = first.piece, second.piece
     if (a.spells or b.spells) and a.known and b.known:
         return a.known[0] == b.known[0]
-    return a.text in b.text or b.text in a.text
+    own, other = ("".join(words_of(piece.text)) for piece in (a, b))
+    return own in other or other in own

@@ -15,6 +15,7 @@ from deepweave.values import Kind, Scalar, read_column, split_people
 _AS_SHOWN = (Kind.TEXT, Kind.PERSON, Kind.ORGANIZATION, Kind.CODE)
 _ELLIPSIS = re.compile(r" ?(\.\.\.|…)$")
 _LIST_SEPARATOR = re.compile(r" ?[,+/&、·] ?")
+_CODE_BESIDE = re.compile(r"[^(),–→-]{0,20}\((\w{2,5})\)")
 _RANK = re.compile(r"#?\d{1,4} ?[.)] +(?=\S)")
 
 
@@ -36,7 +37,7 @@ def type_fragment(
         return [Typed(value, value) for value in several]
     if kind in _AS_SHOWN:
         return [Typed(text, text)]
-    instance = _instance(fragment, attribute)
+    instance = _instance(fragment, attribute, lexicon)
     if kind in (Kind.CHOICE, Kind.PLACE):
         return [Typed(instance.value if instance else text, text)]
     if instance and not isinstance(fragment.piece.form, Kind):
@@ -72,9 +73,12 @@ def _several(text: str, attribute: Attribute, lexicon: Lexicon) -> list[str]:
     return parts if len(known) > 1 or all(map(str.isdigit, parts)) else matches
 
 
-def _instance(fragment: Fragment, attribute: Attribute) -> Instance | None:
+def _instance(fragment: Fragment, attribute: Attribute, lexicon: Lexicon) -> Instance | None:
     """The instance that a text stands for; a code that it shows outranks the name beside it."""
     known = [known.instance for known in fragment.piece.known if known.attribute == attribute.name]
+    if attribute.kind is Kind.PLACE and (code := _CODE_BESIDE.match(fragment.cell.text, fragment.span[1])):
+        beside = [k.instance for k in lexicon.instances.exact(code[1]) if k.instance.value == code[1]]
+        return next(iter(beside + known), None)
     shown = [
         instance for instance in known if instance.value.isupper() and instance.value in fragment.piece.text
     ]
