@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from deepweave.settings import Settings, load_settings
     from deepweave.workspace import (
         IngestReport,
+        Inspection,
         PageReport,
         PageResult,
         PageWarning,
@@ -26,6 +27,9 @@ if TYPE_CHECKING:
         Workspace,
         extract,
         extract_pages,
+        inspect,
+        inspect_pages,
+        suggest_domain,
     )
 
     __version__: str
@@ -33,6 +37,7 @@ if TYPE_CHECKING:
 __all__ = [
     "DeepweaveError",
     "IngestReport",
+    "Inspection",
     "OntologyError",
     "PageError",
     "PageReport",
@@ -48,8 +53,11 @@ __all__ = [
     "Workspace",
     "extract",
     "extract_pages",
+    "inspect",
+    "inspect_pages",
     "load_settings",
     "make_document",
+    "suggest_domain",
 ]
 
 _NOT_IN_WORKSPACE = {"Settings": "settings", "load_settings": "settings", "make_document": "pages"}

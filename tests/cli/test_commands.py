@@ -160,7 +160,7 @@ def test_query_formats(ingested, arguments, expected):
         (["query", "CLEAR ALL"], "read-only"),
         (["query", "gone.rq"], "gone.rq: neither a query nor a readable file"),
         (["query", PRICES, "--store", "nowhere"], "nowhere: there is no store"),
-        (["ingest", SHOP], "needs a domain"),
+        (["ingest", SHOP], "needs a domain: these pages look like books"),
         (["--config", "gone.toml", "set-aside"], "gone.toml"),
         (["set-aside", "--config", "gone.toml"], "gone.toml"),
     ],
@@ -202,9 +202,54 @@ def test_ctrl_c_is_quiet(tmp_path):
         assert not process.stderr.read().strip()
 
 
-@pytest.mark.parametrize("command", [["extract", "-f", "csv"], ["ingest"]])
+@pytest.mark.parametrize("command", [["extract", "-f", "csv"], ["ingest"], ["inspect"]])
 def test_a_missing_browser_is_one_error_before_any_work(tmp_path, command):
     done = run(*command, SHOP, "gone.html", "-d", "books", "--render", cwd=tmp_path, PATH=str(tmp_path))
     (line,) = done.stderr.splitlines()
     assert line.startswith("error: rendering needs ")
     assert (done.returncode, done.stdout, list(tmp_path.iterdir())) == (1, "", [])
+
+
+@pytest.mark.parametrize("command", ["extract", "inspect"])
+def test_a_fitting_domain_is_suggested_beside_the_data(tmp_path, command):
+    done = run(command, SHOP, "-f", "jsonl", cwd=tmp_path)
+    assert done.stderr.count("These pages look like books: add --domain books") == 1
+    assert {json.loads(line)["page"] for line in done.stdout.splitlines()} == {str(SHOP)}
+
+
+def test_inspect_prints_a_line_a_page_and_goes_on_after_a_bad_file(tmp_path):
+    (tmp_path / "none.html").write_text("<p>No results found.</p>")
+    done = run("inspect", "./none.html", "gone.html", SHOP, "-d", "books", "-f", "jsonl", cwd=tmp_path)
+    lines = map(json.loads, done.stdout.splitlines())
+    assert [(line["page"], line["records"]) for line in lines] == [("./none.html", 0), (str(SHOP), 3)]
+    assert (done.returncode, done.stderr) == (1, "error: gone.html: no such file or folder\n")
+
+
+def test_inspects_report_fits_80_columns_and_is_inert(tmp_path):
+    page = SHOP.read_text("utf-8").replace("The Salt Road", f"Salt\x1b[2J {'本' * 60}")
+    report = run("inspect", "-", "-d", "books", cwd=tmp_path, stdin=page.encode()).stdout
+    assert max(len(line) + line.count("本") for line in report.splitlines()) <= 80
+    assert "\x1b" not in report
+    for part in ("3 records", "list of 3", "ul.results > li.book", "[Author] Maria Okafor", "its label +"):
+        assert part in report
+
+
+def test_html_is_written_and_replaces_only_an_earlier_copy(tmp_path):
+    for name in ("a.html", "b.html"):
+        (tmp_path / name).write_bytes(SHOP.read_bytes())
+    for domain in ("products", "books"):
+        assert run("inspect", "a.html", "-d", domain, "--html", "out.html", cwd=tmp_path).returncode == 0
+    assert 'title="author">Maria Okafor</dw-mark>' in (tmp_path / "out.html").read_text("utf-8")
+    (tmp_path / "link.html").hardlink_to(tmp_path / "out.html")
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    for arguments, message in (
+        (["a.html", "--html", "./a.html"], "is the page itself"),
+        (["out.html", "--html", "link.html"], "is the page itself"),
+        (["--html", "a.html", "b.html"], "replaces only a file that it wrote"),
+        (["a.html", "b.html", "--html", "new.html"], "writes one page"),
+        (["a.html", "--html", "gone/new.html"], "gone/new.html: cannot be written"),
+    ):
+        done = run("inspect", *arguments, cwd=tmp_path)
+        assert (done.returncode, done.stdout) == (1, "")
+        assert message in done.stderr
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before

@@ -1,6 +1,14 @@
 """Columns to attributes."""
 
 from deepweave.annotation.domains import DomainPoll
+from deepweave.annotation.explanation import (
+    Difference,
+    ExplainedColumn,
+    ExplainedReading,
+    Reason,
+    explain_columns,
+    explain_readings,
+)
 from deepweave.annotation.pipeline import Analysis, Method, analyse, annotate_page
 from deepweave.annotation.results import AnnotatedRecord, Annotation, Value
 
@@ -8,9 +16,15 @@ __all__ = [
     "Analysis",
     "AnnotatedRecord",
     "Annotation",
+    "Difference",
     "DomainPoll",
+    "ExplainedColumn",
+    "ExplainedReading",
     "Method",
+    "Reason",
     "Value",
     "analyse",
     "annotate_page",
+    "explain_columns",
+    "explain_readings",
 ]

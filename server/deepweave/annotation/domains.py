@@ -24,8 +24,8 @@ from deepweave.values import Kind
 
 _MOST_PAGES = 3
 _MOST_RECORDS = 4
-_MOST_CELLS = 80  # of a page's records together, which bounds the time
-_LONGEST_CELL = 200
+_MOST_CELLS = 64  # of a page's records together, which bounds the time
+_LONGEST_CELL = 120
 _LONG_NUMBER = re.compile(r"[0-9][0-9-]{5}")
 _USUAL, _ESSENTIAL = 0.4, 0.9  # probabilities of appearing
 _SURE = 0.5
@@ -42,15 +42,18 @@ class DomainPoll:
     def __init__(self, pages: int) -> None:
         self._pages = pages
         self._votes: list[str | None] = []
+        self._effort = 0
 
     def wants(self, place: int) -> bool:
         """Whether the page at this place in the batch should be asked, given those asked so far."""
-        return _MOST_PAGES * (place + 1) > len(self._votes) * self._pages and len(self._votes) < _MOST_PAGES
+        return _MOST_PAGES * (place + 1) > len(self._votes) * self._pages and self._effort < _MOST_PAGES
 
     def ask(self, context: Context, readings: list[Rated]) -> None:
         """The first reading is the page's own. A page without records has no say."""
         if records := _first_records(context, readings):
-            self._votes.append(_fitting_domain(records, readings[0].reading.form, context))
+            form = readings[0].reading.form
+            self._effort += 2 if form is Form.DETAIL else 1  # each of its texts is a column of its own
+            self._votes.append(_fitting_domain(records, form, context))
 
     @property
     def domain(self) -> str | None:
@@ -78,17 +81,16 @@ class _Trial:
 
     @property
     def is_identified(self) -> bool:
-        return any(a.identifies and a.name in self.recognised for a in self.telling)
+        """One in eleven bare numbers passes a check digit, so an identifier needs a label or some company."""
+        codes = {a.name for a in self.telling if a.identifies} & self.recognised
+        return bool(codes & self.labelled or (codes and len(self._shown) > 1))
 
     @property
     def fits(self) -> bool:
-        """Labels alone do not settle it: the news has authors too."""
-        return (
-            len(self._shown) >= (3 if self.form is Form.DETAIL else 2)
-            and (self._essential <= self.found or self._share >= _AMPLE_SHARE)
-            and not self.recognised.isdisjoint(a.name for a in self._shown)
-            and self._share >= _LEAST_SHARE
-        )
+        """A few telling attributes do only beside the essential ones: the news has authors too."""
+        if len(self._shown) < self._fewest_signs:
+            return False
+        return self._share >= (_LEAST_SHARE if self._essential <= self.found else _AMPLE_SHARE)
 
     def may_fit(self, title: str) -> bool:
         """Whether there is enough of this domain to keep the general one from being the answer."""
@@ -99,10 +101,14 @@ class _Trial:
         )
 
     def is_offer(self, records: list[Record]) -> bool:
-        """An amount needs two more signs, since it may be a salary or a figure in the news."""
+        """An amount needs more signs, since it may be a salary or a figure in the news."""
         pictured = 2 * sum(any(node.tag == "img" for node in each.nodes) for each in records) > len(records)
         further = {a.name for a in self._attributes} & (self.labelled | self.recognised)
-        return self._essential <= self.found and pictured + len(further) > 1
+        return self._essential <= self.found and pictured + len(further) >= self._fewest_signs
+
+    @property
+    def _fewest_signs(self) -> int:
+        return 3 if self.form is Form.DETAIL else 2
 
     @property
     def _attributes(self) -> list[Attribute]:

@@ -1,5 +1,6 @@
 """The commands and their options. Each imports what it needs when it runs, so that help is quick."""
 
+import gc
 import os
 import sys
 from enum import StrEnum
@@ -15,6 +16,8 @@ import deepweave
 if TYPE_CHECKING:
     from deepweave.settings import Settings
 
+_YOUNG_OBJECTS = 100_000
+
 app = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
@@ -24,6 +27,7 @@ app = typer.Typer(
 )
 
 RecordFormat = StrEnum("RecordFormat", "table jsonl csv turtle")
+ReportFormat = StrEnum("ReportFormat", "text jsonl")
 RowFormat = StrEnum("RowFormat", "table jsonl csv")
 AnswerFormat = StrEnum("AnswerFormat", "table csv tsv json jsonl xml turtle ntriples jsonld rdfxml")
 
@@ -89,6 +93,31 @@ def extract(
     from deepweave.cli.extracting import run_extract
 
     raise typer.Exit(run_extract(pages, domain, source, format, _settings(context, config, render=render)))
+
+
+@app.command()
+def inspect(
+    context: Context,
+    pages: Pages,
+    domain: Domain = None,
+    render: Render = None,
+    format: Annotated[
+        ReportFormat, Option("--format", "-f", help="How to print the report.")
+    ] = ReportFormat.text,
+    html: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE",
+            readable=False,
+            help="Also write the page, with its records and fields highlighted.",
+        ),
+    ] = None,
+    config: Config = None,
+) -> None:
+    """Explain how pages are read, and why each column gets its attribute."""
+    from deepweave.cli.inspecting import run_inspect
+
+    raise typer.Exit(run_inspect(pages, domain, format, html, _settings(context, config, render=render)))
 
 
 @app.command()
@@ -171,6 +200,8 @@ def serve(
 
 
 def main() -> None:
+    # A page is tens of thousands of objects that all stay alive until it is done.
+    gc.set_threshold(_YOUNG_OBJECTS)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
     try:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import chain, groupby, islice
 
-from deepweave.cli.messages import ProgressBar, counted, say, say_trouble
+from deepweave.cli.messages import ProgressBar, counted, say, say_suggestion, say_trouble
 from deepweave.errors import PageError
 from deepweave.ontology import Ontology, load_ontology
 from deepweave.settings import Settings
@@ -23,7 +23,10 @@ def run_extract(
     tally: Counter[str] = Counter()
     # Lines that stream to the same terminal show the progress themselves.
     progress = ProgressBar(format == "table" or not sys.stdout.isatty())
-    outcomes = extract_pages(pages, ontology, source=source, settings=settings, progress=progress)
+    suggested: list[str] = []
+    outcomes = extract_pages(
+        pages, ontology, source=source, settings=settings, progress=progress, on_suggestion=suggested.append
+    )
     with closing(progress), closing(outcomes):
         first = list(islice(outcomes, 1))  # a batch that cannot start must not leave a header behind
         results = _reported(chain(first, outcomes), tally)
@@ -39,6 +42,8 @@ def run_extract(
             progress.close()
             _print_tables(records, ontology)
     sys.stdout.flush()
+    if suggested:
+        say_suggestion(suggested[0])
     failed = tally["failed"]
     say(f"{counted(tally['pages'], 'page')}, {counted(tally['records'], 'record')}, {failed:,} failed")
     return 1 if failed else 0

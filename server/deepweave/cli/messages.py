@@ -30,6 +30,10 @@ def say_trouble(page: PageResult | PageReport | PageError) -> None:
         say(f"{page.page}: no records: {page.why_empty}")
 
 
+def say_suggestion(domain: str) -> None:
+    say(f"These pages look like {domain}: add --domain {domain} for typed, named fields.")
+
+
 class ProgressBar:
     """Appears on a terminal once a run has lasted a second, and leaves no trace."""
 

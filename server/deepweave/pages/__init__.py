@@ -1,6 +1,7 @@
 """Bytes to a page tree."""
 
 from deepweave.pages.document import Document
+from deepweave.pages.highlighting import Mark, highlight, is_highlighted
 from deepweave.pages.inputs import find_inputs
 from deepweave.pages.markup import Item, embedded_items
 from deepweave.pages.page import Page, parse_page
@@ -16,6 +17,7 @@ __all__ = [
     "Box",
     "Document",
     "Item",
+    "Mark",
     "Node",
     "Origin",
     "Page",
@@ -23,6 +25,8 @@ __all__ = [
     "SourceNamer",
     "embedded_items",
     "find_inputs",
+    "highlight",
+    "is_highlighted",
     "make_document",
     "origin_of",
     "parse_page",

@@ -54,7 +54,7 @@ class Page:
         return min(found, key=is_relative, default=None) if self.base else next(iter(found), None)
 
     def node_of(self, element: LexborNode) -> Node | None:
-        """The node for an element of `dom`, if it is content."""
+        """The node for an element or a text of `dom`, if it is content."""
         return self._elements.get(element.mem_id)
 
     @cached_property

@@ -48,7 +48,7 @@ class Node:
         self.index = index
         self.end = index + 1
         self.children: list[Node] = []
-        self.dom_id = 0  # an element's `mem_id` in the parser's tree
+        self.dom_id = 0  # its `mem_id` in the parser's tree
         self.text = ""
         self.spaced = True  # whether white space or a block's edge precedes this text
         self.box: Box | None = None
@@ -91,6 +91,7 @@ def build_nodes(body: LexborNode, limit: int = sys.maxsize) -> list[Node]:
             if text := " ".join((raw if raw.isascii() else raw.translate(_INVISIBLE)).split()):
                 node = Node(TEXT, _NO_ATTRS, parent, len(nodes))
                 node.text, node.spaced = text, spaced or raw[0].isspace()
+                node.dom_id = source.mem_id
                 nodes.append(node)
                 spaced = raw[-1].isspace()
             elif raw:

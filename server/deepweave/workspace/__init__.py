@@ -1,4 +1,4 @@
-"""The public Python API: extract, ingest and query."""
+"""The public Python API: extract, inspect, ingest and query."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -15,13 +15,16 @@ from deepweave.workspace.results import (
 )
 
 if TYPE_CHECKING:
+    from deepweave.workspace.analyses import suggest_domain
     from deepweave.workspace.extraction import extract, extract_pages
+    from deepweave.workspace.inspection import Inspection, inspect, inspect_pages
     from deepweave.workspace.turtle import write_turtle
     from deepweave.workspace.workspace import Workspace
 
 __all__ = [
     "FORMATS",
     "IngestReport",
+    "Inspection",
     "MediaTypes",
     "PageReport",
     "PageResult",
@@ -34,8 +37,11 @@ __all__ = [
     "csv_lines",
     "extract",
     "extract_pages",
+    "inspect",
+    "inspect_pages",
     "json_line",
     "one_line",
+    "suggest_domain",
     "write_turtle",
 ]
 
@@ -43,6 +49,10 @@ __all__ = [
 _MODULES = {
     "extract": "extraction",
     "extract_pages": "extraction",
+    "inspect": "inspection",
+    "inspect_pages": "inspection",
+    "Inspection": "inspection",
+    "suggest_domain": "analyses",
     "write_turtle": "turtle",
     "Workspace": "workspace",
 }

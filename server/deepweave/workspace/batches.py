@@ -52,12 +52,12 @@ def each_page(
     inputs: list[Input], read: Reader, step: Callable[[Page], Result], progress: Progress | None = None
 ) -> Iterator[Result | PageError]:
     for done, item in enumerate(inputs, 1):
-        yield _run(item, read, step)
+        yield run_step(item, read, step)
         if progress:
             progress(done, len(inputs))
 
 
-def _run(item: Input, read: Reader, step: Callable[[Page], Result]) -> Result | PageError:
+def run_step(item: Input, read: Reader, step: Callable[[Page], Result]) -> Result | PageError:
     if isinstance(item, PageError):
         return item
     try:

@@ -4,23 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Generator
 from decimal import Decimal
-from functools import partial
-from pathlib import Path
 from typing import Any
 
-from deepweave.annotation import AnnotatedRecord, Annotation, annotate_page
+from deepweave.annotation import Analysis, AnnotatedRecord, Annotation
 from deepweave.errors import PageError
-from deepweave.ontology import Ontology, load_ontology
-from deepweave.pages import Origin, Page, SourceNamer, origin_of
+from deepweave.ontology import Ontology
+from deepweave.pages import Origin, SourceNamer, origin_of
+from deepweave.records import Context
 from deepweave.settings import Settings
 from deepweave.values import Scalar
+from deepweave.workspace.analyses import Domain, OnSuggestion, each_analysis, ontology_of
 from deepweave.workspace.batches import (
     Pages,
     Progress,
     checked_source,
-    each_page,
-    inputs_of,
-    page_reader,
     settings_with,
 )
 from deepweave.workspace.results import PageResult, Record, Records, announce
@@ -28,7 +25,7 @@ from deepweave.workspace.results import PageResult, Record, Records, announce
 
 def extract(
     pages: Pages,
-    domain: str | Path | Ontology | None = None,
+    domain: Domain = None,
     *,
     source: str | None = None,
     render: bool | None = None,
@@ -52,33 +49,34 @@ def extract(
 
 def extract_pages(
     pages: Pages,
-    domain: str | Path | Ontology | None = None,
+    domain: Domain = None,
     *,
     source: str | None = None,
     render: bool | None = None,
     settings: Settings | None = None,
     progress: Progress | None = None,
+    on_suggestion: OnSuggestion | None = None,
 ) -> Generator[PageResult | PageError]:
-    """Like `extract`, a page at a time. A page that cannot be read comes as its error."""
+    """Like `extract`, a page at a time. A page that cannot be read comes as its error.
+
+    Without a domain, `on_suggestion` gets the built-in one that clearly fits, after the last page.
+    """
     settings = settings_with(settings, render)
-    source = checked_source(source)
-    ontology = load_ontology(domain) if isinstance(domain, str | Path) else domain
-    step = partial(_read, ontology=ontology, min_confidence=settings.min_confidence)
-    namer = SourceNamer()
-    with page_reader(settings) as read:
-        for result in each_page(inputs_of(pages), read, step, progress):
-            if isinstance(result, PageError):
-                yield result
-                continue
-            page, origin, annotation = result
-            named = source or namer.name(origin)
-            many = _many_valued(annotation, ontology)
-            records = [_record(page, named, each, many) for each in annotation.records]
-            yield PageResult(page, named, records, annotation)
+    source, ontology, namer = checked_source(source), ontology_of(domain), SourceNamer()
+    for result in each_analysis(pages, ontology, _read, settings, progress, on_suggestion):
+        if isinstance(result, PageError):
+            yield result
+            continue
+        page, origin, annotation = result
+        named = source or namer.name(origin)
+        many = _many_valued(annotation, ontology)
+        yield PageResult(
+            page, named, [_record(page, named, each, many) for each in annotation.records], annotation
+        )
 
 
-def _read(page: Page, ontology: Ontology | None, min_confidence: float) -> tuple[str, Origin, Annotation]:
-    return page.document.name, origin_of(page), annotate_page(page, ontology, min_confidence)
+def _read(context: Context, analysis: Analysis) -> tuple[str, Origin, Annotation]:
+    return context.page.document.name, origin_of(context.page), analysis.annotation
 
 
 def _many_valued(annotation: Annotation, ontology: Ontology | None) -> set[str]:

@@ -63,6 +63,8 @@ class Workspace:
         from deepweave.workspace.ingestion import ingest_pages
 
         source, time = checked_source(source), None if captured is None else _time(captured)
+        if domain is None:
+            raise self._no_domain(pages)
         with page_reader(settings_with(self.settings, render)) as read:
             version, is_new = self._version(domain)
             report = IngestReport(version.ontology.name, version.number, is_new)
@@ -142,12 +144,16 @@ class Workspace:
             columns, rows = reader.select((SPARQL / f"{name}.rq").read_text("utf-8"))
         return Rows(columns, (map(plain_value, row) for row in rows))
 
-    def _version(self, domain: str | Path | None) -> tuple[Version, bool]:
+    def _no_domain(self, pages: Pages) -> OntologyError:
+        from deepweave.workspace.analyses import suggest_domain
+
+        choices = f"one of {', '.join(builtin_domains())}, or the path of a Turtle file"
+        if fitting := suggest_domain(pages, settings=self.settings):
+            choices = f"these pages look like {fitting}, so add --domain {fitting}"
+        return OntologyError(f"ingest needs a domain: {choices}")
+
+    def _version(self, domain: str | Path) -> tuple[Version, bool]:
         """A name means the store's version. A file that differs from the store's is the next version."""
-        if domain is None:
-            raise OntologyError(
-                f"ingest needs a domain: one of {', '.join(builtin_domains())}, or the path of a Turtle file"
-            )
         name = str(domain).strip()
         is_builtin = isinstance(domain, str) and name.lower() in builtin_domains()
         is_name = is_builtin or (isinstance(domain, str) and not Path(domain).is_file())

@@ -1,0 +1,121 @@
+"""Why pages are read as they are."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from dataclasses import asdict, dataclass, field, fields
+from functools import partial
+from typing import Any
+
+from deepweave.annotation import (
+    Analysis,
+    Annotation,
+    ExplainedColumn,
+    ExplainedReading,
+    Method,
+    explain_columns,
+    explain_readings,
+)
+from deepweave.errors import DeepweaveError, PageError
+from deepweave.ontology import Ontology
+from deepweave.pages import Mark, Page, SourceNamer, highlight, origin_of
+from deepweave.records import Context
+from deepweave.settings import Settings
+from deepweave.values import Kind
+from deepweave.workspace.analyses import Domain, OnSuggestion, each_analysis, ontology_of
+from deepweave.workspace.batches import Pages, Progress, inputs_of, settings_with
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """One page's result with its reasons. docs/inspect.md describes the fields."""
+
+    page: str
+    source: str
+    address: str | None
+    language: str | None
+    query: list[str]
+    domain: str | None
+    rendered: bool
+    records: int
+    why_empty: str | None
+    readings_considered: int
+    readings: list[ExplainedReading]  # the chosen one first
+    columns: list[ExplainedColumn]
+    _tree: Page = field(repr=False)
+    _annotation: Annotation = field(repr=False)
+    _ontology: Ontology | None = field(repr=False)
+
+    def as_dict(self) -> dict[str, Any]:
+        """Plain data, as `deepweave inspect --format jsonl` prints it."""
+        data = {each.name: getattr(self, each.name) for each in fields(self) if each.repr}
+        return data | {name: list(map(asdict, data[name])) for name in ("readings", "columns")}
+
+    def html(self) -> str:
+        """The page with its records and fields highlighted. It runs nothing and requests nothing."""
+        records = self._annotation.records
+        # A currency or unit is part of the amount that it comes with.
+        units = {a.name for a in self._ontology.attributes if a.kind is Kind.UNIT} if self._ontology else ()
+        marks = [
+            Mark(value.node, name, value.shown, value.confidence)
+            for record in records
+            for name, values in record.values.items()
+            for value in values
+            if value.node is not None and name not in units
+        ]
+        count = f"{len(records):,} record{'s' * (len(records) != 1)}"
+        caption = f"{count}: {self.why_empty}" if self.why_empty else count
+        return highlight(self._tree, [record.place for record in records], marks, caption)
+
+
+def inspect(
+    page: Pages, domain: Domain = None, *, render: bool | None = None, settings: Settings | None = None
+) -> Inspection:
+    """Explain the result for one page."""
+    inputs = inputs_of(page)
+    if errors := [item for item in inputs if isinstance(item, PageError)]:
+        raise errors[0]
+    if len(inputs) != 1:
+        raise DeepweaveError(f"inspect takes one page, not {len(inputs):,}; inspect_pages takes any number")
+    readable = [item for item in inputs if not isinstance(item, PageError)]
+    (result,) = inspect_pages(readable, domain, render=render, settings=settings)
+    if isinstance(result, PageError):
+        raise result
+    return result
+
+
+def inspect_pages(
+    pages: Pages,
+    domain: Domain = None,
+    *,
+    render: bool | None = None,
+    settings: Settings | None = None,
+    progress: Progress | None = None,
+    on_suggestion: OnSuggestion | None = None,
+) -> Generator[Inspection | PageError]:
+    """Like `extract_pages`, with an explanation for each page in place of its records."""
+    settings = settings_with(settings, render)
+    explain = partial(_inspection, namer=SourceNamer(), rendered=settings.render)
+    return each_analysis(pages, ontology_of(domain), explain, settings, progress, on_suggestion)
+
+
+def _inspection(context: Context, analysis: Analysis, namer: SourceNamer, rendered: bool) -> Inspection:
+    page, method = context.page, Method()
+    ontology = context.lexicon.ontology if context.lexicon else None
+    return Inspection(
+        page=page.document.name,
+        source=namer.name(origin_of(page)),
+        address=page.address,
+        language=page.language,
+        query=sorted(context.query_words),
+        domain=ontology.name if ontology else None,
+        rendered=rendered,
+        records=len(analysis.annotation.records),
+        why_empty=analysis.annotation.why_empty,
+        readings_considered=len(analysis.readings),
+        readings=explain_readings(context, analysis, method.ranker),
+        columns=explain_columns(analysis, method.model),
+        _tree=page,
+        _annotation=analysis.annotation,
+        _ontology=ontology,
+    )
