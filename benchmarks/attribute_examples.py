@@ -18,7 +18,7 @@ from deepweave.values import Kind
 
 MOST_RECORDS = 16
 UNLABELLED_WEIGHT = 0.25
-# The corpus labels only some attributes. For the others these clues stand in for a label, the strongest first.
+# The corpus labels only some attributes. For the others these clues stand in, the strongest first.
 TELLING_CLUES = (
     "label",
     "header",

@@ -1,4 +1,4 @@
-"""What the weights of the attribute model are drawn towards, by role, so that what the corpus seldom shows counts."""
+"""What the attribute model's weights are drawn towards, so that what the corpus seldom shows still counts."""
 
 from deepweave.annotation.model import ANY_ROLE
 
@@ -55,9 +55,10 @@ PRIORS: dict[str, dict[str, float]] = {
         "inside a name": -3.0,
     },
     "choice": {"first of its list": 1.0, "instance": 1.0, "at the lead": -1.0},
+    "minor": {"label": 2.0, "header": 3.0},
     "isbn": {"bias": 2.5},
     "duration": {"bias": 1.0},
-    "usual choice": {"first of its list": 1.0, "bias": 1.5, "at the lead": 1.5},
+    "usual choice": {"first of its list": 1.0, "bias": 1.5, "at the lead": 1.5, "inside a name": 1.0},
     "money": {
         "zero": -8.0,
         "struck": -5.0,
@@ -74,6 +75,7 @@ PRIORS: dict[str, dict[str, float]] = {
         "bare number": -1.0,
         "first amount in detail": 1.0,
         "embedded in detail": 4.0,
+        "class": 1.5,
     },
     "higher money": {
         "struck": 6.0,
@@ -86,7 +88,7 @@ PRIORS: dict[str, dict[str, float]] = {
     "year": {"year": 2.0, "bias": 1.0, "at the lead": 1.0},
     "date": {"shows its kind": 1.5, "year": 1.5, "beside a date": -2.0, "inside a name": -3.0},
     "quantity": {"long number": 2.0, "grouped": 2.0, "short number": -1.5, **_COUNT},
-    "integer": {"in brackets": 1.5, **_COUNT},
+    "integer": {"in brackets": 4.0, "instance": 2.0, **_COUNT},
     "rating": {
         "shows its kind": 1.5,
         "control": -2.0,
@@ -101,6 +103,11 @@ PRIORS: dict[str, dict[str, float]] = {
         "in the address": 3.0,
         "no clue": -2.0,
         "fills its cell": 1.0,
+        "embedded as it": 3.0,
+        "label": 2.0,
+        "header": 2.0,
+        "bare number": -0.5,
+        "tenths": -2.0,
     },
     "time": _EARLIER_END,
     "place": _EARLIER_END,

@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from deepweave.ontology import Lexicon, lexicon_of, load_ontology
-from deepweave.pages import Page, parse_page, read_document
-from deepweave.settings import default_settings
+from deepweave.pages import Page, Renderer, parse_page, read_document
 
 SHARED = Path(os.environ.get("CORPUS_ROOT", Path(__file__).resolve().parents[2] / "shared"))
 sys.path.append(str(SHARED / "bench"))
@@ -57,8 +56,9 @@ class Labelled:
     def lexicon(self) -> Lexicon | None:
         return lexicon_of(load_ontology(self.domain)) if self.domain else None
 
-    def page(self) -> Page:
-        return parse_page(read_document(self.path, default_settings()))
+    def page(self, renderer: Renderer | None = None) -> Page:
+        document = read_document(self.path)
+        return renderer.render(document) if renderer else parse_page(document)
 
 
 def more_detail_pages() -> list[Labelled]:

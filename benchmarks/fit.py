@@ -16,7 +16,9 @@ from corpus import DOMAIN_SUITES, SUITES, Labelled, labelled_pages, more_detail_
 from fit_readings import fit_ranker
 
 from deepweave.annotation import model
+from deepweave.pages import Renderer
 from deepweave.records import Ranker, ranking
+from deepweave.settings import default_settings
 
 Result = TypeVar("Result")
 
@@ -32,6 +34,20 @@ def _reading_examples(labelled: Labelled) -> list[reading_examples.Example]:
 
 def _attribute_examples(ranker: Ranker, labelled: Labelled) -> list[attribute_examples.Example]:
     return attribute_examples.examples_of(labelled, labelled.page(), ranker)
+
+
+def rendered_examples() -> list[reading_examples.Example]:
+    """Every page with a domain and several, one or no results, and a third of the other lists."""
+    pages = [p for suite in SUITES for n, p in enumerate(labelled_pages(suite)) if p.domain or n % 3 == 0]
+    pages = [page for page in pages if page.truth["kind"] != "detail"]
+    return in_parallel(_rendered_examples, [pages[0::2], pages[1::2]])
+
+
+def _rendered_examples(pages: list[Labelled]) -> list[reading_examples.Example]:
+    with Renderer(default_settings()) as renderer:
+        return [
+            e for labelled in pages for e in reading_examples.examples_of(labelled, labelled.page(renderer))
+        ]
 
 
 def examples_for_ranker() -> list[reading_examples.Example]:
@@ -51,7 +67,7 @@ def save(ranker: Ranker, fitted: model.Model) -> None:
 
 
 def main() -> None:
-    ranker = fit_ranker(examples_for_ranker())
+    ranker = fit_ranker(examples_for_ranker() + rendered_examples())
     save(ranker, fit_attributes.fit_model(examples_for_model(ranker)))
 
 

@@ -59,7 +59,7 @@ def fit_model(examples: list[Example]) -> Model:
 
 
 def _bounds(own: float | None, shared: float | None) -> tuple[float | None, float | None]:
-    """The fit may halve or double a prior but not reverse it, neither directly nor through a role's own weight."""
+    """The fit may halve or double a prior but not reverse it, not even through a role's own weight."""
     if own is None and shared is None:
         return None, None
     limits = (KEPT_SHARE * own, 2 * own) if own else (-KEPT_SHARE * (shared or 0) / 2, (shared or 0) / 2)

@@ -12,11 +12,11 @@ from statistics import mean
 
 from corpus import Labelled, labelled_pages, matching
 
-from deepweave.ontology import load_cues
+from deepweave.ontology import lexicon_of, load_cues, load_ontology
 from deepweave.pages import TEXT, Node, Page, text_of
 from deepweave.records import Context, Form, Reading
 from deepweave.records.features import Features, describe_readings
-from deepweave.records.readings import propose_readings
+from deepweave.records.proposals import propose_readings
 
 
 @dataclass
@@ -29,7 +29,9 @@ class Example:
 
 
 def examples_of(labelled: Labelled, page: Page) -> list[Example]:
-    return list(_examples(labelled, page))
+    """A rendered page gives one example, since cutting results out of it would leave its boxes wrong."""
+    examples = _examples(labelled, page)
+    return [replace(next(examples), variant="rendered", weight=0.5)] if page.nodes[0].box else list(examples)
 
 
 def _examples(labelled: Labelled, page: Page) -> Iterator[Example]:
@@ -47,6 +49,11 @@ def _examples(labelled: Labelled, page: Page) -> Iterator[Example]:
     yield whole
     if lexicon:
         yield example("no domain", 0.3, Context(page, None), labelled.records)[0]
+    # A page's results are its results even where they show little of the domain that the user named.
+    if kind == "many" and labelled.domain != "products" and len(page.nodes) % 3 == 0:
+        yield example(
+            "another domain", 0.3, Context(page, lexicon_of(load_ontology("products"))), labelled.records
+        )[0]
     if kind == "detail" and (context := Context(page, lexicon)).items:
         context.items = []
         yield example("no markup", 0.5, context, labelled.records)[0]
@@ -67,7 +74,9 @@ def _examples(labelled: Labelled, page: Page) -> Iterator[Example]:
             largest = max(best.sizes[first : first + count], default=inf)
             cut = _keeping(page, best, range(first, first + count), said)
             truth = labelled.records[first : first + count] * are_results
-            yield example(variant, 0.4 if lexicon else 0.12, Context(cut, lexicon), truth)[0]
+            yield example(
+                variant, 0.4 if lexicon else 0.12 if count > 1 else 0.05, Context(cut, lexicon), truth
+            )[0]
 
 
 def _largest_record(labelled: Labelled) -> float:

@@ -2,6 +2,7 @@
 
 # Features whose direction is not in doubt. Their linear weights keep that sign, whatever a few sites suggest.
 FOR = {
+    *("drawn width", "gaps between records"),
     *("Corr values", "Corr values, single", "count just before", "with money or date"),
     *("before pager", "after pager", "beside results", "with query, single", "Corr coverage, single"),
     *("records", "share of page", "share of plain text", "share of links", "share of the largest list"),
@@ -14,11 +15,11 @@ FOR = {
     *("headline is h1", "headline echoes title", "headline then money", "one embedded offer"),
 }
 AGAINST = {
+    *("off centre", "drawn low"),
     *("a record holds two", "Corr likeliest lacking", "Corr likeliest lacking, single"),
     *(
         "holds pager",
         "Corr unevenness",
-        "records chain",
         "holds results, single",
         "long records",
         "many texts",
@@ -37,6 +38,16 @@ AGAINST = {
 # Where the corpus has too few cases to show how much a feature counts; in standard deviations.
 STRONG = {
     "records chain": -3.0,
+    "close in chrome or aside": -0.8,
+    "a finer cut is as complete": -1.0,
+    "in chrome": -0.6,
+    "in aside": -0.6,
+    "page is paged, detail": -0.3,
+    "offered instead": -1.0,
+    "adverts": -0.8,
+    "not drawn": -1.0,
+    "with advert": -0.7,
+    "part of a list, single": -0.5,
     "share of page, single": -0.5,
     "many texts, single": -0.3,
     "mostly a priced list": -0.8,
@@ -50,7 +61,7 @@ STRONG = {
     "Corr over a list": 0.8,
     "share of a priced list": -0.8,
 }
-# What many good pages lack. Each group is blanked in some copies of each page, so that the fit cannot lean on it.
+# What many good pages lack. Each group is blanked in some examples, so that the fit cannot lean on it.
 DISPENSABLE = (
     (
         "with link",

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from deepweave.annotation.columns import Column
+from deepweave.annotation.cutting import SEQUEL
 from deepweave.annotation.fragments import Fragment
 from deepweave.annotation.traits import Features
 from deepweave.ontology import Lexicon, split_humps, words_of
@@ -138,7 +139,7 @@ class Clues:
                 yield "instance with its broader" if instance.broader else "instance", attribute
             else:
                 yield "holds instance" if piece.text.count(" ") < 7 else "mentions instance", attribute
-        if piece.sequel:
+        if piece.form == SEQUEL:
             yield from each(
                 "after a broader instance",
                 (

@@ -9,13 +9,17 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from deepweave.ontology import Hit, Known, Lexicon
-from deepweave.values import Kind, Mention, find_mentions, is_year, person_likeness
+from deepweave.values import Kind, Mention, find_mentions, fold, is_year, person_likeness
 
-WHOLE, RUN, KNOWN, MATCH, SEQUEL = "whole", "run", "known", "match", "sequel"
+WHOLE = "whole"
+RUN = "run"  # words between separators, typed values or aliases
+KNOWN = "known"  # an instance in the ontology
+MATCH = "match"  # of an attribute's pattern
+SEQUEL = "sequel"  # an unknown word after an instance that has narrower ones
 
-_STRONG_SEPARATOR = re.compile(r"[|•·¦»→()\[\]（）【】]| [-–—/>]+ |--|\. (?=\d)")
+_STRONG_SEPARATOR = re.compile(r"[|•·¦»→()\[\]（）【】]| [-–—/>~]+(?= )|--|\. (?=\d)")
 _WEAK_SEPARATOR = re.compile(r"[,;，、/]|(?<=\w{3})\. ")
-_EDGES = " \t|•·¦»→,;:，、：/\\-–—*>#"
+_EDGES = " \t|•·¦»→,;:，、：/\\-–—*>#~"
 _GAP = _EDGES + "().[]（）"
 _SPLIT_CENTS = re.compile(r"\d[\d.,]{0,12} \d\d")
 _NEXT_WORD = re.compile(r" ([^\W_][\w-]*)")
@@ -34,7 +38,6 @@ class Piece:
     known: tuple[Known, ...]  # the instances that it spells, or failing that, holds
     spells: bool  # whether it is one of them and nothing else
     matches: tuple[str, ...]  # the attributes whose pattern it fits
-    sequel: bool  # whether it is an unknown word after an instance that has narrower ones
     holds: frozenset[str]  # the kinds of the mentions inside it
     before: tuple[str, ...]  # the attributes named by an alias just before it
     after: tuple[str, ...]
@@ -99,7 +102,7 @@ class _Cutter:
             if (word := _NEXT_WORD.match(text, hit.end)) and self._has_narrower(hit)
         ]
         self.matches = [
-            (name, *match.span((match.lastindex and 1) or 0))
+            (name, *match.span(1 if pattern.groups else 0))
             for name, pattern in lexicon.patterns
             for match in pattern.finditer(head)
         ]
@@ -111,23 +114,21 @@ class _Cutter:
         return self.attributes[attribute].kind
 
     def _is_plausible(self, hit: Hit[Known]) -> bool:
-        """Not a part of a longer word or of a typed value, nor an ordinary word that a code happens to spell."""
+        """Not part of a longer word or a typed value, nor an ordinary word that a code happens to spell."""
         text, spelled = self.text, self.text[hit.start : hit.end]
         previous = self.instances[-1] if self.instances else None
         after_another = previous is not None and previous.end + 1 >= hit.start
         glued = text[max(0, hit.start - 1) : hit.start]
         if glued.isascii() and glued.isalnum() and not (after_another or len(spelled) > 3):
             return False
-        if all(meaning.instance.broader for meaning in hit.meanings) and (
-            len(spelled) < 2 or spelled.isdigit()
-        ):
-            if not (after_another or hit.start == 0):
-                return False
-        if len(spelled) <= 3 and spelled.isalpha() and spelled.isascii() and not spelled.isupper():
+        is_slight = (len(spelled) < 2 or spelled.isdigit()) and all(m.instance.broader for m in hit.meanings)
+        if is_slight and not (after_another or hit.start == 0):
+            return False
+        if len(spelled) <= 3 and spelled.isalpha() and not (spelled.isupper() and spelled.isascii()):
             codes = all(
                 m.instance.value.isupper() and self._kind(m.attribute) is Kind.PLACE for m in hit.meanings
             )
-            if codes and any(m.instance.value == spelled.upper() for m in hit.meanings):
+            if codes and any(m.instance.value == fold(spelled).upper() for m in hit.meanings):
                 return False
         return not any(
             m.start < hit.end
@@ -186,7 +187,7 @@ class _Cutter:
             start = hit.end
 
     def _bound(self, edge: int, direction: int) -> str:
-        """What lies beside a run, past the punctuation: nothing, a typed value, a member of a list, or words."""
+        """What lies beside a run, past the punctuation: nothing, a typed value, a known value, or words."""
         side = self.text[:edge].rstrip(_GAP) if direction < 0 else self.text[edge:].lstrip(_GAP)
         if not side:
             return ""
@@ -232,7 +233,6 @@ class _Cutter:
             tuple(meaning for hit in held for meaning in hit.meanings),
             spells,
             tuple(name for name, first, last in self.matches if (first, last) == (start, end)),
-            form == SEQUEL,
             frozenset(holds),
             before[-1].meanings if before else (),
             after[0].meanings if after else (),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from deepweave.annotation.cutting import WHOLE, Piece, cut
 from deepweave.annotation.labels import Labels, Part
@@ -29,7 +30,6 @@ class Fragment:
     units: tuple[Known, ...]
     continues: bool  # whether only a comma or an "and" parts it from the cell before
     rank: tuple[str, ...] = ()  # how it compares with the record's other values of its kind
-
     member_of: str = ""  # the list that it is from, where its column mixes several
     leads_its_list: bool = False  # whether it is the record's first known value of its attribute
 
@@ -41,7 +41,7 @@ class Fragment:
 def fragments_of(number: int, cells: list[Cell], labels: Labels, lexicon: Lexicon) -> list[Fragment]:
     fragments = []
     texts = [cell for cell in cells if cell.carrier is Carrier.TEXT]
-    following = dict(zip(texts, texts[1:], strict=False))
+    following = dict(pairwise(texts))
     for place, cell, part, neighbour, continues in _parts(cells, labels, lexicon):
         text = cell.text[part.start : part.end]
         next_text = following[cell].text if cell in following and part.end == len(cell.text) else ""

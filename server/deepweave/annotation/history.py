@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -13,7 +12,6 @@ from deepweave.annotation.traits import Features
 from deepweave.ontology import Attribute, Ontology
 from deepweave.values import Kind
 
-_LINK_STEM = re.compile(r"(?<![\w.-])[A-Za-z_]+[=/]")
 MINOR = "minor"  # the role of an attribute that is named only on a clue
 _HOLDS_OTHERS = (Kind.NAME, Kind.TEXT)
 
@@ -89,22 +87,6 @@ def _relation(option: Option, earlier: Option) -> tuple[str, ...] | None:
 def _spell_the_same(column: Column, other: Column) -> bool:
     first, second = ({known.instance.value for known in c.sample[0].piece.known} for c in (column, other))
     return not first.isdisjoint(second)
-
-
-def are_alike(column: Column, other: Column) -> bool:
-    """Whether two columns repeat one piece of the template, as the people of a list or the legs of a journey do."""
-    first, second = column.fragments[0], other.fragments[0]
-    a, b = first.cell.node.parent, second.cell.node.parent
-    if a is None or b is None or (a.tag, a.get("class"), a.depth) != (b.tag, b.get("class"), b.depth):
-        return False
-    if _LINK_STEM.findall(a.get("href"))[:2] != _LINK_STEM.findall(b.get("href"))[:2]:
-        return False
-    if first.cell is second.cell:
-        return column.form == other.form and not column.overlaps(other)
-    said = [(f.piece.position, f.cell.header, f.cell.carrier, f.cell.node.hidden) for f in (first, second)]
-    return said[0] == said[1] and (
-        first.label == second.label or not max(first, second, key=lambda f: f.place).label
-    )
 
 
 def _compare_amounts(column: Column, other: Column) -> tuple[str, ...] | None:

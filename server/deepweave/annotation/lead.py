@@ -113,11 +113,11 @@ class Leads:
         return None
 
     def picture(self, number: int) -> tuple[str, Node] | None:
-        """The record's own picture: no icon, and not the button or placeholder that its neighbours show too."""
+        """The record's own picture: no icon, and no button or placeholder that its neighbours show too."""
         page, links = self._context.page, self._context.outline.links
         lead = self.cell(number)
         lead_link = links[lead.node.index]
-        found = []
+        found: list[tuple[bool, bool, int, str, Node]] = []
         for node in self._records[number].nodes:
             if node.tag == "img" and not _is_icon(node) and (address := page.image_of(node)):
                 shared = self._sources[node.get("src")] > max(1, len(self._records) // 4)

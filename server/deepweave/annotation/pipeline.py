@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
-from math import exp
+from dataclasses import dataclass, field
+from functools import partial
 
 from deepweave.annotation.assembly import assemble
 from deepweave.annotation.model import Model, fitted_model
@@ -11,6 +11,7 @@ from deepweave.annotation.plain import name_plainly
 from deepweave.annotation.results import Annotation
 from deepweave.annotation.search import BEAM, Naming, Search
 from deepweave.annotation.table import Table, build_table
+from deepweave.annotation.trial import after_trial, completeness_of
 from deepweave.ontology import Lexicon, Ontology, lexicon_of
 from deepweave.pages import Page
 from deepweave.records import (
@@ -18,21 +19,14 @@ from deepweave.records import (
     Form,
     Ranker,
     Rated,
+    Reading,
     Record,
-    best_first,
     cut_records,
     fitted_ranker,
     rate_readings,
 )
-from deepweave.values import Kind
 
 _FEWEST_TEXTS = 5
-# When the ranker is in doubt, its contenders are annotated on trial and the more complete ones gain.
-_SETTLED = 0.95
-_LEAST_CONTENDER = 0.005
-_MOST_CONTENDERS = 6
-_TRIAL_RECORDS = 5
-_PAR_COMPLETENESS, _AMPLE_COMPLETENESS, _COMPLETENESS_WEIGHT = 0.42, 0.57, 8.0
 
 
 @dataclass(frozen=True)
@@ -63,7 +57,7 @@ def annotate_page(page: Page, ontology: Ontology | None, min_confidence: float =
 def analyse(context: Context, min_confidence: float, method: Method) -> Analysis:
     readings, lexicon = rate_readings(context, method.ranker), context.lexicon
     if lexicon:
-        readings = _after_trial(readings, context, lexicon, method)
+        readings = after_trial(readings, context, partial(_completeness, context, lexicon, method, readings))
     reading = readings[0].reading
     if not (records := cut_records(reading, context, readings)):
         return Analysis(Annotation((), _why_empty(context)), readings)
@@ -83,34 +77,13 @@ def _name_columns(
     )
 
 
-def _after_trial(readings: list[Rated], context: Context, lexicon: Lexicon, method: Method) -> list[Rated]:
-    form = readings[0].reading.form
-    if form is not Form.SINGLE and sum(r.probability for r in readings if r.reading.form is form) > _SETTLED:
-        return readings
-    ranked = sorted(readings, key=lambda rated: -rated.probability)
-    odds = []
-    for place, rated in enumerate(ranked):
-        reading, completeness = rated.reading, 0.0
-        if reading.form is Form.EMPTY:
-            completeness = _PAR_COMPLETENESS
-        elif place < _MOST_CONTENDERS and rated.probability >= _LEAST_CONTENDER:
-            records = cut_records(replace(reading, spans=reading.spans[:_TRIAL_RECORDS]), context, readings)
-            _, namings = _name_columns(records, reading.form, context, lexicon, method)
-            completeness = min(completeness_of(namings, lexicon.ontology), _AMPLE_COMPLETENESS)
-        odds.append(rated.probability * exp(_COMPLETENESS_WEIGHT * completeness))
-    total = sum(odds)
-    return best_first(
-        [replace(rated, probability=odd / total) for rated, odd in zip(ranked, odds, strict=True)]
+def _completeness(
+    context: Context, lexicon: Lexicon, method: Method, readings: list[Rated], reading: Reading
+) -> float:
+    records = cut_records(reading, context, readings)
+    return completeness_of(
+        _name_columns(records, reading.form, context, lexicon, method)[1], lexicon.ontology
     )
-
-
-def completeness_of(namings: list[list[Naming]], ontology: Ontology) -> float:
-    """The share of its attributes that an average record has, the usual ones counting most."""
-    derived = (Kind.LINK, Kind.IMAGE, Kind.UNIT)
-    weights = {a.name: a.probability**2 for a in ontology.attributes if a.kind not in derived}
-    rows = [{naming.option.attribute.name: naming.confidence for naming in row} for row in namings]
-    found = sum(weights.get(name, 0.0) * confidence for row in rows for name, confidence in row.items())
-    return found / len(rows) / sum(weights.values()) if found else 0.0
 
 
 def _why_empty(context: Context) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 from typing import NamedTuple
 
 from deepweave.annotation.cutting import trim
@@ -15,7 +16,7 @@ from deepweave.pages import Node
 from deepweave.records import Carrier, Cell, Context, Form, Record
 from deepweave.values import Hints, Kind, find_mentions, read_column
 
-_LEAD, _LINK, _PICTURE = "title", "url", "image"
+_LEAD, _LINK, _PICTURE, _CURRENCY = "title", "url", "image", "currency"
 _LABELLED, _UNLABELLED = 0.9, 0.6
 _LAYOUT_WORDS = frozenset(
     [
@@ -76,15 +77,18 @@ def name_plainly(records: list[Record], form: Form, context: Context) -> list[An
     for (slot, label), entries in columns.items():
         is_lead = slot == lead_slot and not label
         unsaid = all(leads.is_template(entry.cell) for entry in entries) or form is Form.DETAIL
-        if not (label or is_lead) and (unsaid or 5 * len(entries) < len(records)):
+        if not (label or is_lead) and (unsaid or _counts_records(entries) or 5 * len(entries) < len(records)):
             for entry in entries:
                 leftovers[entry.record].append(entry.text)
             continue
         kind = Kind.TEXT if is_lead else _common_kind(entries)
-        name = label or (_LEAD if is_lead else _markup_name(entries[0].cell.node) or str(kind))
+        unlabelled = str(kind) if kind is not Kind.TEXT else _markup_name(entries[0].cell.node) or str(kind)
+        name = label or (_LEAD if is_lead else unlabelled)
         name = _free_name(name, [rows[entry.record] for entry in entries])
-        for entry, value in zip(entries, _values(entries, kind, hints, bool(label)), strict=True):
+        for entry, (value, currency) in zip(entries, _values(entries, kind, hints, bool(label)), strict=True):
             rows[entry.record][name] = (value,)
+            if currency:
+                _add_currency(rows[entry.record], name, replace(value, typed=currency, shown=currency))
     for number, row in enumerate(rows):
         for name, found in (
             (_LINK, leads.link(number, leads.cell(number))),
@@ -117,6 +121,13 @@ def _columns(records: list[Record], labels: Labels) -> dict[tuple[int | str, str
     return columns
 
 
+def _counts_records(entries: list[_Entry]) -> bool:
+    numbers = [entry.text.strip(".)# ") for entry in entries]
+    if len(entries) < 3 or not all(number.isdecimal() and len(number) < 7 for number in numbers):
+        return False
+    return len({int(number) - entry.record for number, entry in zip(numbers, entries, strict=True)}) == 1
+
+
 def _common_kind(entries: list[_Entry]) -> Kind:
     kinds = set()
     for entry in entries:
@@ -129,14 +140,25 @@ def _common_kind(entries: list[_Entry]) -> Kind:
     return kinds.pop() if len(kinds) == 1 and Kind.LINK not in kinds else Kind.TEXT
 
 
-def _values(entries: list[_Entry], kind: Kind, hints: Hints, labelled: bool) -> list[Value]:
+def _values(
+    entries: list[_Entry], kind: Kind, hints: Hints, labelled: bool
+) -> list[tuple[Value, str | None]]:
     texts = [entry.text for entry in entries]
     readings = [None] * len(texts) if kind is Kind.TEXT else read_column(kind, texts, hints)
     confidence = _LABELLED if labelled else _UNLABELLED
     return [
-        Value(reading.value if reading else entry.text, entry.text, confidence, entry.cell.node.index)
+        (
+            Value(reading.value if reading else entry.text, entry.text, confidence, entry.cell.node.index),
+            reading.unit if reading else None,
+        )
         for entry, reading in zip(entries, readings, strict=True)
     ]
+
+
+def _add_currency(row: dict[str, tuple[Value, ...]], amount: str, currency: Value) -> None:
+    """One column for a record's currency, and a further one for an amount in another."""
+    if row.setdefault(_CURRENCY, (currency,))[0].typed != currency.typed:
+        row[f"{amount} {_CURRENCY}"] = (currency,)
 
 
 def _markup_name(node: Node) -> str:
@@ -146,7 +168,7 @@ def _markup_name(node: Node) -> str:
     if not names or any(map(str.isdigit, names[0])):
         return ""
     word = split_humps(names[0]).replace("_", " ").replace("-", " ").lower().rpartition(" ")[2]
-    return word if len(word) > 2 and word.isalpha() and word not in _LAYOUT_WORDS | {_LEAD, _LINK} else ""
+    return word if len(word) > 3 and word.isalpha() and word not in _LAYOUT_WORDS | {_LEAD, _LINK} else ""
 
 
 def _free_name(name: str, rows: list[dict[str, tuple[Value, ...]]]) -> str:

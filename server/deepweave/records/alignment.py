@@ -11,8 +11,8 @@ from itertools import count
 from deepweave.ontology import Lexicon
 from deepweave.pages import Node
 from deepweave.records.cells import Cell
-from deepweave.records.evidence import read_signs
 from deepweave.records.outline import style_of
+from deepweave.records.signs import read_signs
 from deepweave.values import person_likeness
 
 # Beyond this many pairs of siblings, matching by tag and class alone keeps the time linear.
@@ -139,9 +139,9 @@ class _Aligner:
     def _traits(self, twig: _Twig) -> frozenset[Hashable]:
         if twig.traits is None:
             if twig.cell:
-                text = twig.cell.text[:160].rstrip()
+                text = twig.cell.text
                 signs = read_signs(text, self._lexicon)
-                looks = len(text).bit_length() // 2, person_likeness(text) > 0.5
+                looks = len(text).bit_length() // 2, len(text) < 80 and person_likeness(text) > 0.5
                 twig.traits = frozenset(
                     (text, signs.words[:1], signs.kinds, signs.attributes, looks, *signs.kinds)
                 )

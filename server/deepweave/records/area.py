@@ -12,8 +12,9 @@ from deepweave.records.context import Context
 from deepweave.records.detail import detail_nodes
 from deepweave.records.features import Features, describe_readings
 from deepweave.records.outline import Outline, Span
+from deepweave.records.proposals import propose_readings
 from deepweave.records.ranking import Ranker
-from deepweave.records.readings import Form, Reading, propose_readings
+from deepweave.records.reading import Form, Reading
 from deepweave.records.tables import Tables
 
 
@@ -43,7 +44,7 @@ def rate_readings(context: Context, ranker: Ranker) -> list[Rated]:
 
 
 def best_first(rated: list[Rated]) -> list[Rated]:
-    """Near-equal variants share their probability, so first choose the form, and then the best of that form."""
+    """Near-equal variants share their probability, so choose the form first, then the best of that form."""
     totals = {form: sum(r.probability for r in rated if r.reading.form is form) for form in Form}
     form = max(totals, key=totals.__getitem__)
     return sorted(rated, key=lambda r: (r.reading.form is not form, -r.probability))

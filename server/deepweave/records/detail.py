@@ -5,7 +5,7 @@ from __future__ import annotations
 from deepweave.pages import Node
 from deepweave.records.context import Context
 from deepweave.records.outline import Span
-from deepweave.records.readings import Form, Reading
+from deepweave.records.reading import Form, Reading
 
 _TEXTS_BEFORE_HEADLINE = 25
 

@@ -18,6 +18,9 @@ _NO_DIGITS = str.maketrans("", "", "0123456789")
 Span = tuple[int, int]  # a stretch of `Page.nodes`
 
 
+Spans = tuple[Span, ...]
+
+
 def running(amounts: Iterable[float]) -> list[float]:
     """Running totals from zero, so that any stretch's sum is one subtraction."""
     return list(accumulate(amounts, initial=0))

@@ -9,13 +9,11 @@ from typing import NamedTuple
 
 from deepweave.pages import Node
 from deepweave.records.context import Context
-from deepweave.records.outline import Span
+from deepweave.records.outline import Spans
 from deepweave.records.pivots import Group
 
 _MOST_LEADING_SIBLINGS = 5
 _MOST_SIBLINGS = 40
-
-Spans = tuple[Span, ...]
 
 
 class Siblings(NamedTuple):
@@ -52,7 +50,7 @@ class Segmenter:
         return self._siblings[parent]
 
     def around(self, group: Group) -> Iterator[Spans]:
-        """Each node of the group alone, then with its neighbours, for every place it could have in a record."""
+        """Each node alone, then with its neighbours, for every place that it could have in a record."""
         yield tuple([(node.index, node.end) for node in group])
         rows = []
         for parent, members in groupby(group, key=lambda node: node.parent):

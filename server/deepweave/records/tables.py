@@ -45,6 +45,7 @@ class Tables:
         self._first = first
         self._grids: dict[Node, Grid] = {}
         self._headers: dict[Node, list[str]] = {}
+        self._above: list[str] | None = None
 
     def _row(self, row: Node) -> list[Node | None]:
         table = row.parent.parent if row.parent else None
@@ -71,7 +72,21 @@ class Tables:
                 for cell, header in reversed(list(zip(cells, headers, strict=False))):
                     if cell and header and _span(cell, "colspan") < len(cells) - 1:
                         found[cell] = header
-        return found
+        return found or self._block_headers(nodes[0])
+
+    def _block_headers(self, row: Node) -> dict[Node, str]:
+        """In a table made of other elements, a row of as many blocks above the list names attributes."""
+        if len(row.children) < 3 or row.tag == "tr" or self._context.lexicon is None:
+            return {}
+        if self._above is None:
+            outline = self._context.outline
+            place = outline.texts_before[self._first.index]
+            holders = outline.texts[place - 1].ancestors() if place else ()
+            above = next((n for n in holders if len(n.children) >= 3 and n.end <= self._first.index), None)
+            self._above = self._header_texts(above, list(above.children)) if above else []
+        return (
+            dict(zip(row.children, self._above, strict=True)) if len(row.children) == len(self._above) else {}
+        )
 
     def _find_headers(self, table: Node, first_record: Node | None) -> list[str]:
         """Header rows stand above the first record or, in a table within a record, are made of <th>."""
@@ -80,7 +95,7 @@ class Tables:
             rows = [row for row in rows if row.end <= first_record.index][-_MOST_HEADER_ROWS:]
         else:
             rows = [r for r in rows[:_MOST_HEADER_ROWS] if all(cell.tag == "th" for cell in r.children)]
-        stacked = [texts for row in rows if (texts := self._header_texts(row))]
+        stacked = [texts for row in rows if (texts := self._header_texts(row, self._row(row)))]
         width = max(map(len, stacked), default=0)
         stacked = [texts for texts in stacked if len(texts) == width]
         return [" ".join(dict.fromkeys(filter(None, column))) for column in zip(*stacked, strict=True)]
@@ -96,14 +111,14 @@ class Tables:
         )
         if above is None or above.end > self._first.index or len(self._row(above)) != width:
             return []
-        return self._header_texts(above)
+        return self._header_texts(above, self._row(above))
 
-    def _header_texts(self, row: Node) -> list[str]:
+    def _header_texts(self, row: Node, cells: list[Node | None]) -> list[str]:
         nodes, evidence = self._context.outline.nodes, self._context.evidence
         first, last = self._context.outline.text_range((row.index, row.end))
         if last - first > 2 * _MOST_COLUMNS or evidence.dated[last] > evidence.dated[first]:
             return []
-        texts = [text_of(nodes[cell.index : cell.end]) if cell else "" for cell in self._row(row)]
+        texts = [text_of(nodes[cell.index : cell.end]) if cell else "" for cell in cells]
         plain = all(len(text) <= _LONGEST_HEADER and sum(map(str.isdigit, text)) < 3 for text in texts)
         distinct = set(texts) - {""}
         if (lexicon := self._context.lexicon) and not any(cell.tag == "th" for cell in row.children):

@@ -1,0 +1,68 @@
+"""When the ranker is in doubt, its contenders are annotated on trial and the more complete ones gain."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from math import exp
+
+from deepweave.annotation.search import Naming
+from deepweave.ontology import Ontology
+from deepweave.records import Context, Form, Rated, Reading, best_first
+from deepweave.values import Kind
+
+_SETTLED = 0.95
+_LEAST_CONTENDER = 0.005
+_MOST_CONTENDERS = 6
+_TRIAL_RECORDS = 5
+_PAR = 0.42  # the completeness that is as good as no record at all
+_AMPLE = 0.57
+_WEIGHT = 8.0
+_DETAIL_HANDICAP = 0.05  # a whole page always shows more attributes than one of its blocks
+_AS_COMPLETE = 0.92
+
+
+def after_trial(readings: list[Rated], context: Context, measure: Callable[[Reading], float]) -> list[Rated]:
+    """The readings with new probabilities, the chosen one first. `measure` gives a reading's completeness."""
+    form = readings[0].reading.form
+    if form is not Form.SINGLE and sum(r.probability for r in readings if r.reading.form is form) > _SETTLED:
+        return readings
+    contenders = sorted(readings, key=lambda rated: -rated.probability)[:_MOST_CONTENDERS]
+    completeness = {
+        rated.reading: measure(replace(rated.reading, spans=rated.reading.spans[:_TRIAL_RECORDS]))
+        for rated in contenders
+        if rated.probability >= _LEAST_CONTENDER and rated.reading.spans
+    }
+
+    def merit(reading: Reading) -> float:
+        if reading.form is Form.EMPTY:
+            return _AMPLE if "noResults" in context.cues else _PAR
+        return min(completeness.get(reading, 0.0), _AMPLE) - _DETAIL_HANDICAP * (reading.form is Form.DETAIL)
+
+    odds = [rated.probability * exp(_WEIGHT * merit(rated.reading)) for rated in readings]
+    total = sum(odds)
+    ranked = best_first([replace(r, probability=odd / total) for r, odd in zip(readings, odds, strict=True)])
+    return _tightest_first(ranked, completeness) if ranked[0].reading.form is Form.SINGLE else ranked
+
+
+def _tightest_first(ranked: list[Rated], completeness: dict[Reading, float]) -> list[Rated]:
+    """A block within the chosen one that has all its values is the record without the page around it."""
+    chosen = ranked[0].reading
+    inside = [
+        rated
+        for rated in ranked
+        if rated.reading.form is Form.SINGLE
+        and chosen.extent[0] <= rated.reading.extent[0] <= rated.reading.extent[1] <= chosen.extent[1]
+        and rated.reading.size < 0.6 * chosen.size
+        and completeness.get(rated.reading, 0.0) > _AS_COMPLETE * completeness.get(chosen, 1.0)
+    ]
+    return sorted(ranked, key=lambda rated: rated is not inside[0]) if inside else ranked
+
+
+def completeness_of(namings: list[list[Naming]], ontology: Ontology) -> float:
+    """The share of its attributes that an average record has, the usual ones counting most."""
+    derived = (Kind.LINK, Kind.IMAGE, Kind.UNIT)
+    weights = {a.name: a.probability**2 for a in ontology.attributes if a.kind not in derived}
+    rows = [{naming.option.attribute.name: naming.confidence for naming in row} for row in namings]
+    found = sum(weights.get(name, 0.0) * confidence for row in rows for name, confidence in row.items())
+    return found / len(rows) / sum(weights.values()) if found else 0.0

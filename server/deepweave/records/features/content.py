@@ -1,0 +1,144 @@
+"""Features of what a reading's records hold, the ontology relevancy among them."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from math import log1p
+from statistics import median_low
+
+from deepweave.records.context import Context
+from deepweave.records.features.measures import Features, mean, sample_of, spread
+from deepweave.records.outline import Span
+from deepweave.records.reading import Reading
+
+_OPTION = re.compile(r"\(\d[\d.,]*\)$")  # a filter and its count
+
+
+def size_features(reading: Reading) -> Features:
+    outline, count = reading.outline, len(reading.spans)
+    texts = [last - first for first, last in reading.ranges]
+    size = reading.size or 1
+    linked = sum(outline.linked[last] - outline.linked[first] for first, last in reading.ranges)
+    return {
+        "records": log1p(min(count, 40)),
+        "size": log1p(min(size, 5000)),
+        "few records": 1 / count,
+        "share of page": size / (outline.size[-1] or 1),
+        "share of plain text": (size - linked) / (outline.size[-1] - outline.linked[-1] or 1),
+        "share of links": linked / (outline.linked[-1] or 1),
+        "record size": log1p(min(median_low(reading.sizes), 200)),
+        "long records": log1p(max(0, median_low(reading.sizes) - 400) / 400),
+        "record texts": log1p(min(median_low(texts), 12)),
+        "many texts": log1p(max(0, median_low(texts) - 25) / 25),
+        "one text": mean([count == 1 for count in texts]),
+        "link density": linked / size,
+        "all links": linked / size > 0.9,
+        "hidden": sum(outline.hidden[last] - outline.hidden[first] for first, last in reading.ranges) / size,
+    }
+
+
+def content_features(reading: Reading, context: Context) -> Features:
+    outline, evidence = context.outline, context.evidence
+    spans, ranges = sample_of(reading.spans), sample_of(reading.ranges)
+
+    def share_with(totals: list[float], stretches: Sequence[Span] = ranges) -> float:
+        return mean([totals[last] > totals[first] for first, last in stretches])
+
+    def amount(totals: list[float], stretches: Sequence[Span] = ranges) -> float:
+        return log1p(mean([totals[last] - totals[first] for first, last in stretches]))
+
+    priced = share_with(evidence.money) if context.sells else 0.7
+    main_links, places, repeats = [], [], []
+    for first, last in ranges:
+        links = [node for node in outline.texts[first : min(last, first + 60)] if outline.links[node.index]]
+        if links:
+            main = max(links[:6], key=lambda node: min(len(node.text), 30))
+            main_links.append(main)
+            before = outline.size[outline.texts_before[main.index]] - outline.size[first]
+            places.append(before / (outline.size[last] - outline.size[first]))
+            path = outline.paths[main.index]
+            repeats.append(
+                len(
+                    {
+                        link.get("href")
+                        for n in links
+                        if outline.paths[n.index] == path and (link := outline.links[n.index])
+                    }
+                )
+            )
+    return {
+        "with link": share_with(outline.anchors, spans),
+        "priced and named": priced * mean([len(node.text) > 12 for node in main_links]),
+        "targets differ": len({link.get("href") for n in main_links if (link := outline.links[n.index])})
+        / len(ranges),
+        "options": mean([bool(_OPTION.search(outline.texts[last - 1].text[-12:])) for _, last in ranges]),
+        "with image": share_with(outline.images, spans),
+        "images": min(1.5, amount(outline.images, spans)),
+        "with heading": share_with(outline.headed),
+        "controls": amount(outline.controls, spans),
+        "with money": priced,
+        "with money or date": max(share_with(evidence.money), share_with(evidence.dated)),
+        "amounts": min(1.7, amount(evidence.money)),
+        "with advert": any(evidence.adverts[b] > evidence.adverts[a] for a, b in reading.ranges),
+        "adverts": share_with(evidence.adverts),
+        "with action": share_with(evidence.actions),
+        "navigation": mean(
+            [(evidence.navigation[b] - evidence.navigation[a]) / (b - a + 4) for a, b in ranges]
+        )
+        * 4,
+        "with query": share_with(context.query_hits) if context.query_words else 0.5,
+        "main link length": log1p(mean([min(len(node.text), 40) for node in main_links])),
+        "main link place": mean(places),
+        "main link repeats": log1p(mean(repeats) - 1) if repeats else 0.0,
+        "main links differ": len({node.text for node in main_links}) / len(ranges),
+        "main links align": max(Counter(outline.paths[n.index] for n in main_links).values(), default=0)
+        / len(ranges),
+        "starts with link": mean(
+            [outline.links[outline.texts[first].index] is not None for first, _ in ranges]
+        ),
+        "starts with heading": mean(
+            [outline.headed[first + 1] > outline.headed[first] for first, _ in ranges]
+        ),
+    }
+
+
+def relevancy_features(reading: Reading, context: Context, area: Span) -> Features:
+    if context.lexicon is None:
+        return {}
+    evidence = context.evidence
+    shown = [evidence.shown_in(first, last) for first, last in sample_of(reading.ranges)]
+    coverage = list(map(evidence.coverage, shown))
+    recognised = [evidence.recognised(first, last) for first, last in sample_of(reading.ranges)]
+    start, end = reading.ranges[0]
+    headed = (
+        evidence.shown_in(max(0, 2 * start - end - 4), start)
+        if context.outline.nodes[reading.extent[0]].tag == "tr"
+        else 0
+    )
+    weight = sum(evidence.weight[last] - evidence.weight[first] for first, last in reading.ranges)
+    first, last = context.outline.text_range(reading.extent)
+    return {
+        "Corr of records": mean([min(1.0, evidence.relevancy(span)) for span in sample_of(reading.spans)]),
+        "Corr share": weight / (evidence.weight[-1] or 1),
+        "Corr area": max(0, min(last, area[1]) - max(first, area[0])) / (last - first),
+        "Corr coverage": mean(coverage),
+        "Corr least coverage": min(coverage),
+        "Corr values": mean([share for share, _ in recognised]),
+        "Corr likeliest lacking": mean([lacking for _, lacking in recognised]),
+        "Corr unevenness": spread(coverage),
+        "records chain": _chaining(reading, context),
+        "Corr attributes": log1p(min(6.0, mean([bits.bit_count() for bits in shown]))),
+        "Corr with headers": mean([evidence.coverage(bits | headed) for bits in shown]),
+        "Corr over a list": mean(coverage) * log1p(min(len(reading.spans), 12) - 1),
+        "Corr missing": 1 - min(1.0, 4 * mean(coverage)),
+    }
+
+
+def _chaining(reading: Reading, context: Context) -> float:
+    """The share of records that start where the one before ended: they are the legs of a journey."""
+    signs = context.evidence.signs
+    routes = [[sign.stop for sign in signs[first:last] if sign.stop] for first, last in reading.ranges[:20]]
+    return mean([bool(a and b) and a[0] != a[-1] == b[0] and b[-1] != a[0] for a, b in pairwise(routes)])

@@ -1,0 +1,29 @@
+"""The small statistics that features are made of."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import sqrt
+
+from deepweave.records.outline import Span
+
+Features = dict[str, float]
+_MOST_SAMPLED = 12
+
+
+def mean(values: Sequence[float]) -> float:
+    return sum(values) / len(values) if values else 0.0
+
+
+def spread(values: Sequence[float]) -> float:
+    """The standard deviation as a share of the mean."""
+    middle = mean(values)
+    return min(2.0, sqrt(mean([(value - middle) ** 2 for value in values])) / (middle or 1))
+
+
+def sample_of(spans: Sequence[Span]) -> Sequence[Span]:
+    return spans[:: 1 + (len(spans) - 1) // _MOST_SAMPLED]
+
+
+def nearness(distance: int | None, reach: int) -> float:
+    return 0.0 if distance is None else reach / (reach + distance)

@@ -1,0 +1,88 @@
+"""Features of where a reading lies: among landmarks and headings and, when rendered, on the screen."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from deepweave.records.context import Context
+from deepweave.records.features.measures import Features, mean, nearness
+from deepweave.records.reading import Reading
+
+
+def place_features(reading: Reading, context: Context) -> Features:
+    outline = context.outline
+    first, last = outline.text_range(reading.extent)
+    regions = [context.region(outline.nodes[span[0]]) for span in (reading.spans[0], reading.spans[-1])]
+    area = outline.enclosing(reading.extent)
+    features = {
+        f"in {part}": mean([region.nearness(part) for region in regions])
+        for part in ("chrome", "aside", "promotion", "result", "main", "hidden")
+    }
+    for cue in ("results", "recommendation", "advert", "noResults"):
+        features[f"after {cue}"] = nearness(context.texts_since(cue, first + 1), 15 if "esults" in cue else 4)
+        features[f"holds {cue}"] = context.holds(cue, first, last)
+    before = range(max(0, first - 12), first)
+    features |= {
+        "close in chrome or aside": max(regions[0].nearness("chrome"), regions[0].nearness("aside"))
+        > max(0.5, regions[0].nearness("result")),
+        "narrow": context.region(area).narrow,
+        "offered instead": bool(
+            context.texts_since("noResults", first) is not None and features["after recommendation"] > 0.3
+        ),
+        "before pager": nearness(context.texts_until("pager", last), 8),
+        "after pager": nearness(context.texts_since("pager", first), 12),
+        "holds pager": context.holds("pager", first, last),
+        "beside results": _beside_results(first, context),
+        "first holds results": context.holds("results", *reading.ranges[0]),
+        "text before": outline.size[first] / outline.size[-1],
+        "text after": 1 - outline.size[last] / outline.size[-1],
+        "query just before": context.query_hits[first] > context.query_hits[before.start],
+        "count just before": len(reading.spans) > 4
+        and any(
+            "count" in sign.cues and str(len(reading.spans)) in sign.words
+            for sign in context.evidence.signs[before.start : first]
+        ),
+        "share of its element": reading.size / outline.size_of((area.index, area.end))
+        if len(reading.spans) > 1
+        else 1.0,
+    }
+    return features | layout_features(reading, context)
+
+
+def _beside_results(first: int, context: Context) -> float:
+    """How small the element is that holds both a text and the last heading of results above it."""
+    distance = context.texts_since("results", first)
+    if distance is None:
+        return 0.0
+    outline = context.outline
+    holder = outline.enclosing((outline.texts[first - distance - 1].index, outline.texts[first].end))
+    return nearness(first - outline.texts_before[holder.index], 30)
+
+
+def layout_features(reading: Reading, context: Context) -> Features:
+    """Centrality, extent and gaps, which only a rendered page has."""
+    nodes = context.outline.nodes
+    if (page := nodes[0].box) is None:
+        return {}
+    records = [
+        [
+            node.box
+            for node in nodes[start : min(end, start + 80)]
+            if node.box and not node.hidden and node.text
+        ]
+        for start, end in reading.spans
+    ]
+    if not (boxes := [box for record in records for box in record]):
+        return {"not drawn": 1.0}
+    left, right = min(box.left for box in boxes), max(box.left + box.width for box in boxes)
+    rows = [
+        (min(b.top for b in record), max(b.top + b.height for b in record)) for record in records if record
+    ]
+    gaps = [below[0] - above[1] for above, below in pairwise(rows) if below[0] > above[0] + 10]
+    width = page.width or 1
+    return {
+        "drawn width": min(1.0, (right - left) / width) - 0.6,
+        "off centre": min(1.0, abs(left + right - 2 * page.left - width) / width) - 0.2,
+        "drawn low": min(3.0, rows[0][0] / 1000) - 0.5,
+        "gaps between records": mean([gap > 8 for gap in gaps]) - 0.5 if gaps else 0.0,
+    }

@@ -1,0 +1,122 @@
+"""Proposes the readings of a page that are worth a closer look."""
+
+from __future__ import annotations
+
+from collections import Counter
+from heapq import nlargest
+from itertools import chain
+from math import log2, sqrt
+from statistics import median_low
+
+from deepweave.pages import Node
+from deepweave.records.context import Context
+from deepweave.records.outline import Span, Spans
+from deepweave.records.pivots import recurring_groups
+from deepweave.records.reading import Form, Reading
+from deepweave.records.segmentation import Segmenter
+from deepweave.records.singles import MOST_RECORD_TEXTS, propose_singles, record_likeness
+
+_MOST_LISTS = 36
+_MOST_SHORT_LISTS = 6
+_MOST_ALIKE = 7
+_AMPLE_SIZE, _LEAST_SHARE = 250, 0.04
+_LARGEST_SHORT_LIST = 4000  # characters; two or three larger blocks are the page's layout
+
+
+def propose_readings(context: Context) -> list[Reading]:
+    outline = context.outline
+    segmenter = Segmenter(context)
+    readings = _lists(context, segmenter)
+    readings += [Reading(Form.SINGLE, (span,), outline) for span in propose_singles(context, segmenter)]
+    if context.headline:
+        readings.append(Reading(Form.DETAIL, ((0, len(outline.nodes)),), outline))
+    return [*readings, Reading(Form.EMPTY, (), outline)]
+
+
+def _lists(context: Context, segmenter: Segmenter) -> list[Reading]:
+    outline = context.outline
+    groups = (
+        g
+        for g in recurring_groups(outline, context.evidence)
+        if _may_matter(g[0].parent, g[-1].parent, context)
+    )
+    parents = (n for n in outline.nodes if len(n.children) > 4 and _may_matter(n, n, context))
+    cuts = chain(
+        chain.from_iterable(map(segmenter.around, groups)),
+        chain.from_iterable(map(segmenter.between_separators, parents)),
+    )
+    proposed = [Reading(Form.LIST, spans, outline) for spans in dict.fromkeys(cuts) if len(spans) > 1]
+    proposed = [
+        reading for reading in proposed if len(reading.spans) > 3 or reading.size < _LARGEST_SHORT_LIST
+    ]
+    proposed.sort(key=lambda reading: _promise(reading, context), reverse=True)
+    # A short list of results loses to long menus on size, so the richest in the domain's words come first.
+    proposed[:0] = nlargest(
+        _MOST_SHORT_LISTS, (r for r in proposed if len(r.spans) <= 5), key=lambda r: _richness(r, context)
+    )
+    kept: dict[tuple[Span, ...], Reading] = {}
+    crowding: Counter[tuple[int, int]] = Counter()
+    for reading in proposed:
+        # Variants of one cut must leave room for a coarser cut, and for a short list elsewhere.
+        area = outline.enclosing(reading.extent).index, round(2 * log2(len(reading.spans)))
+        if crowding[area] < _MOST_ALIKE and kept.setdefault(tuple(reading.ranges), reading) is reading:
+            crowding[area] += 1
+            if len(kept) == _MOST_LISTS:
+                break
+    for reading in list(kept.values()):
+        for spans in (_without_outliers(reading), _without_adverts(reading, context)):
+            if 1 < len(spans) < len(reading.spans):
+                trimmed = Reading(Form.LIST, spans, outline)
+                kept.setdefault(tuple(trimmed.ranges), trimmed)
+    return list(kept.values())
+
+
+def _may_matter(first: Node | None, last: Node | None, context: Context) -> bool:
+    """Whether a stretch between two elements is large enough to be the results, or shows a price."""
+    outline, money = context.outline, context.evidence.money
+    start, end = outline.text_range((first.index, last.end) if first and last else (0, 0))
+    size = outline.size[end] - outline.size[start]
+    return size > min(_AMPLE_SIZE, _LEAST_SHARE * outline.size[-1]) or money[end] - money[start] > 1
+
+
+def _promise(reading: Reading, context: Context) -> float:
+    """A cheap first score: much text in records of even size, rich in the domain's words."""
+    counts = [last - first for first, last in reading.ranges]
+    usual_size, usual_count = median_low(reading.sizes), median_low(counts)
+    size = sum([min(size, 2 * usual_size) for size in reading.sizes])
+    evenness = sum([min(c, usual_count) / max(c, usual_count) for c in counts]) / len(counts)
+    weight = context.evidence.weight
+    relevance = sum([weight[last] - weight[first] for first, last in reading.ranges])
+    richness = min(usual_count + 1, 4) * min(usual_size + 10, 60)
+    nodes = reading.outline.nodes
+    whole_elements = all(nodes[start].end == end for start, end in reading.spans)
+    return (
+        (size + 30 * relevance) * evenness**2 * sqrt(richness * min(len(counts), 20)) * (1 + whole_elements)
+    )
+
+
+def _richness(reading: Reading, context: Context) -> float:
+    counts = [last - first for first, last in reading.ranges]
+    if not 1 < min(counts) <= max(counts) <= min(MOST_RECORD_TEXTS, 3 * min(counts)):
+        return -9.0
+    shown = context.evidence.shown_in
+    records = zip(reading.spans, reading.ranges, strict=True)
+    return min(record_likeness(span, shown(*texts), context) for span, texts in records) + 0.03 * len(counts)
+
+
+def _without_outliers(reading: Reading) -> Spans:
+    """The same list without the headers, adverts and pagers that stand among its records."""
+    likeness = reading.by_mark.of_records
+    usual, usual_size = median_low(likeness), median_low(reading.sizes)
+    return tuple(
+        span
+        for span, like, size in zip(reading.spans, likeness, reading.sizes, strict=True)
+        if like >= 0.62 * usual and size >= 0.12 * usual_size
+    )
+
+
+def _without_adverts(reading: Reading, context: Context) -> Spans:
+    adverts = context.evidence.adverts
+    return tuple(
+        span for span, (a, b) in zip(reading.spans, reading.ranges, strict=True) if adverts[a] == adverts[b]
+    )

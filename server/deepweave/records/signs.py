@@ -1,0 +1,116 @@
+"""What one text says by itself: its words, kinds of value, cues, and the attributes that it shows."""
+
+from __future__ import annotations
+
+import re
+from functools import cache, lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from deepweave.ontology import Attribute, Lexicon, Phrases, load_cues, words_of
+from deepweave.values import Hints, Kind, currency_code, find_mentions, is_year
+
+_LONGEST_READ = 160
+_BARE_AMOUNT = re.compile(r"\d{1,4}[.,]\d\d|\d{1,3}[.,]\d{3}(?:[.,]\d\d)?")
+# "1-20 of 345" and "21 to 40 von 345", in any language.
+_RANGE = re.compile(
+    r"(?<![\d.,])(\d{1,4}) ?(?:[-–~]|[^\W\d]{1,3}) ?(\d{1,4}) \(?[^\W\d]{1,7} (?:[^\W\d]{1,9} )?\d"
+)
+_POSITIVE = re.compile(r"(?<![\w.,$])[1-9][\d.,]* [^\W\d]")
+_TELLING = frozenset(Kind) - {Kind.DECIMAL}
+_NO_HINTS = Hints()
+
+
+class Signs(NamedTuple):
+    words: tuple[str, ...]
+    kinds: frozenset[Kind]
+    cues: frozenset[str]
+    attributes: int = 0  # one bit for each attribute that the text names or could be a value of
+    values: int = 0  # the latter alone
+    weight: float = 0.0  # the highest probability among those attributes
+    stop: str = ""  # an instance that two attributes share, as the ends of a route do
+
+
+@cache
+def cue_phrases() -> Phrases[str]:
+    return Phrases((phrase, cue) for cue, phrases in load_cues().items() for phrase in phrases)
+
+
+@lru_cache(maxsize=16)
+def ranked_attributes(lexicon: Lexicon) -> list[Attribute]:
+    """An attribute's place here is its bit."""
+    return sorted(lexicon.ontology.attributes, key=lambda attribute: attribute.probability)
+
+
+@lru_cache(maxsize=16)
+def attribute_bits(lexicon: Lexicon) -> tuple[dict[str, int], dict[Kind, int]]:
+    """By attribute name, and by kind for the likeliest attribute of each kind that a text can show."""
+    ranked = list(enumerate(ranked_attributes(lexicon)))
+    return {a.name: 1 << place for place, a in ranked}, {
+        a.kind: 1 << place for place, a in ranked if a.kind in _TELLING
+    }
+
+
+@lru_cache(maxsize=20_000)
+def read_signs(text: str, lexicon: Lexicon | None) -> Signs:
+    text = text[:_LONGEST_READ].rstrip()
+    words = words_of(text)
+    kinds = _kinds(text)
+    cues = frozenset([cue for hit in cue_phrases().among(words) for cue in hit.meanings])
+    if "denial" in cues and "finding" in cues and _denies_a_finding(words[:12]):
+        cues |= {"noResults"}
+    if (
+        kinds
+        and len(words) < 24
+        and (_counts_results(text) or ("results" in cues and _POSITIVE.search(text)))
+    ):
+        cues |= {"results"} if "noResults" in cues and not _POSITIVE.search(text) else {"results", "count"}
+    if lexicon is None:
+        return Signs(words, kinds, cues)
+    by_name, by_kind = attribute_bits(lexicon)
+    named = values = 0
+    stop = ""
+    for kind in kinds:
+        values |= by_kind.get(kind, 0)
+    for hit in lexicon.aliases.among(words):
+        if hit.start == 0 and (hit.end == len(words) or ":" in text or len(words) <= 6):
+            for name in hit.meanings:
+                named |= by_name[name]
+    if len(words) <= 12:
+        for known in lexicon.instances.among(words) + (lexicon.units.among(words) if kinds else []):
+            if len(words[known.start]) > 1 or known.end - known.start > 1:
+                names = {meaning.attribute for meaning in known.meanings if not meaning.instance.broader}
+                values |= sum(by_name[name] for name in names)
+                if not stop and len(names & lexicon.ends) > 1:
+                    stop = known.meanings[0].instance.value
+    if len(words) <= 3:
+        values |= sum({by_name[name] for name, pattern in lexicon.patterns if pattern.fullmatch(text)})
+    weight = (
+        ranked_attributes(lexicon)[(named | values).bit_length() - 1].probability if named | values else 0.0
+    )
+    return Signs(words, kinds, cues, named | values, values, weight, stop)
+
+
+def _denies_a_finding(words: tuple[str, ...]) -> bool:
+    """As in "No adverts matched", whatever the site calls its records."""
+    hits = cue_phrases().among(words)
+    return any(
+        "denial" in a.meanings and "finding" in b.meanings and b.start - a.end <= 3 for a, b in pairwise(hits)
+    )
+
+
+def _counts_results(text: str) -> bool:
+    found = _RANGE.search(text)
+    return bool(
+        found and int(found[1]) % 10 in (0, 1) and int(found[1]) <= int(found[2]) <= int(found[1]) + 250
+    )
+
+
+def _kinds(text: str) -> frozenset[Kind]:
+    mentions = find_mentions(text)
+    kinds = {mention.kind for mention in mentions}
+    if (len(text) <= 4 and currency_code(text, _NO_HINTS)) or (mentions and _BARE_AMOUNT.fullmatch(text)):
+        kinds.add(Kind.MONEY)
+    if any(is_year(text[m.start : m.end]) for m in mentions):
+        kinds.add(Kind.YEAR)
+    return frozenset(kinds)
