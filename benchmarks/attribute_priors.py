@@ -45,7 +45,7 @@ PRIORS: dict[str, dict[str, float]] = {
         "25+ words": -1.0,
         "ends a sentence": -1.0,
     },
-    "person": {"like a person": 1.5, "much like a person": 1.5, "unlike a person": -1.5},
+    "person": {"like a person": 1.5, "much like a person": 1.5, "unlike a person": -1.5, "is run": -1.0},
     "organization": {
         "followed by a date": 2.0,
         "has a separator": -2.0,
@@ -76,6 +76,7 @@ PRIORS: dict[str, dict[str, float]] = {
         "first amount in detail": 1.0,
         "embedded in detail": 4.0,
         "class": 1.5,
+        "alias before": 2.5,
     },
     "higher money": {
         "struck": 6.0,
@@ -83,7 +84,8 @@ PRIORS: dict[str, dict[str, float]] = {
         "above the lower amount": 3.0,
         "labelled as the lower": 2.0,
         "next to the lower amount": 1.5,
-        "far above the lower amount": -2.0,
+        "far above the lower amount": -1.5,
+        "label": 2.0,
     },
     "year": {"year": 2.0, "bias": 1.0, "at the lead": 1.0},
     "date": {"shows its kind": 1.5, "year": 1.5, "beside a date": -2.0, "inside a name": -3.0},

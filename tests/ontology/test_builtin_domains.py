@@ -122,7 +122,18 @@ def test_patterns_find_values_and_leave_their_lookalikes(domain, name, line, val
 
 def test_cues_come_in_ten_languages():
     cues = load_cues()
-    kinds = {"noResults", "results", "recommendation", "advert", "action", "navigation", "blocked", "missing", "denial", "finding"}
+    kinds = {
+        "noResults",
+        "results",
+        "recommendation",
+        "advert",
+        "action",
+        "navigation",
+        "blocked",
+        "missing",
+        "denial",
+        "finding",
+    }
     assert cues.keys() == kinds
     assert "keine Treffer" in cues["noResults"]
     labels = [triple for triple in triples_of("cues") if isinstance(triple.object, Literal)]

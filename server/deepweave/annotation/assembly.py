@@ -105,6 +105,15 @@ def _without_named_tail(name: _Found, chosen: dict[str, list[_Found]]) -> _Found
     return name._replace(typed=name.typed._replace(value=text))
 
 
+def _broader_within(found: _Found, name: str) -> dict[str, list[Value]]:
+    """A narrower value may spell out its broader one: "Mazda 3" names the make too."""
+    words = set(words_of(found.typed.shown))
+    for known in found.fragment.piece.known:
+        if (broader := known.instance.broader) and words.issuperset(words_of(broader)):
+            return {name: [found._replace(typed=Typed(broader, broader)).value()]}
+    return {}
+
+
 def _derived(number: int, chosen: dict[str, list[_Found]], table: Table) -> dict[str, list[Value]]:
     """Units, the link and the picture, which come with other values and from no column."""
     derived: dict[str, list[Value]] = {}
@@ -112,7 +121,9 @@ def _derived(number: int, chosen: dict[str, list[_Found]], table: Table) -> dict
     names = [chosen[a.name][0].fragment.cell for a in attributes if a.kind is Kind.NAME and a.name in chosen]
     done: set[Kind] = set()
     for attribute in attributes:
-        if attribute.unit_of in chosen and attribute.unit_of:
+        if attribute.follows and attribute.follows not in chosen and attribute.name in chosen:
+            derived |= _broader_within(chosen[attribute.name][0], attribute.follows)
+        elif attribute.unit_of in chosen and attribute.unit_of:
             amount = chosen[attribute.unit_of][0]
             if unit := amount.typed.unit:
                 derived[attribute.name] = [amount._replace(typed=Typed(unit, unit)).value()]

@@ -79,7 +79,7 @@ def _key(fragment: Fragment, lexicon: Lexicon) -> Hashable:
     if isinstance(piece.form, Kind):
         beside = fragment.before[:1], fragment.after[:1], [unit.attribute for unit in fragment.units[:1]]
         return *key, str(beside)
-    return (*key, fragment.before[:1]) if piece.form == RUN else key
+    return *key, fragment.before[:1] if piece.form == RUN else (), fragment.after[:1]
 
 
 def _members(column: Column) -> None:

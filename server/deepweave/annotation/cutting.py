@@ -143,7 +143,10 @@ class _Cutter:
         if whole[0] >= whole[1]:
             return
         yield WHOLE, *whole
-        yield from ((m.kind, m.start, m.end) for m in self.mentions)
+        for kind, start, end in self.mentions:
+            # The "1928" of "KL 1928" is no number of its own.
+            if not any(first < start and end <= last for _, first, last in self.matches):
+                yield kind, start, end
         holes = [m.span() for m in _STRONG_SEPARATOR.finditer(text, 0, _LONGEST_CUT)]
         holes += [
             (m.start, m.end) for m in self.mentions if m.kind is not Kind.DECIMAL or m.end - m.start > 2
@@ -181,7 +184,7 @@ class _Cutter:
         if inside and inside[0].start == start and inside[0] not in naming:
             naming.insert(0, inside[0])
         for hit in naming[:2]:
-            if hit.start > start and person_likeness(self.text[start:end]) > 0.7:
+            if hit.start > start and person_likeness(self.text[start:end]) > 0.6:
                 return  # the "de" of "Miguel de Cervantes"
             yield from _between(self.text, start, end, [hit[:2]])
             start = hit.end

@@ -103,4 +103,4 @@ def _compare_amounts(column: Column, other: Column) -> tuple[str, ...] | None:
     if 2 * sum(ratio > 1 for ratio in ratios) < len(ratios):
         return None
     near = ("next to the lower amount",) * (abs(column.place - other.place) <= 3)
-    return (*near, "far above the lower amount" if min(ratios) > 5 else "above the lower amount")
+    return ("above the lower amount", *near, *["far above the lower amount"] * (min(ratios) > 10))

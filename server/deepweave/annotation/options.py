@@ -20,6 +20,7 @@ _LABELS = frozenset(("label", "header", "label holds alias", "alias before"))
 _FROM_MARKUP = frozenset(("embedded as it", "equals the embedded"))
 _SAY_THE_KIND = _FROM_MARKUP | {"label", "header", "unit"}
 _COMMON = 0.3
+_ALWAYS = 0.9
 
 
 def options_for(column: Column, clues: dict[str, Features], traits: Traits, lexicon: Lexicon) -> list[Option]:
@@ -67,7 +68,7 @@ def _features(column: Column, attribute: Attribute, role: str, clues: dict[str, 
         features |= {"no clue": 1.0, "log probability, no clue": prior}
     flags = {
         "labelled whole": not _LABELS.isdisjoint(own) and (form == WHOLE or isinstance(form, Kind)),
-        "required": attribute.required,
+        "required": attribute.required or (attribute.kind is Kind.NAME and attribute.probability >= _ALWAYS),
         "labelled as the lower": not _LABELS.isdisjoint(of_lower),
         "differs from the embedded": attribute.name in clues[EMBEDDED] and _FROM_MARKUP.isdisjoint(own),
     }

@@ -11,7 +11,7 @@ from deepweave.annotation.plain import name_plainly
 from deepweave.annotation.results import Annotation
 from deepweave.annotation.search import BEAM, Naming, Search
 from deepweave.annotation.table import Table, build_table
-from deepweave.annotation.trial import after_trial, completeness_of
+from deepweave.annotation.trial import Trial, after_trial, judge_trial
 from deepweave.ontology import Lexicon, Ontology, lexicon_of
 from deepweave.pages import Page
 from deepweave.records import (
@@ -57,7 +57,7 @@ def annotate_page(page: Page, ontology: Ontology | None, min_confidence: float =
 def analyse(context: Context, min_confidence: float, method: Method) -> Analysis:
     readings, lexicon = rate_readings(context, method.ranker), context.lexicon
     if lexicon:
-        readings = after_trial(readings, context, partial(_completeness, context, lexicon, method, readings))
+        readings = after_trial(readings, context, partial(_try, context, lexicon, method, readings))
     reading = readings[0].reading
     if not (records := cut_records(reading, context, readings)):
         return Analysis(Annotation((), _why_empty(context)), readings)
@@ -77,13 +77,11 @@ def _name_columns(
     )
 
 
-def _completeness(
+def _try(
     context: Context, lexicon: Lexicon, method: Method, readings: list[Rated], reading: Reading
-) -> float:
+) -> Trial:
     records = cut_records(reading, context, readings)
-    return completeness_of(
-        _name_columns(records, reading.form, context, lexicon, method)[1], lexicon.ontology
-    )
+    return judge_trial(_name_columns(records, reading.form, context, lexicon, method)[1], lexicon.ontology)
 
 
 def _why_empty(context: Context) -> str:

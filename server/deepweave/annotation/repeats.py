@@ -72,6 +72,12 @@ def agree(option: Option, rival: Option) -> bool:
         return True
     if attribute.many and not rival.clues.keys().isdisjoint(_OWN_SIGNS):
         return True  # it may be a further value, and so is no reason to doubt this one
+    if (
+        attribute.kind is Kind.PLACE
+        and option.column.slot == rival.column.slot
+        and option.column.sample[0].label == rival.column.sample[0].label != ""
+    ):
+        return True  # a name and its code under one label
     theirs = rival.column.by_record
     pairs = [(f, theirs[f.record]) for f in option.column.sample if f.record in theirs]
     if (

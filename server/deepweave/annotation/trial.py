@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from math import exp
+from typing import NamedTuple
 
 from deepweave.annotation.search import Naming
 from deepweave.ontology import Ontology
@@ -22,13 +23,20 @@ _DETAIL_HANDICAP = 0.05  # a whole page always shows more attributes than one of
 _AS_COMPLETE = 0.92
 
 
-def after_trial(readings: list[Rated], context: Context, measure: Callable[[Reading], float]) -> list[Rated]:
-    """The readings with new probabilities, the chosen one first. `measure` gives a reading's completeness."""
+class Trial(NamedTuple):
+    completeness: (
+        float  # the share of its attributes that an average record has, the usual ones counting most
+    )
+    name: str  # of the first record
+
+
+def after_trial(readings: list[Rated], context: Context, measure: Callable[[Reading], Trial]) -> list[Rated]:
+    """The readings with new probabilities, the chosen one first."""
     form = readings[0].reading.form
     if form is not Form.SINGLE and sum(r.probability for r in readings if r.reading.form is form) > _SETTLED:
         return readings
     contenders = sorted(readings, key=lambda rated: -rated.probability)[:_MOST_CONTENDERS]
-    completeness = {
+    trials = {
         rated.reading: measure(replace(rated.reading, spans=rated.reading.spans[:_TRIAL_RECORDS]))
         for rated in contenders
         if rated.probability >= _LEAST_CONTENDER and rated.reading.spans
@@ -37,32 +45,39 @@ def after_trial(readings: list[Rated], context: Context, measure: Callable[[Read
     def merit(reading: Reading) -> float:
         if reading.form is Form.EMPTY:
             return _AMPLE if "noResults" in context.cues else _PAR
-        return min(completeness.get(reading, 0.0), _AMPLE) - _DETAIL_HANDICAP * (reading.form is Form.DETAIL)
+        completeness = trials[reading].completeness if reading in trials else 0.0
+        return min(completeness, _AMPLE) - _DETAIL_HANDICAP * (reading.form is Form.DETAIL)
 
     odds = [rated.probability * exp(_WEIGHT * merit(rated.reading)) for rated in readings]
     total = sum(odds)
     ranked = best_first([replace(r, probability=odd / total) for r, odd in zip(readings, odds, strict=True)])
-    return _tightest_first(ranked, completeness) if ranked[0].reading.form is Form.SINGLE else ranked
+    return _tightest_first(ranked, trials) if ranked[0].reading.form is Form.SINGLE else ranked
 
 
-def _tightest_first(ranked: list[Rated], completeness: dict[Reading, float]) -> list[Rated]:
+def _tightest_first(ranked: list[Rated], trials: dict[Reading, Trial]) -> list[Rated]:
     """A block within the chosen one that has all its values is the record without the page around it."""
     chosen = ranked[0].reading
+    whole = trials.get(chosen)
     inside = [
         rated
         for rated in ranked
         if rated.reading.form is Form.SINGLE
         and chosen.extent[0] <= rated.reading.extent[0] <= rated.reading.extent[1] <= chosen.extent[1]
         and rated.reading.size < 0.6 * chosen.size
-        and completeness.get(rated.reading, 0.0) > _AS_COMPLETE * completeness.get(chosen, 1.0)
+        and whole
+        and (part := trials.get(rated.reading))
+        and part.name == whole.name
+        and part.completeness > _AS_COMPLETE * whole.completeness
     ]
     return sorted(ranked, key=lambda rated: rated is not inside[0]) if inside else ranked
 
 
-def completeness_of(namings: list[list[Naming]], ontology: Ontology) -> float:
-    """The share of its attributes that an average record has, the usual ones counting most."""
+def judge_trial(namings: list[list[Naming]], ontology: Ontology) -> Trial:
     derived = (Kind.LINK, Kind.IMAGE, Kind.UNIT)
     weights = {a.name: a.probability**2 for a in ontology.attributes if a.kind not in derived}
     rows = [{naming.option.attribute.name: naming.confidence for naming in row} for row in namings]
     found = sum(weights.get(name, 0.0) * confidence for row in rows for name, confidence in row.items())
-    return found / len(rows) / sum(weights.values()) if found else 0.0
+    names = [
+        n.option.column.by_record[0].piece.text for n in namings[0] if n.option.attribute.kind is Kind.NAME
+    ]
+    return Trial(found / len(rows) / sum(weights.values()) if found else 0.0, "".join(names))

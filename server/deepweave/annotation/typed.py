@@ -79,10 +79,8 @@ def _instance(fragment: Fragment, attribute: Attribute, lexicon: Lexicon) -> Ins
     if attribute.kind is Kind.PLACE and (code := _CODE_BESIDE.match(fragment.cell.text, fragment.span[1])):
         beside = [k.instance for k in lexicon.instances.exact(code[1]) if k.instance.value == code[1]]
         return next(iter(beside + known), None)
-    shown = [
-        instance for instance in known if instance.value.isupper() and instance.value in fragment.piece.text
-    ]
-    return next(iter(shown or known), None)
+    shown = [instance for instance in known if instance.value in fragment.piece.text]
+    return next(iter(sorted(shown, key=lambda instance: not instance.value.isupper()) or known), None)
 
 
 def _without_alias(text: str, attribute: Attribute, lexicon: Lexicon) -> str:

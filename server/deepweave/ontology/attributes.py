@@ -60,13 +60,14 @@ def mappings(node: Node, *predicates: str) -> tuple[str, ...]:
 
 def _attribute(name: str, node: Node, words: Words, properties: dict[str, Node], required: bool) -> Attribute:
     node.allow_only(ATTRIBUTE_TERMS | WORD_TERMS)
-    probability = node.number(DW + "probability")
+    probability, kind = node.number(DW + "probability"), _kind(node)
+    usual = 0.95 if kind is Kind.NAME else 0.5
     attribute = Attribute(
         name=name,
-        kind=_kind(node),
+        kind=kind,
         description=description(node),
         aliases=words.aliases(),
-        probability=0.5 if probability is None else float(probability),
+        probability=usual if probability is None else float(probability),
         required=required or node.flag(DW + "required"),
         many=node.flag(DW + "many"),
         identifies=node.flag(DW + "identifies"),

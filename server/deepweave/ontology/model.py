@@ -9,7 +9,6 @@ from typing import Literal, NamedTuple
 
 from deepweave.values import Kind
 
-
 Pick = Literal["first", "last", "only"]
 
 

@@ -3,10 +3,10 @@
 from deepweave.records.area import Rated, Record, best_first, cut_records, rate_readings
 from deepweave.records.cells import Carrier, Cell
 from deepweave.records.context import Context
+from deepweave.records.cues import cue_phrases
 from deepweave.records.outline import Outline
 from deepweave.records.ranking import Ranker, fitted_ranker
 from deepweave.records.reading import Form, Reading
-from deepweave.records.signs import cue_phrases
 
 __all__ = [
     "Carrier",

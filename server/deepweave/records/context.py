@@ -16,6 +16,12 @@ from deepweave.records.query import query_words
 from deepweave.records.regions import Regions
 from deepweave.values import Kind
 
+_MOST_WORDS = {
+    "advert": 3,
+    "recommendation": 9,
+    "noResults": 40,
+}  # in a text that is a cue and does not just mention it
+
 
 class Context:
     def __init__(self, page: Page, lexicon: Lexicon | None) -> None:
@@ -35,7 +41,7 @@ class Context:
                 for cue in sign.cues - (
                     {"noResults"} if self.region(node).nearness("hidden") > 0.4 else set()
                 ):
-                    if len(sign.words) <= (9 if cue in ("recommendation", "advert") else 30):
+                    if len(sign.words) <= _MOST_WORDS.get(cue, 30):
                         self.cues[cue].append(place)
         # Beside a count of results, or said several times, "no results" is about a filter or waits hidden.
         denials = [outline.texts[place].text for place in self.cues.get("noResults", ())]

@@ -7,8 +7,8 @@ from collections import Counter
 from urllib.parse import parse_qsl, unquote_plus
 
 from deepweave.ontology import words_of
+from deepweave.records.cues import cue_phrases
 from deepweave.records.outline import Outline
-from deepweave.records.signs import cue_phrases
 
 _QUERY_NAME = re.compile(r"^(q|k|s|kw|qt|st|text)$|query|keyword|search|term|title", re.IGNORECASE)
 _CARRIED_QUERY = re.compile(

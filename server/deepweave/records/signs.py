@@ -3,20 +3,15 @@
 from __future__ import annotations
 
 import re
-from functools import cache, lru_cache
-from itertools import pairwise
+from functools import lru_cache
 from typing import NamedTuple
 
-from deepweave.ontology import Attribute, Lexicon, Phrases, load_cues, words_of
+from deepweave.ontology import Attribute, Lexicon, words_of
+from deepweave.records.cues import find_cues
 from deepweave.values import Hints, Kind, currency_code, find_mentions, is_year
 
 _LONGEST_READ = 160
 _BARE_AMOUNT = re.compile(r"\d{1,4}[.,]\d\d|\d{1,3}[.,]\d{3}(?:[.,]\d\d)?")
-# "1-20 of 345" and "21 to 40 von 345", in any language.
-_RANGE = re.compile(
-    r"(?<![\d.,])(\d{1,4}) ?(?:[-–~]|[^\W\d]{1,3}) ?(\d{1,4}) \(?[^\W\d]{1,7} (?:[^\W\d]{1,9} )?\d"
-)
-_POSITIVE = re.compile(r"(?<![\w.,$])[1-9][\d.,]* [^\W\d]")
 _TELLING = frozenset(Kind) - {Kind.DECIMAL}
 _NO_HINTS = Hints()
 
@@ -29,11 +24,6 @@ class Signs(NamedTuple):
     values: int = 0  # the latter alone
     weight: float = 0.0  # the highest probability among those attributes
     stop: str = ""  # an instance that two attributes share, as the ends of a route do
-
-
-@cache
-def cue_phrases() -> Phrases[str]:
-    return Phrases((phrase, cue) for cue, phrases in load_cues().items() for phrase in phrases)
 
 
 @lru_cache(maxsize=16)
@@ -56,15 +46,7 @@ def read_signs(text: str, lexicon: Lexicon | None) -> Signs:
     text = text[:_LONGEST_READ].rstrip()
     words = words_of(text)
     kinds = _kinds(text)
-    cues = frozenset([cue for hit in cue_phrases().among(words) for cue in hit.meanings])
-    if "denial" in cues and "finding" in cues and _denies_a_finding(words[:12]):
-        cues |= {"noResults"}
-    if (
-        kinds
-        and len(words) < 24
-        and (_counts_results(text) or ("results" in cues and _POSITIVE.search(text)))
-    ):
-        cues |= {"results"} if "noResults" in cues and not _POSITIVE.search(text) else {"results", "count"}
+    cues = find_cues(text, words)
     if lexicon is None:
         return Signs(words, kinds, cues)
     by_name, by_kind = attribute_bits(lexicon)
@@ -89,21 +71,6 @@ def read_signs(text: str, lexicon: Lexicon | None) -> Signs:
         ranked_attributes(lexicon)[(named | values).bit_length() - 1].probability if named | values else 0.0
     )
     return Signs(words, kinds, cues, named | values, values, weight, stop)
-
-
-def _denies_a_finding(words: tuple[str, ...]) -> bool:
-    """As in "No adverts matched", whatever the site calls its records."""
-    hits = cue_phrases().among(words)
-    return any(
-        "denial" in a.meanings and "finding" in b.meanings and b.start - a.end <= 3 for a, b in pairwise(hits)
-    )
-
-
-def _counts_results(text: str) -> bool:
-    found = _RANGE.search(text)
-    return bool(
-        found and int(found[1]) % 10 in (0, 1) and int(found[1]) <= int(found[2]) <= int(found[1]) + 250
-    )
 
 
 def _kinds(text: str) -> frozenset[Kind]:

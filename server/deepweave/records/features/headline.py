@@ -9,9 +9,9 @@ from math import log1p
 from deepweave.ontology import words_of
 from deepweave.pages import Item
 from deepweave.records.context import Context
+from deepweave.records.cues import cue_phrases
 from deepweave.records.features.measures import Features, mean, nearness, sample_of
 from deepweave.records.reading import Reading
-from deepweave.records.signs import cue_phrases
 from deepweave.values import Kind
 
 _QUANTITY = re.compile("qty|quantity", re.IGNORECASE)

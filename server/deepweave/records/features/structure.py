@@ -82,7 +82,8 @@ def edge_features(reading: Reading, context: Context) -> Features:
     usual = median_low(reading.sizes)
 
     def as_record(span: Span) -> float:
-        if span[1] <= span[0]:
+        first, last = outline.text_range(span)
+        if span[1] <= span[0] or context.evidence.adverts[last] > context.evidence.adverts[first]:
             return 0.0
         return reading.by_path.of(span) * min(1.0, 2 * outline.size_of(span) / usual)
 
@@ -119,13 +120,22 @@ class _Rival(NamedTuple):
     records: int
     quality: float
     completeness: float
+    has_advert: bool
 
 
 def _rival(reading: Reading, features: Features) -> _Rival:
     mask = _mask(reading)
     quality = 0.3 * features.get("least mark likeness", 0.0) + 0.7 * features.get("mark likeness", 0.0)
     completeness = 0.0 if features.get("records chain") else features.get("Corr values", 0.0)
-    return _Rival(reading, mask, mask.bit_count(), len(reading.spans), quality, completeness)
+    return _Rival(
+        reading,
+        mask,
+        mask.bit_count(),
+        len(reading.spans),
+        quality,
+        completeness,
+        bool(features["with advert"]),
+    )
 
 
 def rivalry_features(readings: list[Reading], described: list[Features]) -> list[Features]:
@@ -152,9 +162,10 @@ def _against(own: _Rival, lists: list[_Rival]) -> Features:
             continue
         if other.records >= 1.7 * own.records and shared > 0.8 * other.texts >= 1.6 * other.records:
             finer = max(finer, share := other.quality * shared / own.texts)
-            if other.completeness >= 0.75 * own.completeness > 0 and share > 0.75:
+            enough = 0.35 if own.records == 1 and other.records > 3 else 0.75
+            if other.completeness >= 0.75 * own.completeness > 0 and share > enough:
                 as_complete = 1.0
-        if shared > 0.9 * own.texts and other.texts > own.texts:
+        if shared > 0.9 * own.texts and other.texts > own.texts and other.has_advert <= own.has_advert:
             if other.records <= own.records:
                 fuller = max(
                     fuller, other.quality * (1 - own.texts / other.texts) * other.records / own.records

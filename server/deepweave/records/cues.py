@@ -1,0 +1,62 @@
+"""Phrases that mean the same on any site: "no results", "1-20 of 345", "customers also bought"."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from itertools import pairwise
+
+from deepweave.ontology import Hit, Phrases, load_cues
+from deepweave.values import is_year
+
+# "1-20 of 345" and "21 to 40 von 345", in any language.
+_RANGE = re.compile(
+    r"(?<![\d.,])(\d{1,4}) ?(?:[-–~]|[^\W\d]{1,3}) ?(\d{1,4}) \(?[^\W\d]{1,7} (?:[^\W\d]{1,9} )?\d"
+)
+_OPENING = 16  # words; deeper in a text, "no results" is a quotation
+
+
+@cache
+def cue_phrases() -> Phrases[str]:
+    return Phrases((phrase, cue) for cue, phrases in load_cues().items() for phrase in phrases)
+
+
+def find_cues(text: str, words: tuple[str, ...]) -> frozenset[str]:
+    """The groups of ontology/cues.ttl that a text has a phrase of, and "count" where it counts results."""
+    hits = cue_phrases().among(words)
+    cues = {cue for hit in hits for cue in hit.meanings} - {"noResults"}
+    if _says_nothing_found([hit for hit in hits if hit.start < _OPENING]):
+        cues.add("noResults")
+    if len(words) < 24 and (_has_range(text) or any(_follows_a_count(hit, words) for hit in hits)):
+        cues |= {"results", "count"}
+    return frozenset(cues)
+
+
+def _says_nothing_found(hits: list[Hit[str]]) -> bool:
+    """In a set phrase or, whatever the site calls its records, as in "No adverts matched"."""
+    if any("noResults" in hit.meanings for hit in hits):
+        return True
+    telling = [hit for hit in hits if "denial" in hit.meanings or "finding" in hit.meanings]
+    return any(
+        "denial" in a.meanings and "finding" in b.meanings and b.start - a.end <= 3
+        for a, b in pairwise(telling)
+    )
+
+
+def _has_range(text: str) -> bool:
+    found = _RANGE.search(text)
+    return bool(
+        found
+        and int(found[1]) % 10 in (0, 1)
+        and 0 < int(found[2]) - int(found[1]) + 1 <= 250
+        and int(found[2])
+    )
+
+
+def _follows_a_count(hit: Hit[str], words: tuple[str, ...]) -> bool:
+    if "results" not in hit.meanings and "finding" not in hit.meanings:
+        return False
+    return any(
+        word.isdecimal() and word.strip("0") and not is_year(word)
+        for word in words[max(0, hit.start - 2) : hit.start + 1]
+    )

@@ -1,0 +1,208 @@
+"""Columns get the right attribute, and values the right type, on small pages of each kind."""
+
+import json
+
+import pytest
+
+TITLES = ["Pride and Prejudice", "The War of the Worlds", "Great Expectations", "A Study in Scarlet"]
+AUTHORS = ["Jane Austen", "H. G. Wells", "Charles Dickens", "Arthur Conan Doyle"]
+PRICES = ["7.16", "27.96", "5.95", "18.00"]
+
+
+def results(rest, *columns, titles=TITLES):
+    """A list whose records are a linked title and `rest`, filled in from the columns."""
+    rows = zip(titles, zip(*columns, strict=True), strict=True)
+    items = (
+        f'<li><h3><a href="/item/{n}">{title}</a></h3>{rest.format(*row)}</li>'
+        for n, (title, row) in enumerate(rows)
+    )
+    return f"<h1>Search results</h1><ul>{''.join(items)}</ul>"
+
+
+def test_a_missing_field_shifts_no_column(annotated, column):
+    authors = [f"<p>{author}</p>" if author != "H. G. Wells" else "" for author in AUTHORS]
+    publishers = ["Penguin Books", "Oxford University Press", "Vintage Books", "Harper Press"]
+    annotation = annotated(results("{}<p>{}</p><p>${}</p>", authors, publishers, PRICES))
+    assert column(annotation, "author") == ["Jane Austen", None, "Charles Dickens", "Arthur Conan Doyle"]
+    assert column(annotation, "publisher") == publishers
+    assert column(annotation, "price") == PRICES
+
+
+def test_labels_cut_one_text_into_values_that_keep_their_spelling(annotated, column):
+    annotation = annotated(
+        results("<p>Publisher: Heron ISBN: 0-441-01359-7 Published: June 5th, 2001</p>${}", PRICES)
+    )
+    assert column(annotation, "publisher") == ["Heron"] * 4
+    assert column(annotation, "published") == ["2001-06-05"] * 4
+    (isbn,) = annotation.records[0].values["isbn"]
+    assert (isbn.typed, isbn.shown) == ("9780441013593", "0-441-01359-7")
+    assert isbn.confidence > 0.9
+
+
+def test_a_colon_in_a_title_is_no_label_and_highlights_do_not_split_it(annotated, column):
+    titles = [
+        "<b>Java</b>: A Primer",
+        "Learning <b>Java</b> Fast",
+        "<b>Java</b>: The Island",
+        "Tea in <b>Java</b>",
+    ]
+    annotation = annotated(results("<p>by {}</p>${}", AUTHORS, PRICES, titles=titles), query="java")
+    assert column(annotation, "title") == [
+        "Java: A Primer",
+        "Learning Java Fast",
+        "Java: The Island",
+        "Tea in Java",
+    ]
+
+
+def test_people_are_listed_but_a_translator_is_no_author(annotated, column):
+    link = '<a href="/person/1">{}</a>'.format
+    people = [
+        f"{link('Mark Twain')}, {link('Charles Dudley Warner')}",
+        f"{link('Jules Verne')}, {link('Lewis Mercier')} (Translator)",
+        link("Johann Wolfgang von Goethe"),
+        link("Unknown"),
+    ]
+    assert column(annotated(results("<p>by {}</p>${}", people, PRICES)), "author") == [
+        ["Mark Twain", "Charles Dudley Warner"],
+        "Jules Verne",
+        "Johann Wolfgang von Goethe",
+        None,
+    ]
+
+
+@pytest.mark.parametrize(
+    "prices",
+    [
+        "<s>$40.00</s> <b>${}</b>",
+        "<b>${}</b> <del>$40.00</del>",
+        "<p>Price: <s>$40.00</s> <b>${}</b></p>",
+        "<p>List price: $40.00</p><p>Our price: ${}</p><p>Shipping: $3.50</p>",
+    ],
+)
+def test_the_price_is_what_the_buyer_pays(annotated, column, prices):
+    annotation = annotated(results(prices, PRICES), "products")
+    assert column(annotation, "price") == PRICES
+    assert column(annotation, "listPrice") == ["40.00"] * 4
+    assert column(annotation, "currency") == ["USD"] * 4
+
+
+def test_a_list_price_that_stands_alone_is_the_price(annotated, column):
+    annotation = annotated(results("<p>by {}</p><p>List price: ${}</p>", AUTHORS, PRICES))
+    assert column(annotation, "price") == PRICES
+    assert column(annotation, "listPrice") == [None] * 4
+
+
+def test_raised_cents_belong_to_the_price(annotated, column):
+    parts = zip(*(price.split(".") for price in PRICES), strict=True)
+    annotation = annotated(results("<p><span>$</span><span>{}</span><sup>{}</sup></p>", *parts), "products")
+    assert column(annotation, "price") == PRICES
+
+
+def test_one_date_order_holds_for_a_column(annotated, column):
+    dates = ["03/04/2001", "25/12/1999", "01/02/2010", "07/06/2005"]
+    annotation = annotated(results("<p>Published: {}</p>${}", dates, PRICES), language="")
+    assert column(annotation, "published") == ["2001-04-03", "1999-12-25", "2010-02-01", "2005-06-07"]
+
+
+def test_a_share_of_cotton_is_no_discount(annotated, column):
+    annotation = annotated(
+        results("<p>{}% cotton</p><p>${}</p>", ["100", "80", "95", "60"], PRICES), "products"
+    )
+    assert column(annotation, "discount") == [None] * 4
+
+
+def test_free_text_is_read_span_by_span(annotated, column):
+    adverts = [
+        "2012 Honda Civic, blue, 90k miles",
+        "Red 2006 Ford Focus, manual, 187,400 miles",
+        "2020 Toyota Zephyrion, 12,000 miles",
+        "Mazda 3, 2015, diesel, 58,200 miles",
+    ]
+    annotation = annotated(
+        results("<b>${}</b>", ["6,800", "2,100", "19,500", "8,250"], titles=adverts), "automobiles"
+    )
+    assert column(annotation, "make") == ["Honda", "Ford", "Toyota", "Mazda"]
+    assert column(annotation, "model")[:3] == ["Civic", "Focus", "Zephyrion"]
+    assert column(annotation, "year") == ["2012", "2006", "2020", "2015"]
+    assert column(annotation, "mileage") == ["90000", "187400", "12000", "58200"]
+    assert column(annotation, "mileageUnit") == ["mi"] * 4
+
+
+def test_headers_spans_and_a_heading_state_values_for_the_rows_below(annotated, column):
+    annotation = annotated(
+        """<h2>Used stock, prices in AUD</h2><table>
+        <tr><th rowspan=2>Make<th rowspan=2>Model<th colspan=2>Details<th rowspan=2>Price
+        <tr><th>Year<th>Odometer (km)
+        <tr><td rowspan=2>Toyota<td><a href="/1">Corolla</a><td>2015<td>124,300<td>18,990
+        <tr><td><a href="/2">Yaris</a><td>2018<td>98,110<td>14,500
+        <tr><td rowspan=2>Honda<td><a href="/3">Civic</a><td>2020<td>46,200<td>19,750
+        <tr><td><a href="/4">Accord</a><td>2017<td>141,870<td>23,990</table>""",
+        "automobiles",
+    )
+    assert column(annotation, "make") == ["Toyota", "Toyota", "Honda", "Honda"]
+    assert column(annotation, "mileage") == ["124300", "98110", "46200", "141870"]
+    assert column(annotation, "mileageUnit") == ["km"] * 4
+    assert column(annotation, "price") == ["18990", "14500", "19750", "23990"]
+    assert column(annotation, "currency") == ["AUD"] * 4
+
+
+def test_a_route_in_a_heading_holds_for_the_flights_below(annotated, column):
+    flights = "".join(
+        f"<li><b>Iberia</b> <i>0{n}:15</i> <i>1{n}:40</i> <span>Nonstop</span> <b>{n}9 €</b>" for n in "5678"
+    )
+    annotation = annotated(f"<h1>Madrid (MAD) to Rome (FCO)</h1><ul>{flights}</ul>", "airfares")
+    assert [column(annotation, name) for name in ("origin", "destination", "stops")] == [
+        ["MAD"] * 4,
+        ["FCO"] * 4,
+        ["0"] * 4,
+    ]
+
+
+def test_embedded_markup_adds_values_and_a_broken_block_spoils_nothing(annotated, column):
+    items = [{"@type": "Product", "name": title, "sku": f"BK-10{n}"} for n, title in enumerate(TITLES)]
+    head = "".join(
+        f'<script type="application/ld+json">{block}</script>' for block in ("{broken", json.dumps(items))
+    )
+    annotation = annotated(results("<p>${}</p>", PRICES), "products", head=head)
+    assert column(annotation, "sku") == ["BK-100", "BK-101", "BK-102", "BK-103"]
+    assert column(annotation, "price") == PRICES
+
+
+def test_the_link_and_picture_are_the_records_own(annotated, column):
+    rest = '<img src="/covers/{}.jpg" alt=""><p>${}</p><a href="/cart"><img src="/buy.png" alt="Buy"></a>'
+    annotation = annotated(results(rest, "abcd", PRICES))
+    assert column(annotation, "url") == [f"https://shop.example/item/{n}" for n in range(4)]
+    assert column(annotation, "image") == [f"https://shop.example/covers/{name}.jpg" for name in "abcd"]
+
+
+def test_without_a_domain_columns_take_the_pages_labels(annotated, column):
+    annotation = annotated(results("<p>Shelf: {} Fee: £{}</p>", ["A1", "B7", "C2", "D9"], PRICES), None)
+    assert column(annotation, "title") == TITLES
+    assert column(annotation, "Shelf") == ["A1", "B7", "C2", "D9"]
+    assert column(annotation, "Fee") == PRICES
+    assert column(annotation, "currency") == ["GBP"] * 4
+
+
+def test_a_users_own_domain_needs_no_code(annotated, column, tmp_path):
+    domain = tmp_path / "teas.ttl"
+    domain.write_text("""
+        @prefix : <urn:example:teas:> . @prefix dw: <urn:deepweave:vocab:> .
+        @prefix owl: <http://www.w3.org/2002/07/owl#> . @prefix skos: <http://www.w3.org/2004/02/skos/core#> .
+        :Tea a owl:Class .
+        :blend a owl:DatatypeProperty ; dw:kind "name" ; dw:probability 1.0 .
+        :cost a owl:DatatypeProperty ; dw:kind "money" ; dw:probability 0.9 .
+        :garden a owl:DatatypeProperty ; dw:kind "text" ; skos:altLabel "estate" .
+        :leaf a owl:DatatypeProperty ; dw:kind "choice" ; dw:instance "Oolong", "Green", "Black" .
+    """)
+    blends = ["Morning Mist", "Iron Goddess", "Smoky Caravan", "Spring Snail"]
+    leaves, gardens = ["Green", "Oolong", "Black", "Green"], ["Uji", "Anxi", "Wuyi", "Dongting"]
+    annotation = annotated(
+        results("<p>{}</p><p>Estate: {}</p><p>€{}</p>", leaves, gardens, PRICES, titles=blends), domain
+    )
+    assert [column(annotation, name) for name in ("blend", "leaf", "garden", "cost")] == [
+        blends,
+        leaves,
+        gardens,
+        PRICES,
+    ]

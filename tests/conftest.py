@@ -1,0 +1,39 @@
+import pytest
+
+from deepweave.annotation import annotate_page
+from deepweave.ontology import load_ontology
+from deepweave.pages import make_document, parse_page
+
+_PAGE = """<html lang="{language}"><head><title>{title}</title>{head}</head><body>
+<nav><a href="/">Home</a> <a href="/help">Help</a> <a href="/account">Sign in</a>
+<a href="/cart">Cart</a></nav>
+<form action="/search"><input name="q" value="{query}"><button>Search</button></form>
+<main>{content}</main>{aside}
+<footer><a href="/privacy">Privacy policy</a> <a href="/contact">Contact us</a></footer></body></html>"""
+
+
+@pytest.fixture
+def annotated():
+    """Annotates some content inside the menu, search box and footer that any site has."""
+
+    def annotate(
+        content, domain="books", *, title="Search results", query="", head="", aside="", language="en"
+    ):
+        html = _PAGE.format(
+            content=content, title=title, query=query, head=head, aside=aside, language=language
+        )
+        page = parse_page(make_document(html, "page.html", address="https://shop.example/search"))
+        return annotate_page(page, load_ontology(domain) if domain else None)
+
+    return annotate
+
+
+@pytest.fixture
+def column():
+    """One attribute down the records: a value as text, a list where there are several, or None."""
+
+    def values(annotation, name):
+        rows = [[str(value.typed) for value in record.values.get(name, ())] for record in annotation.records]
+        return [row if len(row) > 1 else next(iter(row), None) for row in rows]
+
+    return values
