@@ -62,6 +62,21 @@ def test_a_class_and_labelled_properties_are_enough(load):
     ]
 
 
+@pytest.mark.parametrize(
+    ("more", "headlines"),
+    [
+        (" .", ["title"]),
+        (" ; rdfs:range xsd:string .", ["title"]),
+        (" . :Name a owl:DatatypeProperty .", ["Name"]),
+        (' . :role dw:kind "name" .', ["role"]),
+        (' ; dw:kind "text" .', []),
+        (" ; rdfs:range xsd:integer .", []),
+    ],
+)
+def test_a_name_or_title_without_a_kind_is_the_headline(load, more, headlines):
+    assert [a.name for a in load(HEAD + JOB + more).attributes if a.kind is Kind.NAME] == headlines
+
+
 def test_the_files_own_prefix_names_the_domain_and_relative_iris_hold_no_path(load):
     ontology = load(
         HEAD + "@prefix flats: <#> . flats:Flat a owl:Class . flats:rent a owl:DatatypeProperty ."

@@ -20,6 +20,7 @@ ATTRIBUTE_TERMS = frozenset(
     )
 )
 _KINDS = tuple(kind.value for kind in Kind)
+_HEADLINES = ("name", "title")  # beside a name, a title may be "Dr"
 _KIND_OF_RANGE = {
     XSD + datatype: kind
     for kind, datatypes in {
@@ -38,8 +39,9 @@ _KIND_OF_RANGE = {
 def read_attributes(properties: dict[str, Node], required: set[str]) -> tuple[Attribute, ...]:
     """The attributes of properties given by name; `required` has the IRIs that OWL restrictions demand."""
     instance_lists: dict[tuple[str, ...], tuple[Instance, ...]] = {}
+    kinds = _kinds(properties)
     return tuple(
-        _attribute(name, node, Words(node, instance_lists), properties, node.iri in required)
+        _attribute(name, kinds[name], node, Words(node, instance_lists), properties, node.iri in required)
         for name, node in properties.items()
     )
 
@@ -58,9 +60,11 @@ def mappings(node: Node, *predicates: str) -> tuple[str, ...]:
     return tuple(iri for iri in node.iris(DW + "mapsTo", *predicates) if not iri.startswith(OWL))
 
 
-def _attribute(name: str, node: Node, words: Words, properties: dict[str, Node], required: bool) -> Attribute:
+def _attribute(
+    name: str, kind: Kind, node: Node, words: Words, properties: dict[str, Node], required: bool
+) -> Attribute:
     node.allow_only(ATTRIBUTE_TERMS | WORD_TERMS)
-    probability, kind = node.number(DW + "probability"), _kind(node)
+    probability = node.number(DW + "probability")
     usual = 0.95 if kind is Kind.NAME else 0.5
     attribute = Attribute(
         name=name,
@@ -85,6 +89,20 @@ def _attribute(name: str, node: Node, words: Words, properties: dict[str, Node],
     )
     _check(attribute, node)
     return attribute
+
+
+def _kinds(properties: dict[str, Node]) -> dict[str, Kind]:
+    """Plain OWL cannot say which text is the headline, and pages do not label it, so its name must."""
+    kinds = {name: _kind(node) for name, node in properties.items()}
+    unstated = {
+        name.lower(): name
+        for name, node in properties.items()
+        if kinds[name] is Kind.TEXT and not node.terms(DW + "kind")
+    }
+    headline = next((unstated[word] for word in _HEADLINES if word in unstated), None)
+    if headline and Kind.NAME not in kinds.values():
+        kinds[headline] = Kind.NAME
+    return kinds
 
 
 def _kind(node: Node) -> Kind:
