@@ -38,6 +38,7 @@ AGAINST = {
 # Where the corpus has too few cases to show how much a feature counts; in standard deviations.
 STRONG = {
     "records chain": -3.0,
+    "under a header row": 1.5,
     "close in chrome or aside": -0.8,
     "a finer cut is as complete": -1.0,
     "in chrome": -0.6,

@@ -1,8 +1,13 @@
+import signal
+
 import pytest
 
 from deepweave.annotation import annotate_page
 from deepweave.ontology import load_ontology
 from deepweave.pages import make_document, parse_page
+
+# A shell starts background jobs deaf to Ctrl-C, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 _PAGE = """<html lang="{language}"><head><title>{title}</title>{head}</head><body>
 <nav><a href="/">Home</a> <a href="/help">Help</a> <a href="/account">Sign in</a>

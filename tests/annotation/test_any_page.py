@@ -95,4 +95,4 @@ def test_records_are_in_order_and_within_their_ontology(blocks, domain):
     for record in annotation.records:
         for name, values in record.values.items():
             assert len(values) == 1 or ontology.by_name[name].many
-            assert all(0.5 <= value.confidence <= 1 for value in values)
+            assert all(0 < value.confidence <= 1 for value in values)

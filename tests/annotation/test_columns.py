@@ -206,3 +206,53 @@ def test_a_users_own_domain_needs_no_code(annotated, column, tmp_path):
         gardens,
         PRICES,
     ]
+
+
+def test_an_empty_cell_lends_its_attribute_to_no_neighbour(annotated, column):
+    rows = ["Honda<td>Jazz<td>40,000<td>11,200", "Ford<td>Fiesta<td><td>9,900"]
+    rows += ["Kia<td>Rio<td>52,300<td>8,450", "Audi<td>A3<td>31,000<td>17,800"]
+    header = "<tr><th>Make<th>Model<th>Mileage (km)<th>Price (EUR)"
+    annotation = annotated(
+        f"<table>{header}{''.join(f'<tr><td>{row}' for row in rows)}</table>", "automobiles"
+    )
+    assert column(annotation, "mileage") == ["40000", None, "52300", "31000"]
+    assert column(annotation, "price") == ["11200", "9900", "8450", "17800"]
+
+
+def test_a_short_table_without_links_is_a_list(annotated, column):
+    annotation = annotated(
+        """<h1>Flights from London to Paris</h1><table><tr><th>Airline<th>Departs<th>Arrives<th>Fare
+        <tr><td>Air France<td>08:00<td>10:15<td>£89<tr><td>easyJet<td>09:30<td>11:50<td>£45
+        <tr><td>British Airways<td>12:00<td>14:20<td>£120</table>""",
+        "airfares",
+        title="Flights",
+    )
+    assert column(annotation, "airline") == ["Air France", "easyJet", "British Airways"]
+    assert column(annotation, "price") == ["89", "45", "120"]
+
+
+def test_a_rating_may_be_in_a_label_and_its_count_in_brackets(annotated, column):
+    ratings, counts = ["4.6", "3.9", "4.1", "5.0"], ["2318", "7", "448", "31"]
+    rest = '<i aria-label="{} out of 5 stars"></i><span>({})</span><p>${}</p>'
+    annotation = annotated(results(rest, ratings, counts, PRICES), "products")
+    assert [column(annotation, name) for name in ("ratingValue", "reviewCount")] == [ratings, counts]
+
+
+def test_neither_the_sites_name_nor_its_reviewers_are_the_books(annotated, column):
+    reviews = "".join(
+        f"<div><b>Splendid</b>, March {day}, 2009 By <a href=/u>{name}</a></div>"
+        for day, name in enumerate(AUTHORS[1:], 3)
+    )
+    annotation = annotated(
+        f"""<h1>Corner Books</h1><div><span>Northanger Abbey</span><br>by <a href=/a>Jane Austen</a></div>
+        <p>Our price: $6.39</p><p>ISBN: 0441013597</p><p>Publisher: Heron; 2nd edition (May 4, 2006)</p>
+        <b>Customer reviews</b>{reviews}""",
+        title="Corner.example: Northanger Abbey: Jane Austen",
+    )
+    names = ("title", "author", "publisher", "published")
+    assert [column(annotation, name) for name in names] == [
+        ["Northanger Abbey"],
+        ["Jane Austen"],
+        ["Heron"],
+        ["2006-05-04"],
+    ]

@@ -133,6 +133,7 @@ def test_cues_come_in_ten_languages():
         "missing",
         "denial",
         "finding",
+        "reviews",
     }
     assert cues.keys() == kinds
     assert "keine Treffer" in cues["noResults"]

@@ -35,6 +35,7 @@ _FITS: dict[str, tuple[Kind, ...]] = {
     KNOWN: (),
     MATCH: (),
     Kind.DECIMAL: _NUMBERS,
+    Kind.MONEY: (Kind.MONEY, Kind.DECIMAL),
     Kind.DATE: (Kind.DATE, Kind.YEAR),
     Kind.TIME: (Kind.TIME, Kind.DURATION),
     Kind.DURATION: (Kind.DURATION, Kind.TIME),
@@ -45,7 +46,7 @@ _OWN_SPELLING = frozenset(
 )
 _WEAK_CLUES = frozenset(("outer class", "link target", "mentions instance", "earlier label holds alias"))
 _NEVER_IN_A_NAME = (Kind.MONEY, Kind.DATE, Kind.TIME, Kind.ISBN)
-_CODE = re.compile(r"(?=.*\d)(?=.{1,40}$)\w\S*(?: \S+){0,4}")
+_CODE = re.compile(r"(?=.*\d)(?=.{1,40}$)(?!.* [a-z]{3})\w\S*(?: \S+){0,4}")
 _JOINED_BEFORE = re.compile(r"(?:[A-Za-z0-9][-_/.]?|\+)$")
 _JOINED_AFTER = re.compile(r"[-_/.]?[A-Za-z0-9]")
 _WIDEST_UNKNOWN_MEMBER = 25
@@ -78,6 +79,8 @@ def could_be(column: Column, attribute: Attribute, role: str, clues: Features) -
             return False
     if kind in (Kind.CHOICE, Kind.PLACE) and column.width > _WIDEST_PLACE:
         return False
+    if kind in NAMED_KINDS and all(MATCH in fragment.piece.holds for fragment in sample):
+        return False
     is_a_name = kind in NAMED_KINDS or kind is Kind.CHOICE
     return not is_a_name or any(fragment.piece.holds.isdisjoint(_NEVER_IN_A_NAME) for fragment in sample)
 
@@ -86,6 +89,8 @@ def _fits_typed(fragment: Fragment, kind: Kind, has_clue: bool) -> bool:
     piece, start = fragment.piece, fragment.span[0]
     if kind in (Kind.YEAR, Kind.DATE) and piece.form is Kind.DECIMAL:
         return is_year(piece.text)
+    if kind is Kind.DECIMAL and piece.form is Kind.MONEY:
+        return has_clue
     if kind is Kind.MONEY:  # markup has no other way to say "price on request" than a zero
         return fragment.cell.carrier is not Carrier.EMBEDDED or "zero" not in fragment.rank
     if (

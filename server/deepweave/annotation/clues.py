@@ -27,6 +27,7 @@ _NAMING_ATTRIBUTES = (
     "headers",
 )
 EMBEDDED = "#embedded"  # in place of an attribute: the attributes that the record's markup has a value for
+_BRACKETED = re.compile(r"[(\[（][^)\]）]{0,20}[)\]）]")  # as in "Mileage (km)"
 _MOST_LEVELS = 4
 _LINK_STEP = re.compile(r"(?<![\w.-])[A-Za-z_-]{4,30}(?=[=/])|(?<=#)[A-Za-z_-]{4,30}")
 _TRAILING_ZEROS = re.compile(r"[.,]00?$")
@@ -36,7 +37,7 @@ _TRAILING_ZEROS = re.compile(r"[.,]00?$")
 def _named(label: str, lexicon: Lexicon) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The attributes that a label is an alias of, and those whose alias it only holds."""
     label = label.replace("#", " number").replace("№", " number")
-    exact = lexicon.aliases.exact(label)
+    exact = lexicon.aliases.exact(label) or lexicon.aliases.exact(_BRACKETED.sub("", label))
     held = [name for hit in lexicon.aliases.among(words_of(label)) for name in hit.meanings]
     return exact, tuple(dict.fromkeys(name for name in held if name not in exact))
 
@@ -128,6 +129,8 @@ class Clues:
             yield from each("label holds alias" if fragment.opens else "earlier label holds alias", held)
             if not exact and not held:
                 yield "unknown label", ""
+        if cell.node.struck and cell.carrier is Carrier.TEXT and piece.form in (Kind.MONEY, Kind.DECIMAL):
+            yield from each("struck out", (a.name for a in lexicon.ontology.attributes if a.exceeds))
         yield from each("alias before", fragment.before)
         yield from each("alias after", fragment.after)
         yield from each("unit", (known.attribute for known in fragment.units))

@@ -53,7 +53,8 @@ class Column:
             # schema.org writes numbers with a decimal point, whatever the page's language.
             hints = Hints("en", self.hints.host, self.hints.currency) if embedded else self.hints
             texts = [fragment.piece.text for fragment in fragments]
-            self.readings[kind] = dict(zip(fragments, read_column(kind, texts, hints), strict=True))
+            read_as = Kind.MONEY if kind is Kind.DECIMAL and self.form is Kind.MONEY else kind
+            self.readings[kind] = dict(zip(fragments, read_column(read_as, texts, hints), strict=True))
         return self.readings[kind]
 
     def overlaps(self, other: Column) -> bool:

@@ -22,6 +22,7 @@ _WEAK_SEPARATOR = re.compile(r"[,;，、/]|(?<=\w{3})\. ")
 _EDGES = " \t|•·¦»→,;:，、：/\\-–—*>#~"
 _GAP = _EDGES + "().[]（）"
 _SPLIT_CENTS = re.compile(r"\d[\d.,]{0,12} \d\d")
+_NO_CENTS = re.compile(r"\d,[-–]")
 _NEXT_WORD = re.compile(r" ([^\W_][\w-]*)")
 _NAMED_KINDS = (Kind.PERSON, Kind.ORGANIZATION, Kind.PLACE)
 _LONGEST_CUT = 600
@@ -38,7 +39,7 @@ class Piece:
     known: tuple[Known, ...]  # the instances that it spells, or failing that, holds
     spells: bool  # whether it is one of them and nothing else
     matches: tuple[str, ...]  # the attributes whose pattern it fits
-    holds: frozenset[str]  # the kinds of the mentions inside it
+    holds: frozenset[str]  # the kinds of the mentions inside it, and MATCH for what fits a pattern
     before: tuple[str, ...]  # the attributes named by an alias just before it
     after: tuple[str, ...]
     units: tuple[Known, ...]  # the unit beside it
@@ -87,6 +88,13 @@ class _Cutter:
             m
             for m in find_mentions(text[:_LONGEST_SCANNED].rstrip())
             if m.kind in (Kind.MONEY, Kind.ISBN) or (m.end <= _LONGEST_CUT and m.kind is not Kind.LINK)
+        ]
+        # "179,-" is an amount without its currency.
+        self.mentions = [
+            m._replace(kind=Kind.MONEY)
+            if m.kind is Kind.DECIMAL and _NO_CENTS.search(text, m.start, m.end + 2)
+            else m
+            for m in self.mentions
         ]
         if _SPLIT_CENTS.fullmatch(head):
             self.mentions = [Mention(Kind.DECIMAL, 0, len(head))]
@@ -152,10 +160,8 @@ class _Cutter:
             (m.start, m.end) for m in self.mentions if m.kind is not Kind.DECIMAL or m.end - m.start > 2
         ]
         outer = [whole, *_between(text, 0, min(len(text), _LONGEST_CUT), holes)]
-        if self.choices:
-            outer += _between(
-                text, 0, min(len(text), _LONGEST_CUT), holes + [hit[:2] for hit in self.choices]
-            )
+        if known := [hit[:2] for hit in self.choices] + [match[1:] for match in self.matches]:
+            outer += _between(text, 0, min(len(text), _LONGEST_CUT), holes + known)
         for start, end in dict.fromkeys(outer):
             if end - start > _LONGEST_RUN:
                 continue
@@ -189,6 +195,12 @@ class _Cutter:
             yield from _between(self.text, start, end, [hit[:2]])
             start = hit.end
 
+    def _introduces(self, alias: Hit[str], after_a_number: bool) -> bool:
+        """Whether an alias has something after it to name: the "Save" of "Was $9 Save $2"."""
+        if after_a_number:
+            return any(0 <= m.start - alias.end <= 2 and m.kind is Kind.MONEY for m in self.mentions)
+        return self.text[alias.end :].lstrip()[:1].isalnum()
+
     def _bound(self, edge: int, direction: int) -> str:
         """What lies beside a run, past the punctuation: nothing, a typed value, a known value, or words."""
         side = self.text[:edge].rstrip(_GAP) if direction < 0 else self.text[edge:].lstrip(_GAP)
@@ -213,11 +225,12 @@ class _Cutter:
     def _piece(self, form: str, start: int, end: int, ordinals: Counter[tuple[str, ...]]) -> Piece:
         text = self.text
         held = [hit for hit in self.instances if start <= hit.start and hit.end <= end]
-        holds = {m.kind for m in self.mentions if start <= m.start and m.end <= end}
+        holds: set[str] = {m.kind for m in self.mentions if start <= m.start and m.end <= end}
+        holds.update(MATCH for _, first, last in self.matches if start < first and last <= end)
         spells = len(held) == 1 and not (text[start : held[0].start] + text[held[0].end : end]).strip(_GAP)
         before = [h for h in self.aliases if h.end <= start and not text[h.end : start].strip(_GAP)]
         after = [h for h in self.aliases if end <= h.start and not text[end : h.start].strip(" /(（[")]
-        if after and not isinstance(form, Kind) and text[after[0].end :].lstrip()[:1].isalnum():
+        if after and self._introduces(after[0], isinstance(form, Kind)):
             after = []  # it belongs to what follows it
         units = [h for h in self.units if end <= h.start <= end + 1 and not text[end : h.start].strip()]
         series: tuple[str, ...] = (form,)

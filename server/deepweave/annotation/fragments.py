@@ -56,7 +56,7 @@ def fragments_of(number: int, cells: list[Cell], labels: Labels, lexicon: Lexico
                     or not next_text[0].isascii()
                     or next_text[0] in "(["
                 ):
-                    after = after or lexicon.aliases.exact(next_text)
+                    after = after or _fitting(lexicon.aliases.exact(next_text), piece, lexicon)
                 if piece.form is Kind.DECIMAL:
                     units = units or lexicon.units.exact(next_text)
             before = piece.before or (neighbour if opens else ())
@@ -77,6 +77,14 @@ def fragments_of(number: int, cells: list[Cell], labels: Labels, lexicon: Lexico
                     )
                 )
     return fragments
+
+
+def _fitting(names: tuple[str, ...], piece: Piece, lexicon: Lexicon) -> tuple[str, ...]:
+    """After an amount, the label of anything but money belongs to the next value."""
+    attributes = lexicon.ontology.by_name
+    return tuple(
+        name for name in names if piece.form is not Kind.MONEY or attributes[name].kind is Kind.MONEY
+    )
 
 
 def _is_the_value(piece: Piece, text: str) -> bool:

@@ -64,7 +64,12 @@ def analyse(context: Context, min_confidence: float, method: Method) -> Analysis
     if lexicon is None:
         return Analysis(Annotation(tuple(name_plainly(records, reading.form, context))), readings)
     table, namings = _name_columns(records, reading.form, context, lexicon, method)
-    sure = [[naming for naming in row if naming.confidence >= min_confidence] for row in namings]
+    # A value is no surer than the page is a list, one result or one thing.
+    found = sum(rated.probability for rated in readings if rated.reading.form is reading.form)
+    sure = [
+        [n._replace(confidence=n.confidence * found) for n in row if n.confidence >= min_confidence]
+        for row in namings
+    ]
     return Analysis(Annotation(tuple(assemble(table, sure))), readings, table, namings)
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from deepweave.annotation.cutting import trim
+from deepweave.annotation.embedded import embedded_cells
 from deepweave.annotation.labels import Labels
 from deepweave.annotation.lead import Leads
 from deepweave.annotation.results import AnnotatedRecord, Value
@@ -64,6 +65,8 @@ class _Entry(NamedTuple):
 
 
 def name_plainly(records: list[Record], form: Form, context: Context) -> list[AnnotatedRecord]:
+    if form is Form.DETAIL:
+        records[0].cells.extend(embedded_cells(records, form, context)[0])
     labels, leads, hints = (
         Labels(records, context),
         Leads(records, form, context),
@@ -72,11 +75,17 @@ def name_plainly(records: list[Record], form: Form, context: Context) -> list[An
     rows: list[dict[str, tuple[Value, ...]]] = [{} for _ in records]
     leftovers: list[list[str]] = [[] for _ in records]
     columns = _columns(records, labels)
+    after_lead = (cell for cell in records[0].cells if cell.node.index > leads.cell(0).node.index)
+    first_amount = next(
+        (cell for cell in after_lead if cell.node.text and context.is_priced(cell.node)), None
+    )
     lead_slots = Counter(leads.cell(number).slot for number in range(0, len(records), 1 + len(records) // 8))
     lead_slot = lead_slots.most_common(1)[0][0]
     for (slot, label), entries in columns.items():
         is_lead = slot == lead_slot and not label
-        unsaid = all(leads.is_template(entry.cell) for entry in entries) or form is Form.DETAIL
+        unsaid = all(leads.is_template(entry.cell) for entry in entries) or (
+            form is Form.DETAIL and entries[0].cell is not first_amount
+        )
         if not (label or is_lead) and (unsaid or _counts_records(entries) or 5 * len(entries) < len(records)):
             for entry in entries:
                 leftovers[entry.record].append(entry.text)
@@ -107,7 +116,7 @@ def _columns(records: list[Record], labels: Labels) -> dict[tuple[int | str, str
     for number, record in enumerate(records):
         waiting = ""
         for cell in record.cells:
-            if cell.carrier is not Carrier.TEXT:
+            if cell.carrier is Carrier.ATTRIBUTE:
                 continue
             for part in labels.parts(cell):
                 label = part.label or waiting

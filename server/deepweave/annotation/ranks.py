@@ -80,7 +80,7 @@ def rank_series(record: list[Fragment], ontology: Ontology) -> None:
             )
             if is_end and (about_totals.get(fragment.place, inf) <= fragment.span[0] or explains_total):
                 fragment.rank = ("on the way",)
-            elif piece.form in (Kind.TIME, Kind.DURATION, Kind.DATE):
+            elif piece.form in (Kind.TIME, Kind.DURATION, Kind.DATE, Kind.RATING):
                 series[piece.form].append((fragment, piece.text))
             elif piece.known and len(piece.text) < 80 and _is_shared(fragment):
                 series[piece.known[0].attribute].append((fragment, piece.known[0].instance.value))

@@ -43,6 +43,10 @@ def with_repeats(chosen: Option, log_odds: dict[Option, float], leaders: set[str
 def _repeats(chosen: Option, other: Option) -> bool:
     if "on the way" in other.traits or not _are_alike(chosen.column, other.column):
         return False
+    if chosen.attribute.kind is Kind.PERSON and other.traits.get("among reviews", 0) > chosen.traits.get(
+        "among reviews", 0
+    ):
+        return False
     if any(other.clues.get(clue, 0) > chosen.clues.get(clue, 0) + 0.5 for clue in _ANOTHERS_LABEL):
         return False
     is_spelled = any(chosen.clues.get(clue, 0) > 0.5 for clue in ("instance", "pattern"))

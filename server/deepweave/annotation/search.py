@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from heapq import nlargest
 from math import exp
 from operator import itemgetter
 from typing import NamedTuple
 
+from deepweave.annotation.columns import Column
 from deepweave.annotation.history import MINOR, History, Option, naming_order
 from deepweave.annotation.model import Model
 from deepweave.annotation.repeats import agree, with_repeats
-from deepweave.ontology import Ontology
+from deepweave.ontology import Attribute, Ontology
+from deepweave.values import Kind
 
 BEAM = 8
 _HOPELESS = -6.0  # log odds that history seldom rescues
@@ -46,9 +48,17 @@ class Search:
         )
 
     def name_records(self, count: int) -> list[list[Naming]]:
+        """A column keeps its usual attribute, lest it stand in where a record lacks its neighbour."""
+        namings = self._name_all(list(self.log_odds), count)
+        usual = _usual_attributes(namings)
+        kept = [option for option in self.log_odds if _keeps_to(option, usual.get(option.column))]
+        strays = {naming.option for row in namings for naming in row}.difference(kept)
+        return self._name_all(kept, count) if strays else namings
+
+    def _name_all(self, options: list[Option], count: int) -> list[list[Naming]]:
         """Records that have the same columns share one search."""
         present: list[list[Option]] = [[] for _ in range(count)]
-        for option in self.log_odds:
+        for option in options:
             for record in option.column.by_record:
                 present[record].append(option)
         shapes = list(map(tuple, present))
@@ -105,3 +115,20 @@ class Search:
                 total += share
                 agreeing += share * (rival is option or agree(option, rival))
         return Naming(option, odds, agreeing / total)
+
+
+def _usual_attributes(namings: list[list[Naming]]) -> dict[Column, Attribute]:
+    counts = Counter(naming.option for row in namings for naming in row)
+    return {
+        option.column: option.attribute
+        for option, count in counts.items()
+        if count > max(1, 0.6 * len(option.column.by_record)) and option.attribute.kind is not Kind.NAME
+    }
+
+
+def _keeps_to(option: Option, usual: Attribute | None) -> bool:
+    """A name may hold other values, and a list price that stands alone is the price."""
+    attribute = option.attribute
+    return (
+        usual is None or usual is attribute or attribute.kind is Kind.NAME or usual.exceeds == attribute.name
+    )

@@ -17,6 +17,7 @@ from deepweave.values import Kind, is_year, person_likeness
 Features = dict[str, float]
 
 _DATED = re.compile(r"[ ,.(/|–-]{1,4}(?:[^\W\d]{3,10}\.? (?:\d\d?, )?)?(?:1[5-9]|20)\d\d\b")
+_BRACKETED_COUNT = re.compile(r" ?[(（]\d")
 _GROUPED = re.compile(r"\d[., ]\d{3}\b")
 _STRUCK_CLASS = re.compile(r"strike|through|cross", re.IGNORECASE)
 _WORD_COUNTS = ("1", "1", *["2-4"] * 3, *["5-9"] * 5, *["10-24"] * 15)
@@ -114,9 +115,14 @@ class Traits:
             and cell.text[end : end + 1] in (")", "]"),
             "between words": cell.text[max(0, start - 2) : start].strip().isalpha()
             and cell.text[end : end + 2].strip().isalpha()
-            and not (fragment.before or fragment.after or fragment.units),
+            and not (typed and (fragment.before or fragment.after or fragment.units)),
             "in prose": piece.form != WHOLE and len(cell.text) > 140,
             "continues a list": fragment.continues,
+            "in a sentence": typed
+            and not (fragment.label or (fragment.before and len(cell.text) > 60))
+            and sum(word.isalpha() for word in cell.text[:200].split()) > 2,
+            "before a count in brackets": typed
+            and bool(_BRACKETED_COUNT.match(cell.text[end:] or self._next_text(cell))),
             "first of its list": fragment.leads_its_list,
             "after a star": typed
             and any(star in cell.text[max(0, start - 2) : end + 2] for star in "★⭐")
@@ -136,6 +142,11 @@ class Traits:
             }
         return names + [name for name, holds in found.items() if holds]
 
+    def _next_text(self, cell: Cell) -> str:
+        outline = self._context.outline
+        place = outline.texts_before[cell.node.index] + 1
+        return "".join(node.text for node in outline.texts[place : place + 3])
+
     def _of_cell(self, fragment: Fragment) -> tuple[str, ...]:
         cell, outline = fragment.cell, self._context.outline
         if cell.carrier is Carrier.EMBEDDED:
@@ -146,6 +157,7 @@ class Traits:
             outline.texts_before[node.index]
             - outline.texts_before[self._leads.cell(fragment.record).node.index]
         )
+        reviews = self._context.texts_since("reviews", outline.texts_before[node.index])
         found = {
             "an attribute's text": cell.carrier is Carrier.ATTRIBUTE,
             "link": outline.links[node.index] is not None,
@@ -153,6 +165,7 @@ class Traits:
             "bold": any(element.tag in ("b", "strong") for element in near),
             "control": any(element.tag in ("button", "label", "input") for element in near),
             "hidden": node.hidden,
+            "among reviews": self._count == 1 and reviews is not None and reviews < min(distance, 80),
             "struck": node.struck or any(_STRUCK_CLASS.search(element.get("class")) for element in near),
             "template text": self._leads.is_template(cell),
             next((name for limit, name in _DISTANCES if distance < limit), "far from") + " the lead": True,

@@ -21,6 +21,7 @@ _AMPLE = 0.57
 _WEIGHT = 8.0
 _DETAIL_HANDICAP = 0.05  # a whole page always shows more attributes than one of its blocks
 _AS_COMPLETE = 0.92
+_SIGNS_OF_THE_PAGE = ("navigation", "controls", "holds results", "holds pager")
 
 
 class Trial(NamedTuple):
@@ -35,6 +36,8 @@ def after_trial(readings: list[Rated], context: Context, measure: Callable[[Read
     form = readings[0].reading.form
     if form is not Form.SINGLE and sum(r.probability for r in readings if r.reading.form is form) > _SETTLED:
         return readings
+    if form is Form.LIST and readings[0].features["under a header row"]:
+        return readings  # the page itself says what each row is
     contenders = sorted(readings, key=lambda rated: -rated.probability)[:_MOST_CONTENDERS]
     trials = {
         rated.reading: measure(replace(rated.reading, spans=rated.reading.spans[:_TRIAL_RECORDS]))
@@ -57,7 +60,7 @@ def after_trial(readings: list[Rated], context: Context, measure: Callable[[Read
 def _tightest_first(ranked: list[Rated], trials: dict[Reading, Trial]) -> list[Rated]:
     """A block within the chosen one that has all its values is the record without the page around it."""
     chosen = ranked[0].reading
-    whole = trials.get(chosen)
+    whole = trials.get(chosen) if any(ranked[0].features[sign] for sign in _SIGNS_OF_THE_PAGE) else None
     inside = [
         rated
         for rated in ranked

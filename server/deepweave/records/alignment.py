@@ -56,7 +56,9 @@ def _tree(first: Node, cells: list[Cell], skipped: set[Node]) -> _Twig:
         node = cell.node.parent if cell.node.text else cell.node
         while node and node.depth >= first.depth and node not in twigs:
             if node not in skipped:
-                twig = twigs[node] = _Twig(node.tag, style_of(node), node, children=[twig])
+                # A table cell matches only one under the same header, however many before it are empty.
+                tag = f"td {cell.header}" if node.tag == "td" else node.tag
+                twig = twigs[node] = _Twig(tag, style_of(node), node, children=[twig])
             node = node.parent
         (twigs.get(node, root) if node else root).children.append(twig)
     return root

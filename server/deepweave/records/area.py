@@ -68,11 +68,11 @@ def cut_records(reading: Reading, context: Context, rated: list[Rated]) -> list[
     records = [
         Record(span, content, reader.cells(content)) for span, content in zip(spans, contents, strict=True)
     ]
-    align([(nodes[r.place[0]], r.cells) for r in records], reader.highlights, context.lexicon)
     for record in records:
         if headers := tables.headers(record.nodes):
             for cell in record.cells:
                 cell.header = next((headers[n] for n in cell.node.ancestors() if n in headers), "")
+    align([(nodes[r.place[0]], r.cells) for r in records], reader.highlights, context.lexicon)
     return records
 
 

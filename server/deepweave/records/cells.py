@@ -12,12 +12,12 @@ from unicodedata import category
 from deepweave.ontology import words_of
 from deepweave.pages import Node
 from deepweave.records.context import Context
-from deepweave.values import Hints, currency_code
+from deepweave.values import Hints, Kind, Mention, currency_code, find_mentions
 
 _EMPHASIS = frozenset(("b", "strong", "em", "i", "u", "mark", "font", "span"))
 _HIGHLIGHT = re.compile(r"high-?light|hilite|\bmatch|search-?(term|word)|keyword", re.IGNORECASE)
 _WHOLE_AMOUNT = re.compile(r"(?:^|\D[ ]?)\d{1,3}(?:[., ]?\d{3})*(?: ?[.,])?$")
-_CENTS = re.compile(r"[.,]? ?(?:\d\d|-)(?: ?[^\w\s]| ?[^\W\d]{2,3})?")
+_CENTS = re.compile(r"(?:[.,]? ?(?:\d\d|-)|[.,]\d)(?: ?[^\w\s]| ?[^\W\d]{2,3})?")
 _NO_HINTS = Hints()
 
 
@@ -34,6 +34,13 @@ class Cell:
     carrier: Carrier = Carrier.TEXT
     slot: int | str = 0  # equal for the aligned cells of a list's records
     header: str = ""  # of its table column; for embedded markup, its property
+
+
+def _closes_amount(number: str, sign: str) -> bool:
+    if sign[0].isdigit():
+        return False
+    joined = f"{number} {sign}"
+    return find_mentions(joined) == (Mention(Kind.MONEY, 0, len(joined)),)
 
 
 class CellReader:
@@ -112,7 +119,7 @@ class CellReader:
                 return ""
             if _CENTS.fullmatch(node.text):
                 return "" if cell.text[-1] in ".," or node.text[0] in ".," else " "
-        if cell.text[0].isdigit() and currency_code(node.text, _NO_HINTS) and not self._opens_amount(node):
+        if cell.text[0].isdigit() and _closes_amount(cell.text, node.text) and not self._opens_amount(node):
             return " "
         return None
 

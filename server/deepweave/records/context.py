@@ -18,6 +18,7 @@ from deepweave.values import Kind
 
 _MOST_WORDS = {
     "advert": 3,
+    "reviews": 3,
     "recommendation": 9,
     "noResults": 40,
 }  # in a text that is a cue and does not just mention it
@@ -41,7 +42,8 @@ class Context:
                 for cue in sign.cues - (
                     {"noResults"} if self.region(node).nearness("hidden") > 0.4 else set()
                 ):
-                    if len(sign.words) <= _MOST_WORDS.get(cue, 30):
+                    counts_them = cue == "reviews" and any(map(str.isdigit, node.text))
+                    if len(sign.words) <= _MOST_WORDS.get(cue, 30) and not counts_them:
                         self.cues[cue].append(place)
         # Beside a count of results, or said several times, "no results" is about a filter or waits hidden.
         denials = [outline.texts[place].text for place in self.cues.get("noResults", ())]

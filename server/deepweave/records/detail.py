@@ -22,7 +22,8 @@ def detail_nodes(context: Context, readings: list[Reading]) -> list[Node]:
                 others[first] = max(end, others.get(first, 0))
     above = set(headline.ancestors())
     for place in context.cues.get("recommendation", ()):
-        heading = outline.headings[outline.texts[place].index]
+        text = outline.texts[place]
+        heading = outline.headings[text.index] or (text.parent if text.index > headline.index else None)
         if heading and heading is not headline and heading.parent:
             section = (
                 heading.parent

@@ -11,7 +11,7 @@ from deepweave.records.cues import find_cues
 from deepweave.values import Hints, Kind, currency_code, find_mentions, is_year
 
 _LONGEST_READ = 160
-_BARE_AMOUNT = re.compile(r"\d{1,4}[.,]\d\d|\d{1,3}[.,]\d{3}(?:[.,]\d\d)?")
+_BARE_AMOUNT = re.compile(r"\d{1,4}[.,](?:\d\d|[-–])|\d{1,3}[.,]\d{3}(?:[.,]\d\d)?")
 _TELLING = frozenset(Kind) - {Kind.DECIMAL}
 _NO_HINTS = Hints()
 

@@ -128,6 +128,7 @@ def relevancy_features(reading: Reading, context: Context, area: Span) -> Featur
         "Corr least coverage": min(coverage),
         "Corr values": mean([share for share, _ in recognised]),
         "Corr likeliest lacking": mean([lacking for _, lacking in recognised]),
+        "under a header row": _under_header_row(reading, context),
         "Corr unevenness": spread(coverage),
         "records chain": _chaining(reading, context),
         "Corr attributes": log1p(min(6.0, mean([bits.bit_count() for bits in shown]))),
@@ -135,6 +136,18 @@ def relevancy_features(reading: Reading, context: Context, area: Span) -> Featur
         "Corr over a list": mean(coverage) * log1p(min(len(reading.spans), 12) - 1),
         "Corr missing": 1 - min(1.0, 4 * mean(coverage)),
     }
+
+
+def _under_header_row(reading: Reading, context: Context) -> bool:
+    """Whether the records are table rows just below one that names several attributes and holds no value."""
+    outline, place = context.outline, reading.ranges[0][0]
+    if outline.nodes[reading.extent[0]].tag != "tr" or not place:
+        return False
+    above = next((node for node in outline.texts[place - 1].ancestors() if node.tag == "tr"), None)
+    if above is None or above.end > reading.extent[0]:
+        return False
+    signs = context.evidence.signs[slice(*outline.text_range((above.index, above.end)))]
+    return sum(bool(sign.attributes) for sign in signs) > 2 and not any(sign.kinds for sign in signs)
 
 
 def _chaining(reading: Reading, context: Context) -> float:
