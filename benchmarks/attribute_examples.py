@@ -107,6 +107,9 @@ def _cases(table: Table, number: int, truth: dict, labelled: Labelled, history: 
             )
             if not right and attribute.probability >= 0.5 and labelled.truth["kind"] == "detail":
                 continue
+        if not right and attribute.exceeds and labelled.truth["kind"] == "detail":
+            # Such pages are full of amounts; only those labelled as something else are surely wrong.
+            options = [option for option in options if option.column in claimed]
         yield from case(weight, options, right)
         right = [option for option in right if history.features(option, named) is not None]
         named += right[:1]

@@ -256,3 +256,17 @@ def test_neither_the_sites_name_nor_its_reviewers_are_the_books(annotated, colum
         ["Heron"],
         ["2006-05-04"],
     ]
+
+
+def test_a_name_repeated_in_a_bundle_is_not_the_headline(annotated, column):
+    annotation = annotated(
+        """<h1>Northanger Abbey [Mass Market Paperback]</h1><p>by <a href=/a>Jane Austen</a></p>
+        <p>List price: $8.99</p><p>Our price: $6.39</p><p>ISBN: 0441013597</p><button>Add to cart</button>
+        <p>This item: <b>Northanger Abbey</b> <span>$6.39</span></p>""",
+        title="Corner.example: Northanger Abbey: Jane Austen",
+    )
+    assert [column(annotation, name) for name in ("author", "listPrice", "price")] == [
+        ["Jane Austen"],
+        ["8.99"],
+        ["6.39"],
+    ]

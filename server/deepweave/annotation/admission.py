@@ -92,7 +92,7 @@ def _fits_typed(fragment: Fragment, kind: Kind, has_clue: bool) -> bool:
     if kind is Kind.DECIMAL and piece.form is Kind.MONEY:
         return has_clue
     if kind is Kind.MONEY:  # markup has no other way to say "price on request" than a zero
-        return fragment.cell.carrier is not Carrier.EMBEDDED or "zero" not in fragment.rank
+        return fragment.cell.carrier is not Carrier.EMBEDDED or not set(piece.text).isdisjoint("123456789")
     if (
         kind is Kind.PERCENT and not has_clue
     ):  # "-20%" and "(20%)" speak for themselves; "100% cotton" does not

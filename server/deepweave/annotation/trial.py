@@ -14,6 +14,7 @@ from deepweave.values import Kind
 
 _SETTLED = 0.95
 _LEAST_CONTENDER = 0.005
+_LEAST_TABLE = 0.03
 _MOST_CONTENDERS = 6
 _TRIAL_RECORDS = 5
 _PAR = 0.42  # the completeness that is as good as no record at all
@@ -36,8 +37,6 @@ def after_trial(readings: list[Rated], context: Context, measure: Callable[[Read
     form = readings[0].reading.form
     if form is not Form.SINGLE and sum(r.probability for r in readings if r.reading.form is form) > _SETTLED:
         return readings
-    if form is Form.LIST and readings[0].features["under a header row"]:
-        return readings  # the page itself says what each row is
     contenders = sorted(readings, key=lambda rated: -rated.probability)[:_MOST_CONTENDERS]
     trials = {
         rated.reading: measure(replace(rated.reading, spans=rated.reading.spans[:_TRIAL_RECORDS]))
@@ -45,16 +44,33 @@ def after_trial(readings: list[Rated], context: Context, measure: Callable[[Read
         if rated.probability >= _LEAST_CONTENDER and rated.reading.spans
     }
 
-    def merit(reading: Reading) -> float:
+    tables = [
+        rated.reading
+        for rated in contenders
+        if rated.reading.form is Form.LIST
+        and rated.features["under a header row"]
+        and rated.probability >= _LEAST_TABLE
+    ]
+
+    def merit(rated: Rated) -> float:
+        reading = rated.reading
         if reading.form is Form.EMPTY:
             return _AMPLE if "noResults" in context.cues else _PAR
+        if reading.form is Form.SINGLE and any(_holds(reading, table) for table in tables):
+            return 0.0  # its values are those of several rows
         completeness = trials[reading].completeness if reading in trials else 0.0
-        return min(completeness, _AMPLE) - _DETAIL_HANDICAP * (reading.form is Form.DETAIL)
+        # Recommendations are as complete as results.
+        most = _PAR if rated.features.get("after recommendation", 0) > 0.5 else _AMPLE
+        return min(completeness, most) - _DETAIL_HANDICAP * (reading.form is Form.DETAIL)
 
-    odds = [rated.probability * exp(_WEIGHT * merit(rated.reading)) for rated in readings]
+    odds = [rated.probability * exp(_WEIGHT * merit(rated)) for rated in readings]
     total = sum(odds)
     ranked = best_first([replace(r, probability=odd / total) for r, odd in zip(readings, odds, strict=True)])
     return _tightest_first(ranked, trials) if ranked[0].reading.form is Form.SINGLE else ranked
+
+
+def _holds(outer: Reading, inner: Reading) -> bool:
+    return outer.extent[0] <= inner.extent[0] and inner.extent[1] <= outer.extent[1]
 
 
 def _tightest_first(ranked: list[Rated], trials: dict[Reading, Trial]) -> list[Rated]:
@@ -65,7 +81,7 @@ def _tightest_first(ranked: list[Rated], trials: dict[Reading, Trial]) -> list[R
         rated
         for rated in ranked
         if rated.reading.form is Form.SINGLE
-        and chosen.extent[0] <= rated.reading.extent[0] <= rated.reading.extent[1] <= chosen.extent[1]
+        and _holds(chosen, rated.reading)
         and rated.reading.size < 0.6 * chosen.size
         and whole
         and (part := trials.get(rated.reading))

@@ -13,6 +13,7 @@ from deepweave.values import person_likeness
 _HEADING_BONUS = {"h1": 0.4, "h2": 0.2, "h3": 0.1}
 _TITLE_BREAK = re.compile(r"[:|] | [-–—] ")
 _HOST = re.compile(r"[\w-]+(?:\.[a-z]{2,})+")
+_BRACKETED = re.compile(r"[(\[][^()\[\]]*[)\]]")
 _FOLLOWING_TEXTS = 12
 _LEAST_SCORE = 0.3
 
@@ -26,6 +27,7 @@ def find_headline(outline: Outline, evidence: Evidence) -> tuple[Node, float] | 
     in_title = set(title)
     segments = [set(words_of(segment)) for segment in _TITLE_BREAK.split(outline.page.title[:300])]
     best: tuple[float, Node, float] | None = None
+    in_top_heading: set[str] = set()
     for place, (node, sign) in enumerate(zip(outline.texts, evidence.signs, strict=True)):
         heading = outline.headings[node.index]
         bonus = _HEADING_BONUS.get(heading.tag, 0.0) if heading else 0.0
@@ -41,7 +43,8 @@ def find_headline(outline: Outline, evidence: Evidence) -> tuple[Node, float] | 
             if heading
             else node.text
         )
-        words = set(words_of(text[:300]))
+        # A title often leaves out what a heading adds in brackets.
+        words = set(words_of(text[:300])) & (in_title | set(words_of(_BRACKETED.sub(" ", text[:300]))))
         shared = len(words & in_title)
         included = shared / (len(words) or 1)
         if included < 0.6 and bonus < 0.2:
@@ -59,6 +62,10 @@ def find_headline(outline: Outline, evidence: Evidence) -> tuple[Node, float] | 
             - 0.3 * bool(_HOST.fullmatch(text))
             - 0.3 * (not shared and bool(sign.cues))
         )
+        if heading and heading.tag == "h1":
+            in_top_heading = words
+        elif words <= in_top_heading:  # the name again, in a basket or a bundle
+            score -= 0.4
         if score > _LEAST_SCORE and (best is None or score > best[0]):
             best = score, heading or node, included
     return best[1:] if best else None
