@@ -270,3 +270,13 @@ def test_a_name_repeated_in_a_bundle_is_not_the_headline(annotated, column):
         ["8.99"],
         ["6.39"],
     ]
+
+
+def test_an_amount_without_tax_does_not_make_the_price_a_list_price(annotated, column):
+    annotation = annotated(
+        """<h1>Reading Lenses</h1><p>SKU: 0638</p><div><b>€40.00</b></div>
+        <div class=price-tax>Untaxed: €32.79</div><button>Add to cart</button>""",
+        "products",
+        title="Reading Lenses - Optic Corner",
+    )
+    assert [column(annotation, name) for name in ("price", "listPrice")] == [["40.00"], [None]]

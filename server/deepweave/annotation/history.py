@@ -69,6 +69,10 @@ def _relation(option: Option, earlier: Option) -> tuple[str, ...] | None:
             return None
         return (f"inside a {outer.attribute.kind}",) if inside else ("holds a value",)
     if earlier.attribute.name == option.attribute.exceeds:
+        # A plain amount before one with a label of its own is the price, and the other a part of it.
+        is_plain = not (column.sample[0].label or option.traits.get("struck") or column.sample[0].before)
+        if is_plain and column.place < other.place and earlier.clues.get("other: unknown label", 0) > 0.5:
+            return None
         return _compare_amounts(column, other)
     if earlier.attribute.name == option.attribute.follows:
         if column.sample[0].piece.text == other.sample[0].piece.text or _spell_the_same(column, other):
