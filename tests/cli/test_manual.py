@@ -11,11 +11,19 @@ MANUAL = Path(__file__).parents[2] / "docs" / "commands.md"
 HEADING = "## Reference\n"
 
 
+def commands(group):
+    for name, command in group.commands.items():
+        if hasattr(command, "commands"):
+            yield from ([name, *words] for words in commands(command))
+        else:
+            yield [name]
+
+
 def reference():
     blocks = []
-    for name in get_command(app).commands:
-        result = CliRunner().invoke(app, [name, "--help"], prog_name="deepweave", terminal_width=100)
-        blocks.append(f"\n### {name}\n\n```text\n{result.output}```\n")
+    for words in commands(get_command(app)):
+        result = CliRunner().invoke(app, [*words, "--help"], prog_name="deepweave", terminal_width=100)
+        blocks.append(f"\n### {' '.join(words)}\n\n```text\n{result.output}```\n")
     return "".join(blocks)
 
 

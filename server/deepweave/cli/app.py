@@ -6,15 +6,14 @@ import sys
 from enum import StrEnum
 from io import TextIOWrapper
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Argument, Context, Option
 
 import deepweave
-
-if TYPE_CHECKING:
-    from deepweave.settings import Settings
+from deepweave.cli import ontology
+from deepweave.cli.options import Config, Domain, Pages, Render, RowFormat, Source, Store, settings_of
 
 _YOUNG_OBJECTS = 100_000
 
@@ -28,31 +27,7 @@ app = typer.Typer(
 
 RecordFormat = StrEnum("RecordFormat", "table jsonl csv turtle")
 ReportFormat = StrEnum("ReportFormat", "text jsonl")
-RowFormat = StrEnum("RowFormat", "table jsonl csv")
 AnswerFormat = StrEnum("AnswerFormat", "table csv tsv json jsonl xml turtle ntriples jsonld rdfxml")
-
-Pages = Annotated[
-    list[str],
-    Argument(metavar="PAGE", help="HTML, MHTML or .gz files, folders or globs; - for standard input."),
-]
-Domain = Annotated[
-    str | None,
-    Option("--domain", "-d", metavar="NAME|FILE", help="A domain such as books, or an ontology in Turtle."),
-]
-Source = Annotated[
-    str | None,
-    Option(
-        "--source", metavar="NAME", help="The pages' source. By default their host, or folder and template."
-    ),
-]
-Render = Annotated[
-    bool | None,
-    Option("--render/--no-render", help="Lay the pages out in a browser first, with no network or scripts."),
-]
-Store = Annotated[Path | None, Option("--store", metavar="FOLDER", help="The store. By default .deepweave.")]
-Config = Annotated[
-    Path | None, Option("--config", metavar="FILE", help="Settings in TOML. By default deepweave.toml.")
-]
 
 
 def _show_version(wanted: bool) -> None:
@@ -73,10 +48,6 @@ def _options(
     context.obj = config
 
 
-def _settings(context: Context, config: Path | None, **overrides: object) -> "Settings":
-    return deepweave.load_settings(config or context.obj, **overrides)
-
-
 @app.command()
 def extract(
     context: Context,
@@ -92,7 +63,7 @@ def extract(
     """Print the records on saved pages. Nothing is stored."""
     from deepweave.cli.extracting import run_extract
 
-    raise typer.Exit(run_extract(pages, domain, source, format, _settings(context, config, render=render)))
+    raise typer.Exit(run_extract(pages, domain, source, format, settings_of(context, config, render=render)))
 
 
 @app.command()
@@ -117,7 +88,7 @@ def inspect(
     """Explain how pages are read, and why each column gets its attribute."""
     from deepweave.cli.inspecting import run_inspect
 
-    raise typer.Exit(run_inspect(pages, domain, format, html, _settings(context, config, render=render)))
+    raise typer.Exit(run_inspect(pages, domain, format, html, settings_of(context, config, render=render)))
 
 
 @app.command()
@@ -137,7 +108,7 @@ def ingest(
     """Validate and store the records on saved pages."""
     from deepweave.cli.ingesting import run_ingest
 
-    settings = _settings(context, config, store=store, render=render)
+    settings = settings_of(context, config, store=store, render=render)
     raise typer.Exit(run_ingest(pages, domain, source, captured, settings))
 
 
@@ -158,7 +129,7 @@ def query(
     """Run a SPARQL query on the store."""
     from deepweave.cli.querying import run_query
 
-    run_query(sparql, format, _settings(context, config, store=store))
+    run_query(sparql, format, settings_of(context, config, store=store))
 
 
 @app.command()
@@ -171,7 +142,7 @@ def set_aside(
     """List what failed validation, with the reasons."""
     from deepweave.cli.querying import run_set_aside
 
-    run_set_aside(format, _settings(context, config, store=store))
+    run_set_aside(format, settings_of(context, config, store=store))
 
 
 @app.command()
@@ -190,13 +161,16 @@ def serve(
     from deepweave.web import Server
 
     with deepweave.Workspace(
-        settings=_settings(context, config, store=store, host=host, port=port)
+        settings=settings_of(context, config, store=store, host=host, port=port)
     ) as workspace:
         server = Server(workspace)
         workspace.create()
         print(server.address, flush=True)
         print(f"SPARQL endpoint: {server.address}sparql. Ctrl-C stops the server.", file=sys.stderr)
         server.run()
+
+
+app.add_typer(ontology.app)
 
 
 def main() -> None:

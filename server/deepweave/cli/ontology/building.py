@@ -1,0 +1,5 @@
+"""The command that builds an ontology."""
+
+from typer import Typer
+
+app = Typer()

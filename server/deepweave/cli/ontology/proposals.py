@@ -1,0 +1,5 @@
+"""The commands that review proposed changes."""
+
+from typer import Typer
+
+app = Typer()

@@ -1,0 +1,5 @@
+"""The commands that show, compare and export versions."""
+
+from typer import Typer
+
+app = Typer()

@@ -1,0 +1,42 @@
+"""The arguments and options that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Context, Option
+
+import deepweave
+
+if TYPE_CHECKING:
+    from deepweave.settings import Settings
+
+RowFormat = StrEnum("RowFormat", "table jsonl csv")
+
+DomainName = Annotated[str, Argument(metavar="NAME", help="The domain's name.")]
+Pages = Annotated[
+    list[str],
+    Argument(metavar="PAGE", help="HTML, MHTML or .gz files, folders or globs; - for standard input."),
+]
+Domain = Annotated[
+    str | None,
+    Option("--domain", "-d", metavar="NAME|FILE", help="A domain such as books, or an ontology in Turtle."),
+]
+Source = Annotated[
+    str | None,
+    Option(
+        "--source", metavar="NAME", help="The pages' source. By default their host, or folder and template."
+    ),
+]
+Render = Annotated[
+    bool | None,
+    Option("--render/--no-render", help="Lay the pages out in a browser first, with no network or scripts."),
+]
+Store = Annotated[Path | None, Option("--store", metavar="FOLDER", help="The store. By default .deepweave.")]
+Config = Annotated[
+    Path | None, Option("--config", metavar="FILE", help="Settings in TOML. By default deepweave.toml.")
+]
+
+
+def settings_of(context: Context, config: Path | None, **overrides: object) -> "Settings":
+    return deepweave.load_settings(config or context.obj, **overrides)

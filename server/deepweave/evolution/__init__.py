@@ -1,0 +1,1 @@
+"""Building ontologies, and changing them under checks."""

@@ -1,0 +1,1 @@
+"""Search forms: their fields, labels and options."""
