@@ -65,7 +65,7 @@ def more_detail_pages() -> list[Labelled]:
     """A few pages of each further site that shows one thing a page, to learn what such pages look like."""
     known = {page.site for suite in SUITES for page in labelled_pages(suite)}
     pages = [page for page in labelled_pages(MORE_DETAIL_PAGES) if page.site not in known]
-    return [replace(page, domain=_DETAIL_DOMAINS.get(page.site.split("-")[0])) for page in pages[::3]]
+    return [replace(page, domain=_DETAIL_DOMAINS.get(page.site.split("-")[0])) for page in pages[::2]]
 
 
 @cache

@@ -1,20 +1,21 @@
-"""Training examples for the choice of a reading: corpus pages, and copies of them with few or no results."""
+"""Training examples for the choice of a reading: corpus pages, and copies of them with other results."""
 
 from __future__ import annotations
 
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import dataclass
 from math import inf
 from pathlib import Path
-from statistics import mean
+from typing import NamedTuple
 
-from corpus import Labelled, labelled_pages, matching
+from corpus import Labelled, labelled_pages
+from page_edits import edited
+from reading_merits import judge, merits_of
 
-from deepweave.ontology import lexicon_of, load_cues, load_ontology
-from deepweave.pages import TEXT, Node, Page, text_of
-from deepweave.records import Context, Form, Reading
+from deepweave.ontology import Lexicon, lexicon_of, load_cues, load_ontology
+from deepweave.pages import Page
+from deepweave.records import Context, Reading
 from deepweave.records.features import Features, describe_readings
 from deepweave.records.proposals import propose_readings
 
@@ -25,58 +26,126 @@ class Example:
     variant: str
     weight: float
     features: list[Features]
-    merits: list[float]  # 1 for the right readings, less for the nearly right
+    merits: list[float]
+
+
+class Case(NamedTuple):
+    variant: str
+    weight: float
+    context: Context
+    truth: list
+    largest: float = inf  # no right record is much larger
+    is_detail: bool = False
+
+    def merits(self, readings: list[Reading]) -> list[float]:
+        return merits_of(readings, self.truth, self.is_detail, self.largest)
 
 
 def examples_of(labelled: Labelled, page: Page) -> list[Example]:
-    """A rendered page gives one example, since cutting results out of it would leave its boxes wrong."""
-    examples = _examples(labelled, page)
-    return [replace(next(examples), variant="rendered", weight=0.5)] if page.nodes[0].box else list(examples)
+    return [
+        Example(
+            labelled,
+            case.variant,
+            case.weight,
+            describe_readings(readings, case.context),
+            case.merits(readings),
+        )
+        for case in cases_of(labelled, page)
+        for readings in [propose_readings(case.context)]
+    ]
 
 
-def _examples(labelled: Labelled, page: Page) -> Iterator[Example]:
+def cases_of(labelled: Labelled, page: Page) -> Iterator[Case]:
     kind, lexicon = labelled.truth["kind"], labelled.lexicon
-
-    largest = _largest_record(labelled)
-
-    def example(variant: str, weight: float, context: Context, truth: list) -> tuple[Example, Reading]:
-        readings = propose_readings(context)
-        merits = _merits(readings, truth, kind == "detail", largest)
-        best = readings[merits.index(max(merits))]
-        return Example(labelled, variant, weight, describe_readings(readings, context), merits), best
-
-    whole, best = example("as saved", 1.0, Context(page, lexicon), labelled.records)
+    whole = Case(
+        "as saved", 1.0, Context(page, lexicon), labelled.records, _largest_record(labelled), kind == "detail"
+    )
+    if page.nodes[0].box:  # cutting results out would leave its boxes wrong
+        yield whole._replace(variant="rendered", weight=0.5)
+        return
     yield whole
     if lexicon:
-        yield example("no domain", 0.3, Context(page, None), labelled.records)[0]
-    # A page's results are its results even where they show little of the domain that the user named.
-    if kind == "many" and labelled.domain != "products" and len(page.nodes) % 3 == 0:
-        yield example(
-            "another domain", 0.3, Context(page, lexicon_of(load_ontology("products"))), labelled.records
-        )[0]
-    if kind == "detail" and (context := Context(page, lexicon)).items:
-        context.items = []
-        yield example("no markup", 0.5, context, labelled.records)[0]
-    if kind != "many" or len(best.spans) != len(labelled.records) or max(whole.merits) < 1:
-        return
+        yield whole._replace(variant="no domain", weight=0.3, context=Context(page, None))
     chance = random.Random(labelled.site + str(len(page.nodes)))
-    cues = load_cues()
-    nothing, others = chance.choice(cues["noResults"]), chance.choice(cues["recommendation"])
-    variants = [
-        ("few", chance.choice((2, 2, 3, 4)), [], True),
-        ("one", 1, [], True),
-        ("none", 0, [nothing] * (chance.random() < 0.7 or not lexicon), False),
-        ("none but others", chance.choice((1, 3, 4, 6)), [nothing, others], False),
+    if kind == "detail":
+        yield from _from_detail(whole, chance)
+    if kind != "many":
+        return
+    readings = propose_readings(whole.context)
+    merits = whole.merits(readings)
+    best = readings[merits.index(max(merits))]
+    products, money = lexicon_of(load_ontology("products")), whole.context.evidence.money
+    is_shop = not lexicon and sum(money[b] > money[a] for a, b in best.ranges) > 0.7 * len(best.spans) > 0
+    # A page's results are its results even where they show little of the domain that the user named.
+    if is_shop or (labelled.domain != "products" and len(page.nodes) % 3 == 0):
+        yield whole._replace(variant="another domain", weight=0.3, context=Context(page, products))
+    if max(merits) == 1 and len(best.spans) == len(labelled.records):
+        for case in _from_list(whole, best, products if is_shop else lexicon, chance):
+            share = 1.0 if case.context.lexicon else 0.3 if len(case.truth) > 1 else 0.125
+            yield case._replace(weight=case.weight * share)
+
+
+def _from_detail(whole: Case, chance: random.Random) -> Iterator[Case]:
+    page, lexicon, outline = whole.context.page, whole.context.lexicon, whole.context.outline
+    if whole.context.items:
+        yield whole._replace(variant="no markup", weight=0.5, context=_without_markup(page, lexicon))
+    if not (lexicon and whole.context.headline):
+        return
+    # Without its subject, a shop's page is as it would be for a search that found nothing.
+    blocks = [
+        node
+        for node in whole.context.headline[0].ancestors()
+        if outline.size_of((node.index, node.end)) < 0.7 * outline.size[-1]
     ]
-    for variant, count, said, are_results in variants:
-        if count < len(best.spans) and (lexicon or variant != "none but others" or chance.random() < 0.4):
-            first = chance.randrange(len(best.spans) - count + 1)
-            largest = max(best.sizes[first : first + count], default=inf)
-            cut = _keeping(page, best, range(first, first + count), said)
-            truth = labelled.records[first : first + count] * are_results
-            yield example(
-                variant, 0.4 if lexicon else 0.12 if count > 1 else 0.05, Context(cut, lexicon), truth
-            )[0]
+    money = whole.context.evidence.money
+    for block in blocks[-1:]:
+        first, last = outline.text_range((block.index, block.end))
+        if money[last] > money[first]:
+            said = [chance.choice(load_cues()["noResults"])] * (chance.random() < 0.2)
+            rest = _without_markup(edited(page, {block.index}, {block: said}, {}), lexicon)
+            rest.headline = None  # what is left may still be about the subject
+            yield Case("no subject", 0.3, rest, [])
+
+
+def _without_markup(page: Page, lexicon: Lexicon | None) -> Context:
+    context = Context(page, lexicon)
+    context.items = []
+    return context
+
+
+def _from_list(whole: Case, best: Reading, lexicon: Lexicon | None, chance: random.Random) -> Iterator[Case]:
+    page, outline, total = whole.context.page, best.outline, len(best.spans)
+    nothing, others, advert = (
+        chance.choice(load_cues()[cue]) for cue in ("noResults", "recommendation", "advert")
+    )
+    counts = {outline.texts[place].index for place in whole.context.cues.get("count", ())}
+
+    def cut(
+        variant: str, results: int, rest: int = 0, said: tuple[str, ...] = (), paid: bool = False
+    ) -> Case:
+        """Keeps some records as results, after `rest` that are none."""
+        first = chance.randrange(total - results - rest + 1)
+        kept = range(first, first + rest + results)
+        dropped = {i for n, span in enumerate(best.spans) if n not in kept for i in range(*span)}
+        copy = edited(
+            page,
+            dropped | counts if nothing in said else dropped,  # a page that found nothing counts nothing
+            {outline.enclosing(best.extent): said},
+            {outline.nodes[best.spans[n][0]]: [advert] for n in kept[:rest] if paid},
+        )
+        truth = whole.truth[first + rest : kept.stop]
+        largest = max(best.sizes[first + rest : kept.stop], default=inf)
+        return Case(variant, 0.2 if paid else 0.4, Context(copy, lexicon), truth, largest)
+
+    yield cut("one", 1)
+    yield cut("none", 0, said=(nothing,) * (chance.random() < 0.7 or not lexicon))
+    if (few := chance.choice((2, 2, 3, 4))) < total:
+        yield cut("few", few)
+    if (rest := chance.choice((1, 3, 4, 6))) < total and (lexicon or chance.random() < 0.4):
+        yield cut("none but others", 0, rest, (nothing, others))
+    if (rest := chance.choice((1, 2, 3, 4))) < total and lexicon:
+        results = chance.choice((0, 0, 1, total - rest))
+        yield cut("adverts", results, rest, paid=True)
 
 
 def _largest_record(labelled: Labelled) -> float:
@@ -86,71 +155,4 @@ def _largest_record(labelled: Labelled) -> float:
     path = str(Path(labelled.path).with_name("page.html"))
     whole = next(other for other in labelled_pages(labelled.suite) if other.path == path)
     readings = propose_readings(Context(whole.page(), whole.lexicon))
-    return max(max(readings, key=lambda reading: _judge(reading, whole.records)).sizes)
-
-
-def _keeping(page: Page, reading: Reading, kept: range, said: list[str]) -> Page:
-    """The page with only some of its records, and with headings where its list begins."""
-    dropped = {i for n, span in enumerate(reading.spans) if n not in kept for i in range(*span)}
-    area = reading.outline.enclosing(reading.extent)
-    if said:  # a page that says it found nothing does not count its results
-        context = Context(page, None)
-        dropped |= {context.outline.texts[place].index for place in context.cues.get("count", ())}
-    copies: dict[Node | None, Node | None] = {None: None}
-    nodes: list[Node] = []
-    for node in page.nodes:
-        if node.index in dropped or node.parent not in copies:
-            continue
-        for text in said if node is area and node.parent else ():
-            nodes.append(Node("p", {}, copies[node.parent], len(nodes)))
-            nodes.append(Node(TEXT, {}, nodes[-1], len(nodes)))
-            nodes[-1].text = text
-        copy = copies[node] = Node(node.tag, node.attrs, copies[node.parent], len(nodes))
-        for name in ("text", "spaced", "hidden", "struck", "box", "dom_id"):
-            setattr(copy, name, getattr(node, name))
-        nodes.append(copy)
-    for node in reversed(nodes):
-        if node.parent:
-            node.parent.end = max(node.parent.end, node.end)
-    return replace(page, nodes=nodes)
-
-
-def _merits(readings: list[Reading], truth: list, is_detail: bool, largest: float = inf) -> list[float]:
-    if is_detail or not truth:
-        return [float(reading.form is (Form.DETAIL if is_detail else Form.EMPTY)) for reading in readings]
-    judged = [
-        _judge(r, truth) if max(r.sizes, default=0) < 1.3 * largest + 40 else (0.0, 0.0) for r in readings
-    ]
-    best_f1, best_share = max(judged)
-    right = [f1 == best_f1 > 0 and share >= best_share - 0.015 for f1, share in judged]
-    if len(truth) == 1 and any(right):  # the scorer would accept the whole page; a user would not
-        tightest = min(reading.size for reading, is_right in zip(readings, right, strict=True) if is_right)
-        right = [
-            is_right and r.size <= 2 * tightest + 200 for r, is_right in zip(readings, right, strict=True)
-        ]
-    return [best_f1 if is_right else 0.1 * f1**6 for is_right, (f1, _) in zip(right, judged, strict=True)]
-
-
-_pieces = lru_cache(maxsize=5000)(matching.pieces)
-_squash = lru_cache(maxsize=5000)(matching.squash)
-
-
-def _judge(reading: Reading, truth: list) -> tuple[float, float]:
-    """Record F1 by the scorer's rules, pairing greedily for speed, and the share of the true text held."""
-    if reading.form not in (Form.LIST, Form.SINGLE) or not 0.4 < len(reading.spans) / len(truth) < 2.5:
-        return 0.0, 0.0
-    texts = [_squash(text_of(reading.outline.nodes[start:end])) for start, end in reading.spans]
-    shares, resume = [], 0
-    for i, record in enumerate(truth):
-        key, whole = _pieces(record["key"]), _pieces(record["text"])
-        nearby = range(resume, min(len(texts), resume + 4 + abs(len(texts) - len(truth))))
-        held = [
-            (matching.share_held(whole, texts[j]), -j)
-            for j in nearby
-            if matching.share_held(key, texts[j]) >= 0.8
-        ]
-        share, place = max(held[:2], default=(0.0, 0), key=lambda pair: (round(pair[0], 1), pair[1]))
-        if share >= 0.7 and not matching.holds_neighbour(truth, i, texts[-place]):
-            shares.append(share)
-            resume = 1 - place
-    return 2 * len(shares) / (len(texts) + len(truth)), mean(shares or [0.0])
+    return max(max(readings, key=lambda reading: judge(reading, whole.records)).sizes)

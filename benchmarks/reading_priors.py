@@ -3,7 +3,7 @@
 # Features whose direction is not in doubt. Their linear weights keep that sign, whatever a few sites suggest.
 FOR = {
     *("drawn width", "gaps between records"),
-    *("Corr values", "Corr values, single", "count just before", "with money or date"),
+    *("Corr values", "Corr values, single", "as many as stated", "with money or date"),
     *("before pager", "after pager", "beside results", "with query, single", "Corr coverage, single"),
     *("records", "share of page", "share of plain text", "share of links", "share of the largest list"),
     *("with link", "with money", "with query", "with action", "with image", "main links differ"),
@@ -12,7 +12,15 @@ FOR = {
     *("Corr of records", "Corr share", "Corr area", "Corr coverage", "Corr least coverage"),
     *("Corr attributes", "Corr with headers", "Corr over a list"),
     *("own share of its paths", "share beside the largest other", "priced and named", "targets differ"),
-    *("headline is h1", "headline echoes title", "headline then money", "one embedded offer"),
+    *(
+        "headline is h1",
+        "headline is a heading",
+        "money before any list",
+        "a priced list without links",
+        "headline echoes title",
+        "headline then money",
+        "one embedded offer",
+    ),
 }
 AGAINST = {
     *("off centre", "drawn low"),
@@ -41,6 +49,10 @@ STRONG = {
     "under a header row": 1.5,
     "close in chrome or aside": -0.8,
     "a finer cut is as complete": -1.0,
+    "close in promotion": -0.6,
+    "headline names nothing of the domain": -1.0,
+    "in an advert": -0.7,
+    "page is declared a thing": 0.5,
     "in chrome": -0.6,
     "in aside": -0.6,
     "page is paged, detail": -0.3,
@@ -77,7 +89,9 @@ DISPENSABLE = (
     ("with image", "images"),
     ("with money or date",),
     ("in result", "in main"),
-    ("after results", "beside results", "count just before", "before pager", "after pager"),
+    ("after results", "beside results", "as many as stated", "before pager", "after pager"),
+    ("headline is h1",),
+    ("numbered",),
     ("with heading", "starts with heading"),
     ("with action",),
 )

@@ -59,6 +59,8 @@ def could_be(column: Column, attribute: Attribute, role: str, clues: Features) -
     is_spelled = not is_typed and not _OWN_SPELLING.isdisjoint(clues)
     if not is_spelled and kind not in _FITS.get(form, (form,)):
         return False
+    if kind is Kind.PERSON and form == KNOWN:
+        return False  # a name counts as a whole part of its text, not where a blurb mentions it
     has_clue = not _WEAK_CLUES.issuperset(clues)
     needs_clue = role == MINOR or (kind is Kind.CHOICE and attribute.probability < USUAL)
     if needs_clue and not has_clue and not (kind is Kind.INTEGER and attribute.follows):
@@ -89,7 +91,7 @@ def _fits_typed(fragment: Fragment, kind: Kind, has_clue: bool) -> bool:
     piece, start = fragment.piece, fragment.span[0]
     if kind in (Kind.YEAR, Kind.DATE) and piece.form is Kind.DECIMAL:
         return is_year(piece.text)
-    if kind is Kind.DECIMAL and piece.form is Kind.MONEY:
+    if kind is Kind.DECIMAL and (piece.form is Kind.MONEY or is_year(piece.text)):
         return has_clue
     if kind is Kind.MONEY:  # markup has no other way to say "price on request" than a zero
         return fragment.cell.carrier is not Carrier.EMBEDDED or not set(piece.text).isdisjoint("123456789")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from decimal import Decimal
 from typing import NamedTuple
@@ -97,11 +98,10 @@ def _order_amounts(chosen: dict[str, list[_Found]], higher: str, lower: str) -> 
 def _without_named_tail(name: _Found, chosen: dict[str, list[_Found]]) -> _Found:
     """Cut "(Paperback)" off "Dune (Paperback)" when another attribute has taken it."""
     text = str(name.typed.value)
-    for values in chosen.values():
-        other = values[0].fragment
-        if other.cell is name.fragment.cell and other is not name.fragment:
-            for tail in (f"({other.piece.text})", f"[{other.piece.text}]"):
-                text = text.removesuffix(tail).rstrip() or text
+    inside = [f for values in chosen.values() if (f := values[0].fragment).cell is name.fragment.cell]
+    for other in sorted(inside, key=lambda fragment: -fragment.span[1]):
+        value = re.escape(other.piece.text)
+        text = re.sub(rf"(?<=\S) *[(\[]{value}[)\]]$|(?<=[)\]])[ ,–-]+{value}$", "", text)
     return name._replace(typed=name.typed._replace(value=text))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -14,6 +15,7 @@ from deepweave.values import Kind
 
 _CONJUNCTIONS = frozenset(("and", "und", "et", "y", "e", "en", "i", "with"))
 _LONGEST_NEIGHBOUR = 30
+_QUALIFIER = re.compile(r"\W*[a-zà-ÿ]{0,6}\W{0,3}")
 
 
 @dataclass(slots=True, eq=False)
@@ -48,10 +50,10 @@ def fragments_of(number: int, cells: list[Cell], labels: Labels, lexicon: Lexico
         pieces = cut(text, lexicon)
         last = max((piece.end for piece in pieces), default=0)
         for piece in pieces:
-            opens = piece.start == pieces[0].start
+            opens = piece.start == pieces[0].start or _is_qualified_number(piece, text)
             after, units = piece.after, piece.units
             if piece.end == last and 0 < len(next_text) <= _LONGEST_NEIGHBOUR and next_text[-1] != ":":
-                if (
+                if following[cell] not in labels.pairs.captions and (
                     piece.form in (Kind.DECIMAL, Kind.MONEY)
                     or not next_text[0].isascii()
                     or next_text[0] in "(["
@@ -79,6 +81,13 @@ def fragments_of(number: int, cells: list[Cell], labels: Labels, lexicon: Lexico
     return fragments
 
 
+def _is_qualified_number(piece: Piece, text: str) -> bool:
+    """Whether only one slight word comes before it: "ca. 81 m²"."""
+    return (
+        isinstance(piece.form, Kind) and not piece.before and bool(_QUALIFIER.fullmatch(text, 0, piece.start))
+    )
+
+
 def _fitting(names: tuple[str, ...], piece: Piece, lexicon: Lexicon) -> tuple[str, ...]:
     """After an amount, the label of anything but money belongs to the next value."""
     attributes = lexicon.ontology.by_name
@@ -102,16 +111,20 @@ def _parts(
         if cell.carrier is not Carrier.TEXT:
             yield from ((place, cell, part, (), False) for part in labels.parts(cell))
             continue
+        if cell in labels.pairs.captions:
+            waiting, neighbour, continues = "", (), False
+            continue
         words = words_of(cell.text[:_LONGEST_NEIGHBOUR])
         if not words or (len(words) == 1 and words[0] in _CONJUNCTIONS):
             if cell.text[0] in ":：" and place:
-                waiting = waiting or cells[place - 1].text[:_LONGEST_NEIGHBOUR]
+                waiting = waiting or labels.before_colon(cells[place - 1])
             elif not (waiting or neighbour) and (words or cell.text in ",;&/、"):
                 waiting, neighbour, continues = last_label, last_neighbour, True
             if len(cell.text) < 4:
                 continue
         if cell.text[0] in ":：" and place and not waiting:
-            waiting = cells[place - 1].text[:_LONGEST_NEIGHBOUR]
+            waiting = labels.before_colon(cells[place - 1])
+        waiting = labels.pairs.label_of.get(cell, waiting)
         parts = labels.parts(cell)
         for part in parts:
             if part.start == 0:

@@ -68,6 +68,8 @@ def _relation(option: Option, earlier: Option) -> tuple[str, ...] | None:
         if column is other and inner.attribute.kind is not Kind.CHOICE:
             return None
         return (f"inside a {outer.attribute.kind}",) if inside else ("holds a value",)
+    if _share_a_list(option, earlier):
+        return None
     if earlier.attribute.name == option.attribute.exceeds:
         # A plain amount before one with a label of its own is the price, and the other a part of it.
         is_plain = not (column.sample[0].label or option.traits.get("struck") or column.sample[0].before)
@@ -86,6 +88,17 @@ def _relation(option: Option, earlier: Option) -> tuple[str, ...] | None:
     if column.slot == other.slot:
         return ("shares a cell with another value",)
     return ()
+
+
+def _share_a_list(option: Option, earlier: Option) -> bool:
+    """Whether two attributes would divide one list of people, with no word to say that their roles differ."""
+    if not (option.attribute.kind is earlier.attribute.kind is Kind.PERSON):
+        return False
+    first, second = sorted((option, earlier), key=lambda each: each.column.place)
+    a, b = first.column.sample[0], second.column.sample[0]
+    is_listed = a.cell.slot == b.cell.slot or (b.continues and second.column.place - first.column.place < 8)
+    is_told = any(f.after for f in (a, b)) or b.before not in ((), a.before) or "class" in second.clues
+    return is_listed and a.label == b.label and not is_told
 
 
 def _spell_the_same(column: Column, other: Column) -> bool:

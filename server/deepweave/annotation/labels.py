@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from deepweave.annotation.pairs import Pairs
 from deepweave.ontology import Lexicon, words_of
 from deepweave.records import Carrier, Cell, Context, Record
 
@@ -37,6 +38,7 @@ class Labels:
         self._lexicon: Lexicon | None = context.lexicon
         self._outline = context.outline
         self._alone = len(records) == 1
+        self.pairs = Pairs(records, context)
         seen: Counter[tuple[str, bool]] = Counter()
         for record in records:
             seen.update(
@@ -52,12 +54,18 @@ class Labels:
             label
             for (label, opens), count in seen.items()
             if count >= max(2, len(records) * (0.25 if opens else 0.6))
+            and not context.query_words.issuperset(words_of(label))  # then it opens the results' titles
         }
 
     def _is_prominent(self, cell: Cell) -> bool:
         """Titles have colons of their own."""
         at = cell.node.index
         return bool(self._outline.links[at] or self._outline.headings[at]) or cell.carrier is not Carrier.TEXT
+
+    def before_colon(self, cell: Cell) -> str:
+        """A cell as the label of a colon that opens the next one."""
+        is_value = self._is_prominent(cell) and not self._is_alias(cell.text)
+        return "" if is_value else cell.text[:_LONGEST_LABEL]
 
     def parts(self, cell: Cell) -> list[Part]:
         """The cell's parts in order. A last part that is empty leaves its label to the next cell."""

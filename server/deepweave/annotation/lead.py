@@ -51,7 +51,9 @@ class Leads:
         for cell, _ in chain.from_iterable(rated):
             texts[cell.slot].append(cell.text)
         for slot, column in texts.items():
-            columns[slot] -= 3.0 * (len(column) > 3 and len(set(column)) == 1)
+            # "3 colours" and "7 colours" are one stock phrase.
+            wordings = {text.lstrip("0123456789") for text in column}
+            columns[slot] -= 3.0 * (len(column) > 3 and len(wordings) <= 1 + (len(column) > 11))
             columns[slot] -= 2.0 * (
                 len(rated) > 4 and all(self.repeats[text] > 3 + len(rated) / 10 for text in column)
             )

@@ -70,7 +70,11 @@ def _features(column: Column, attribute: Attribute, role: str, clues: dict[str, 
         "labelled whole": not _LABELS.isdisjoint(own) and (form == WHOLE or isinstance(form, Kind)),
         "required": attribute.required or (attribute.kind is Kind.NAME and attribute.probability >= _ALWAYS),
         "labelled as the lower": not _LABELS.isdisjoint(of_lower),
-        "differs from the embedded": attribute.name in clues[EMBEDDED] and _FROM_MARKUP.isdisjoint(own),
+        "differs from the embedded": attribute.name in clues[EMBEDDED]
+        and _FROM_MARKUP.isdisjoint(own)
+        and not (attribute.kind is Kind.CODE and "label" in own),  # markup often has an internal number
+        "a side amount": "other: unknown label" in features
+        and "after a plain amount" in column.sample[0].rank,
     }
     features |= {name: 1.0 for name, holds in flags.items() if holds}
     if isinstance(form, Kind):

@@ -24,6 +24,7 @@ from deepweave.records import (
     cut_records,
     fitted_ranker,
     rate_readings,
+    support,
 )
 
 _FEWEST_TEXTS = 5
@@ -64,8 +65,8 @@ def analyse(context: Context, min_confidence: float, method: Method) -> Analysis
     if lexicon is None:
         return Analysis(Annotation(tuple(name_plainly(records, reading.form, context))), readings)
     table, namings = _name_columns(records, reading.form, context, lexicon, method)
-    # A value is no surer than the page is a list, one result or one thing.
-    found = sum(rated.probability for rated in readings if rated.reading.form is reading.form)
+    # A value is no surer than its record.
+    found = support(reading, readings, context)
     sure = [
         [n._replace(confidence=n.confidence * found) for n in row if n.confidence >= min_confidence]
         for row in namings

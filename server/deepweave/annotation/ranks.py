@@ -30,6 +30,11 @@ def rank_amounts(amounts: list[tuple[Fragment, Decimal]], percents: list[Decimal
         ranks = {
             "only amount": not others,
             "first amount": amount == first,
+            "after a plain amount": bool(fragment.label)
+            and any(
+                not (other.label or other.cell.node.struck) and 0 < fragment.place - other.place <= 6
+                for other, _ in nearby
+            ),
             "highest amount": bool(others) and amount > max(others),
             "above a like amount": any(amount / 4 < other < amount for other in others),
             "above the amount beside it": any(amount / 10 < other < amount for other in beside),

@@ -50,7 +50,11 @@ def _repeats(chosen: Option, other: Option) -> bool:
     if any(other.clues.get(clue, 0) > chosen.clues.get(clue, 0) + 0.5 for clue in _ANOTHERS_LABEL):
         return False
     is_spelled = any(chosen.clues.get(clue, 0) > 0.5 for clue in ("instance", "pattern"))
-    return not is_spelled or not other.clues.keys().isdisjoint(_OWN_SIGNS)
+    return (
+        not is_spelled
+        or chosen.attribute.kind is Kind.PERSON
+        or not other.clues.keys().isdisjoint(_OWN_SIGNS)
+    )
 
 
 def _are_alike(column: Column, other: Column) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from deepweave.annotation.clues import Clues
-from deepweave.annotation.columns import build_columns
+from deepweave.annotation.columns import Column, build_columns
 from deepweave.annotation.embedded import embedded_cells
 from deepweave.annotation.fragments import Fragment, fragments_of
 from deepweave.annotation.headings import stated_currency
@@ -28,6 +28,8 @@ class Table:
     lexicon: Lexicon
     records: list[Record]
     leads: Leads
+    fragments: list[list[Fragment]]  # by record
+    columns: list[Column]
     options: list[Option]
 
 
@@ -66,4 +68,4 @@ def build_table(records: list[Record], form: Form, context: Context, lexicon: Le
     options = [
         option for column in columns for option in options_for(column, clues.of(column), traits, lexicon)
     ]
-    return Table(context, lexicon, records, leads, options)
+    return Table(context, lexicon, records, leads, fragments, columns, options)

@@ -41,6 +41,7 @@ def _spelling(text: str, typed: bool) -> tuple[str, ...]:
             "grouped": bool(_GROUPED.search(text)),
             "short number": len(text) <= 2,
             "no digit": not any(map(str.isdigit, text)),
+            "round thousands": len(text) > 3 and text.endswith("000"),
             "long number": len(text) > 4 and text.isdigit(),
         }
         return tuple(name for name, holds in found.items() if holds)
@@ -108,6 +109,8 @@ class Traits:
         if cell not in self._cells:
             self._cells[cell] = self._of_cell(fragment)
         names = [f"is {piece.form}", *self._cells[cell], *fragment.rank, *_spelling(piece.text, typed)]
+        if cell.carrier is Carrier.EMBEDDED and "year" in names:  # markup says what a number is
+            names.remove("year")
         start, end = fragment.span
         found = {
             "fills its cell": end - start >= len(cell.text) - 2,
@@ -118,6 +121,9 @@ class Traits:
             and not (typed and (fragment.before or fragment.after or fragment.units)),
             "in prose": piece.form != WHOLE and len(cell.text) > 140,
             "continues a list": fragment.continues,
+            "set off at the end": start > 0
+            and end >= len(cell.text) - 1
+            and cell.text[:start].rstrip()[-1:] in ",([-–|",
             "in a sentence": typed
             and not (fragment.label or (fragment.before and len(cell.text) > 60))
             and sum(word.isalpha() for word in cell.text[:200].split()) > 2,
@@ -129,7 +135,10 @@ class Traits:
             and piece.text[0] != "★",
             "followed by a date": not typed and bool(_DATED.match(cell.text, end)),
             "counts the records": piece.text == str(fragment.record + 1),
-            "in the address": self._detail and len(piece.text) > 4 and piece.text.lower() in self._address,
+            "in the address": self._detail
+            and cell.carrier is not Carrier.EMBEDDED
+            and len(piece.text) > 4
+            and piece.text.lower() in self._address,
         }
         if not typed:
             words = words_of(piece.text[:200])

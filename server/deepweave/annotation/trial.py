@@ -65,7 +65,9 @@ def after_trial(readings: list[Rated], context: Context, measure: Callable[[Read
 
     odds = [rated.probability * exp(_WEIGHT * merit(rated)) for rated in readings]
     total = sum(odds)
-    ranked = best_first([replace(r, probability=odd / total) for r, odd in zip(readings, odds, strict=True)])
+    ranked = best_first(
+        [replace(r, probability=odd / total) for r, odd in zip(readings, odds, strict=True)], context
+    )
     return _tightest_first(ranked, trials) if ranked[0].reading.form is Form.SINGLE else ranked
 
 

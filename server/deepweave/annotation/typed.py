@@ -38,6 +38,8 @@ def type_fragment(
     if kind in _AS_SHOWN:
         return [Typed(text, text)]
     instance = _instance(fragment, attribute, lexicon)
+    if kind is Kind.PLACE and instance and not (fragment.piece.spells or instance.value.isupper()):
+        return [Typed(text, text)]  # an address says more than its town; an airport no more than its code
     if kind in (Kind.CHOICE, Kind.PLACE):
         return [Typed(instance.value if instance else text, text)]
     if instance and not isinstance(fragment.piece.form, Kind):

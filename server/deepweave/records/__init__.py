@@ -1,7 +1,8 @@
 """Data areas, segmentation and alignment."""
 
-from deepweave.records.area import Rated, Record, best_first, cut_records, rate_readings
+from deepweave.records.area import Record, cut_records, rate_readings
 from deepweave.records.cells import Carrier, Cell
+from deepweave.records.choice import Rated, best_first, support
 from deepweave.records.context import Context
 from deepweave.records.cues import cue_phrases
 from deepweave.records.outline import Outline
@@ -23,4 +24,5 @@ __all__ = [
     "cut_records",
     "fitted_ranker",
     "rate_readings",
+    "support",
 ]

@@ -8,21 +8,15 @@ from itertools import pairwise
 from deepweave.pages import Node, text_of
 from deepweave.records.alignment import align
 from deepweave.records.cells import Cell, CellReader
+from deepweave.records.choice import Rated, best_first
 from deepweave.records.context import Context
 from deepweave.records.detail import detail_nodes
-from deepweave.records.features import Features, describe_readings
+from deepweave.records.features import describe_readings
 from deepweave.records.outline import Outline, Span
 from deepweave.records.proposals import propose_readings
 from deepweave.records.ranking import Ranker
 from deepweave.records.reading import Form, Reading
 from deepweave.records.tables import Tables
-
-
-@dataclass(frozen=True)
-class Rated:
-    reading: Reading
-    features: Features
-    probability: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,14 +34,7 @@ def rate_readings(context: Context, ranker: Ranker) -> list[Rated]:
     """Every reading considered, the chosen one first."""
     readings = propose_readings(context)
     described = describe_readings(readings, context)
-    return best_first(list(map(Rated, readings, described, ranker.probabilities(described))))
-
-
-def best_first(rated: list[Rated]) -> list[Rated]:
-    """Near-equal variants share their probability, so choose the form first, then the best of that form."""
-    totals = {form: sum(r.probability for r in rated if r.reading.form is form) for form in Form}
-    form = max(totals, key=totals.__getitem__)
-    return sorted(rated, key=lambda r: (r.reading.form is not form, -r.probability))
+    return best_first(list(map(Rated, readings, described, ranker.probabilities(described))), context)
 
 
 def cut_records(reading: Reading, context: Context, rated: list[Rated]) -> list[Record]:

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from deepweave.ontology import Lexicon
 from deepweave.pages import Item, Node, Page, embedded_items
+from deepweave.records.cues import counts_in
 from deepweave.records.evidence import Evidence
 from deepweave.records.headline import find_headline
 from deepweave.records.outline import Outline, running
@@ -42,8 +43,7 @@ class Context:
                 for cue in sign.cues - (
                     {"noResults"} if self.region(node).nearness("hidden") > 0.4 else set()
                 ):
-                    counts_them = cue == "reviews" and any(map(str.isdigit, node.text))
-                    if len(sign.words) <= _MOST_WORDS.get(cue, 30) and not counts_them:
+                    if len(sign.words) <= _MOST_WORDS.get(cue, 30):
                         self.cues[cue].append(place)
         # Beside a count of results, or said several times, "no results" is about a filter or waits hidden.
         denials = [outline.texts[place].text for place in self.cues.get("noResults", ())]
@@ -63,6 +63,23 @@ class Context:
     def headline(self) -> tuple[Node, float] | None:
         return find_headline(self.outline, self.evidence)
 
+    @cached_property
+    def stated_counts(self) -> set[int]:
+        """How many results the page may show, going by the numbers around its headings of results."""
+        signs = self.evidence.signs
+        return {
+            count
+            for place in self.cues.get("results", [])[:8]
+            for count in counts_in(
+                [
+                    word
+                    for sign in signs[max(0, place - 4) : place + 6]
+                    if len(sign.words) < 24
+                    for word in sign.words
+                ]
+            )
+        }
+
     def is_priced(self, text: Node) -> bool:
         place = self.outline.texts_before[text.index]
         return self.evidence.money[place + 1] > self.evidence.money[place]
@@ -73,9 +90,12 @@ class Context:
         count = bisect_left(places, place)
         return place - places[count - 1] - 1 if count else None
 
+    def times(self, cue: str, first: int, last: int) -> int:
+        places = self.cues.get(cue, [])
+        return bisect_left(places, last) - bisect_left(places, first)
+
     def holds(self, cue: str, first: int, last: int) -> bool:
-        distance = self.texts_until(cue, first)
-        return distance is not None and distance < last - first
+        return self.times(cue, first, last) > 0
 
     def texts_until(self, cue: str, place: int) -> int | None:
         places = self.cues.get(cue, [])

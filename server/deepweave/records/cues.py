@@ -24,12 +24,33 @@ def cue_phrases() -> Phrases[str]:
 def find_cues(text: str, words: tuple[str, ...]) -> frozenset[str]:
     """The groups of ontology/cues.ttl that a text has a phrase of, and "count" where it counts results."""
     hits = cue_phrases().among(words)
-    cues = {cue for hit in hits for cue in hit.meanings} - {"noResults"}
+    cues = {cue for hit in hits for cue in hit.meanings} - {"noResults", "advert"}
+    # A classified is an "ad" too, so "Save ad" and "Anzeige merken" mark nothing as paid.
+    if hits and "advert" in hits[0].meanings and not hits[0].start and hits[0].end >= min(2, len(words)):
+        cues.add("advert")
     if _says_nothing_found([hit for hit in hits if hit.start < _OPENING]):
         cues.add("noResults")
     if len(words) < 24 and (_has_range(text) or any(_follows_a_count(hit, words) for hit in hits)):
         cues |= {"results", "count"}
+    if any(map(str.isdigit, text)):  # "12 reviews" counts them, and heads none
+        cues.discard("reviews")
     return frozenset(cues)
+
+
+def counts_in(words: list[str]) -> set[int]:
+    """The sizes of the ranges among some words: "21 to 40" is twenty."""
+    numbers = [(place, int(word)) for place, word in enumerate(words) if word.isdecimal() and len(word) < 6]
+    return {
+        last - first + 1
+        for (start, first), (end, last) in pairwise(numbers)
+        if end - start <= 2 and first % 5 == 1
+    } | {
+        number
+        for hit in cue_phrases().among(tuple(words))
+        if not {"results", "finding"}.isdisjoint(hit.meanings)
+        for place, number in numbers
+        if hit.start - 2 <= place <= hit.end
+    }
 
 
 def _says_nothing_found(hits: list[Hit[str]]) -> bool:

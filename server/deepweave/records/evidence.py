@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cache
+from itertools import compress
 from math import sqrt
 
 from deepweave.ontology import Lexicon
@@ -11,6 +12,7 @@ from deepweave.records.signs import attribute_bits, ranked_attributes, read_sign
 from deepweave.values import Kind
 
 _ALWAYS_SHOW = (Kind.MONEY, Kind.YEAR, Kind.DATE, Kind.TIME, Kind.DURATION, Kind.ISBN)
+_LARGEST_ADVERT = 40  # texts
 
 
 class Evidence:
@@ -32,11 +34,26 @@ class Evidence:
         self.money = running(Kind.MONEY in sign.kinds for sign in signs)
         self.dated = running(Kind.DATE in sign.kinds or Kind.YEAR in sign.kinds for sign in signs)
         self.actions = running("action" in sign.cues and len(sign.words) < 6 for sign in signs)
-        self.adverts = running(
-            "advert" in sign.cues and len(sign.words) < 4 and not node.hidden
+        paid = [
+            "advert" in sign.cues and len(sign.words) < 5 and not node.hidden
             for node, sign in zip(outline.texts, signs, strict=True)
-        )
+        ]
+        self.adverts = running(paid)
+        self.advertised = running(self._in_marked_blocks(paid))
         self.navigation = running("navigation" in sign.cues and len(sign.words) < 5 for sign in signs)
+
+    def _in_marked_blocks(self, marks: list[bool]) -> list[bool]:
+        """For each text, whether it lies in the smallest block around a mark that offers something."""
+        outline, inside = self.outline, marks.copy()
+        for mark in compress(outline.texts, marks):
+            for node in mark.ancestors():
+                first, last = outline.text_range((node.index, node.end))
+                if last - first > _LARGEST_ADVERT:
+                    break
+                if last - first > 2 and self.money[last] > self.money[first]:
+                    inside[first:last] = [True] * (last - first)
+                    break
+        return inside
 
     def relevancy(self, span: Span) -> float:
         """Corr(D,O): the texts' weights over the root of (attributes × texts)."""

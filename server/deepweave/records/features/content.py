@@ -15,6 +15,8 @@ from deepweave.records.outline import Span
 from deepweave.records.reading import Reading
 
 _OPTION = re.compile(r"\(\d[\d.,]*\)$")  # a filter and its count
+_MOST_HEADER_ROWS = 2
+_MOST_ADVERTS = 9  # a mark on every record of a longer list means something else
 
 
 def size_features(reading: Reading) -> Features:
@@ -51,6 +53,7 @@ def content_features(reading: Reading, context: Context) -> Features:
         return log1p(mean([totals[last] - totals[first] for first, last in stretches]))
 
     priced = share_with(evidence.money) if context.sells else 0.7
+    adverts = sum(evidence.adverts[last] > evidence.adverts[first] for first, last in reading.ranges)
     main_links, places, repeats = [], [], []
     for first, last in ranges:
         links = [node for node in outline.texts[first : min(last, first + 60)] if outline.links[node.index]]
@@ -82,8 +85,9 @@ def content_features(reading: Reading, context: Context) -> Features:
         "with money": priced,
         "with money or date": max(share_with(evidence.money), share_with(evidence.dated)),
         "amounts": min(1.7, amount(evidence.money)),
-        "with advert": any(evidence.adverts[b] > evidence.adverts[a] for a, b in reading.ranges),
-        "adverts": share_with(evidence.adverts),
+        "with advert": 0 < adverts < max(_MOST_ADVERTS, len(reading.ranges)),
+        "adverts": adverts / len(reading.ranges) * (adverts < _MOST_ADVERTS),
+        "in an advert": share_with(evidence.advertised) * (adverts < _MOST_ADVERTS),
         "with action": share_with(evidence.actions),
         "navigation": mean(
             [(evidence.navigation[b] - evidence.navigation[a]) / (b - a + 4) for a, b in ranges]
@@ -139,19 +143,26 @@ def relevancy_features(reading: Reading, context: Context, area: Span) -> Featur
 
 
 def _under_header_row(reading: Reading, context: Context) -> bool:
-    """Whether the records are table rows just below one that names several attributes and holds no value."""
+    """Whether the records are table rows just below a header: no value, and several attributes' names."""
     outline, place = context.outline, reading.ranges[0][0]
-    if outline.nodes[reading.extent[0]].tag != "tr" or not place:
+    if outline.nodes[reading.extent[0]].tag != "tr":
         return False
-    above = next((node for node in outline.texts[place - 1].ancestors() if node.tag == "tr"), None)
-    if above is None or above.end > reading.extent[0]:
-        return False
-    signs = context.evidence.signs[slice(*outline.text_range((above.index, above.end)))]
-    return sum(bool(sign.attributes) for sign in signs) > 2 and not any(sign.kinds for sign in signs)
+    for _ in range(_MOST_HEADER_ROWS):
+        above = next((n for n in outline.texts[place - 1].ancestors() if n.tag == "tr"), None)
+        if above is None or above.end > reading.extent[0]:
+            break
+        place, last = outline.text_range((above.index, above.end))
+        signs = context.evidence.signs[place:last]
+        if any(sign.kinds for sign in signs):
+            break
+        if sum(bool(sign.attributes) for sign in signs) > 2:
+            return True
+    return False
 
 
 def _chaining(reading: Reading, context: Context) -> float:
     """The share of records that start where the one before ended: they are the legs of a journey."""
     signs = context.evidence.signs
     routes = [[sign.stop for sign in signs[first:last] if sign.stop] for first, last in reading.ranges[:20]]
-    return mean([bool(a and b) and a[0] != a[-1] == b[0] and b[-1] != a[0] for a, b in pairwise(routes)])
+    chained = [bool(a and b) and a[0] != a[-1] == b[0] and b[-1] != a[0] for a, b in pairwise(routes)]
+    return min(1.0, 3 * mean(chained))

@@ -11,10 +11,13 @@ from deepweave.pages import Item
 from deepweave.records.context import Context
 from deepweave.records.cues import cue_phrases
 from deepweave.records.features.measures import Features, mean, nearness, sample_of
+from deepweave.records.outline import HEADINGS
 from deepweave.records.reading import Reading
+from deepweave.records.signs import attribute_bits
 from deepweave.values import Kind
 
 _QUANTITY = re.compile("qty|quantity", re.IGNORECASE)
+_USUAL = 0.8
 
 
 def headline_features(context: Context, blocks: list[Reading]) -> Features:
@@ -54,7 +57,17 @@ def headline_features(context: Context, blocks: list[Reading]) -> Features:
         ),
         "results near headline": context.holds("results", first - 3, last + 25),
         "headline echoes title": echo,
+        "headline names nothing of the domain": _names_nothing(context, evidence.shown_in(first, last)),
         "headline is h1": node.tag == "h1",
+        "headline is a heading": node.tag in HEADINGS,
+        "page is declared a thing": any(
+            item.syntax == "opengraph" and not {"Product", "Book"}.isdisjoint(item.types)
+            for item in context.items
+        ),
+        "a priced list without links": bool(
+            rival and outline.anchors[rival.extent[1]] - outline.anchors[rival.extent[0]] < len(rival.spans)
+        ),
+        "money before any list": evidence.money[reach] > evidence.money[last] and rival is not None,
         "headline words": log1p(min(len(words), 6)),
         "headline is a cue": any(
             not sign.cues.isdisjoint(("results", "noResults", "navigation", "recommendation"))
@@ -74,6 +87,16 @@ def headline_features(context: Context, blocks: list[Reading]) -> Features:
         "one identifier": 0 < len(identified) <= 3,
         "many embedded offers": len(offered) > 2,
     }
+
+
+def _names_nothing(context: Context, shown: int) -> bool:
+    """Whether the domain's things have no name, or the headline lacks what their names hold, like a make."""
+    if context.lexicon is None:
+        return False
+    attributes, bits = context.lexicon.ontology.attributes, attribute_bits(context.lexicon)[0]
+    leaders = {a.follows for a in attributes if a.kind is Kind.CHOICE and a.probability > _USUAL}
+    expected = sum(bits[name] for name in leaders if name)
+    return all(a.kind is not Kind.NAME for a in attributes) or bool(expected and not expected & shown)
 
 
 def _name_words(item: Item) -> set[str]:

@@ -20,11 +20,14 @@ def place_features(reading: Reading, context: Context) -> Features:
     }
     for cue in ("results", "recommendation", "advert", "noResults"):
         features[f"after {cue}"] = nearness(context.texts_since(cue, first + 1), 15 if "esults" in cue else 4)
-        features[f"holds {cue}"] = context.holds(cue, first, last)
+        # Said in most records, it is part of their template and heads nothing.
+        features[f"holds {cue}"] = 0 < context.times(cue, first, last) <= max(2, len(reading.spans) / 2)
     before = range(max(0, first - 12), first)
+    in_result = max(0.5, regions[0].nearness("result"))
     features |= {
         "close in chrome or aside": max(regions[0].nearness("chrome"), regions[0].nearness("aside"))
-        > max(0.5, regions[0].nearness("result")),
+        > in_result,
+        "close in promotion": min(region.nearness("promotion") for region in regions) > in_result,
         "narrow": context.region(area).narrow,
         "offered instead": bool(
             context.texts_since("noResults", first) is not None and features["after recommendation"] > 0.3
@@ -37,11 +40,7 @@ def place_features(reading: Reading, context: Context) -> Features:
         "text before": outline.size[first] / outline.size[-1],
         "text after": 1 - outline.size[last] / outline.size[-1],
         "query just before": context.query_hits[first] > context.query_hits[before.start],
-        "count just before": len(reading.spans) > 4
-        and any(
-            "count" in sign.cues and str(len(reading.spans)) in sign.words
-            for sign in context.evidence.signs[before.start : first]
-        ),
+        "as many as stated": len(reading.spans) > 3 and len(reading.spans) in context.stated_counts,
         "share of its element": reading.size / outline.size_of((area.index, area.end))
         if len(reading.spans) > 1
         else 1.0,

@@ -1,0 +1,62 @@
+"""Chooses among rated readings. Near-equal variants share their probability, so they back each other."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from deepweave.records.context import Context
+from deepweave.records.features import Features
+from deepweave.records.reading import Form, Reading
+
+_CERTAIN = 0.6
+_MOST_CANDIDATES = 8
+_NEGLIGIBLE = 0.002
+_OWN_SHARE = 0.1  # settles which of several variants is taken
+_SAME_SUBJECT = 0.9
+
+
+@dataclass(frozen=True)
+class Rated:
+    reading: Reading
+    features: Features
+    probability: float
+
+
+def best_first(rated: list[Rated], context: Context) -> list[Rated]:
+    """First the reading whose records the likely ones agree with most, then the rest by probability."""
+    ranked = sorted(rated, key=lambda each: -each.probability)
+    if ranked[0].probability > _CERTAIN:
+        return ranked
+    best = max(
+        ranked[:_MOST_CANDIDATES],
+        key=lambda each: support(each.reading, ranked, context, 2) + _OWN_SHARE * each.probability,
+    )
+    return sorted(ranked, key=lambda each: each is not best)
+
+
+def support(reading: Reading, rated: list[Rated], context: Context, strictness: int = 1) -> float:
+    """The probability of the readings, each as far as it has the same records."""
+    return sum(
+        other.probability * _agreement(reading, other.reading, context) ** strictness
+        for other in rated
+        if other.probability > _NEGLIGIBLE
+    )
+
+
+def _agreement(first: Reading, second: Reading, context: Context) -> float:
+    if first is second:
+        return 1.0
+    forms = {first.form, second.form}
+    if forms == {Form.DETAIL, Form.SINGLE} and context.headline:
+        start, end = (first if first.form is Form.SINGLE else second).extent
+        return _SAME_SUBJECT * (start <= context.headline[0].index < end)
+    if forms & {Form.DETAIL, Form.EMPTY}:
+        return 0.0
+    ours, theirs = first.ranges, second.ranges
+    own = other = shared = 0
+    while own < len(ours) and other < len(theirs):
+        (a, b), (c, d) = ours[own], theirs[other]
+        same = 2 * (min(b, d) - max(a, c)) >= max(b, d) - min(a, c)
+        shared += same
+        own, other = own + (same or b <= d), other + (same or b > d)
+    return 2 * shared / (len(ours) + len(theirs))
