@@ -83,6 +83,7 @@ PRIORS: dict[str, dict[str, float]] = {
         "class": 1.5,
         "alias before": 1.5,
         "in a sentence": -2.0,
+        "between words": -1.0,
         "fills its cell": 1.0,
     },
     "higher money": {

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from math import exp
+from math import exp, log
 from typing import NamedTuple
 
 from deepweave.annotation.search import Naming
@@ -17,18 +17,20 @@ _LEAST_CONTENDER = 0.005
 _LEAST_TABLE = 0.03
 _MOST_CONTENDERS = 6
 _TRIAL_RECORDS = 5
-_PAR = 0.42  # the completeness that is as good as no record at all
-_AMPLE = 0.57
-_WEIGHT = 8.0
+_PAR = 0.46  # the completeness that is as good as no record at all
+_AMPLE = 0.65
+_WEIGHT = 7.0
+_EXPECTED = 0.6  # the probability from which an attribute is missed
+_USUAL_SURPRISE = 4.0
+_SURPRISE_COST = 0.1
 _DETAIL_HANDICAP = 0.05  # a whole page always shows more attributes than one of its blocks
 _AS_COMPLETE = 0.92
 _SIGNS_OF_THE_PAGE = ("navigation", "controls", "holds results", "holds pager")
 
 
 class Trial(NamedTuple):
-    completeness: (
-        float  # the share of its attributes that an average record has, the usual ones counting most
-    )
+    completeness: float  # the share of its attributes that an average record has, usual ones counting most
+    surprise: float  # how unlikely the first record's gaps are, as a negative log probability
     name: str  # of the first record
 
 
@@ -58,10 +60,12 @@ def after_trial(readings: list[Rated], context: Context, measure: Callable[[Read
             return _AMPLE if "noResults" in context.cues else _PAR
         if reading.form is Form.SINGLE and any(_holds(reading, table) for table in tables):
             return 0.0  # its values are those of several rows
-        completeness = trials[reading].completeness if reading in trials else 0.0
+        completeness, surprise, _ = trials.get(reading, Trial(0.0, 0.0, ""))
+        # A summary of the search has a route and a date, but no times. A list has its regularity to show.
+        gaps = _SURPRISE_COST * max(0.0, surprise - _USUAL_SURPRISE) * (reading.form is not Form.LIST)
         # Recommendations are as complete as results.
         most = _PAR if rated.features.get("after recommendation", 0) > 0.5 else _AMPLE
-        return min(completeness, most) - _DETAIL_HANDICAP * (reading.form is Form.DETAIL)
+        return min(completeness, most) - gaps - _DETAIL_HANDICAP * (reading.form is Form.DETAIL)
 
     odds = [rated.probability * exp(_WEIGHT * merit(rated)) for rated in readings]
     total = sum(odds)
@@ -101,4 +105,9 @@ def judge_trial(namings: list[list[Naming]], ontology: Ontology) -> Trial:
     names = [
         n.option.column.by_record[0].piece.text for n in namings[0] if n.option.attribute.kind is Kind.NAME
     ]
-    return Trial(found / len(rows) / sum(weights.values()) if found else 0.0, "".join(names))
+    surprise = sum(
+        -log(1 - min(a.probability, 0.95)) * max(0.0, 1 - 1.5 * rows[0].get(a.name, 0.0))
+        for a in ontology.attributes
+        if a.name in weights and a.probability >= _EXPECTED
+    )
+    return Trial(found / len(rows) / sum(weights.values()) if found else 0.0, surprise, "".join(names))

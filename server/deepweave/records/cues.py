@@ -32,6 +32,8 @@ def find_cues(text: str, words: tuple[str, ...]) -> frozenset[str]:
         cues.add("noResults")
     if len(words) < 24 and (_has_range(text) or any(_follows_a_count(hit, words) for hit in hits)):
         cues |= {"results", "count"}
+    elif "recommendation" in cues:  # "related items", "similar results"
+        cues.discard("results")
     if any(map(str.isdigit, text)):  # "12 reviews" counts them, and heads none
         cues.discard("reviews")
     return frozenset(cues)

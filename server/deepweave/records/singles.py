@@ -74,7 +74,8 @@ def _blocks(context: Context, segmenter: Segmenter) -> Iterator[tuple[Span, int]
         children = segmenter.siblings(node).nodes
         for place, child in enumerate(children):
             first, last = outline.text_range((child.index, child.end))
-            if outline.linked[last] == outline.linked[first]:
+            is_rich = not child.text and shown[child.index].bit_count() > 1
+            if outline.linked[last] == outline.linked[first] and not is_rich:
                 continue
             attributes = shown[child.index]
             for sibling in children[place + 1 : place + _MOST_SINGLE_SIBLINGS]:

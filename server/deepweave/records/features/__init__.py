@@ -7,7 +7,12 @@ from deepweave.records.features.content import content_features, relevancy_featu
 from deepweave.records.features.headline import headline_features
 from deepweave.records.features.measures import Features
 from deepweave.records.features.place import place_features
-from deepweave.records.features.structure import edge_features, regularity_features, rivalry_features
+from deepweave.records.features.structure import (
+    edge_features,
+    regularity_features,
+    rivalry_features,
+    twin_features,
+)
 from deepweave.records.outline import Span
 from deepweave.records.reading import Form, Reading
 
@@ -33,10 +38,11 @@ def describe_readings(readings: list[Reading], context: Context) -> list[Feature
         | {f"{name}, {form}": 2.0 * value - 1 for name, value in of_page.items()}
         for form in Form
     }
-    described = []
+    described, lists = [], [reading for reading in blocks if reading.form is Form.LIST]
     for reading in readings:
         features = headline_features(context, blocks) if reading.form is Form.DETAIL else own.get(reading, {})
         if reading.form is Form.SINGLE:
+            features |= twin_features(reading, lists, context)
             features |= {f"{name}, single": features[name] for name in _DIFFER_FOR_ONE if name in features}
         described.append(features | of_forms[reading.form])
     return described

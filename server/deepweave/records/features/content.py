@@ -14,7 +14,8 @@ from deepweave.records.features.measures import Features, mean, sample_of, sprea
 from deepweave.records.outline import Span
 from deepweave.records.reading import Reading
 
-_OPTION = re.compile(r"\(\d[\d.,]*\)$")  # a filter and its count
+_COUNTED = re.compile(r"\(\d[\d.,]*\)$")
+_COUNT_FIRST = re.compile(r"\d[\d.,]{0,6} (?:[a-zà-ÿ]+ ){2,5}\W{0,3}\d")
 _MOST_HEADER_ROWS = 2
 _MOST_ADVERTS = 9  # a mark on every record of a longer list means something else
 
@@ -77,7 +78,7 @@ def content_features(reading: Reading, context: Context) -> Features:
         "priced and named": priced * mean([len(node.text) > 12 for node in main_links]),
         "targets differ": len({link.get("href") for n in main_links if (link := outline.links[n.index])})
         / len(ranges),
-        "options": mean([bool(_OPTION.search(outline.texts[last - 1].text[-12:])) for _, last in ranges]),
+        "options": mean([_is_option(outline.texts[last - 1].text, last - first) for first, last in ranges]),
         "with image": share_with(outline.images, spans),
         "images": min(1.5, amount(outline.images, spans)),
         "with heading": share_with(outline.headed),
@@ -107,6 +108,11 @@ def content_features(reading: Reading, context: Context) -> Features:
             [outline.headed[first + 1] > outline.headed[first] for first, _ in ranges]
         ),
     }
+
+
+def _is_option(last_text: str, texts: int) -> bool:
+    """Whether a record is a way to further results, and counts them: "Saloon (12)", "12 offers from $900"."""
+    return bool(_COUNTED.search(last_text[-12:]) or (1 < texts <= 3 and _COUNT_FIRST.match(last_text[:60])))
 
 
 def relevancy_features(reading: Reading, context: Context, area: Span) -> Features:

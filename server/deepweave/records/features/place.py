@@ -40,7 +40,9 @@ def place_features(reading: Reading, context: Context) -> Features:
         "text before": outline.size[first] / outline.size[-1],
         "text after": 1 - outline.size[last] / outline.size[-1],
         "query just before": context.query_hits[first] > context.query_hits[before.start],
-        "as many as stated": len(reading.spans) > 3 and len(reading.spans) in context.stated_counts,
+        "as many as stated": len(reading.spans) > 3
+        and len(reading.spans) in context.stated_counts
+        and features["after recommendation"] < features["after results"],
         "share of its element": reading.size / outline.size_of((area.index, area.end))
         if len(reading.spans) > 1
         else 1.0,

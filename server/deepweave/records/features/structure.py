@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections import Counter
 from itertools import pairwise
-from math import log1p
+from math import inf, log1p
 from statistics import median_low
 from typing import NamedTuple
 
@@ -55,7 +56,10 @@ def regularity_features(reading: Reading, context: Context) -> Features:
         "one element": mean([outline.nodes[start].end == end for start, end in reading.spans]),
         "text between": 1 - reading.size / extent,
         "records with gaps": mean([above[1] < below[0] for above, below in pairwise(ranges)]),
-        "parents": len({outline.nodes[start].parent for start, _ in reading.spans}) > 1,
+        "unlike parents": len(
+            {outline.marks[p.index] for a, _ in reading.spans if (p := outline.nodes[a].parent)}
+        )
+        > 1,
     }
 
 
@@ -136,6 +140,30 @@ def _rival(reading: Reading, features: Features) -> _Rival:
         completeness,
         bool(features["with advert"]),
     )
+
+
+def twin_features(single: Reading, lists: list[Reading], context: Context) -> Features:
+    """A block is no page's only result where a list has it among others that are built the same."""
+    outline, evidence = context.outline, context.evidence
+    ((first, last),), own = single.ranges, set(outline.marks[slice(*single.extent)])
+
+    def traits(start: int, end: int) -> list[bool]:
+        return [totals[end] > totals[start] for totals in (evidence.money, evidence.adverts, outline.linked)]
+
+    def is_twin(span: Span, texts: Span, size: float) -> bool:
+        if not single.size / 4 < size < single.size * 4 or traits(*texts) != traits(first, last):
+            return False
+        marks = set(outline.marks[slice(*span)])
+        return len(own & marks) >= max(4, 0.75 * min(len(own), len(marks)))
+
+    most = 0
+    for other in lists:
+        at = bisect_right(other.ranges, ((first + last) // 2, inf)) - 1
+        start, end = other.ranges[at]
+        if 2 * (min(last, end) - max(first, start)) > max(last, end) - min(first, start):
+            near = (n for n in range(max(0, at - 3), min(len(other.spans), at + 4)) if n != at)
+            most = max(most, sum(is_twin(other.spans[n], other.ranges[n], other.sizes[n]) for n in near))
+    return {"has a twin": most > 0, "has twins": min(1.0, max(0, most - 1) / 2)}
 
 
 def rivalry_features(readings: list[Reading], described: list[Features]) -> list[Features]:
