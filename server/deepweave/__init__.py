@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from deepweave.errors import (
     DeepweaveError,
+    ExamplesError,
     OntologyError,
     PageError,
     QueryError,
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "DeepweaveError",
+    "ExamplesError",
     "IngestReport",
     "Inspection",
     "OntologyError",

@@ -31,3 +31,7 @@ class StoreError(DeepweaveError):
 
 class QueryError(DeepweaveError):
     """A SPARQL query is malformed, refused or stopped."""
+
+
+class ExamplesError(DeepweaveError):
+    """A file of examples cannot be read, or its values are not on their pages."""

@@ -1,0 +1,105 @@
+"""The kind of value that a column's texts have."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from statistics import mean, median
+from typing import NamedTuple
+
+from deepweave.evolution.stock import measure_of, stock, stock_called
+from deepweave.ontology import lexicon_of, words_of
+from deepweave.values import Kind, find_mentions, is_year, person_likeness
+
+NUMBERS = frozenset({Kind.INTEGER, Kind.DECIMAL, Kind.QUANTITY})
+WORDS = frozenset({Kind.NAME, Kind.TEXT, Kind.PERSON, Kind.ORGANIZATION, Kind.PLACE, Kind.CHOICE, Kind.CODE})
+
+_MOST_JUDGED = 200
+_MOST = 0.7
+_LONGEST_TYPED = 60
+_FRACTION = re.compile(r"[.,]\d{1,2}$")
+_CODE = re.compile(r"(?=.*\d)(?!.*[a-z]{4})#?\w[\w./-]*(?: [\w./-]+)?")
+_POSTAL = re.compile(r"\b\d{5} [A-ZÀ-Þ][a-zß-ÿ]|[a-z], [A-Z]{2}\b|\b[A-Z]{1,2}\d\w? \d[A-Z]{2}\b")
+
+
+class TypedText(NamedTuple):
+    """A text that is one typed value, but for a few words around it."""
+
+    kind: Kind
+    value: str
+    after: str
+
+
+def typed_text(text: str) -> TypedText | None:
+    mentions = find_mentions(text) if len(text) <= _LONGEST_TYPED else ()
+    if not mentions:
+        return None
+    kind, start, end = mentions[0]
+    before, after = text[:start], text[end:].strip()
+    is_measured = kind is Kind.DECIMAL and measure_of(after) is not None
+    if len(words_of(before)) > 1 or len(words_of(after)) > 3 or (len(mentions) > 1 and not is_measured):
+        return TypedText(kind, text[start:end], "") if kind is Kind.MONEY and not before else None
+    if is_measured:
+        return TypedText(Kind.QUANTITY, text[start:end], after)
+    is_in_a_name = before.strip(" (~") not in ("", "ca.") or text[end : end + 1].isalnum()
+    if kind is Kind.DECIMAL and (is_in_a_name or _POSTAL.match(text) or (after and is_year(text[start:end]))):
+        return None
+    if kind is Kind.DECIMAL and is_year(text[start:end]):
+        kind = Kind.YEAR
+    return TypedText(kind, text[start:end], after)
+
+
+def kind_of(values: Sequence[str], label: str = "") -> Kind:
+    """What most of the values are, with the label's word for it where they leave that open."""
+    values = values[:: 1 + len(values) // _MOST_JUDGED]
+    called = {attribute.kind for attribute in stock_called(label)}
+    typed = [found for value in values if (found := typed_text(value))]
+    if not values:
+        return Kind.TEXT
+    if len(typed) >= _MOST * len(values):
+        return _typed_kind(typed, called)
+    return _worded_kind(values, called)
+
+
+def _typed_kind(typed: list[TypedText], called: set[Kind]) -> Kind:
+    counts = Counter(found.kind for found in typed)
+    kind = counts.most_common(1)[0][0]
+    if kind is Kind.YEAR and counts[Kind.DATE]:
+        return Kind.DATE
+    if kind is Kind.YEAR and counts[Kind.YEAR] > _MOST * len(typed):
+        return kind
+    if kind not in (Kind.DECIMAL, Kind.YEAR):
+        return kind
+    # A bare number may be an amount, a rating or a measure that other values spell out.
+    for spelled in (Kind.QUANTITY, Kind.MONEY, Kind.RATING, Kind.ISBN):
+        if counts[spelled] or spelled in called:
+            return spelled
+    numbers = [found.value for found in typed]
+    if any(re.match(r"0\d", number) for number in numbers) or all(re.fullmatch(r"\d{6,}", n) for n in numbers):
+        return Kind.CODE
+    return Kind.DECIMAL if any(map(_FRACTION.search, numbers)) else Kind.INTEGER
+
+
+def _worded_kind(values: Sequence[str], called: set[Kind]) -> Kind:
+    distinct = list(dict.fromkeys(values))
+    words = median(len(value.split()) for value in values)
+    repeats = len(distinct) <= 0.5 * len(values)
+    for kind in (Kind.PLACE, Kind.ORGANIZATION, Kind.CHOICE):
+        if kind in called:
+            return kind
+    if mean(map(person_likeness, distinct)) > 0.5:
+        return Kind.PERSON
+    if words > 8:
+        return Kind.TEXT
+    if mean(bool(_POSTAL.search(value)) for value in distinct) > 0.5:
+        return Kind.PLACE
+    if mean(bool(_CODE.fullmatch(value)) for value in distinct) > _MOST and not repeats:
+        return Kind.CODE
+    markers = lexicon_of(stock()).markers
+    if mean(bool(markers.among(words_of(value))) for value in distinct) > 0.25:
+        return Kind.ORGANIZATION
+    if words <= 1 or (words <= 3 and len(distinct) <= 0.2 * len(values)):
+        return Kind.CHOICE
+    is_proper = mean(value[0].isupper() and not value[-1].isdigit() for value in distinct) > _MOST
+    return Kind.ORGANIZATION if is_proper and words <= 4 else Kind.TEXT
