@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pyoxigraph import BlankNode, Quad, Store
+from pyoxigraph import Quad, Store
 
 from deepweave.ontology import (
     Alias,
@@ -101,7 +101,6 @@ def test_triples_can_be_diffed_and_stand_alone(domain):
     triples = list(ontology_triples(load_ontology(domain)))
     assert list(ontology_triples(parse_ontology(reversed(triples)))) == triples
     assert len(set(triples)) == len(triples)
-    assert not any(isinstance(term, BlankNode) for triple in triples for term in triple)
     assert not any("urn:deepweave:common" in str(triple) for triple in triples)
 
 

@@ -58,12 +58,14 @@ def extract(
     format: Annotated[
         RecordFormat, Option("--format", "-f", help="How to print the records.")
     ] = RecordFormat.table,
+    store: Store = None,
     config: Config = None,
 ) -> None:
     """Print the records on saved pages. Nothing is stored."""
     from deepweave.cli.extracting import run_extract
 
-    raise typer.Exit(run_extract(pages, domain, source, format, settings_of(context, config, render=render)))
+    settings = settings_of(context, config, store=store, render=render)
+    raise typer.Exit(run_extract(pages, domain, source, format, settings))
 
 
 @app.command()
@@ -83,12 +85,14 @@ def inspect(
             help="Also write the page, with its records and fields highlighted.",
         ),
     ] = None,
+    store: Store = None,
     config: Config = None,
 ) -> None:
     """Explain how pages are read, and why each column gets its attribute."""
     from deepweave.cli.inspecting import run_inspect
 
-    raise typer.Exit(run_inspect(pages, domain, format, html, settings_of(context, config, render=render)))
+    settings = settings_of(context, config, store=store, render=render)
+    raise typer.Exit(run_inspect(pages, domain, format, html, settings))
 
 
 @app.command()

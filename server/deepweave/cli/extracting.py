@@ -10,16 +10,25 @@ from itertools import chain, groupby, islice
 
 from deepweave.cli.messages import ProgressBar, counted, say, say_suggestion, say_trouble
 from deepweave.errors import PageError
-from deepweave.ontology import Ontology, load_ontology
+from deepweave.ontology import Ontology
 from deepweave.settings import Settings
 from deepweave.values import Kind
-from deepweave.workspace import PageResult, Record, Records, csv_lines, extract_pages, json_line, one_line
+from deepweave.workspace import (
+    PageResult,
+    Record,
+    Records,
+    csv_lines,
+    extract_pages,
+    json_line,
+    one_line,
+    ontology_of,
+)
 
 
 def run_extract(
     pages: list[str], domain: str | None, source: str | None, format: str, settings: Settings
 ) -> int:
-    ontology = None if domain is None else load_ontology(domain)
+    ontology = ontology_of(domain, settings)
     tally: Counter[str] = Counter()
     # Lines that stream to the same terminal show the progress themselves.
     progress = ProgressBar(format == "table" or not sys.stdout.isatty())

@@ -20,7 +20,12 @@ Pages = Annotated[
 ]
 Domain = Annotated[
     str | None,
-    Option("--domain", "-d", metavar="NAME|FILE", help="A domain such as books, or an ontology in Turtle."),
+    Option(
+        "--domain",
+        "-d",
+        metavar="NAME|FILE",
+        help="A stored or built-in domain, such as books, or an ontology file.",
+    ),
 ]
 Source = Annotated[
     str | None,

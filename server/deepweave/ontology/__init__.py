@@ -1,11 +1,12 @@
 """The mini-ontology as plain immutable objects, to and from OWL."""
 
-from deepweave.ontology.files import builtin_domains, load_cues, load_ontology
+from deepweave.ontology.files import builtin_domains, file_triples, load_cues, load_ontology, load_rules
 from deepweave.ontology.lexicon import Hit, Known, Lexicon, Phrases, lexicon_of, split_humps, words_of
-from deepweave.ontology.model import Alias, Attribute, Instance, Ontology
-from deepweave.ontology.reading import parse_ontology
+from deepweave.ontology.model import Alias, Attribute, Instance, Ontology, Retired, Rule
+from deepweave.ontology.reading import normalised, parse_ontology
+from deepweave.ontology.rules import parse_rules, rules_renamed
 from deepweave.ontology.terms import PREFIXES
-from deepweave.ontology.writing import ontology_triples, ontology_turtle
+from deepweave.ontology.writing import ontology_rdfxml, ontology_triples, ontology_turtle, value_range
 
 __all__ = [
     "PREFIXES",
@@ -17,13 +18,22 @@ __all__ = [
     "Lexicon",
     "Ontology",
     "Phrases",
+    "Retired",
+    "Rule",
     "builtin_domains",
+    "file_triples",
     "lexicon_of",
     "load_cues",
     "load_ontology",
+    "load_rules",
+    "normalised",
+    "ontology_rdfxml",
     "ontology_triples",
     "ontology_turtle",
     "parse_ontology",
+    "parse_rules",
+    "rules_renamed",
     "split_humps",
+    "value_range",
     "words_of",
 ]

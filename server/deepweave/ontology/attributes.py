@@ -7,8 +7,8 @@ from typing import cast, get_args
 from pyoxigraph import Literal, NamedNode
 
 from deepweave.ontology.graph import Node
-from deepweave.ontology.model import Attribute, Instance, Pick
-from deepweave.ontology.terms import DW, OWL, RDFS, XSD, short, split_iri
+from deepweave.ontology.model import Attribute, Instance, Pick, Retired
+from deepweave.ontology.terms import DW, OWL, RDFS, REPLACED_BY, XSD, short, split_iri
 from deepweave.ontology.words import WORD_TERMS, Words
 from deepweave.values import Kind
 
@@ -44,6 +44,23 @@ def read_attributes(properties: dict[str, Node], required: set[str]) -> tuple[At
         _attribute(name, kinds[name], node, Words(node, instance_lists), properties, node.iri in required)
         for name, node in properties.items()
     )
+
+
+def read_retired(deprecated: dict[str, Node], properties: dict[str, Node]) -> tuple[Retired, ...]:
+    """A successor that is itself retired passes the term on."""
+    known = properties | deprecated
+    successors = {name: _reference(node, REPLACED_BY, known) for name, node in deprecated.items()}
+
+    def last(name: str) -> str | None:
+        seen, successor = {name}, successors[name]
+        while successor in successors:
+            if successor in seen:
+                raise deprecated[name].error("dcterms:isReplacedBy goes round in a circle; remove one")
+            seen.add(successor)
+            successor = successors[successor]
+        return successor
+
+    return tuple(Retired(name, _kind(deprecated[name]), last(name)) for name in sorted(deprecated))
 
 
 def description(node: Node) -> str:

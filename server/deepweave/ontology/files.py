@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from types import MappingProxyType
 from urllib.parse import quote
 
-from pyoxigraph import RdfFormat, parse
+from pyoxigraph import Triple
 
 from deepweave.errors import OntologyError
 from deepweave.ontology.graph import Graph, shipped_graph
-from deepweave.ontology.model import Ontology
+from deepweave.ontology.model import Ontology, Rule
 from deepweave.ontology.reading import read_ontology
+from deepweave.ontology.rules import rules_in
+from deepweave.ontology.syntaxes import parse_graph
 from deepweave.ontology.terms import SKOS, short
 from deepweave.resources import ONTOLOGY
 
 MAX_FILE_BYTES = 20_000_000
 
-_MAX_TRIPLE_TERMS = 100  # thousands of them, nested, overflow the parser's stack
 _NOT_DOMAINS = frozenset({"common", "cues", "dw", "records"})
 
 
@@ -33,18 +34,28 @@ def load_ontology(domain: str | Path) -> Ontology:
     """A built-in domain by its name, in any letter case, or the domain in a Turtle file."""
     if isinstance(domain, str) and (name := domain.strip().lower()) in builtin_domains():
         return _builtin(name)
-    path = Path(domain)
-    try:
-        return _from_file(path)
-    except FileNotFoundError:
-        raise OntologyError(
-            f"{domain}: no such domain or file; "
-            f"use one of {', '.join(builtin_domains())}, or the path of a Turtle file"
-        ) from None
-    except OSError as error:
-        raise OntologyError(f"{domain}: {error.strerror}; give the path of a readable Turtle file") from None
-    except OntologyError as error:
-        raise OntologyError(f"{domain}: {error}") from None
+    with _naming(domain):
+        try:
+            return read_ontology(*_read(Path(domain)))
+        except FileNotFoundError:
+            raise OntologyError(
+                f"no such domain or file; use one of {', '.join(builtin_domains())}, "
+                "or the path of a Turtle file"
+            ) from None
+
+
+def file_triples(file: str | Path) -> list[Triple]:
+    """All that a file says, with the axioms that an `Ontology` does not keep."""
+    with _naming(file):
+        return list(_read(Path(file))[0].triples())
+
+
+def load_rules(file: str | Path, ontology: Ontology) -> tuple[Rule, ...]:
+    """The SHACL shapes in a file, as rules of the ontology."""
+    with _naming(file):
+        if rules := rules_in(_read(Path(file))[0], ontology.namespace):
+            return rules
+        raise OntologyError("there is no SHACL shape; write one, as in `:Rule a sh:NodeShape ; ...`")
 
 
 @cache
@@ -59,7 +70,7 @@ def _builtin(name: str) -> Ontology:
     return read_ontology(shipped_graph(name), {})
 
 
-def _from_file(path: Path) -> Ontology:
+def _read(path: Path) -> tuple[Graph, Mapping[str, str]]:
     import chardet  # slow to import, and the built-in domains do without it
 
     with path.open("rb") as file:
@@ -68,18 +79,15 @@ def _from_file(path: Path) -> Ontology:
         raise OntologyError(f"larger than the limit of {MAX_FILE_BYTES // 10**6} MB; shorten its lists")
     encoding = chardet.detect(data, max_bytes=MAX_FILE_BYTES, prefer_superset=True)["encoding"]
     text = data.decode(encoding or "utf-8", errors="replace")
-    if text.count("<<") > _MAX_TRIPLE_TERMS:
-        raise OntologyError(f"more than {_MAX_TRIPLE_TERMS} triple terms (<< >>); a domain needs none")
     # Relative IRIs must not depend on where the file lies: records keep them.
-    parser = parse(
-        text, RdfFormat.TURTLE, base_iri=f"urn:deepweave:user:{quote(path.stem, errors='replace')}"
-    )
+    return parse_graph(text, f"urn:deepweave:user:{quote(path.stem, errors='replace')}")
+
+
+@contextmanager
+def _naming(file: str | Path) -> Iterator[None]:
     try:
-        graph = Graph(parser)
-    except SyntaxError as error:
-        cause = re.sub(r"^Parser error [^:]*: ", "", error.msg)
-        # The parser quotes the file, which may be anything.
-        cause = "".join(letter if letter.isprintable() else "?" for letter in cause[:200])
-        fix = "double each backslash" if "escape" in cause else "correct it, or save the file as Turtle"
-        raise OntologyError(f"line {error.lineno}, column {error.offset}: {cause}; {fix}") from None
-    return read_ontology(graph, parser.prefixes)
+        yield
+    except OSError as error:
+        raise OntologyError(f"{file}: {error.strerror}; give the path of a readable Turtle file") from None
+    except OntologyError as error:
+        raise OntologyError(f"{file}: {error}") from None

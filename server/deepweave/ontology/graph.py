@@ -27,6 +27,12 @@ class Graph:
                 triple.object
             )
 
+    def triples(self) -> Iterator[Triple]:
+        for subject, statements in self.statements.items():
+            if isinstance(subject, NamedNode | BlankNode):
+                for predicate, terms in statements.items():
+                    yield from (Triple(subject, NamedNode(predicate), term) for term in terms)
+
     def named_nodes(self) -> Iterator[Node]:
         for subject, statements in self.statements.items():
             if isinstance(subject, NamedNode):

@@ -125,11 +125,13 @@ class _Identity:
 @lru_cache(maxsize=16)
 def _build(key: _Identity) -> Lexicon:
     attributes = key.ontology.attributes
+    aliases = [
+        (text, a.name) for a in attributes for text in (split_humps(a.name), *(x.text for x in a.aliases))
+    ]
+    aliases += [(split_humps(term.name), term.successor) for term in key.ontology.retired if term.successor]
     return Lexicon(
         key.ontology,
-        Phrases(
-            (text, a.name) for a in attributes for text in (split_humps(a.name), *(x.text for x in a.aliases))
-        ),
+        Phrases(aliases),
         Phrases(entry for a in attributes for entry in _spelled(a.name, a.instances)),
         Phrases(entry for a in attributes for entry in _spelled(a.name, a.units)),
         Phrases((marker, a.name) for a in attributes for marker in a.markers),

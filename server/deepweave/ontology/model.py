@@ -25,6 +25,11 @@ class Instance:
     spellings: tuple[str, ...] = ()
     broader: str | None = None  # a value of the attribute that this one follows: a model's make
 
+    @property
+    def key(self) -> tuple[str, str]:
+        """What tells instances apart, and orders them."""
+        return self.value, self.broader or ""
+
 
 @dataclass(frozen=True, slots=True)
 class Attribute:
@@ -49,6 +54,21 @@ class Attribute:
     maps_to: tuple[str, ...] = ()  # IRIs of broader properties, as in schema.org
 
 
+class Retired(NamedTuple):
+    """A former attribute, whose term stays published."""
+
+    name: str
+    kind: Kind
+    successor: str | None = None  # the attribute that now holds its values
+
+
+class Rule(NamedTuple):
+    """One SHACL shape of the publisher's own."""
+
+    name: str
+    shacl: str  # a Turtle document, in a form that equal shapes share
+
+
 @dataclass(frozen=True)
 class Ontology:
     name: str  # also the prefix in queries
@@ -58,6 +78,8 @@ class Ontology:
     attributes: tuple[Attribute, ...]
     description: str = ""
     maps_to: tuple[str, ...] = ()  # IRIs of broader classes
+    retired: tuple[Retired, ...] = ()
+    rules: tuple[Rule, ...] = ()
 
     @cached_property
     def by_name(self) -> dict[str, Attribute]:

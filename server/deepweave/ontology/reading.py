@@ -3,20 +3,29 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from pyoxigraph import Quad, Triple
 
 from deepweave.errors import OntologyError
-from deepweave.ontology.attributes import ATTRIBUTE_TERMS, description, mappings, read_attributes
+from deepweave.ontology.attributes import (
+    ATTRIBUTE_TERMS,
+    description,
+    mappings,
+    read_attributes,
+    read_retired,
+)
 from deepweave.ontology.graph import Graph, Node
 from deepweave.ontology.model import Ontology
+from deepweave.ontology.rules import read_rules
 from deepweave.ontology.terms import DW, FORMAT_VERSION, OWL, PREFIXES, RDF, RDFS, short, split_iri
+from deepweave.ontology.writing import ontology_triples
 
 # Names become SPARQL prefixes and local names, column headers and parts of IRIs.
 _NAME = re.compile(r"[^\W\d_][\w-]*")
 _NAME_RULE = "start with a letter and use only letters, digits, - and _"
-_HEADER_TERMS = frozenset({DW + "formatVersion", DW + "prefix"})
+_HEADER_TERMS = frozenset({DW + "formatVersion", DW + "prefix", DW + "rule"})
 _PROPERTY_CLASSES = (
     *(OWL + "DatatypeProperty", OWL + "ObjectProperty", OWL + "FunctionalProperty"),
     RDF + "Property",
@@ -27,6 +36,20 @@ _LOWER_BOUNDS = ("cardinality", "minCardinality", "qualifiedCardinality", "minQu
 def parse_ontology(triples: Iterable[Triple | Quad]) -> Ontology:
     """The ontology that the triples describe, in whatever order they come."""
     return read_ontology(Graph(triples), {})
+
+
+def normalised(ontology: Ontology) -> Ontology:
+    """The ontology as a store would give it back. One that could not be read back is refused."""
+    names = [term.name for term in ontology.attributes] + [term.name for term in ontology.retired]
+    for name, uses in Counter([ontology.class_name, *names]).items():
+        if not _NAME.fullmatch(name):
+            raise OntologyError(f"{name!r}: a name must {_NAME_RULE}")
+        if uses > 1:
+            raise OntologyError(f"{name}: two terms have this name; rename one")
+    try:
+        return parse_ontology(ontology_triples(ontology))
+    except ValueError as error:  # a malformed IRI or language tag
+        raise OntologyError(f"{ontology.name}: cannot be written as RDF: {error}") from None
 
 
 def read_ontology(graph: Graph, prefixes: Mapping[str, str]) -> Ontology:
@@ -47,14 +70,23 @@ def read_ontology(graph: Graph, prefixes: Mapping[str, str]) -> Ontology:
             f"{name!r} cannot name a domain; set dw:prefix on the owl:Ontology: "
             f"{_NAME_RULE}, and take none of {', '.join(PREFIXES)}"
         )
+    terms = _properties(nodes, record_class)
+    deprecated = {name: node for name, node in terms.items() if node.flag(OWL + "deprecated")}
+    properties = {name: node for name, node in terms.items() if name not in deprecated}
+    if not properties:
+        raise record_class.error(
+            'there are no attributes; add one, as in `:title a owl:DatatypeProperty ; dw:kind "name" .`'
+        )
     return Ontology(
         name=name,
         iri=header.iri,
         namespace=namespace,
         class_name=class_name,
-        attributes=read_attributes(_properties(nodes, record_class), _required(record_class)),
+        attributes=read_attributes(properties, _required(record_class)),
         description=description(header) or description(record_class),
         maps_to=mappings(record_class, RDFS + "subClassOf", OWL + "equivalentClass"),
+        retired=read_retired(deprecated, properties),
+        rules=read_rules(header, namespace),
     )
 
 
@@ -104,10 +136,6 @@ def _properties(nodes: list[Node], record_class: Node) -> dict[str, Node]:
             if not _NAME.fullmatch(split_iri(node.iri)[1]):
                 raise node.error(f"an attribute's name must {_NAME_RULE}")
             properties.append(node)
-    if not properties:
-        raise record_class.error(
-            'there are no attributes; add one, as in `:title a owl:DatatypeProperty ; dw:kind "name" .`'
-        )
     properties.sort(key=lambda node: ((place := node.number(DW + "position")) is None, place or 0))
     return {split_iri(node.iri)[1]: node for node in properties}
 

@@ -7,11 +7,15 @@ FORMAT_VERSION = 1
 
 DW = "urn:deepweave:vocab:"
 COMMON = "urn:deepweave:common:"
+DCTERMS = "http://purl.org/dc/terms/"
 OWL = "http://www.w3.org/2002/07/owl#"
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"
+SH = "http://www.w3.org/ns/shacl#"
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 XSD = "http://www.w3.org/2001/XMLSchema#"
+
+REPLACED_BY = DCTERMS + "isReplacedBy"
 
 PREFIXES: Mapping[str, str] = MappingProxyType(
     {
@@ -23,7 +27,8 @@ PREFIXES: Mapping[str, str] = MappingProxyType(
         "owl": OWL,
         "xsd": XSD,
         "skos": SKOS,
-        "sh": "http://www.w3.org/ns/shacl#",
+        "sh": SH,
+        "dcterms": DCTERMS,
     }
 )
 

@@ -1,22 +1,24 @@
-"""An Ontology to OWL triples: self-contained, in a fixed order, and with no blank node to upset a diff."""
+"""An Ontology to OWL: self-contained, in a fixed order, and the same graph in a file as in a store."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from urllib.parse import quote
 
-from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
+from pyoxigraph import Literal, NamedNode, Triple
 
-from deepweave.ontology.model import Attribute, Instance, Ontology
-from deepweave.ontology.terms import DW, FORMAT_VERSION, OWL, PREFIXES, RDF, RDFS, SKOS, XSD
+from deepweave.ontology.model import Attribute, Instance, Ontology, Retired
+from deepweave.ontology.syntaxes import rdfxml_text
+from deepweave.ontology.terms import DCTERMS, DW, FORMAT_VERSION, OWL, RDF, RDFS, REPLACED_BY, SKOS, XSD
+from deepweave.ontology.trees import Description, Statement, Tree, predicates_in, triples_of
+from deepweave.ontology.turtle import turtle_text
 from deepweave.values import Kind
 
-_Statement = tuple[str, str, NamedNode | Literal]
-
 _TYPE = RDF + "type"
+_LINKS = (Kind.LINK, Kind.IMAGE)
 _RANGES = {
+    **dict.fromkeys(_LINKS, OWL + "Thing"),
     **dict.fromkeys((Kind.INTEGER, Kind.YEAR), XSD + "integer"),
     **dict.fromkeys((Kind.MONEY, Kind.QUANTITY, Kind.DECIMAL, Kind.PERCENT, Kind.RATING), XSD + "decimal"),
     # OWL 2 has no datatype for these three, and reasoners refuse XSD's.
@@ -26,96 +28,119 @@ _RANGES = {
 
 def ontology_triples(ontology: Ontology) -> Iterator[Triple]:
     """Triples that `parse_ontology` reads back as the same ontology."""
-    predicates: dict[str, NamedNode] = {}
-    for subject, predicate, value in _statements(ontology):
-        if predicate not in predicates:
-            predicates[predicate] = NamedNode(predicate)
-        yield Triple(NamedNode(subject), predicates[predicate], value)
-    # OWL 2 DL wants them declared, and an owl:imports would send tools to fetch something.
-    for predicate in sorted(predicates):
-        if predicate.startswith((DW, SKOS)):
-            yield Triple(predicates[predicate], NamedNode(_TYPE), NamedNode(OWL + "AnnotationProperty"))
+    return triples_of(descriptions_of(ontology))
 
 
 def ontology_turtle(ontology: Ontology) -> str:
-    prefixes = {**PREFIXES, ontology.name: ontology.namespace}
-    return (serialize(ontology_triples(ontology), format=RdfFormat.TURTLE, prefixes=prefixes) or b"").decode()
+    return turtle_text(descriptions_of(ontology), ontology.namespace)
 
 
-def _statements(ontology: Ontology) -> Iterator[_Statement]:
-    yield ontology.iri, _TYPE, NamedNode(OWL + "Ontology")
-    yield ontology.iri, DW + "formatVersion", Literal(FORMAT_VERSION)
-    yield ontology.iri, DW + "prefix", Literal(ontology.name)
-    if ontology.description:
-        yield ontology.iri, RDFS + "comment", Literal(ontology.description)
-    record_class = ontology.namespace + ontology.class_name
-    yield record_class, _TYPE, NamedNode(OWL + "Class")
-    yield from ((record_class, RDFS + "subClassOf", NamedNode(parent)) for parent in ontology.maps_to)
-    yield from ((parent, _TYPE, NamedNode(OWL + "Class")) for parent in ontology.maps_to)
+def ontology_rdfxml(ontology: Ontology) -> str:
+    return rdfxml_text(ontology_triples(ontology))
+
+
+def value_range(kind: Kind) -> str:
+    return _RANGES.get(kind, XSD + "string")
+
+
+def descriptions_of(ontology: Ontology) -> list[Description]:
+    descriptions = [Description(iri, tuple(statements)) for iri, statements in _subjects(ontology)]
+    # OWL 2 DL wants them declared, and an owl:imports would send tools to fetch something.
+    used = {predicate for _, tree in descriptions for predicate in predicates_in(tree)}
+    declared = sorted(predicate for predicate in used if predicate.startswith((DW, SKOS, DCTERMS)))
+    return descriptions + [Description(iri, (_is_a("AnnotationProperty"),)) for iri in declared]
+
+
+def _subjects(ontology: Ontology) -> Iterator[tuple[str, Iterable[Statement]]]:
+    namespace, record_class = ontology.namespace, ontology.namespace + ontology.class_name
+    yield ontology.iri, _header(ontology)
+    yield record_class, [_is_a("Class"), *((RDFS + "subClassOf", NamedNode(iri)) for iri in ontology.maps_to)]
+    yield from ((parent, [_is_a("Class")]) for parent in ontology.maps_to)
 
     uses = Counter(attribute.instances for attribute in ontology.attributes if attribute.instances)
     shared_lists: dict[tuple[Instance, ...], str] = {}
     for position, attribute in enumerate(ontology.attributes, 1):
-        iri = ontology.namespace + attribute.name
-        yield from _axioms(iri, attribute, record_class)
-        yield iri, DW + "position", Literal(position)
-        yield from _annotations(iri, attribute, ontology.namespace)
-        yield from _instances(iri, "unit", attribute.units)
+        iri = namespace + attribute.name
+        statements = [*_axioms(attribute, record_class), *_annotations(attribute, position, namespace)]
+        statements += _instances("unit", attribute.units)
         if uses[attribute.instances] > 1:
             word_list = shared_lists.setdefault(attribute.instances, f"{iri}/words")
-            yield iri, DW + "includes", NamedNode(word_list)
+            statements.append((DW + "includes", NamedNode(word_list)))
         else:
-            yield from _instances(iri, "instance", attribute.instances)
+            statements += _instances("instance", attribute.instances)
+        yield iri, statements
     for instances, word_list in shared_lists.items():
-        yield word_list, _TYPE, NamedNode(OWL + "NamedIndividual")
-        yield from _instances(word_list, "instance", instances)
+        yield word_list, [_is_a("NamedIndividual"), *_instances("instance", instances)]
+    yield from ((namespace + term.name, _deprecation(term, namespace)) for term in ontology.retired)
 
 
-def _axioms(iri: str, attribute: Attribute, record_class: str) -> Iterator[_Statement]:
-    is_link = attribute.kind in (Kind.LINK, Kind.IMAGE)
-    yield iri, _TYPE, NamedNode(OWL + ("ObjectProperty" if is_link else "DatatypeProperty"))
+def _is_a(owl_class: str) -> Statement:
+    return _TYPE, NamedNode(OWL + owl_class)
+
+
+def _is_property(kind: Kind) -> Statement:
+    return _is_a("ObjectProperty" if kind in _LINKS else "DatatypeProperty")
+
+
+def _header(ontology: Ontology) -> Iterator[Statement]:
+    yield _is_a("Ontology")
+    yield DW + "formatVersion", Literal(FORMAT_VERSION)
+    yield DW + "prefix", Literal(ontology.name)
+    if ontology.description:
+        yield RDFS + "comment", Literal(ontology.description)
+    # As text, since OWL editors take SHACL's own triples apart.
+    yield from ((DW + "rule", Literal(rule.shacl)) for rule in ontology.rules)
+
+
+def _axioms(attribute: Attribute, record_class: str) -> Iterator[Statement]:
+    yield _is_property(attribute.kind)
     if not attribute.many:
-        yield iri, _TYPE, NamedNode(OWL + "FunctionalProperty")
-    yield iri, RDFS + "domain", NamedNode(record_class)
-    value_range = OWL + "Thing" if is_link else _RANGES.get(attribute.kind, XSD + "string")
-    yield iri, RDFS + "range", NamedNode(value_range)
+        yield _is_a("FunctionalProperty")
+    yield RDFS + "domain", NamedNode(record_class)
+    yield RDFS + "range", NamedNode(value_range(attribute.kind))
 
 
-def _annotations(iri: str, attribute: Attribute, namespace: str) -> Iterator[_Statement]:
+def _annotations(attribute: Attribute, position: int, namespace: str) -> Iterator[Statement]:
     if attribute.description:
-        yield iri, RDFS + "comment", Literal(attribute.description)
-    yield iri, DW + "kind", Literal(attribute.kind.value)
-    yield iri, DW + "probability", Literal(float(attribute.probability))
+        yield RDFS + "comment", Literal(attribute.description)
+    yield DW + "kind", Literal(attribute.kind.value)
+    yield DW + "position", Literal(position)
+    yield DW + "probability", _number(Decimal(str(attribute.probability)))
     flags = {"required": attribute.required, "many": attribute.many, "identifies": attribute.identifies}
-    yield from ((iri, DW + term, Literal(True)) for term, is_set in flags.items() if is_set)
+    yield from ((DW + term, Literal(True)) for term, is_set in flags.items() if is_set)
     bounds = {"minimum": attribute.minimum, "maximum": attribute.maximum}
-    yield from ((iri, DW + term, _decimal(bound)) for term, bound in bounds.items() if bound is not None)
+    yield from ((DW + term, _number(bound)) for term, bound in bounds.items() if bound is not None)
     others = {"unitOf": attribute.unit_of, "exceeds": attribute.exceeds, "follows": attribute.follows}
-    yield from ((iri, DW + term, NamedNode(namespace + other)) for term, other in others.items() if other)
+    yield from ((DW + term, NamedNode(namespace + other)) for term, other in others.items() if other)
     if attribute.pick != "first":
-        yield iri, DW + "pick", Literal(attribute.pick)
-    yield from ((iri, DW + "mapsTo", NamedNode(target)) for target in attribute.maps_to)
+        yield DW + "pick", Literal(attribute.pick)
+    yield from ((DW + "mapsTo", NamedNode(target)) for target in attribute.maps_to)
     for alias in attribute.aliases:
-        yield iri, SKOS + "altLabel", Literal(alias.text, language=alias.language or None)
-    yield from ((iri, DW + "marker", Literal(marker)) for marker in attribute.markers)
-    yield from ((iri, DW + "pattern", Literal(pattern)) for pattern in attribute.patterns)
+        yield SKOS + "altLabel", Literal(alias.text, language=alias.language or None)
+    yield from ((DW + "marker", Literal(marker)) for marker in attribute.markers)
+    yield from ((DW + "pattern", Literal(pattern)) for pattern in attribute.patterns)
 
 
-def _decimal(number: Decimal) -> Literal:
-    return Literal(f"{number.normalize():f}", datatype=NamedNode(XSD + "decimal"))
+def _deprecation(term: Retired, namespace: str) -> Iterator[Statement]:
+    yield _is_property(term.kind)
+    yield DW + "kind", Literal(term.kind.value)
+    yield OWL + "deprecated", Literal(True)
+    if term.successor:
+        yield REPLACED_BY, NamedNode(namespace + term.successor)
 
 
-def _instances(owner: str, term: str, instances: tuple[Instance, ...]) -> Iterator[_Statement]:
-    described: dict[str, Instance] = {}
-    for instance in instances:
-        if instance.spellings or instance.broader:
-            path = "/".join(quote(part, safe="") for part in (instance.broader, instance.value) if part)
-            described[iri := f"{owner}/{term}/{path}"] = instance
-            yield owner, DW + term, NamedNode(iri)
-        else:
-            yield owner, DW + term, Literal(instance.value)
-    for iri, instance in described.items():
-        yield iri, DW + "value", Literal(instance.value)
-        if instance.broader:
-            yield iri, DW + "broader", Literal(instance.broader)
-        yield from ((iri, DW + "spelling", Literal(spelling)) for spelling in instance.spellings)
+def _number(number: Decimal) -> Literal:
+    text = f"{number.normalize() + 0:f}"
+    return Literal(text, datatype=NamedNode(XSD + ("decimal" if "." in text else "integer")))
+
+
+def _instances(term: str, instances: tuple[Instance, ...]) -> Iterator[Statement]:
+    groups: dict[str, list[Literal | Tree]] = defaultdict(list)
+    for instance in sorted(instances, key=lambda instance: bool(instance.spellings)):
+        spellings = tuple((DW + "spelling", Literal(spelling)) for spelling in instance.spellings)
+        value = Literal(instance.value)
+        groups[instance.broader or ""].append(((DW + "value", value), *spellings) if spellings else value)
+    yield from ((DW + term, entry) for entry in groups.pop("", ()))
+    for broader, entries in sorted(groups.items()):
+        members = ((DW + "instance", entry) for entry in entries)
+        yield DW + term, ((DW + "broader", Literal(broader)), *members)

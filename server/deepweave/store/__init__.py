@@ -1,18 +1,33 @@
 """Quads, ontology versions and saved pages on disk, and the workers that answer queries."""
 
 from deepweave.store.answers import Answer, Node, lexical, plain_value
+from deepweave.store.backlog import backlog, backlog_quad
+from deepweave.store.decisions import is_pinned, set_pinned, undone_keys, undone_quads
 from deepweave.store.faults import READ_ONLY
 from deepweave.store.names import Names, dw, prov, term
 from deepweave.store.pool import QueryPool, QueryStoppedError
 from deepweave.store.sessions import Reader, Writer
 from deepweave.store.store import FORMAT_VERSION, Store
 from deepweave.store.templates import add_templates, known_templates
-from deepweave.store.versions import Version, add_version, latest_version
+from deepweave.store.version_log import Cause, LogEntry, LoggedChange, version_log
+from deepweave.store.versions import (
+    Version,
+    add_version,
+    domain_names,
+    latest_number,
+    latest_version,
+    read_version,
+    stored_name,
+)
+from deepweave.store.words import WordIndex, word_index
 
 __all__ = [
     "FORMAT_VERSION",
     "READ_ONLY",
     "Answer",
+    "Cause",
+    "LogEntry",
+    "LoggedChange",
     "Names",
     "Node",
     "QueryPool",
@@ -20,14 +35,27 @@ __all__ = [
     "Reader",
     "Store",
     "Version",
+    "WordIndex",
     "Writer",
     "add_templates",
     "add_version",
+    "backlog",
+    "backlog_quad",
+    "domain_names",
     "dw",
+    "is_pinned",
     "known_templates",
+    "latest_number",
     "latest_version",
     "lexical",
     "plain_value",
     "prov",
+    "read_version",
+    "set_pinned",
+    "stored_name",
     "term",
+    "undone_keys",
+    "undone_quads",
+    "version_log",
+    "word_index",
 ]

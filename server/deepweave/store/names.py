@@ -35,6 +35,9 @@ class Names:
     def source(self, name: str) -> NamedNode:
         return self.iri("source", name)
 
+    def domain(self, name: str) -> NamedNode:
+        return self.iri("ontology", name)
+
     def version(self, domain: str, number: int) -> NamedNode:
         return self.iri("ontology", domain, number)
 
@@ -55,6 +58,11 @@ class Names:
     @cached_property
     def set_aside(self) -> NamedNode:
         return self.iri("graph", "setAside")
+
+    @cached_property
+    def confirmed(self) -> NamedNode:
+        """What users have said of records' values."""
+        return self.iri("graph", "confirmed")
 
     @cached_property
     def details(self) -> NamedNode:

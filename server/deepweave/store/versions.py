@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from deepweave.ontology import Ontology, ontology_triples, parse_ontology
 from deepweave.store.answers import lexical
 from deepweave.store.names import dw, prov, term
 from deepweave.store.sessions import Reader, Writer
+from deepweave.store.version_log import Cause, LoggedChange, change_quads
 
 _DOMAINS = """
 SELECT ?name ?namespace (MAX(?number) AS ?latest) {
@@ -34,15 +36,41 @@ def domain_prefixes(reader: Reader) -> dict[str, str]:
     return {name: domain.namespace for name, domain in _domains(reader).items()}
 
 
-def latest_version(reader: Reader, name: str) -> Version | None:
+def domain_names(reader: Reader) -> list[str]:
+    return sorted(_domains(reader))
+
+
+def stored_name(reader: Reader, name: str) -> str | None:
+    """The name of the store's domain that is meant, in whatever letter case."""
+    name, names = name.strip(), domain_names(reader)
+    return name if name in names else next((each for each in names if each.lower() == name.lower()), None)
+
+
+def latest_number(reader: Reader, name: str) -> int:
+    """Zero if the store lacks the domain."""
     domain = _domains(reader).get(name)
-    if domain is None:
-        return None
-    graph = reader.names.version(name, domain.latest)
-    return Version(parse_ontology(reader.match(None, None, None, graph)), domain.latest)
+    return domain.latest if domain else 0
 
 
-def add_version(writer: Writer, ontology: Ontology) -> Version:
+def latest_version(reader: Reader, name: str) -> Version | None:
+    return read_version(reader, name, latest_number(reader, name))
+
+
+def read_version(reader: Reader, name: str, number: int) -> Version | None:
+    quads = reader.match(None, None, None, reader.names.version(name, number))
+    return Version(parse_ontology(quads), number) if quads else None
+
+
+def add_version(
+    writer: Writer,
+    ontology: Ontology,
+    reason: str = "",
+    changes: Sequence[LoggedChange] = (),
+    old: Collection[Quad] = (),
+    new: Collection[Quad] = (),
+    cause: Cause = "edited",
+) -> Version:
+    """Add the next version, remove `old` and add `new`, in one transaction."""
     names, name = writer.names, ontology.name
     if name in names.prefixes:
         raise OntologyError(
@@ -55,11 +83,7 @@ def add_version(writer: Writer, ontology: Ontology) -> Version:
             f"<{ontology.namespace}>; use that namespace, or give this domain another dw:prefix"
         )
     number = stored.latest + 1
-    version, domain, header = (
-        names.version(name, number),
-        names.iri("ontology", name),
-        NamedNode(ontology.iri),
-    )
+    version, domain, header = names.version(name, number), names.domain(name), NamedNode(ontology.iri)
     now = Literal(datetime.now(UTC).isoformat(), datatype=term("xsd", "dateTime"))
     quads = [Quad(each.subject, each.predicate, each.object, version) for each in ontology_triples(ontology)]
     quads += [
@@ -70,11 +94,16 @@ def add_version(writer: Writer, ontology: Ontology) -> Version:
         Quad(version, term("rdf", "type"), dw("OntologyVersion"), names.catalog),
         Quad(version, dw("domain"), domain, names.catalog),
         Quad(version, dw("number"), Literal(number), names.catalog),
+        Quad(version, dw("cause"), Literal(cause), names.catalog),
         Quad(version, prov("generatedAtTime"), now, names.catalog),
     ]
+    if reason:
+        quads.append(Quad(version, term("rdfs", "comment"), Literal(reason), names.catalog))
     if stored.latest:
-        quads.append(Quad(header, term("owl", "priorVersion"), names.version(name, stored.latest), version))
-    writer.replace((), quads)
+        prior = names.version(name, stored.latest)
+        quads.append(Quad(header, term("owl", "priorVersion"), prior, version))
+        quads.append(Quad(version, prov("wasRevisionOf"), prior, names.catalog))
+    writer.replace(old, [*quads, *change_quads(names, version, ontology.namespace, changes), *new])
     return Version(ontology, number)
 
 

@@ -15,7 +15,7 @@ from deepweave.workspace.results import (
 )
 
 if TYPE_CHECKING:
-    from deepweave.workspace.analyses import suggest_domain
+    from deepweave.workspace.analyses import ontology_of, suggest_domain
     from deepweave.workspace.extraction import extract, extract_pages
     from deepweave.workspace.inspection import Inspection, inspect, inspect_pages
     from deepweave.workspace.turtle import write_turtle
@@ -41,6 +41,7 @@ __all__ = [
     "inspect_pages",
     "json_line",
     "one_line",
+    "ontology_of",
     "suggest_domain",
     "write_turtle",
 ]
@@ -52,6 +53,7 @@ _MODULES = {
     "inspect": "inspection",
     "inspect_pages": "inspection",
     "Inspection": "inspection",
+    "ontology_of": "analyses",
     "suggest_domain": "analyses",
     "write_turtle": "turtle",
     "Workspace": "workspace",

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from deepweave.annotation import Analysis, DomainPoll, Method, analyse
 from deepweave.errors import PageError
-from deepweave.ontology import Ontology, lexicon_of, load_ontology
+from deepweave.ontology import Ontology, lexicon_of
 from deepweave.pages import Page
 from deepweave.records import Context
 from deepweave.settings import Settings
@@ -23,14 +23,16 @@ from deepweave.workspace.batches import (
     run_step,
     settings_with,
 )
+from deepweave.workspace.domains import find_domain
 
 Domain = str | Path | Ontology | None
 OnSuggestion = Callable[[str], object]
 _MOST_PAGES_READ = 6  # for a suggestion alone, in case the first have no records
 
 
-def ontology_of(domain: Domain) -> Ontology | None:
-    return load_ontology(domain) if isinstance(domain, str | Path) else domain
+def ontology_of(domain: Domain, settings: Settings) -> Ontology | None:
+    """A name means the store's newest version, or else the built-in domain."""
+    return find_domain(domain, settings).ontology if isinstance(domain, str | Path) else domain
 
 
 def each_analysis(

@@ -62,7 +62,7 @@ def extract_pages(
     Without a domain, `on_suggestion` gets the built-in one that clearly fits, after the last page.
     """
     settings = settings_with(settings, render)
-    source, ontology, namer = checked_source(source), ontology_of(domain), SourceNamer()
+    source, ontology, namer = checked_source(source), ontology_of(domain, settings), SourceNamer()
     for result in each_analysis(pages, ontology, _read, settings, progress, on_suggestion):
         if isinstance(result, PageError):
             yield result

@@ -96,7 +96,7 @@ def inspect_pages(
     """Like `extract_pages`, with an explanation for each page in place of its records."""
     settings = settings_with(settings, render)
     explain = partial(_inspection, namer=SourceNamer(), rendered=settings.render)
-    return each_analysis(pages, ontology_of(domain), explain, settings, progress, on_suggestion)
+    return each_analysis(pages, ontology_of(domain, settings), explain, settings, progress, on_suggestion)
 
 
 def _inspection(context: Context, analysis: Analysis, namer: SourceNamer, rendered: bool) -> Inspection:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from deepweave.errors import OntologyError, PageError, SettingsError
-from deepweave.ontology import Ontology, builtin_domains, load_ontology
+from deepweave.ontology import Ontology, builtin_domains
 from deepweave.resources import SPARQL
 from deepweave.settings import Settings, load_settings
 from deepweave.store import (
@@ -19,16 +19,19 @@ from deepweave.store import (
     QueryPool,
     Store,
     Version,
-    add_version,
     latest_version,
     lexical,
     plain_value,
 )
+from deepweave.workspace.domains import find_domain
 from deepweave.workspace.formats import CSV, N_TRIPLES, RESULTS_JSON, TSV, TURTLE, MediaTypes, csv_lines
 from deepweave.workspace.results import IngestReport, PageReport, Rows, announce
 
 if TYPE_CHECKING:
     from deepweave.workspace.batches import Pages, Progress
+    from deepweave.workspace.editing import Edits
+    from deepweave.workspace.proposals import Proposals
+    from deepweave.workspace.versions import Versions
 
 _FOR_READING = MediaTypes(TSV, N_TRIPLES)
 
@@ -42,7 +45,7 @@ class Workspace:
 
     def create(self) -> None:
         """Make an empty store, unless there is one."""
-        self._store = Store.create(self.settings)
+        self.store = Store.create(self.settings)
 
     def ingest(
         self,
@@ -68,7 +71,7 @@ class Workspace:
         with page_reader(settings_with(self.settings, render)) as read:
             version, is_new = self._version(domain)
             report = IngestReport(version.ontology.name, version.number, is_new)
-            for page in ingest_pages(self._store, version, inputs_of(pages), read, source, time, progress):
+            for page in ingest_pages(self.store, version, inputs_of(pages), read, source, time, progress):
                 report.add(page)
                 if on_page:
                     on_page(page)
@@ -112,13 +115,30 @@ class Workspace:
         """The number of current records by domain and source."""
         return self._saved("record-counts")
 
-    def ontology(self, domain: str) -> Ontology:
-        """The store's newest version of a domain."""
-        with self._store.reading() as reader:
-            version = latest_version(reader, domain)
-        if version is None:
-            raise OntologyError(f"{domain}: the store has no such domain")
-        return version.ontology
+    def ontology(self, domain: str, version: int | None = None) -> Ontology:
+        """A version of a stored domain, by default the newest."""
+        return self.versions.get(domain, version).ontology
+
+    @property
+    def versions(self) -> Versions:
+        """The log, differences and files of the store's ontologies."""
+        from deepweave.workspace.versions import Versions
+
+        return Versions(self)
+
+    @property
+    def edits(self) -> Edits:
+        """Checked changes to the store's ontologies."""
+        from deepweave.workspace.editing import Edits
+
+        return Edits(self)
+
+    @property
+    def proposals(self) -> Proposals:
+        """The changes that wait for approval."""
+        from deepweave.workspace.proposals import Proposals
+
+        return Proposals(self)
 
     def close(self) -> None:
         """End the query workers now, and not when the workspace is collected."""
@@ -132,15 +152,16 @@ class Workspace:
         self.close()
 
     @cached_property
-    def _store(self) -> Store:
+    def store(self) -> Store:
+        """For deepweave's own parts; it may change between releases."""
         return Store(self.settings)
 
     @cached_property
     def _pool(self) -> QueryPool:
-        return QueryPool(self._store)
+        return QueryPool(self.store)
 
     def _saved(self, name: str) -> Rows:
-        with self._store.reading() as reader:
+        with self.store.reading() as reader:
             columns, rows = reader.select((SPARQL / f"{name}.rq").read_text("utf-8"))
         return Rows(columns, (map(plain_value, row) for row in rows))
 
@@ -154,19 +175,18 @@ class Workspace:
 
     def _version(self, domain: str | Path) -> tuple[Version, bool]:
         """A name means the store's version. A file that differs from the store's is the next version."""
-        name = str(domain).strip()
-        is_builtin = isinstance(domain, str) and name.lower() in builtin_domains()
-        is_name = is_builtin or (isinstance(domain, str) and not Path(domain).is_file())
-        if is_name and Store.exists(self.settings):
-            with self._store.reading() as reader:
-                if stored := latest_version(reader, name) or latest_version(reader, name.lower()):
-                    return stored, False
-        ontology = load_ontology(domain)
+        from deepweave.evolution.changes import record_version
+
+        ontology, number, is_file = find_domain(domain, self.settings)
+        if number:
+            return Version(ontology, number), False
         self.create()
-        with self._store.writing() as writer:
+        with self.store.writing() as writer:
             stored = latest_version(writer, ontology.name)
-            is_kept = stored is not None and (is_name or stored.ontology == ontology)
-            return (stored, False) if stored and is_kept else (add_version(writer, ontology), True)
+            if stored and (not is_file or stored.ontology == ontology):
+                return stored, False
+            reason = f"read from {Path(domain).name}" if is_file else "the built-in ontology"
+            return record_version(writer, ontology, reason, cause="imported" if is_file else "built-in"), True
 
 
 def _time(captured: str | datetime) -> datetime:

@@ -1,0 +1,41 @@
+"""Writes a version together with the changes that led to it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Collection, Mapping
+
+from pyoxigraph import Quad
+
+from deepweave.evolution.changes.breaking import breakage
+from deepweave.evolution.changes.comparing import diff
+from deepweave.evolution.changes.types import Change
+from deepweave.ontology import Ontology, normalised
+from deepweave.store import Cause, LoggedChange, Version, Writer, add_version, latest_version
+
+
+def record_version(
+    writer: Writer,
+    ontology: Ontology,
+    reason: str,
+    evidence: Mapping[str, str] | None = None,
+    old: Collection[Quad] = (),
+    new: Collection[Quad] = (),
+    cause: Cause = "edited",
+) -> Version:
+    """Add the next version, remove `old` and add `new`, in one transaction. `evidence` is by change key."""
+    ontology, logged = normalised(ontology), []
+    if latest := latest_version(writer, ontology.name):
+        logged = [_logged(each, latest.ontology, evidence or {}) for each in diff(latest.ontology, ontology)]
+    return add_version(writer, ontology, reason, logged, old, new, cause)
+
+
+def _logged(change: Change, before: Ontology, evidence: Mapping[str, str]) -> LoggedChange:
+    return LoggedChange(
+        change.action,
+        change.attribute,
+        change.describe(),
+        json.dumps(change.as_dict(), ensure_ascii=False),
+        *breakage(change, before),
+        evidence.get(change.key),
+    )

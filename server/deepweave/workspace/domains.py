@@ -1,0 +1,37 @@
+"""What `--domain` means: a stored domain, a built-in one, or a file."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from deepweave.errors import OntologyError
+from deepweave.ontology import Ontology, builtin_domains, load_ontology
+from deepweave.settings import Settings
+
+
+class FoundDomain(NamedTuple):
+    ontology: Ontology
+    number: int | None = None  # of the version, if it came from the store
+    is_file: bool = False
+
+
+def find_domain(domain: str | Path, settings: Settings) -> FoundDomain:
+    """No store is made."""
+    if isinstance(domain, Path):
+        return FoundDomain(load_ontology(domain), is_file=True)
+    names: list[str] = []
+    if settings.store.is_dir():
+        from deepweave.store import Store, domain_names, latest_version, stored_name  # slow to import
+
+        if Store.exists(settings):
+            with Store(settings).reading() as reader:
+                if (name := stored_name(reader, domain)) and (version := latest_version(reader, name)):
+                    return FoundDomain(*version)
+                names = domain_names(reader)
+    is_builtin = domain.strip().lower() in builtin_domains()
+    if names and not is_builtin and not os.path.exists(domain):  # noqa: PTH110 (a long name must not raise)
+        choices = ", ".join(sorted({*names, *builtin_domains()}))
+        raise OntologyError(f"{domain}: no such domain or file; use one of {choices}, or an ontology file")
+    return FoundDomain(load_ontology(domain), is_file=not is_builtin)
