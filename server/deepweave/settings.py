@@ -33,6 +33,9 @@ class Settings:
     max_query_bytes: int
     max_result_bytes: int
     min_confidence: float
+    learn: bool
+    min_sources: int
+    max_learned_terms: int
     max_page_bytes: int
     max_page_nodes: int
     max_page_depth: int
