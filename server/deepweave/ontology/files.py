@@ -59,9 +59,9 @@ def load_rules(file: str | Path, ontology: Ontology) -> tuple[Rule, ...]:
 
 
 @cache
-def load_cues() -> Mapping[str, tuple[str, ...]]:
+def load_cues(stem: str = "cues") -> Mapping[str, tuple[str, ...]]:
     """Phrases that mean the same on any site, by what they signal."""
-    cues = {short(node.iri): node.texts(SKOS + "altLabel") for node in shipped_graph("cues").named_nodes()}
+    cues = {short(node.iri): node.texts(SKOS + "altLabel") for node in shipped_graph(stem).named_nodes()}
     return MappingProxyType({name: tuple(sorted(phrases)) for name, phrases in cues.items() if phrases})
 
 
