@@ -91,7 +91,7 @@ def name_plainly(records: list[Record], form: Form, context: Context) -> list[An
                 leftovers[entry.record].append(entry.text)
             continue
         kind = Kind.TEXT if is_lead else _common_kind(entries)
-        unlabelled = str(kind) if kind is not Kind.TEXT else _markup_name(entries[0].cell.node) or str(kind)
+        unlabelled = str(kind) if kind is not Kind.TEXT else markup_name(entries[0].cell.node) or str(kind)
         name = label or (_LEAD if is_lead else unlabelled)
         name = _free_name(name, [rows[entry.record] for entry in entries])
         for entry, (value, currency) in zip(entries, _values(entries, kind, hints, bool(label)), strict=True):
@@ -170,7 +170,7 @@ def _add_currency(row: dict[str, tuple[Value, ...]], amount: str, currency: Valu
         row[f"{amount} {_CURRENCY}"] = (currency,)
 
 
-def _markup_name(node: Node) -> str:
+def markup_name(node: Node) -> str:
     """The last plain word of the `itemprop` or first class around a text: `result-date` gives "date"."""
     element = node.parent
     names = (element.get("itemprop") or element.get("class")).split() if element else []

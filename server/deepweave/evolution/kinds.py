@@ -76,7 +76,9 @@ def _typed_kind(typed: list[TypedText], called: set[Kind]) -> Kind:
         if counts[spelled] or spelled in called:
             return spelled
     numbers = [found.value for found in typed]
-    if any(re.match(r"0\d", number) for number in numbers) or all(re.fullmatch(r"\d{6,}", n) for n in numbers):
+    if any(re.match(r"0\d", number) for number in numbers) or all(
+        re.fullmatch(r"\d{6,}", n) for n in numbers
+    ):
         return Kind.CODE
     return Kind.DECIMAL if any(map(_FRACTION.search, numbers)) else Kind.INTEGER
 

@@ -28,7 +28,9 @@ from deepweave.workspace.formats import CSV, N_TRIPLES, RESULTS_JSON, TSV, TURTL
 from deepweave.workspace.results import IngestReport, PageReport, Rows, announce
 
 if TYPE_CHECKING:
+    from deepweave.evolution.building import Example
     from deepweave.workspace.batches import Pages, Progress
+    from deepweave.workspace.building import BuildReport
     from deepweave.workspace.editing import Edits
     from deepweave.workspace.proposals import Proposals
     from deepweave.workspace.versions import Versions
@@ -78,6 +80,25 @@ class Workspace:
         if not on_page:
             announce(report.failures, bool(report.pages))
         return report
+
+    def build(
+        self,
+        name: str,
+        pages: Pages = (),
+        *,
+        forms: Pages = (),
+        examples: str | Path | Sequence[Example] | None = None,
+        replace: bool = False,
+        render: bool | None = None,
+        progress: Progress | None = None,
+    ) -> BuildReport:
+        """Make a domain from result pages, pages with search forms and examples, and store it.
+
+        A domain that the store has is refused, unless `replace` makes the result its next version.
+        """
+        from deepweave.workspace.building import build
+
+        return build(self, name, pages, forms, examples, replace, render, progress)
 
     def query(self, sparql: str) -> Rows:
         """The answer as plain Python values. A graph has a row for each triple."""

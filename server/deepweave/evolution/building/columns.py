@@ -1,0 +1,129 @@
+"""A page's columns as matching sees them: their values, their labels, and what annotation took them for."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+from statistics import mean
+
+from deepweave.annotation import Analysis
+from deepweave.annotation.columns import Column, build_columns
+from deepweave.annotation.fragments import Fragment, fragments_of
+from deepweave.annotation.labels import Labels
+from deepweave.annotation.plain import markup_name
+from deepweave.annotation.table import Table, hints_for
+from deepweave.evolution.building.captions import CaptionReader, Captions
+from deepweave.evolution.building.profiles import Profile
+from deepweave.evolution.kinds import kind_of
+from deepweave.records import Carrier
+from deepweave.values import Kind
+
+_SURE = 0.5
+_MOST_CAPTIONED = 24
+
+
+@dataclass(eq=False)
+class SiteColumn:
+    source: str
+    records: int  # on its page
+    column: Column
+    captions: Captions
+    is_lead: bool
+    named: Counter[str]  # how many of its values annotation gave to each attribute
+    given: str = ""  # the attribute that the examples say it is
+
+    @cached_property
+    def texts(self) -> list[str]:
+        texts = (fragment.piece.text for fragment in self.column.by_record.values())
+        return [text.removeprefix(self.captions.opening).strip() or text for text in texts]
+
+    @cached_property
+    def shown(self) -> list[str]:
+        """With the unit or noun that follows them."""
+        is_number = self.column.form is Kind.DECIMAL
+        return [f"{text} {self.captions.after}".strip() for text in self.texts] if is_number else self.texts
+
+    @property
+    def label(self) -> str:
+        return self.captions.before or self.captions.opening
+
+    @property
+    def coverage(self) -> float:
+        return len(self.texts) / self.records
+
+    @cached_property
+    def markup(self) -> str:
+        return markup_name(self.column.fragments[0].cell.node)
+
+    @cached_property
+    def kind(self) -> Kind:
+        return kind_of(self.shown, self.label)
+
+    @cached_property
+    def profile(self) -> Profile:
+        return Profile.of(self.texts)
+
+    @cached_property
+    def fill(self) -> float:
+        """The share of its cells' text that it covers."""
+        return mean(len(f.piece.text) / len(f.cell.text) for f in self.column.sample)
+
+    def share_named(self, attribute: str) -> float:
+        return self.named[attribute] / len(self.texts)
+
+    def meets(self, other: SiteColumn) -> bool:
+        """Whether the two are mostly in the same records."""
+        ours, theirs = self.column.by_record.keys(), other.column.by_record.keys()
+        return 2 * len(ours & theirs) > min(len(ours), len(theirs))
+
+
+@dataclass(eq=False)
+class Sheet:
+    """The columns of one page."""
+
+    source: str
+    records: int
+    columns: list[SiteColumn]
+    named: dict[str, set[int]] = field(default_factory=dict)  # the records that have each attribute
+
+
+def sheet_of(analysis: Analysis, source: str) -> Sheet | None:
+    table = analysis.table
+    if table is None:
+        return None
+    named: dict[object, list[str]] = defaultdict(list)
+    sheet = Sheet(source, len(table.records), [])
+    for number, namings in enumerate(analysis.namings):
+        for option, _, confidence in namings:
+            if confidence >= _SURE:
+                named[_place(option.column.by_record[number])].append(option.attribute.name)
+                sheet.named.setdefault(option.attribute.name, set()).add(number)
+    captions = CaptionReader(table)
+    for column in _columns(table):
+        fragments = list(column.by_record.values())
+        names = Counter(name for fragment in fragments for name in named.get(_place(fragment), ()))
+        found = captions.of(fragments[:_MOST_CAPTIONED])
+        sheet.columns.append(
+            SiteColumn(source, sheet.records, column, found, captions.is_lead(fragments), names)
+        )
+    return sheet
+
+
+def _place(fragment: Fragment) -> object:
+    return fragment.cell, fragment.span, fragment.piece.form
+
+
+def _columns(table: Table) -> list[Column]:
+    """Of visible text, and not divided by the rank of their values."""
+    records, context, lexicon = table.records, table.context, table.lexicon
+    labels = Labels(records, context)
+    fragments = [fragments_of(number, record.cells, labels, lexicon) for number, record in enumerate(records)]
+    heads = [table.leads.cell(number).node.index for number in range(len(records))]
+    columns = build_columns(fragments, heads, hints_for(records, context), lexicon)
+    whole = {id(c.kin): Column(c.kin, c.hints, c.place, c.readings) for c in columns}
+    return [
+        column
+        for column in whole.values()
+        if (cell := column.fragments[0].cell).carrier is Carrier.TEXT and not cell.node.hidden
+    ]

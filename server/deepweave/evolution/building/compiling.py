@@ -1,0 +1,180 @@
+"""From drafts and their matched columns to attributes: aliases, instances, units and probabilities."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, zip_longest
+from statistics import mean
+
+from deepweave.evolution.building.captions import is_stock_phrase
+from deepweave.evolution.building.columns import Sheet
+from deepweave.evolution.building.drafts import DERIVED, Draft, Origin
+from deepweave.evolution.building.likeness import label_words
+from deepweave.evolution.building.profiles import Words
+from deepweave.evolution.kinds import NUMBERS, WORDS, kind_of, typed_text
+from deepweave.evolution.naming import free_name
+from deepweave.evolution.stock import measure_of, stock
+from deepweave.ontology import Alias, Attribute, Instance, Phrases, words_of
+from deepweave.values import Kind, split_people
+
+MOST_INSTANCES = 300
+_LISTED = (Kind.PERSON, Kind.ORGANIZATION, Kind.PLACE, Kind.CHOICE)
+_LONGEST_INSTANCE = 60
+_SOUGHT = 0.35  # from here on, annotation names an attribute without a label
+_ON_A_CLUE = 0.25
+
+
+def compile_attributes(drafts: list[Draft], sheets: list[Sheet]) -> tuple[Attribute, ...]:
+    for draft in drafts:
+        _settle_kind(draft)
+    names = {draft.name for draft in drafts}
+    aliases = _aliases(drafts)
+    has_examples = any(draft.origin is Origin.EXAMPLES for draft in drafts)
+    attributes = [
+        replace(
+            draft.given,
+            aliases=aliases[draft],
+            instances=_instances(draft, drafts),
+            probability=_probability(draft, sheets, has_examples),
+            exceeds=draft.given.exceeds if draft.given.exceeds in names else None,
+            follows=draft.given.follows if draft.given.follows in names else None,
+        )
+        for draft in drafts
+    ]
+    return tuple(_with_units(attributes))
+
+
+def _settle_kind(draft: Draft) -> None:
+    """More values tell a list's members from names, and whole numbers from others."""
+    given = draft.given
+    if draft.is_kind_open and (draft.values or draft.columns):
+        values = [*draft.values, *(text for column in draft.columns for text in column.shown)]
+        kind = kind_of(values, given.name)
+        for family in (WORDS, NUMBERS):
+            if {kind, given.kind} <= family and Kind.PERSON not in {given.kind} - {kind}:
+                given = replace(given, kind=kind)
+        if given.kind is Kind.QUANTITY:
+            typed = filter(None, map(typed_text, values))
+            measures = Counter(measure.name for found in typed if (measure := measure_of(found.after)))
+            units = [stock().by_name[name].units for name, _ in measures.most_common(1)]
+            given = replace(given, units=units[0]) if units else replace(given, kind=Kind.DECIMAL)
+    draft.given = replace(given, many=given.many or given.kind is Kind.PERSON)
+
+
+def labels_of(draft: Draft) -> Iterator[str]:
+    units = Phrases((text, True) for unit in draft.given.units for text in (unit.value, *unit.spellings))
+    for column in draft.columns:
+        if len(column.texts) < min(3, column.records):
+            continue
+        is_sure = column.captions.is_stated or draft.given.kind is not Kind.NAME
+        after = column.captions.after if column.column.form is Kind.DECIMAL else ""
+        for label in (column.label if is_sure else "", "" if units.find(after) else after):
+            if label and label_words(label) not in draft.lost_labels and not is_stock_phrase(label):
+                yield label
+
+
+def _aliases(drafts: list[Draft]) -> dict[Draft, tuple[Alias, ...]]:
+    """Each phrase goes to one attribute: the one it names, else the one that most columns give it to."""
+    claims: dict[Words, dict[Draft, float]] = defaultdict(lambda: defaultdict(float))
+    spelled: dict[tuple[Words, Draft], list[Alias]] = defaultdict(list)
+    for draft in drafts:
+        claims[label_words(draft.name)][draft] += 1e6
+        for alias in draft.given.aliases:
+            claims[words_of(alias.text)][draft] = max(claims[words_of(alias.text)][draft], 1.5)
+            spelled[words_of(alias.text), draft].append(alias)
+        for label in labels_of(draft):
+            words = words_of(label)
+            claims[words][draft] += 2 if draft.origin is Origin.EXAMPLES else 1
+            if words != label_words(draft.name) and not spelled[words, draft]:
+                spelled[words, draft].append(Alias(label))
+    aliases: dict[Draft, set[Alias]] = {draft: set() for draft in drafts}
+    for words, claimants in claims.items():
+        winner = max(claimants, key=lambda draft: (claimants[draft], -draft.origin))
+        aliases[winner].update(spelled[words, winner] if words else ())
+    return {draft: tuple(sorted(own, key=lambda a: (a.language, a.text))) for draft, own in aliases.items()}
+
+
+def _values(texts: Iterable[str], kind: Kind) -> list[str]:
+    """The most frequent first."""
+    parts = (part for text in texts for part in (split_people(text) if kind is Kind.PERSON else [text]))
+    return [
+        value
+        for value, _ in Counter(parts).most_common()
+        if len(value) <= _LONGEST_INSTANCE and any(map(str.isalpha, value)) and not is_stock_phrase(value)
+    ]
+
+
+def _instances(draft: Draft, drafts: list[Draft]) -> tuple[Instance, ...]:
+    given = draft.given
+    if given.kind not in _LISTED or (draft.origin is Origin.STOCK and given.instances):
+        return given.instances
+    by_source: dict[str, list[str]] = defaultdict(list)
+    for column in draft.columns:
+        by_source[column.source] += column.texts
+    in_turn = zip_longest(*(_values(texts, given.kind) for texts in by_source.values()))
+    known = {words_of(text) for instance in given.instances for text in (instance.value, *instance.spellings)}
+    seeds = _values(draft.values, given.kind)
+    found: dict[Words, str] = {}
+    for value in chain(seeds, filter(None, chain.from_iterable(in_turn))):
+        if (words := words_of(value)) not in known and len(found) < MOST_INSTANCES:
+            found.setdefault(words, value)
+    if given.kind is Kind.CHOICE:
+        # "Oak, oiled" is the member "Oak" and a remark.
+        parts = {*known, *found}
+        found = {
+            words: value
+            for words, value in found.items()
+            if value in seeds or not _holds_member(value, parts)
+        }
+    instances = (*given.instances, *map(Instance, found.values()))
+    return tuple(sorted(instances, key=lambda instance: (instance.value, instance.broader or "")))
+
+
+def _holds_member(value: str, members: set[Words]) -> bool:
+    parts = re.split(r"[,;/(|]| [-–+&] ", value)
+    return len(parts) > 1 and any(words_of(part) in members for part in parts)
+
+
+def share_of_records(draft: Draft, sheets: list[Sheet]) -> dict[str, float]:
+    """By source, the share of records that have it."""
+    columns = set(draft.columns)
+    shares: dict[str, list[float]] = defaultdict(list)
+    for sheet in sheets:
+        matched = (column.column.by_record for column in sheet.columns if column in columns)
+        shares[sheet.source].append(len(sheet.named.get(draft.name, set()).union(*matched)) / sheet.records)
+    return {source: mean(each) for source, each in shares.items()}
+
+
+def _probability(draft: Draft, sheets: list[Sheet], has_examples: bool) -> float:
+    given = draft.given
+    if not sheets or given.kind in DERIVED:
+        return given.probability
+    share = mean(share_of_records(draft, sheets).values())
+    if given.kind is Kind.NAME:
+        share = max(share, given.probability)
+    elif draft.origin is Origin.EXAMPLES:
+        share = max(share, _SOUGHT)
+    elif (has_examples and given.name != "price") or (
+        draft.origin is Origin.STOCK and given.probability < _ON_A_CLUE
+    ):
+        share = min(share, _ON_A_CLUE)
+    return round(min(max(share, 0.02), 0.99), 2)
+
+
+def _with_units(attributes: list[Attribute]) -> Iterator[Attribute]:
+    """Each quantity with its unit after it, and the likeliest amount with its currency."""
+    units = {attribute.unit_of: attribute for attribute in attributes if attribute.kind is Kind.UNIT}
+    names = {attribute.name for attribute in attributes if attribute.kind is not Kind.UNIT}
+    amounts = [attribute for attribute in attributes if attribute.kind is Kind.MONEY]
+    main = max(amounts, key=lambda amount: amount.probability, default=None)
+    for attribute in attributes:
+        if attribute.kind is not Kind.UNIT:
+            yield attribute
+        if attribute is main or attribute.kind is Kind.QUANTITY:
+            unit = units.get(None) if attribute is main else Attribute(f"{attribute.name}Unit", Kind.UNIT)
+            if unit:
+                name = free_name(unit.name, names)
+                yield replace(unit, name=name, unit_of=attribute.name, probability=attribute.probability)

@@ -1,0 +1,119 @@
+"""Reads a file of examples: JSON Lines, or CSV as spreadsheets save it."""
+
+from __future__ import annotations
+
+import csv
+import io
+import json
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from deepweave.errors import ExamplesError
+
+MAX_EXAMPLES_BYTES = 5_000_000
+
+_PAGE = "page"
+_NOT_FIELDS = frozenset({_PAGE, "source", "text", "shown", "confidence"})  # the rest of extract's output
+_SEPARATORS = ",;\t|"
+_SHAPE = '{"page": "shop/1.html", "fields": {"name": "Oak table"}}'
+
+
+@dataclass(frozen=True)
+class Example:
+    """One record of a page, with its values as a person reads them there."""
+
+    page: str
+    fields: Mapping[str, tuple[str, ...]]
+    line: int = 0  # in its file
+
+
+def read_examples(path: str | Path) -> list[Example]:
+    """A page's path counts from the working folder or, if it is not there, from the file's."""
+    path = Path(path)
+    try:
+        text = _text(path)
+        rows = _json_rows(text) if text.lstrip()[:1] in ("{", "[") else _csv_rows(text)
+        examples = [_example(line, page, fields, path.parent) for line, page, fields in rows]
+        if not any(example.fields for example in examples):
+            raise ExamplesError("no example has a value; give a page and the values of one of its records")
+    except OSError as error:
+        raise ExamplesError(f"{path}: {error.strerror}") from None
+    except (ExamplesError, csv.Error) as error:
+        raise ExamplesError(f"{path}: {error}") from None
+    return [example for example in examples if example.fields]
+
+
+def _text(path: Path) -> str:
+    import chardet
+
+    with path.open("rb") as file:
+        data = file.read(MAX_EXAMPLES_BYTES + 1)
+    if len(data) > MAX_EXAMPLES_BYTES:
+        raise ExamplesError(f"larger than the limit of {MAX_EXAMPLES_BYTES // 10**6} MB; a few examples do")
+    encoding = chardet.detect(data, max_bytes=MAX_EXAMPLES_BYTES, prefer_superset=True)["encoding"]
+    if encoding is None:
+        raise ExamplesError("not a text file; save it as CSV or JSON Lines")
+    return data.decode(encoding, errors="replace").lstrip("\ufeff").rstrip("\x1a\0")
+
+
+def _json_rows(text: str) -> Iterator[tuple[int, Any, Mapping[str, Any]]]:
+    """Objects one after the other, on a line each or not, or an array of them."""
+    decoder, at, line = json.JSONDecoder(parse_float=str, parse_int=str), 0, 1
+    while at < len(text):
+        end = at + 1
+        if not text[at].isspace():
+            try:
+                found, end = decoder.raw_decode(text, at)
+            except json.JSONDecodeError as error:
+                raise ExamplesError(f"line {error.lineno}: not JSON: {error.msg}") from None
+            except RecursionError:
+                raise ExamplesError(f"line {line}: nested too deeply; write {_SHAPE}") from None
+            for row in found if isinstance(found, list) else [found]:
+                keys = {key.strip().lower(): row[key] for key in row} if isinstance(row, dict) else {}
+                if not isinstance(fields := keys.get("fields"), dict):
+                    raise ExamplesError(f'line {line}: no "fields" object; write {_SHAPE}')
+                yield line, keys.get(_PAGE), fields
+        line, at = line + text.count("\n", at, end), end
+
+
+def _csv_rows(text: str) -> Iterator[tuple[int, Any, Mapping[str, Any]]]:
+    """The header is the first row with a cell "page", and the separator is the one that makes it so."""
+    for separator in _SEPARATORS:
+        rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+        for row in rows:
+            header = [cell.strip() for cell in row]
+            keys = [name.lower() for name in header]
+            if _PAGE in keys and sum(map(bool, keys)) > 1:
+                if twice := [name for name in header if name and keys.count(name.lower()) > 1]:
+                    raise ExamplesError(f"line {rows.line_num}: two columns are called {twice[0]!r}")
+                for cells in rows:
+                    if any(map(str.strip, cells)) and [cell.strip() for cell in cells] != header:
+                        yield _csv_row(rows.line_num, header, keys.index(_PAGE), cells)
+                return
+    raise ExamplesError('no header row with a column "page" and a column for each field')
+
+
+def _csv_row(line: int, header: list[str], page: int, cells: list[str]) -> tuple[int, str, dict[str, str]]:
+    if any(map(str.strip, cells[len(header) :])):
+        raise ExamplesError(f"line {line}: more cells than the header; quote values that hold the separator")
+    named = zip(header, cells, strict=False)
+    fields = {name: cell for name, cell in named if name and name.lower() not in _NOT_FIELDS}
+    return line, "".join(cells[page : page + 1]), fields
+
+
+def _example(line: int, page: Any, fields: Mapping[str, Any], folder: Path) -> Example:
+    if not isinstance(page, str) or not page.strip():
+        raise ExamplesError(f"line {line}: no page; give the path of the page that shows these values")
+    values: dict[str, tuple[str, ...]] = {}
+    for name, given in fields.items():
+        listed = [value for value in (given if isinstance(given, list) else [given]) if value is not None]
+        if not all(isinstance(value, str) for value in listed):
+            raise ExamplesError(f"line {line}: {name} must be a text, a number or a list of them")
+        if texts := tuple(" ".join(value.split()) for value in listed if value.strip()):
+            values[name.strip()] = texts
+    page = page.strip()
+    beside = folder / page
+    return Example(str(beside) if not os.path.exists(page) and os.path.exists(beside) else page, values, line)  # noqa: PTH110 - Path.exists raises on a long name

@@ -1,0 +1,101 @@
+"""What some values have in common, to compare them with those of another site."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from math import sqrt
+from statistics import mean, median
+
+from deepweave.ontology import words_of
+from deepweave.values import person_likeness, split_people
+
+Words = tuple[str, ...]
+
+_MOST_VALUES = 60
+_LONGEST_VALUE = 200
+_TOKEN = re.compile(r"\d+|[^\W\d_]+|\S")
+
+
+@lru_cache(maxsize=20_000)
+def members(text: str) -> tuple[str, ...]:
+    """The people of a credit, else the text alone."""
+    return tuple(split_people(text)) if person_likeness(text) > 0.3 else (text,)
+
+
+@lru_cache(maxsize=20_000)
+def _shape(text: str) -> str:
+    """ "AB-1234 Oak" gives "A-4a": a digit counts digits, and words in a row count as one."""
+    marks = (
+        str(min(len(token), 9))
+        if token.isdigit()
+        else token
+        if not token.isalpha()
+        else "A"
+        if token.isupper()
+        else "a"
+        for token in _TOKEN.findall(text)
+    )
+    return re.sub(r"([Aa])\1+", r"\1\1", "".join(marks))
+
+
+@dataclass
+class Profile:
+    values: set[Words] = field(default_factory=set)
+    words: set[str] = field(default_factory=set)
+    shapes: Counter[str] = field(default_factory=Counter)  # shares, which add up to 1 for each column
+    widths: list[float] = field(default_factory=list)
+    personal: list[float] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> Profile:
+        distinct = list(dict.fromkeys(text[:_LONGEST_VALUE] for text in texts))[:_MOST_VALUES]
+        parts = [part for text in distinct for part in members(text) or (text,)]
+        values = {words_of(part) for part in parts}
+        shapes = Counter(map(_shape, parts))
+        return cls(
+            values,
+            {word for value in values for word in value if len(word) > 2 and not word.isdigit()},
+            Counter({shape: count / len(parts) for shape, count in shapes.items()}),  # type: ignore[misc]
+            [median(map(len, parts))],
+            [mean(map(person_likeness, distinct))],
+        )
+
+    @classmethod
+    def joined(cls, profiles: Iterable[Profile]) -> Profile:
+        whole = cls()
+        for profile in profiles:
+            whole.values |= profile.values
+            whole.words |= profile.words
+            whole.shapes.update(profile.shapes)
+            whole.widths += profile.widths
+            whole.personal += profile.personal
+        return whole
+
+    def share_of_values_in(self, other: Profile) -> float:
+        return len(self.values & other.values) / len(self.values)
+
+    def share_with_words_in(self, other: Profile) -> float:
+        """The share of an average value's words that the other's values have too."""
+        shares = [sum(word in other.words for word in value) / len(value) for value in self.values if value]
+        return mean(shares) if shares else 0.0
+
+    def shape_likeness(self, other: Profile) -> float:
+        """A shape with digits and letters says more than one of words alone."""
+        return sum(
+            share * min(1.0, sqrt(2 * other.shapes[shape] / len(other.widths))) * _rarity(shape)
+            for shape, share in self.shapes.items()
+            if shape in other.shapes
+        )
+
+    def width_ratio(self, other: Profile) -> float:
+        """How many times longer or shorter its values are than any column of the other's: 1 or more."""
+        width = self.widths[0] + 3
+        return max(1.0, width / (max(other.widths) + 3), (min(other.widths) + 3) / width)
+
+
+def _rarity(shape: str) -> float:
+    return 1.0 if any(map(str.isdigit, shape)) and len(shape) > 1 else 0.4
