@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gzip
 import time
 from collections.abc import Iterator
 from dataclasses import replace
@@ -16,7 +15,10 @@ from deepweave.errors import PageError
 from deepweave.integration import (
     Capture,
     CapturedPage,
+    PageCopy,
     Validator,
+    copy_of,
+    keep_copies,
     likeness_of,
     short_hash,
     statements_of,
@@ -36,7 +38,7 @@ _BATCH_SECONDS = 3
 class _Read(NamedTuple):
     page: CapturedPage
     origin: Origin
-    compressed: bytes
+    copy: PageCopy
 
 
 def ingest_pages(
@@ -75,7 +77,7 @@ def ingest_pages(
 def _read(
     page: Page, ontology: Ontology, min_confidence: float, source: str | None, captured: datetime | None
 ) -> _Read:
-    document, origin = page.document, origin_of(page)
+    document, origin, copy = page.document, origin_of(page), copy_of(page)
     annotation = annotate_page(page, ontology, min_confidence)
     captured_page = CapturedPage(
         digest=document.digest,
@@ -84,8 +86,9 @@ def _read(
         capture=_capture(page, captured),
         likeness=likeness_of(page, annotation.records, ontology),
         annotation=annotation,
+        appearance=copy.appearance_digest,
     )
-    return _Read(captured_page, origin, gzip.compress(document.html.encode(errors="replace"), 4, mtime=0))
+    return _Read(captured_page, origin, copy)
 
 
 def _capture(page: Page, given: datetime | None) -> Capture:
@@ -104,8 +107,7 @@ def _capture(page: Page, given: datetime | None) -> Capture:
 def _write(batch: list[_Read], store: Store, version: Version, validator: Validator) -> list[PageReport]:
     statements = (record for read in batch for record in statements_of(read.page, version, store.names))
     all_verdicts = iter(validator.check(statements))
-    for read in batch:
-        store.save_page(read.page.digest, read.compressed)
+    keep_copies(store, [read.copy for read in batch])
     reports = []
     with store.writing() as writer:
         namer = SourceNamer(known_templates(writer))
