@@ -1,27 +1,69 @@
 """Records to validated RDF, and the current view over all captures."""
 
-from deepweave.integration.current import Outcome, store_page
-from deepweave.integration.ledger import Capture
+from deepweave.integration.confirmations import (
+    Confirmation,
+    confirmation_faults,
+    confirmations_of,
+    same_values,
+    with_confirmations,
+)
+from deepweave.integration.confirming import confirm_values, forget_values
+from deepweave.integration.copies import PageCopy, complete_index, copy_of, keep_copies
+from deepweave.integration.current import Outcome, annotation_quads, store_page
+from deepweave.integration.ledger import Capture, Entry, Ledger
 from deepweave.integration.likeness import Likeness, likeness_of, short_hash
-from deepweave.integration.literals import clean_text, rdf_value
-from deepweave.integration.quads import CapturedPage, attribute_values, statements_of
+from deepweave.integration.literals import clean_text, is_numeric, rdf_value, spelled
+from deepweave.integration.probes import Statement, violations_in
+from deepweave.integration.quads import CapturedPage, attribute_values, record_ids, record_iri, statements_of
+from deepweave.integration.rereading import Reread, annotate_backlog, reread
+from deepweave.integration.rules import rule_flaws
 from deepweave.integration.shapes import shapes_turtle
+from deepweave.integration.stored import StoredRecord, stored_details, valid_records
 from deepweave.integration.validation import Fault, Validator, Verdict
+from deepweave.integration.vocabulary import telling_words
 
 __all__ = [
     "Capture",
     "CapturedPage",
+    "Confirmation",
+    "Entry",
     "Fault",
+    "Ledger",
     "Likeness",
     "Outcome",
+    "PageCopy",
+    "Reread",
+    "Statement",
+    "StoredRecord",
     "Validator",
     "Verdict",
+    "annotate_backlog",
+    "annotation_quads",
     "attribute_values",
     "clean_text",
+    "complete_index",
+    "confirm_values",
+    "confirmation_faults",
+    "confirmations_of",
+    "copy_of",
+    "forget_values",
+    "is_numeric",
+    "keep_copies",
     "likeness_of",
     "rdf_value",
+    "record_ids",
+    "record_iri",
+    "reread",
+    "rule_flaws",
+    "same_values",
     "shapes_turtle",
     "short_hash",
+    "spelled",
     "statements_of",
     "store_page",
+    "stored_details",
+    "telling_words",
+    "valid_records",
+    "violations_in",
+    "with_confirmations",
 ]

@@ -9,6 +9,7 @@ from deepweave.integration.ledger import Capture, Entry, Ledger
 from deepweave.integration.likeness import short_hash, superseded
 from deepweave.integration.quads import CapturedPage, record_ids
 from deepweave.integration.validation import Verdict
+from deepweave.ontology import Ontology
 from deepweave.store import Version
 
 
@@ -38,7 +39,8 @@ def new_entry(page: CapturedPage, verdicts: Sequence[Verdict], version: Version)
         digest=page.digest,
         domain=version.ontology.name,
         version=version.number,
-        annotation=short_hash(version.number, page.annotation.records),
+        appearance=page.appearance,
+        annotation=_reading_hash(page, verdicts, version.ontology),
         records=tuple(ids[index] for index in accepted),
         likeness=page.likeness._replace(
             frames=list(page.likeness.frames), things=[page.likeness.things[index] for index in accepted]
@@ -49,16 +51,30 @@ def new_entry(page: CapturedPage, verdicts: Sequence[Verdict], version: Version)
     ).seen_at(page.capture)
 
 
-def merged(known: Entry, fresh: Entry, ledger: Ledger) -> Entry:
-    """The known entry, with what seeing its text again has taught."""
+def _reading_hash(page: CapturedPage, verdicts: Sequence[Verdict], ontology: Ontology) -> str:
+    """Of all that decides the records' quads, apart from their provenance."""
+    records = page.annotation.records
+    kinds = [
+        ontology.by_name[name].kind for name in sorted({name for each in records for name in each.values})
+    ]
+    faults = [verdict.faults for verdict in verdicts]
+    return short_hash(ontology.class_name, records, kinds, faults, page.confirmed)
+
+
+def merged(known: Entry, fresh: Entry, ledger: Ledger) -> tuple[Entry, bool]:
+    """The known entry, with what seeing its text again has taught, and whether it takes the fresh records."""
     entry = replace(known.seen_at(fresh.latest), captures=_captures(known, fresh.latest, ledger))
     if known.records and not fresh.records:
-        return entry
+        return entry, False
     if fresh.source_is_given:
         entry = replace(entry, source=fresh.source, source_is_given=True)
     if known.latest.address and not fresh.latest.address and entry.source == known.source:
-        return entry  # its links would turn relative
-    reading = ("version", "annotation", "records", "likeness")
+        return entry, False  # its links would turn relative
+    return read_as(entry, fresh), True
+
+
+def read_as(entry: Entry, fresh: Entry) -> Entry:
+    reading = ("version", "appearance", "annotation", "records", "likeness")
     return replace(entry, **{name: getattr(fresh, name) for name in reading})
 
 

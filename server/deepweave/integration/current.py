@@ -7,7 +7,8 @@ from enum import StrEnum
 
 from pyoxigraph import DefaultGraph, NamedNode, Quad
 
-from deepweave.integration.captures import known_entry, merged, new_entry, settle
+from deepweave.integration.captures import known_entry, merged, new_entry, read_as, settle
+from deepweave.integration.confirmations import Confirmation, confirmations_of, with_confirmations
 from deepweave.integration.ledger import Entry, Ledger
 from deepweave.integration.quads import (
     CURRENT,
@@ -19,9 +20,11 @@ from deepweave.integration.quads import (
     record_ids,
     record_iri,
     source_quads,
+    statements_of,
 )
-from deepweave.integration.validation import Verdict
-from deepweave.store import Reader, Version, Writer, dw, prov
+from deepweave.integration.stored import faulty_records, stored_faults
+from deepweave.integration.validation import Validator, Verdict
+from deepweave.store import Reader, Version, Writer, backlog_quad, dw, prov
 
 
 class Outcome(StrEnum):
@@ -31,35 +34,95 @@ class Outcome(StrEnum):
 
 
 def store_page(writer: Writer, page: CapturedPage, verdicts: Sequence[Verdict], version: Version) -> Outcome:
-    ledger = Ledger(writer)
-    known = known_entry(page, ledger.with_text(page.digest, version.ontology.name))
-    entry = new_entry(page, verdicts, version)
+    ledger, name = Ledger(writer), version.ontology.name
+    page, verdicts = _confirmed(page, verdicts, confirmations_of(writer, name, page.digest), version, writer)
+    known = known_entry(page, ledger.with_text(page.digest, name))
+    entry, is_read = new_entry(page, verdicts, version), True
     if known:
-        entry = merged(known, entry, ledger)
+        entry, is_read = merged(known, entry, ledger)
         if entry == known:
             return Outcome.UNCHANGED
-    entry, changed = settle(entry, known, ledger)
+    entry, old, new = _rewritten(known, entry, page, verdicts, version, writer)
+    if is_read:
+        _note_backlog(known, entry, old, new, writer)
+    writer.replace(old, new)
+    if known and _is_repeat(known, entry) and entry.superseded >= known.superseded:
+        return Outcome.UNCHANGED
+    return Outcome.OUTDATED if entry.records and not entry.is_current else Outcome.STORED
 
-    names = writer.names
+
+def annotation_quads(
+    reader: Reader,
+    known: Entry,
+    page: CapturedPage,
+    verdicts: Sequence[Verdict],
+    version: Version,
+    confirmations: Sequence[Confirmation],
+) -> tuple[list[Quad], list[Quad]]:
+    """The quads to remove and to add, so that a stored page has these records. Its captures stay."""
+    page, verdicts = _confirmed(page, verdicts, confirmations, version, reader)
+    entry = read_as(known, new_entry(page, verdicts, version))
+    _, old, new = _rewritten(known, entry, page, verdicts, version, reader)
+    _note_backlog(known, entry, old, new, reader)
+    return old, new
+
+
+def _confirmed(
+    page: CapturedPage,
+    verdicts: Sequence[Verdict],
+    confirmations: Sequence[Confirmation],
+    version: Version,
+    reader: Reader,
+) -> tuple[CapturedPage, Sequence[Verdict]]:
+    if not confirmations:
+        return page, verdicts
+    page = with_confirmations(page, confirmations, version.ontology)
+    return page, Validator(version.ontology).check(statements_of(page, version, reader.names))
+
+
+def _is_repeat(known: Entry, entry: Entry) -> bool:
+    return (known.key, known.annotation) == (entry.key, entry.annotation)
+
+
+def _note_backlog(
+    known: Entry | None, entry: Entry, old: list[Quad], new: list[Quad], reader: Reader
+) -> None:
+    """A page that was just read waits no longer, unless another command has added a version meanwhile."""
+    names = reader.names
+    if known:
+        old.append(backlog_quad(known.key, known.domain, names))
+    if reader.match(names.version(entry.domain, entry.version + 1), dw("number"), None, names.catalog):
+        new.append(backlog_quad(entry.key, entry.domain, names))
+
+
+def _rewritten(
+    known: Entry | None,
+    entry: Entry,
+    page: CapturedPage,
+    verdicts: Sequence[Verdict],
+    version: Version,
+    reader: Reader,
+) -> tuple[Entry, list[Quad], list[Quad]]:
+    """The entry with its superseded records, the quads to remove, and those to add."""
+    entry, changed = settle(entry, known, Ledger(reader))
+    names = reader.names
     old: list[Quad] = []
     new = [*entry.quads(names), *capture_quads(entry, names), *source_quads(entry.source, names)]
-    is_repeat = known is not None and (known.key, known.annotation) == (entry.key, entry.annotation)
-    if known and is_repeat:
+    if known and _is_repeat(known, entry):
         changed.append((known, entry))
     else:
-        new += _record_quads(page, verdicts, entry, version, writer)
+        new += _record_quads(page, verdicts, entry, version, reader)
         if known:
-            old += _all_quads(known, writer)
+            old += _all_quads(known, reader)
+    if known and known.source != entry.source:
+        old += _emptied_source(known, reader)
     for before, after in changed:
         old += [*before.quads(names), *capture_quads(before, names)]
         new += [*after.quads(names), *capture_quads(after, names)]
-        for quad, moved in _moved_records(before, after, writer):
+        for quad, moved in _moved_records(before, after, reader):
             old.append(quad)
             new.append(moved)
-    writer.replace(old, new)
-    if known and is_repeat and entry.superseded >= known.superseded:
-        return Outcome.UNCHANGED
-    return Outcome.OUTDATED if entry.records and not entry.is_current else Outcome.STORED
+    return entry, old, new
 
 
 def _record_quads(
@@ -82,12 +145,18 @@ def _record_quads(
         yield details_quad(iri, record, names)
         if verdict.faults:
             yield from fault_quads(iri, record, verdict, entry, version.ontology, names)
+    for record_id, attribute in page.confirmed:
+        confirmed = NamedNode(version.ontology.namespace + attribute)
+        yield Quad(record_iri(key, record_id, names), dw("confirmed"), confirmed, names.details)
 
 
 def _moved_records(before: Entry, after: Entry, reader: Reader) -> Iterator[tuple[Quad, Quad]]:
-    """The quads that change graph or capture, each with what it becomes."""
-    names, derived = reader.names, prov("wasDerivedFrom")
-    capture = capture_iri(after.key, after.latest, names)
+    """The quads that change graph, capture or version, each with what it becomes."""
+    names = reader.names
+    provenance = {
+        prov("wasDerivedFrom"): capture_iri(after.key, after.latest, names),
+        dw("annotatedWith"): names.version(after.domain, after.version),
+    }
 
     def graph(entry: Entry, index: int) -> NamedNode | DefaultGraph:
         return names.history if index in entry.superseded else CURRENT
@@ -96,35 +165,25 @@ def _moved_records(before: Entry, after: Entry, reader: Reader) -> Iterator[tupl
         (record_iri(before.key, record_id, names), graph(before, index), graph(after, index))
         for index, record_id in enumerate(before.records)
     ]
-    places += [(iri, names.set_aside, names.set_aside) for iri in _faulty_records(before, reader)]
+    places += [(iri, names.set_aside, names.set_aside) for iri in faulty_records(before, reader)]
     for iri, origin, target in places:
-        if origin != target or before.latest != after.latest:
+        if origin != target or (before.latest, before.version) != (after.latest, after.version):
             for quad in reader.match(iri, None, None, origin):
-                yield (
-                    quad,
-                    Quad(iri, quad.predicate, capture if quad.predicate == derived else quad.object, target),
-                )
-
-
-def _faults(entry: Entry, reader: Reader) -> list[Quad]:
-    names = reader.names
-    links = reader.match(None, dw("page"), names.iri("page", entry.key), names.set_aside)
-    faults = (link.subject for link in links if isinstance(link.subject, NamedNode))
-    return [quad for fault in faults for quad in reader.match(fault, None, None, names.set_aside)]
-
-
-def _faulty_records(entry: Entry, reader: Reader) -> set[NamedNode]:
-    links = (quad for quad in _faults(entry, reader) if quad.predicate == dw("record"))
-    return {link.object for link in links if isinstance(link.object, NamedNode)}
+                yield quad, Quad(iri, quad.predicate, provenance.get(quad.predicate, quad.object), target)
 
 
 def _all_quads(entry: Entry, reader: Reader) -> Iterator[Quad]:
     names = reader.names
-    yield from (*entry.quads(names), *capture_quads(entry, names), *_faults(entry, reader))
+    yield from (*entry.quads(names), *capture_quads(entry, names), *stored_faults(entry, reader))
     accepted = {record_iri(entry.key, record_id, names) for record_id in entry.records}
-    for iri in accepted | _faulty_records(entry, reader):
+    for iri in accepted | faulty_records(entry, reader):
         for graph in (CURRENT, names.history, names.set_aside, names.details):
             yield from reader.match(iri, None, None, graph)
+
+
+def _emptied_source(entry: Entry, reader: Reader) -> Iterator[Quad]:
+    """The quads of the entry's source, if it has no other page."""
+    names = reader.names
     source = names.source(entry.source)
     captures = [
         quad

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
@@ -33,6 +34,7 @@ class Entry:
     digest: str
     domain: str
     version: int
+    appearance: str  # the digest of what was seen beyond the text, or ""
     annotation: str  # a hash, to notice that the page now reads differently
     records: tuple[str, ...]  # the ids of those that passed validation
     likeness: Likeness  # its things are those of `records`
@@ -92,6 +94,13 @@ class Ledger:
     def with_text(self, digest: str, domain: str) -> list[Entry]:
         return [entry for entry in self._find(dw("pageHash"), {Literal(digest)}) if entry.domain == domain]
 
+    def with_key(self, key: str) -> Entry | None:
+        return self._entry(self._reader.names.iri("page", key))
+
+    def entries(self) -> Iterator[Entry]:
+        quads = self._reader.match(None, dw("ledger"), None, self._reader.names.details)
+        return (_parsed(lexical(quad.object)) for quad in quads)
+
     def neighbours(self, entry: Entry) -> list[Entry]:
         """The other pages that may be captures of the same one."""
         return [other for other in self._find(dw("lists"), entry.listings()) if other.key != entry.key]
@@ -100,10 +109,13 @@ class Ledger:
         match, graph = self._reader.match, self._reader.names.details
         subjects = {quad.subject for value in values for quad in match(None, predicate, value, graph)}
         pages = sorted((page for page in subjects if isinstance(page, NamedNode)), key=str)
-        for page in pages:
-            if page not in self._entries:
-                self._entries[page] = _entry(lexical(match(page, dw("ledger"), None, graph)[0].object))
-        return [self._entries[page] for page in pages]
+        return [entry for page in pages if (entry := self._entry(page))]
+
+    def _entry(self, page: NamedNode) -> Entry | None:
+        if page not in self._entries:
+            for quad in self._reader.match(page, dw("ledger"), None, self._reader.names.details):
+                self._entries[page] = _parsed(lexical(quad.object))
+        return self._entries.get(page)
 
 
 def page_key(source: str, digest: str, domain: str) -> str:
@@ -114,7 +126,7 @@ def _with(items: tuple[str, ...], item: str | None) -> tuple[str, ...]:
     return items if item is None or item in items else (*items, item)
 
 
-def _entry(text: str) -> Entry:
+def _parsed(text: str) -> Entry:
     state = json.loads(text)
     captures = (each | {"time": datetime.fromisoformat(each["time"])} for each in state["captures"])
     state |= {name: tuple(state[name]) for name in ("records", "locations", "paths")}

@@ -22,6 +22,7 @@ DATATYPES = {
 _DATE_PRECISIONS = {len("2004"): "gYear", len("2004-06"): "gYearMonth"}
 # XML, and so SPARQL's XML results, cannot carry most of these, and terminals obey the rest.
 _NOT_TEXT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_FRACTION = re.compile(r"-?[0-9]+\.[0-9]+")
 _WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
 _NOT_IN_IRI = re.compile(r"""[\s<>"{}|\\^`\[\]]|%(?![0-9A-Fa-f]{2})""")
 
@@ -30,9 +31,22 @@ def clean_text(text: str) -> str:
     return _NOT_TEXT.sub("\ufffd", text)
 
 
+def spelled(value: Scalar) -> str:
+    return f"{value:f}" if isinstance(value, Decimal) else str(value)
+
+
+def canonical(text: str) -> str:
+    """A decimal as the store gives it back: 19.9 for 19.90. Any other text stays."""
+    return text.rstrip("0").rstrip(".") if _FRACTION.fullmatch(text) else text
+
+
+def is_numeric(kind: Kind) -> bool:
+    return DATATYPES.get(kind) in ("decimal", "integer")
+
+
 def rdf_value(value: Scalar, kind: Kind | None) -> NamedNode | Literal:
     """The term for a value of that kind. Whether the value really is one is for the shapes to say."""
-    text = f"{value:f}" if isinstance(value, Decimal) else clean_text(str(value))
+    text = clean_text(spelled(value))
     if kind in LINKS:
         return _link(text)
     if kind is Kind.DATE:

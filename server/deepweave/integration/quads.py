@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad
 
 from deepweave.annotation import AnnotatedRecord, Annotation, Value
+from deepweave.integration.details import details_of, json_literal
 from deepweave.integration.ledger import Capture, Entry, page_key
 from deepweave.integration.likeness import Likeness, short_hash
 from deepweave.integration.literals import clean_text, rdf_value
@@ -33,6 +32,8 @@ class CapturedPage:
     capture: Capture
     likeness: Likeness
     annotation: Annotation
+    appearance: str = ""  # see `PageCopy`
+    confirmed: tuple[tuple[str, str], ...] = ()  # record ids, each with an attribute
 
 
 def attribute_values(record: AnnotatedRecord, ontology: Ontology) -> dict[Statement, Value]:
@@ -100,21 +101,7 @@ def source_quads(source: str, names: Names) -> Iterator[Quad]:
 
 
 def details_quad(iri: NamedNode, record: AnnotatedRecord, names: Names) -> Quad:
-    values = {
-        name: [
-            {
-                "value": f"{value.typed:f}" if isinstance(value.typed, Decimal) else str(value.typed),
-                "shown": value.shown,
-                "confidence": round(value.confidence, 3),
-                "node": value.node,
-            }
-            for value in values
-        ]
-        for name, values in record.values.items()
-    }
-    details = {"place": record.place, "text": record.text, "values": values, "leftover": record.leftover}
-    literal = Literal(json.dumps(details, separators=(",", ":")), datatype=term("rdf", "JSON"))
-    return Quad(iri, dw("details"), literal, names.details)
+    return Quad(iri, dw("details"), json_literal(details_of(record)), names.details)
 
 
 def fault_quads(

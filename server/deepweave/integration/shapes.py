@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pyoxigraph import Literal, NamedNode
 
 from deepweave.integration.literals import DATATYPES, LINKS
+from deepweave.integration.rules import rules_turtle
 from deepweave.ontology import PREFIXES, Attribute, Ontology
 from deepweave.resources import SHAPES
 from deepweave.values import Kind
@@ -56,7 +57,7 @@ def shapes_of(ontology: Ontology) -> Shapes:
 
 def shapes_turtle(ontology: Ontology) -> str:
     """Every shape that a stored record of the domain has passed, as one document."""
-    return "\n".join(shapes_of(ontology))
+    return "\n".join((*shapes_of(ontology), rules_turtle(ontology)))
 
 
 def _shape(target: str, path: NamedNode | str, constraint: str, message: str) -> str:

@@ -2,7 +2,8 @@
 
 from deepweave.store.answers import Answer, Node, lexical, plain_value
 from deepweave.store.backlog import backlog, backlog_quad
-from deepweave.store.decisions import is_pinned, set_pinned, undone_keys, undone_quads
+from deepweave.store.decisions import file_hash_quads, is_pinned, set_pinned, undone_keys, undone_quads
+from deepweave.store.disk import write_whole
 from deepweave.store.faults import READ_ONLY
 from deepweave.store.names import Names, dw, prov, term
 from deepweave.store.pool import QueryPool, QueryStoppedError
@@ -43,6 +44,7 @@ __all__ = [
     "backlog_quad",
     "domain_names",
     "dw",
+    "file_hash_quads",
     "is_pinned",
     "known_templates",
     "latest_number",
@@ -54,6 +56,7 @@ __all__ = [
     "set_pinned",
     "stored_name",
     "term",
+    "write_whole",
     "undone_keys",
     "undone_quads",
     "version_log",

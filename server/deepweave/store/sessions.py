@@ -42,8 +42,8 @@ class Reader:
 class Writer(Reader):
     def replace(self, old: Collection[Quad], new: Collection[Quad]) -> None:
         """Remove `old`, then add `new`, in one transaction."""
-        if old:
-            self._quads.update(f"DELETE DATA {{ {_as_data(old)} }}; INSERT DATA {{ {_as_data(new)} }}")
+        if gone := old and set(old).difference(new):
+            self._quads.update(f"DELETE DATA {{ {_as_data(gone)} }}; INSERT DATA {{ {_as_data(new)} }}")
         else:
             self._quads.extend(new)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import gzip
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import pyoxigraph
@@ -89,20 +89,30 @@ class Store:
         with _explained(self._shown), self._snapshots.lease() as snapshot:
             yield snapshot
 
-    def save_page(self, digest: str, compressed: bytes) -> None:
-        """Keep a page's text, given as gzipped UTF-8."""
-        path = self._page_path(digest)
+    @contextmanager
+    def annotating(self, wait: bool) -> Iterator[bool]:
+        """Whether it is this caller's turn to work off the backlog. A process that dies gives up its turn."""
+        with ExitStack() as turn:
+            is_taken = False
+            with _explained(self._shown), suppress(Timeout):
+                turn.enter_context(FileLock(self.path / "annotating.lock", blocking=wait))
+                is_taken = True
+            yield is_taken
+
+    def save_page(self, digest: str, compressed: bytes, suffix: str = "html") -> None:
+        """Keep a page's text, or another text about it, given as gzipped UTF-8."""
+        path = self._page_path(digest, suffix)
         with _explained(self._shown):
             if not path.exists():
                 path.parent.mkdir(parents=True, exist_ok=True)
                 write_whole(path, compressed)
 
-    def saved_page(self, digest: str) -> str:
+    def saved_page(self, digest: str, suffix: str = "html") -> str:
         with _explained(self._shown):
-            return gzip.decompress(self._page_path(digest).read_bytes()).decode()
+            return gzip.decompress(self._page_path(digest, suffix).read_bytes()).decode()
 
-    def _page_path(self, digest: str) -> Path:
-        return self.path / "pages" / digest[:2] / f"{digest}.html.gz"
+    def _page_path(self, digest: str, suffix: str) -> Path:
+        return self.path / "pages" / digest[:2] / f"{digest}.{suffix}.gz"
 
     def _read_header(self) -> Names:
         if not (self.path / _HEADER).exists():

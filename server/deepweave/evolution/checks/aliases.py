@@ -1,0 +1,53 @@
+"""An alias that two attributes claim. Some are shared on purpose, so only a new claim is a conflict."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from functools import cache
+
+from deepweave.evolution.checks.report import Check, Conflict
+from deepweave.evolution.checks.transition import Transition
+from deepweave.ontology import Ontology, builtin_domains, load_ontology, split_humps, words_of
+
+_Claims = dict[tuple[str, ...], dict[str, str]]  # by the words: each attribute's own spelling of them
+
+
+def shared_aliases(current: Ontology | None, candidate: Ontology) -> list[Conflict]:
+    """With no current ontology, what the built-in domains share counts as meant."""
+    shared = _shared(candidate)
+    if current is None:
+        return [_conflict(claims) for words, claims in shared.items() if words not in _shared_by_builtins()]
+    successors, before = Transition(current, candidate).successors, _claims(current)
+    conflicts = []
+    for words, claims in shared.items():
+        owners = {successors.get(name) for name in before.get(words, ())}
+        if not claims.keys() <= owners:
+            conflicts.append(
+                _conflict(dict(sorted(claims.items(), key=lambda claim: claim[0] not in owners)))
+            )
+    return conflicts
+
+
+def _claims(ontology: Ontology) -> _Claims:
+    claims: _Claims = defaultdict(dict)
+    phrases = [(split_humps(term.name), term.successor) for term in ontology.retired if term.successor]
+    for attribute in ontology.attributes:
+        texts = (split_humps(attribute.name), *(alias.text for alias in attribute.aliases))
+        phrases += [(text, attribute.name) for text in texts]
+    for text, name in phrases:
+        claims[words_of(text)].setdefault(name, text)
+    return claims
+
+
+def _shared(ontology: Ontology) -> _Claims:
+    return {words: claims for words, claims in _claims(ontology).items() if words and len(claims) > 1}
+
+
+@cache
+def _shared_by_builtins() -> frozenset[tuple[str, ...]]:
+    return frozenset(words for name in builtin_domains() for words in _shared(load_ontology(name)))
+
+
+def _conflict(claims: dict[str, str]) -> Conflict:
+    *others, last = claims
+    return Conflict(Check.ALIASES, f'"{claims[last]}" would name both {", ".join(others)} and {last}')

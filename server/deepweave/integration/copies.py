@@ -1,0 +1,94 @@
+"""Keeps a page so that it reads the same later, without its files, its archive or a browser."""
+
+from __future__ import annotations
+
+import gzip
+import hashlib
+import json
+import sys
+import zlib
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from deepweave.errors import PageError, StoreError
+from deepweave.integration.ledger import Entry, Ledger
+from deepweave.integration.vocabulary import words_on
+from deepweave.pages import Box, Document, Page, parse_page
+from deepweave.store import Store, word_index
+
+
+class PageCopy(NamedTuple):
+    """The appearance is what style sheets, a browser and the page's container add to its text."""
+
+    digest: str
+    html: bytes
+    appearance_digest: str
+    appearance: bytes
+    words: set[str]
+
+
+def copy_of(page: Page) -> PageCopy:
+    nodes = page.nodes
+    appearance = json.dumps(
+        {
+            "address": page.document.address,
+            "struck": [node.index for node in nodes if node.struck],
+            "hidden": [node.index for node in nodes if node.hidden],
+            "boxes": [(node.index, *node.box) for node in nodes if node.box],
+        },
+        separators=(",", ":"),
+    )
+    return PageCopy(
+        page.document.digest,
+        _compressed(page.document.html),
+        hashlib.sha256(appearance.encode()).hexdigest(),
+        _compressed(appearance),
+        words_on(page),
+    )
+
+
+def keep_copies(store: Store, copies: Sequence[PageCopy]) -> None:
+    """This comes before the records are written, so that no stored page lacks its copy or its words."""
+    for copy in copies:
+        store.save_page(copy.digest, copy.html)
+        store.save_page(copy.appearance_digest, copy.appearance, "json")
+    with word_index(store) as index:
+        index.add((copy.digest, copy.words) for copy in copies)
+
+
+def restored_page(store: Store, entry: Entry) -> Page:
+    try:
+        html = store.saved_page(entry.digest)
+        appearance = json.loads(store.saved_page(entry.appearance, "json"))
+    except (StoreError, EOFError, zlib.error):
+        raise PageError(
+            entry.latest.file, "its copy in the store is missing or damaged; ingest it again"
+        ) from None
+    # It was within the limits of its ingest, which may have been higher than today's.
+    settings = replace(store.settings, max_page_nodes=sys.maxsize - 1, max_page_depth=sys.maxsize - 1)
+    page = parse_page(Document(entry.latest.file, html, address=appearance["address"]), settings)
+    struck, hidden = set(appearance["struck"]), set(appearance["hidden"])
+    boxes = {index: Box(*box) for index, *box in appearance["boxes"]}
+    for node in page.nodes:
+        node.struck, node.hidden, node.box = node.index in struck, node.index in hidden, boxes.get(node.index)
+    return page
+
+
+def complete_index(store: Store) -> None:
+    """Index the stored pages, if the index was lost."""
+    with word_index(store) as index:
+        if index.is_complete:
+            return
+        with store.reading() as reader:
+            entries = list(Ledger(reader).entries())
+        for entry in entries:
+            if not index.has(entry.digest):
+                with suppress(PageError):
+                    index.add([(entry.digest, words_on(restored_page(store, entry)))])
+        index.mark_complete()
+
+
+def _compressed(text: str) -> bytes:
+    return gzip.compress(text.encode(errors="replace"), 4, mtime=0)

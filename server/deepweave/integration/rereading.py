@@ -1,0 +1,121 @@
+"""Annotates stored pages again."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+from deepweave.annotation import annotate_page
+from deepweave.errors import PageError
+from deepweave.integration.confirmations import confirmations_of
+from deepweave.integration.copies import restored_page
+from deepweave.integration.current import annotation_quads
+from deepweave.integration.ledger import Entry, Ledger
+from deepweave.integration.likeness import likeness_of
+from deepweave.integration.quads import CapturedPage, statements_of
+from deepweave.integration.validation import Validator
+from deepweave.ontology import Ontology
+from deepweave.store import Store, Version, backlog, backlog_quad, latest_number, latest_version
+
+# Each batch costs a snapshot, and keeps other writers waiting while it is written.
+_BATCH_RECORDS = 2000
+_BATCH_SECONDS = 3
+
+_Batch = Sequence[tuple[Entry, CapturedPage | PageError]]
+
+
+@dataclass
+class Reread:
+    pages: int = 0
+    failures: list[PageError] = field(default_factory=list)  # these pages keep their records
+
+
+def reread(store: Store, entry: Entry, ontology: Ontology) -> CapturedPage:
+    """The page as ingest would read it with this ontology, before any user's confirmations."""
+    page = restored_page(store, entry)
+    try:
+        annotation = annotate_page(page, ontology, store.settings.min_confidence)
+    except Exception as error:  # one page must not hold up the backlog for ever
+        raise PageError(entry.latest.file, f"annotating it again failed: {error!r}") from error
+    likeness = likeness_of(page, annotation.records, ontology)
+    return CapturedPage(
+        entry.digest,
+        entry.source,
+        entry.source_is_given,
+        entry.latest,
+        likeness,
+        annotation,
+        entry.appearance,
+    )
+
+
+def annotate_backlog(
+    store: Store, progress: Callable[[int, int], object] | None = None, *, wait: bool = True
+) -> Reread:
+    """Annotate the pages that wait. Without `wait`, leave them to a command that is already at it."""
+    done = Reread()
+    with store.reading() as reader:
+        if not backlog(reader):
+            return done
+    with store.annotating(wait) as is_our_turn:
+        while is_our_turn and (waiting := _waiting(store)):
+            version, entries = waiting
+            validator = Validator(version.ontology)
+            for batch in _batches(store, entries, version.ontology, progress):
+                if not _write(store, batch, version, validator, done):
+                    break
+    return done
+
+
+def _waiting(store: Store) -> tuple[Version, list[Entry]] | None:
+    """One domain's pages. Captures of one page stay together, since each is judged against the others."""
+    with store.reading() as reader:
+        entries = list(filter(None, map(Ledger(reader).with_key, backlog(reader))))
+        if not (version := entries and latest_version(reader, entries[0].domain)):
+            return None
+    own = (entry for entry in entries if entry.domain == version.ontology.name)
+    return version, sorted(own, key=lambda entry: (entry.source, entry.locations, entry.latest.time))
+
+
+def _batches(
+    store: Store, entries: list[Entry], ontology: Ontology, progress: Callable[[int, int], object] | None
+) -> Iterator[_Batch]:
+    batch: list[tuple[Entry, CapturedPage | PageError]] = []
+    records, started = 0, time.monotonic()
+    for count, entry in enumerate(entries, 1):
+        try:
+            batch.append((entry, reread(store, entry, ontology)))
+        except PageError as error:
+            batch.append((entry, error))
+        records += len(entry.records)
+        if progress:
+            progress(count, len(entries))
+        if count == len(entries) or records >= _BATCH_RECORDS or time.monotonic() - started >= _BATCH_SECONDS:
+            yield batch
+            batch, records, started = [], 0, time.monotonic()
+
+
+def _write(store: Store, batch: _Batch, version: Version, validator: Validator, done: Reread) -> bool:
+    """False if another command has added a version meanwhile."""
+    names, domain = store.names, version.ontology.name
+    pages = [page for _, page in batch if isinstance(page, CapturedPage)]
+    all_verdicts = iter(
+        validator.check(each for page in pages for each in statements_of(page, version, names))
+    )
+    with store.writing() as writer:
+        if latest_number(writer, domain) != version.number:
+            return False
+        for entry, page in batch:
+            if isinstance(page, PageError):
+                writer.replace([backlog_quad(entry.key, domain, names)], ())
+                done.failures.append(page)
+                continue
+            verdicts = list(islice(all_verdicts, len(page.annotation.records)))
+            known = Ledger(writer).with_key(entry.key)
+            if known and known.appearance == entry.appearance:  # or else it was ingested again
+                confirmations = confirmations_of(writer, domain, entry.digest)
+                writer.replace(*annotation_quads(writer, known, page, verdicts, version, confirmations))
+                done.pages += 1
+    return True

@@ -1,0 +1,26 @@
+"""Finishes what an interrupted command left, before the next one reads the store."""
+
+from __future__ import annotations
+
+import logging
+import os
+
+from deepweave.store import Store, backlog
+from deepweave.workspace.formats import one_line
+
+_log = logging.getLogger("deepweave")
+
+
+def resumed(store: Store) -> Store:
+    with store.reading() as reader:
+        waiting = len(backlog(reader))
+    if waiting and os.access(store.path, os.W_OK):
+        from deepweave.integration import annotate_backlog  # slow to import
+
+        def announce(done: int, total: int) -> None:
+            if done == 1:
+                _log.warning("Finishing an interrupted change; pages left to annotate again: %d", total)
+
+        for failure in annotate_backlog(store, announce, wait=False).failures:
+            _log.warning("%s", one_line(f"error: {failure}"))
+    return store
