@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from contextlib import closing
 
 from deepweave.cli.messages import ProgressBar, counted, say, say_trouble
@@ -17,17 +18,38 @@ def run_ingest(
             pages, domain, source=source, captured=captured, on_page=say_trouble, progress=progress
         )
     if report.is_new_version and report.version > 1:
-        say(
-            f"{domain} differs from the store's {report.domain}, and is now its version {report.version}. "
-            "Other pages keep their records until they are ingested again."
-        )
+        say(f"{domain} differs from the store's {report.domain}, and is now its version {report.version}.")
     for page in report.pages:
         if page.outcome == "outdated":
             say(f"{page.page}: kept as history: the store has a newer capture of this page")
     if report.records_set_aside or report.values_set_aside:
         say("`deepweave set-aside` lists what failed validation, and why.")
+    _say_evolution(report)
     say(_summary(report))
     return 1 if report.failures else 0
+
+
+def _say_evolution(report: IngestReport) -> None:
+    evolution, domain = report.evolution, report.domain
+    for failure in evolution.failures:
+        say_trouble(failure)
+    if evolution.learned:
+        actions = Counter(change.action for change in evolution.learned)
+        learned = [
+            f"{count:,} {one if count == 1 else several}"
+            for one, several in (("alias", "aliases"), ("instance", "instances"), ("marker", "markers"))
+            if (count := actions[f"add-{one}"])
+        ]
+        say(
+            f"{domain} learned {', '.join(learned)}, and is now at version {evolution.version}; "
+            f"`deepweave ontology diff {domain} {evolution.version - 1} {evolution.version}` shows them."
+        )
+    if evolution.waiting:
+        new = sum(proposal.kind == "attribute" for proposal in evolution.waiting)
+        waiting = counted(len(evolution.waiting), "change") + f" ({counted(new, 'new attribute')})" * bool(
+            new
+        )
+        say(f"Waiting in `deepweave ontology proposals {domain}`: {waiting}.")
 
 
 def _summary(report: IngestReport) -> str:

@@ -10,8 +10,11 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from deepweave.annotation import annotate_page
+from deepweave.annotation import Method, analyse
 from deepweave.errors import PageError
+from deepweave.evolution.execution import finish
+from deepweave.evolution.learning import Observation
+from deepweave.evolution.proposals import Agenda, Observer, add_evidence, agenda_of, learn
 from deepweave.integration import (
     Capture,
     CapturedPage,
@@ -24,11 +27,12 @@ from deepweave.integration import (
     statements_of,
     store_page,
 )
-from deepweave.ontology import Ontology
+from deepweave.ontology import Ontology, lexicon_of
 from deepweave.pages import Origin, Page, SourceNamer, origin_of
-from deepweave.store import Store, Version, add_templates, known_templates
+from deepweave.records import Context
+from deepweave.store import Store, Version, add_templates, known_templates, latest_number, latest_version
 from deepweave.workspace.batches import Input, Progress, Reader, each_page
-from deepweave.workspace.results import PageReport
+from deepweave.workspace.results import Evolution, PageReport
 
 # Each batch costs a snapshot, and keeps other writers waiting while it is written.
 _BATCH_RECORDS = 4000
@@ -39,6 +43,7 @@ class _Read(NamedTuple):
     page: CapturedPage
     origin: Origin
     copy: PageCopy
+    observations: list[Observation]
 
 
 def ingest_pages(
@@ -51,44 +56,70 @@ def ingest_pages(
     progress: Progress | None,
 ) -> Iterator[PageReport | PageError]:
     """A page is reported once it is on disk."""
-    validator = Validator(version.ontology)
-    step = partial(
-        _read,
-        ontology=version.ontology,
-        min_confidence=store.settings.min_confidence,
-        source=source,
-        captured=captured,
-    )
+    validator, settings = Validator(version.ontology), store.settings
     batch: list[_Read] = []
     records, started = 0, time.monotonic()
-    for result in each_page(inputs, read, step, progress):
-        if isinstance(result, PageError):
-            yield result
-            continue
-        batch.append(result)
-        records += len(result.page.annotation.records)
-        if records >= _BATCH_RECORDS or time.monotonic() - started >= _BATCH_SECONDS:
-            yield from _write(batch, store, version, validator)
-            batch, records, started = [], 0, time.monotonic()
+    with store.reading() as before:
+        step = partial(
+            _read,
+            ontology=version.ontology,
+            min_confidence=settings.min_confidence,
+            source=source,
+            captured=captured,
+            observer=Observer(before, version.ontology, settings.min_confidence) if settings.learn else None,
+        )
+        for result in each_page(inputs, read, step, progress):
+            if isinstance(result, PageError):
+                yield result
+                continue
+            batch.append(result)
+            records += len(result.page.annotation.records)
+            if records >= _BATCH_RECORDS or time.monotonic() - started >= _BATCH_SECONDS:
+                yield from _write(batch, store, version, validator)
+                batch, records, started = [], 0, time.monotonic()
     if batch:
         yield from _write(batch, store, version, validator)
 
 
+def evolve(store: Store, version: Version, progress: Progress | None) -> Evolution:
+    """After the pages: make the changes that the evidence now supports, as one version."""
+    agenda, evolution = _agenda(store, version), Evolution(version.number)
+    if agenda.due and store.settings.learn:
+        outcome = learn(store, agenda.due, progress)
+        evolution = Evolution(outcome.version.number, outcome.changes, outcome.pages, outcome.failures)
+        agenda = _agenda(store, outcome.version) if outcome.refused else agenda
+    else:
+        evolution = replace(evolution, failures=tuple(finish(store, progress).failures))
+    return replace(evolution, waiting=tuple(agenda.waiting))
+
+
+def _agenda(store: Store, version: Version) -> Agenda:
+    with store.reading() as reader:
+        name = version.ontology.name
+        newer = latest_version(reader, name) if latest_number(reader, name) > version.number else None
+        return agenda_of(reader, (newer or version).ontology, store.settings)
+
+
 def _read(
-    page: Page, ontology: Ontology, min_confidence: float, source: str | None, captured: datetime | None
+    page: Page,
+    ontology: Ontology,
+    min_confidence: float,
+    source: str | None,
+    captured: datetime | None,
+    observer: Observer | None,
 ) -> _Read:
     document, origin, copy = page.document, origin_of(page), copy_of(page)
-    annotation = annotate_page(page, ontology, min_confidence)
+    analysis = analyse(Context(page, lexicon_of(ontology)), min_confidence, Method())
     captured_page = CapturedPage(
         digest=document.digest,
         source=source or origin.folder,  # the store's templates settle it
         source_is_given=source is not None,
         capture=_capture(page, captured),
-        likeness=likeness_of(page, annotation.records, ontology),
-        annotation=annotation,
+        likeness=likeness_of(page, analysis.annotation.records, ontology),
+        annotation=analysis.annotation,
         appearance=copy.appearance_digest,
     )
-    return _Read(captured_page, origin, copy)
+    return _Read(captured_page, origin, copy, observer.observe(page, origin, analysis) if observer else [])
 
 
 def _capture(page: Page, given: datetime | None) -> Capture:
@@ -113,9 +144,16 @@ def _write(batch: list[_Read], store: Store, version: Version, validator: Valida
         namer = SourceNamer(known_templates(writer))
         pages = [
             page if page.source_is_given else replace(page, source=namer.name(origin))
-            for page, origin, _ in batch
+            for page, origin, *_ in batch
         ]
         add_templates(writer, namer.known)
+        # Before the pages, since a page that is stored is not observed again.
+        observations = (
+            replace(observation, source=page.source)
+            for page, read in zip(pages, batch, strict=True)
+            for observation in read.observations
+        )
+        add_evidence(writer, version.ontology.name, observations)
         for page in pages:
             verdicts = list(islice(all_verdicts, len(page.annotation.records)))
             accepted = [verdict for verdict in verdicts if verdict.accepted]

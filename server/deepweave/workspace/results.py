@@ -11,6 +11,8 @@ from deepweave.errors import PageError
 
 if TYPE_CHECKING:
     from deepweave.annotation import Annotation
+    from deepweave.evolution.changes import Change
+    from deepweave.evolution.proposals import Proposal
 
 
 class PageWarning(UserWarning):
@@ -77,16 +79,31 @@ class PageReport:
     why_empty: str | None
 
 
+@dataclass(frozen=True)
+class Evolution:
+    """What an ingest taught its domain, and what waits for a person's word."""
+
+    version: int  # the domain's, afterwards
+    learned: tuple[Change, ...] = field(default=(), repr=False)
+    pages: int = 0  # annotated again
+    failures: tuple[PageError, ...] = ()  # stored pages that could not be, and keep their records
+    waiting: tuple[Proposal, ...] = field(default=(), repr=False)
+
+
 @dataclass
 class IngestReport:
     domain: str
-    version: int
+    version: int  # that the pages were read with
     is_new_version: bool
     pages: list[PageReport] = field(default_factory=list, repr=False)
     failures: list[PageError] = field(default_factory=list)
     records: int = 0  # from pages that the store did not have
     records_set_aside: int = 0
     values_set_aside: int = 0
+    evolution: Evolution = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.evolution = Evolution(self.version)
 
     def add(self, page: PageReport | PageError) -> None:
         if isinstance(page, PageError):

@@ -60,12 +60,12 @@ class Workspace:
         on_page: Callable[[PageReport | PageError], object] | None = None,
         progress: Progress | None = None,
     ) -> IngestReport:
-        """Extract, validate and store the records on the pages.
+        """Extract, validate and store the records on the pages, and learn from them.
 
         Without `on_page`, a page that cannot be read gives a `PageWarning`, and is raised if none can be.
         """
         from deepweave.workspace.batches import checked_source, inputs_of, page_reader, settings_with
-        from deepweave.workspace.ingestion import ingest_pages
+        from deepweave.workspace.ingestion import evolve, ingest_pages
 
         source, time = checked_source(source), None if captured is None else _time(captured)
         if domain is None:
@@ -77,6 +77,7 @@ class Workspace:
                 report.add(page)
                 if on_page:
                     on_page(page)
+        report.evolution = evolve(self.store, version, progress)
         if not on_page:
             announce(report.failures, bool(report.pages))
         return report

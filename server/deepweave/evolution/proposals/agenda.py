@@ -1,0 +1,105 @@
+"""What a store's evidence asks of a domain: the changes that are due, and those that wait.
+
+Proposals are worked out afresh each time, so none outlives the version or the evidence that it came from.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from deepweave.evolution.changes import AddAttribute, Change, apply
+from deepweave.evolution.learned import learned_words
+from deepweave.evolution.learning import Suggestion, express
+from deepweave.evolution.proposals.evidence import stored_evidence
+from deepweave.evolution.proposals.proposal import Decision, Proposal, decisions_of
+from deepweave.evolution.proposals.release import release_proposal
+from deepweave.integration import short_hash
+from deepweave.ontology import Ontology, words_of
+from deepweave.settings import Settings
+from deepweave.store import Reader, is_pinned, undone_keys, version_log
+
+_FEWEST_RECORDS = 3  # for a doubtful change to be worth a person's time
+_MOST_DOUBTFUL = 20  # new attributes, or words of one kind for one attribute
+
+
+class Agenda(NamedTuple):
+    due: list[Proposal]  # well supported, in a domain that is not pinned
+    waiting: list[Proposal]  # a release and new attributes first, then the best supported
+    decided: list[Proposal]
+
+
+def agenda_of(reader: Reader, ontology: Ontology, settings: Settings) -> Agenda:
+    """`ontology` is the domain's newest version."""
+    domain = ontology.name
+    log, decisions = version_log(reader, domain), decisions_of(reader, domain)
+    learned, undone = learned_words(log, ontology), undone_keys(reader, domain)
+    taught = apply(ontology, learned.values())
+    suggestions = express(stored_evidence(reader, domain), taught, settings.min_sources)
+    room = _Room(learned, suggestions, settings.max_learned_terms)
+    held = {change.key for change in learned}
+    proposals = [
+        *release_proposal(reader, ontology, log[0].cause != "built-in"),
+        *(_proposal(each, ontology, undone) for each in suggestions if each.change.key not in held),
+    ]
+    agenda, shown = Agenda([], [], []), Counter[tuple[str, str]]()
+    supported = agenda.waiting if is_pinned(reader, domain) else agenda.due
+    for proposal in proposals:
+        state, refusal = decisions.get(proposal.id, Decision(proposal.state))
+        proposal = replace(proposal, state=state, doubt=refusal or proposal.doubt)
+        if state != "waiting":
+            agenda.decided.append(proposal)
+        elif not proposal.doubt and (changes := room.admit(proposal)):
+            supported.append(replace(proposal, changes=changes))
+        elif refusal or proposal.kind == "release" or proposal.evidence.records >= _FEWEST_RECORDS:
+            group = proposal.kind, "" if proposal.kind == "attribute" else proposal.changes[0].attribute
+            shown[group] += 1
+            if shown[group] <= _MOST_DOUBTFUL:
+                agenda.waiting.append(replace(proposal, doubt=proposal.doubt or "past max_learned_terms"))
+    agenda.waiting.sort(key=lambda proposal: proposal.kind not in ("release", "attribute"))
+    return agenda
+
+
+def _proposal(suggestion: Suggestion, ontology: Ontology, undone: set[str]) -> Proposal:
+    change: Any = suggestion.change
+    if isinstance(change, AddAttribute):  # known by its label, since its name may be taken meanwhile
+        identity, keys = str(words_of(change.definition.aliases[0].text)), []
+    else:
+        former = (term.name for term in ontology.retired if term.successor == change.attribute)
+        identity, keys = change.key, [change.key, *(replace(change, attribute=name).key for name in former)]
+    return Proposal(
+        short_hash(ontology.name, identity)[:8],
+        ontology.name,
+        change.action.removeprefix("add-"),
+        change.describe(),
+        (change,),
+        suggestion.evidence,
+        suggestion.doubt,
+        "waiting" if undone.isdisjoint(keys) else "undone",
+    )
+
+
+class _Room:
+    """Bounds the learned instances, aliases and markers of each attribute."""
+
+    def __init__(self, learned: dict[Change, Change], suggestions: list[Suggestion], most: int) -> None:
+        sources = Counter({each.change.key: len(each.evidence.sources) for each in suggestions})
+        self._most = most
+        self._held: dict[tuple[str, str], list[tuple[int, Change | None]]] = defaultdict(list)
+        for addition in sorted(learned, key=lambda change: sources[change.key]):
+            self._held[addition.action, addition.attribute].append((sources[addition.key], learned[addition]))
+
+    def admit(self, proposal: Proposal) -> tuple[Change, ...]:
+        """Its change, or nothing. In a full list it takes twice the sources to displace the weakest."""
+        change, sources = proposal.changes[0], len(proposal.evidence.sources)
+        held = self._held[change.action, change.attribute]
+        changes = [change]
+        if len(held) >= self._most:
+            weakest, removal = held[0]
+            if removal is None or sources < 2 * weakest:
+                return ()
+            changes.append(removal)
+            del held[0]
+        held.append((sources, None))
+        return tuple(changes)
