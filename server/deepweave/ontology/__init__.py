@@ -1,11 +1,20 @@
 """The mini-ontology as plain immutable objects, to and from OWL."""
 
-from deepweave.ontology.files import builtin_domains, file_triples, load_cues, load_ontology, load_rules
+from deepweave.ontology.files import (
+    OntologyFile,
+    builtin_domains,
+    file_triples,
+    load_cues,
+    load_ontology,
+    load_rules,
+    read_file,
+)
 from deepweave.ontology.lexicon import Hit, Known, Lexicon, Phrases, lexicon_of, split_humps, words_of
 from deepweave.ontology.model import Alias, Attribute, Instance, Ontology, Retired, Rule
 from deepweave.ontology.reading import normalised, parse_ontology
 from deepweave.ontology.rules import parse_rules, rules_renamed
 from deepweave.ontology.terms import PREFIXES
+from deepweave.ontology.updates import sparql_update
 from deepweave.ontology.writing import ontology_rdfxml, ontology_triples, ontology_turtle, value_range
 
 __all__ = [
@@ -17,6 +26,7 @@ __all__ = [
     "Known",
     "Lexicon",
     "Ontology",
+    "OntologyFile",
     "Phrases",
     "Retired",
     "Rule",
@@ -32,7 +42,9 @@ __all__ = [
     "ontology_turtle",
     "parse_ontology",
     "parse_rules",
+    "read_file",
     "rules_renamed",
+    "sparql_update",
     "split_humps",
     "value_range",
     "words_of",

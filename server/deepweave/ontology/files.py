@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from types import MappingProxyType
+from typing import NamedTuple
 from urllib.parse import quote
 
 from pyoxigraph import Triple
@@ -17,12 +18,27 @@ from deepweave.ontology.model import Ontology, Rule
 from deepweave.ontology.reading import read_ontology
 from deepweave.ontology.rules import rules_in
 from deepweave.ontology.syntaxes import parse_graph
-from deepweave.ontology.terms import SKOS, short
+from deepweave.ontology.terms import DW, SKOS, short
+from deepweave.ontology.trees import Description, describe, roots_of
+from deepweave.ontology.writing import ontology_triples
 from deepweave.resources import ONTOLOGY
 
 MAX_FILE_BYTES = 20_000_000
 
 _NOT_DOMAINS = frozenset({"common", "cues", "dw", "records"})
+
+
+class OntologyFile(NamedTuple):
+    ontology: Ontology
+    graph: Graph | None = None  # as the file has it; None for the one that deepweave would write
+
+    @property
+    def states_order(self) -> bool:
+        return not self.graph or any(DW + "position" in said for said in self.graph.statements.values())
+
+    def descriptions(self) -> list[Description]:
+        graph = self.graph or Graph(ontology_triples(self.ontology))
+        return describe(graph, roots_of(graph))
 
 
 @cache
@@ -31,7 +47,7 @@ def builtin_domains() -> tuple[str, ...]:
 
 
 def load_ontology(domain: str | Path) -> Ontology:
-    """A built-in domain by its name, in any letter case, or the domain in a Turtle file."""
+    """A built-in domain by its name, in any letter case, or the domain in a Turtle or RDF/XML file."""
     if isinstance(domain, str) and (name := domain.strip().lower()) in builtin_domains():
         return _builtin(name)
     with _naming(domain):
@@ -42,6 +58,12 @@ def load_ontology(domain: str | Path) -> Ontology:
                 f"no such domain or file; use one of {', '.join(builtin_domains())}, "
                 "or the path of a Turtle file"
             ) from None
+
+
+def read_file(file: str | Path) -> OntologyFile:
+    with _naming(file):
+        graph, prefixes = _read(Path(file))
+        return OntologyFile(read_ontology(graph, prefixes), graph)
 
 
 def file_triples(file: str | Path) -> list[Triple]:

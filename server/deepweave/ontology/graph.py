@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from decimal import Decimal, InvalidOperation
 from difflib import get_close_matches
@@ -14,6 +15,8 @@ from deepweave.ontology.terms import DW, RDF, short
 from deepweave.resources import ONTOLOGY
 
 Term = NamedNode | BlankNode | Literal | Triple
+
+_UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # XML has no way to hold them
 
 
 class Graph:
@@ -40,6 +43,11 @@ class Graph:
 
     def node(self, iri: str) -> Node:
         return Node(self, iri, self.statements.get(NamedNode(iri), {}))
+
+
+def writable(literal: Literal) -> Literal:
+    text, faults = _UNWRITABLE.subn("\ufffd", literal.value)
+    return Literal(text, language=literal.language) if faults else literal
 
 
 def shipped_graph(stem: str) -> Graph:
@@ -74,7 +82,7 @@ class Node(NamedTuple):
         for term in self.terms(predicate):
             if not isinstance(term, Literal):
                 raise self.error(f"{short(predicate)} takes a text in quotes or a number, not {term}")
-            literals.append(term)
+            literals.append(writable(term))
         return literals
 
     def texts(self, predicate: str) -> set[str]:

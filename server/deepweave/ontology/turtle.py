@@ -17,23 +17,25 @@ _STEP = "    "
 _LOCAL_NAME = re.compile(r"[A-Za-zÀ-ÖØ-öø-˿][0-9A-Za-zÀ-ÖØ-öø-˿_-]*")
 _BARE = {
     XSD + "integer": re.compile(r"-?[0-9]+"),
-    XSD + "decimal": re.compile(r"-?[0-9]+\.[0-9]+"),
+    XSD + "decimal": re.compile(r"[0-9]+\.[0-9]+"),  # rdflib fails on a bare negative one in SPARQL
     XSD + "boolean": re.compile("true|false"),
 }
-_UNSEEN = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")  # they would act on a terminal
+_UNSEEN = re.compile(
+    "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\uffff]"
+)  # they would act on a terminal, or break XML
 
 
 def turtle_text(descriptions: Iterable[Description], namespace: str) -> str:
-    writer = TurtleWriter(namespace)
+    writer = TurtleWriter("", namespace)
     body = writer.paragraphs(descriptions)
     return "".join(f"@prefix {prefix}: <{iri}> .\n" for prefix, iri in writer.used()) + "\n" + body
 
 
 class TurtleWriter:
-    """SPARQL reads the same syntax. The empty prefix stands for `namespace`."""
+    """SPARQL reads the same syntax."""
 
-    def __init__(self, namespace: str) -> None:
-        self._prefixes = {iri: prefix for prefix, iri in PREFIXES.items()} | {namespace: ""}
+    def __init__(self, prefix: str, namespace: str) -> None:
+        self._prefixes = {iri: name for name, iri in PREFIXES.items()} | {namespace: prefix}
         self._used: set[str] = set()
 
     def used(self) -> list[tuple[str, str]]:

@@ -7,7 +7,7 @@ from functools import cache
 
 from pyoxigraph import Literal, NamedNode
 
-from deepweave.ontology.graph import Graph, Node, Term, shipped_graph
+from deepweave.ontology.graph import Graph, Node, Term, shipped_graph, writable
 from deepweave.ontology.model import Alias, Instance
 from deepweave.ontology.terms import COMMON, DW, RDFS, SKOS, short
 
@@ -38,14 +38,15 @@ class Words:
         return tuple(Alias(text, language) for language, text in sorted(pairs) if text)
 
     def texts(self, predicate: str) -> tuple[str, ...]:
-        return tuple(sorted({text for node in self._nodes for text in node.texts(predicate) if text}))
+        return tuple(sorted({text for node in self._nodes for text in node.texts(predicate) if text.strip()}))
 
     def patterns(self) -> tuple[str, ...]:
         patterns = self.texts(DW + "pattern")
         for pattern in patterns:
-            if "\b" in pattern:
+            if "\ufffd" in pattern:
                 raise self._nodes[0].error(
-                    f"dw:pattern {pattern!r} holds a backspace; Turtle needs each backslash doubled: \\\\b"
+                    f"dw:pattern {pattern!r} holds a control character; "
+                    "Turtle needs each backslash doubled: \\\\b"
                 )
             try:
                 re.compile(pattern)
@@ -64,9 +65,9 @@ class Words:
                 for term in node.terms(predicate):
                     _add_entry(found, node, term, None)
             self._read_before[key] = tuple(
-                Instance(value, tuple(sorted(spellings - {value, ""})), broader or None)
+                Instance(value, tuple(sorted(filter(str.strip, spellings - {value}))), broader or None)
                 for (value, broader), spellings in sorted(found.items())
-                if value
+                if value.strip()
             )
         return self._read_before[key]
 
@@ -92,7 +93,7 @@ def _word_list(attribute: Node, term: Term) -> Node:
 def _add_entry(found: _Spellings, owner: Node, term: Term, group: str | None) -> None:
     """An entry is a bare value, a value with its spellings, or a group of those under one broader value."""
     if isinstance(term, Literal):
-        found.setdefault((term.value, group or ""), set())
+        found.setdefault((writable(term).value, group or ""), set())
         return
     entry = owner.part(term)
     value = entry.text(_VALUE)

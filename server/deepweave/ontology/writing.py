@@ -9,7 +9,7 @@ from decimal import Decimal
 from pyoxigraph import Literal, NamedNode, Triple
 
 from deepweave.ontology.model import Attribute, Instance, Ontology, Retired
-from deepweave.ontology.syntaxes import rdfxml_text
+from deepweave.ontology.rdfxml import rdfxml_text
 from deepweave.ontology.terms import DCTERMS, DW, FORMAT_VERSION, OWL, RDF, RDFS, REPLACED_BY, SKOS, XSD
 from deepweave.ontology.trees import Description, Statement, Tree, predicates_in, triples_of
 from deepweave.ontology.turtle import turtle_text

@@ -56,9 +56,9 @@ __all__ = [
     "set_pinned",
     "stored_name",
     "term",
-    "write_whole",
     "undone_keys",
     "undone_quads",
     "version_log",
     "word_index",
+    "write_whole",
 ]

@@ -1,13 +1,15 @@
 """Typed changes to an ontology: applying them, finding them between two versions, and logging them."""
 
 from deepweave.evolution.changes.applying import apply
-from deepweave.evolution.changes.breaking import Breakage, breakage
+from deepweave.evolution.changes.breaking import Breakage, breakage, breakages
 from deepweave.evolution.changes.comparing import diff, keeping_terms
 from deepweave.evolution.changes.history import record_version
+from deepweave.evolution.changes.plain import to_plain
 from deepweave.evolution.changes.types import (
     AddAlias,
     AddAttribute,
     AddInstance,
+    AddMarker,
     AddRule,
     AddSpelling,
     Change,
@@ -17,6 +19,7 @@ from deepweave.evolution.changes.types import (
     RemoveAlias,
     RemoveAttribute,
     RemoveInstance,
+    RemoveMarker,
     RemoveRule,
     RemoveSpelling,
     RenameAttribute,
@@ -31,6 +34,7 @@ __all__ = [
     "AddAlias",
     "AddAttribute",
     "AddInstance",
+    "AddMarker",
     "AddRule",
     "AddSpelling",
     "Breakage",
@@ -41,6 +45,7 @@ __all__ = [
     "RemoveAlias",
     "RemoveAttribute",
     "RemoveInstance",
+    "RemoveMarker",
     "RemoveRule",
     "RemoveSpelling",
     "RenameAttribute",
@@ -50,8 +55,10 @@ __all__ = [
     "SetHeader",
     "apply",
     "breakage",
+    "breakages",
     "change_from_dict",
     "diff",
     "keeping_terms",
     "record_version",
+    "to_plain",
 ]

@@ -13,7 +13,16 @@ from deepweave.evolution.changes import types as c
 from deepweave.ontology import Alias, Attribute, Instance, Ontology, Retired, rules_renamed
 
 _REFERENCES = ("unit_of", "exceeds", "follows")
-_WORD_CHANGES = (c.AddAlias, c.RemoveAlias, c.AddInstance, c.RemoveInstance, c.AddSpelling, c.RemoveSpelling)
+_WORD_CHANGES = (
+    c.AddMarker,
+    c.RemoveMarker,
+    c.AddAlias,
+    c.RemoveAlias,
+    c.AddInstance,
+    c.RemoveInstance,
+    c.AddSpelling,
+    c.RemoveSpelling,
+)
 
 
 def apply(ontology: Ontology, changes: Iterable[c.Change]) -> Ontology:
@@ -127,7 +136,7 @@ def _merged(source: Attribute, target: Attribute) -> Attribute:
 
 
 def _reworded(attribute: Attribute, changes: Iterable[c.Change]) -> Attribute:
-    aliases = set(attribute.aliases)
+    aliases, markers = set(attribute.aliases), set(attribute.markers)
     instances = {instance.key: instance for instance in _united(attribute.instances)}
     for change in changes:
         match change:
@@ -135,6 +144,10 @@ def _reworded(attribute: Attribute, changes: Iterable[c.Change]) -> Attribute:
                 aliases.add(Alias(alias.text.strip(), alias.language.lower()))
             case c.RemoveAlias(_, alias):
                 aliases.discard(alias)
+            case c.AddMarker(_, marker):
+                markers.add(marker)
+            case c.RemoveMarker(_, marker):
+                markers.discard(marker)
             case c.AddInstance(_, new) | c.AddSpelling(_, new):
                 instances[new.key] = _joined(instances.get(new.key, new), new)
             case c.RemoveInstance(_, old):
@@ -142,7 +155,12 @@ def _reworded(attribute: Attribute, changes: Iterable[c.Change]) -> Attribute:
             case c.RemoveSpelling(_, old) if known := instances.get(old.key):
                 kept = tuple(spelling for spelling in known.spellings if spelling not in old.spellings)
                 instances[old.key] = replace(known, spellings=kept)
-    return replace(attribute, aliases=_in_order(aliases), instances=_united(instances.values()))
+    return replace(
+        attribute,
+        aliases=_in_order(aliases),
+        instances=_united(instances.values()),
+        markers=tuple(sorted(markers)),
+    )
 
 
 def _in_order(aliases: set[Alias]) -> tuple[Alias, ...]:

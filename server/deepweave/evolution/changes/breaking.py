@@ -2,16 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from deepweave.evolution.changes import types as c
+from deepweave.evolution.changes.applying import apply
 from deepweave.ontology import Attribute, Ontology, value_range
 from deepweave.values import Kind
+
+_TEMPORAL = {Kind.DATE, Kind.TIME, Kind.DURATION}  # one range in OWL, and three datatypes in records
 
 
 class Breakage(NamedTuple):
     data: str | None = None  # how stored records can become wrong or invalid
     queries: str | None = None  # how queries can stop giving their answers
+
+
+def breakages(changes: Iterable[c.Change], before: Ontology) -> Iterator[Breakage]:
+    """For changes in a row, where one may speak of the name that an earlier one gave."""
+    for change in changes:
+        yield breakage(change, before)
+        if isinstance(change, c.RenameAttribute):
+            before = apply(before, [change])
 
 
 def breakage(change: c.Change, before: Ontology) -> Breakage:
@@ -63,6 +75,3 @@ def _of_facet(old: Attribute, facet: str, value: Any, term: str) -> Breakage:
         case "unit_of" | "pick":
             return Breakage(f"records can get another {name}")
     return Breakage()
-
-
-_TEMPORAL = {Kind.DATE, Kind.TIME, Kind.DURATION}  # one range in OWL, and three datatypes in records

@@ -9,7 +9,9 @@ from deepweave.evolution.changes import types as c
 from deepweave.evolution.changes.applying import apply
 from deepweave.ontology import Attribute, Ontology, Retired
 
-_FACETS = [each.name for each in fields(Attribute) if each.name not in ("name", "aliases", "instances")]
+_FACETS = [
+    each.name for each in fields(Attribute) if each.name not in ("name", "aliases", "instances", "markers")
+]
 _HEADER = [each.name for each in fields(Ontology) if each.name not in ("attributes", "retired", "rules")]
 
 
@@ -82,14 +84,16 @@ def _attributes(a: Ontology, b: Ontology) -> Iterator[c.Change]:
             for facet in _FACETS:
                 if getattr(old, facet) != getattr(new, facet):
                     yield c.SetFacet(new.name, facet, getattr(new, facet), getattr(old, facet))
-            yield from _aliases(old, new)
+            yield from _words(old, new)
             yield from _instances(old, new)
 
 
-def _aliases(old: Attribute, new: Attribute) -> Iterator[c.Change]:
+def _words(old: Attribute, new: Attribute) -> Iterator[c.Change]:
     before, after = set(old.aliases), set(new.aliases)
     yield from (c.RemoveAlias(new.name, alias) for alias in old.aliases if alias not in after)
     yield from (c.AddAlias(new.name, alias) for alias in new.aliases if alias not in before)
+    yield from (c.RemoveMarker(new.name, marker) for marker in sorted({*old.markers} - {*new.markers}))
+    yield from (c.AddMarker(new.name, marker) for marker in sorted({*new.markers} - {*old.markers}))
 
 
 def _instances(old: Attribute, new: Attribute) -> Iterator[c.Change]:

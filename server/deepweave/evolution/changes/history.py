@@ -7,9 +7,8 @@ from collections.abc import Collection, Mapping
 
 from pyoxigraph import Quad
 
-from deepweave.evolution.changes.breaking import breakage
+from deepweave.evolution.changes.breaking import breakages
 from deepweave.evolution.changes.comparing import diff
-from deepweave.evolution.changes.types import Change
 from deepweave.ontology import Ontology, normalised
 from deepweave.store import Cause, LoggedChange, Version, Writer, add_version, latest_version
 
@@ -26,16 +25,11 @@ def record_version(
     """Add the next version, remove `old` and add `new`, in one transaction. `evidence` is by change key."""
     ontology, logged = normalised(ontology), []
     if latest := latest_version(writer, ontology.name):
-        logged = [_logged(each, latest.ontology, evidence or {}) for each in diff(latest.ontology, ontology)]
+        changes = diff(latest.ontology, ontology)
+        for change, broken in zip(changes, breakages(changes, latest.ontology), strict=True):
+            data = json.dumps(change.as_dict(), ensure_ascii=False)
+            seen = (evidence or {}).get(change.key)
+            logged.append(
+                LoggedChange(change.action, change.attribute, change.describe(), data, *broken, seen)
+            )
     return add_version(writer, ontology, reason, logged, old, new, cause)
-
-
-def _logged(change: Change, before: Ontology, evidence: Mapping[str, str]) -> LoggedChange:
-    return LoggedChange(
-        change.action,
-        change.attribute,
-        change.describe(),
-        json.dumps(change.as_dict(), ensure_ascii=False),
-        *breakage(change, before),
-        evidence.get(change.key),
-    )

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from deepweave.evolution.changes.plain import from_plain, hints_of, to_plain
-from deepweave.ontology import Alias, Attribute, Instance, Ontology, Retired, Rule, split_humps
+from deepweave.ontology import Alias, Attribute, Instance, Ontology, Retired, Rule, split_humps, words_of
 
 _CONSTRAINTS = ("kind", "required", "many", "identifies", "minimum", "maximum", "unit_of", "exceeds")
 _ACTIONS: dict[str, type[Change]] = {}
@@ -60,6 +60,11 @@ def change_from_dict(data: Mapping[str, Any]) -> Change:
     return change
 
 
+def _folded(*texts: str) -> list[str]:
+    """As the lexicon sees them."""
+    return [" ".join(words_of(text)) or text for text in texts]
+
+
 def _quoted(*texts: str) -> str:
     return ", ".join(json.dumps(text, ensure_ascii=False) for text in texts)
 
@@ -84,7 +89,7 @@ class _OfAlias(_OfAttribute):
         return f"{self.attribute}: {self.action.replace('-', ' ')} {_quoted(self.alias.text)}{language}"
 
     def _identity(self) -> Iterable[object]:
-        return [self.alias.text.casefold()]
+        return _folded(self.alias.text)
 
 
 class AddAlias(_OfAlias):
@@ -107,7 +112,7 @@ class _OfInstance(_OfAttribute):
         return f"{self.attribute}: {self.action.replace('-', ' ')} {value}{under}{spelled}"
 
     def _identity(self) -> Iterable[object]:
-        return map(str.casefold, self.instance.key)
+        return _folded(*self.instance.key)
 
 
 class AddInstance(_OfInstance):
@@ -124,7 +129,7 @@ class _OfSpellings(_OfInstance):
         return f"{self.attribute}: {self.action.replace('-', ' ')} {spellings} of {value}"
 
     def _identity(self) -> Iterable[object]:
-        return map(str.casefold, (*self.instance.key, *self.instance.spellings))
+        return _folded(*self.instance.key, *self.instance.spellings)
 
 
 class AddSpelling(_OfSpellings):
@@ -132,6 +137,26 @@ class AddSpelling(_OfSpellings):
 
 
 class RemoveSpelling(_OfSpellings):
+    pass
+
+
+@dataclass(frozen=True)
+class _OfMarker(_OfAttribute):
+    marker: str
+    _topic = "instances"
+
+    def describe(self) -> str:
+        return f"{self.attribute}: {self.action.replace('-', ' ')} {_quoted(self.marker)}"
+
+    def _identity(self) -> Iterable[object]:
+        return _folded(self.marker)
+
+
+class AddMarker(_OfMarker):
+    pass
+
+
+class RemoveMarker(_OfMarker):
     pass
 
 
