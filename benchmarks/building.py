@@ -12,7 +12,7 @@ from random import Random
 from statistics import mean
 from types import SimpleNamespace
 
-from corpus import labelled_pages, score
+from corpus import labelled_pages, matching, score
 from invented_sites import DOMAINS, SITES, invented_site
 
 from deepweave import extract_pages, make_document
@@ -76,19 +76,15 @@ def built_from(pages: list[Truth]) -> Ontology:
         Sample(
             parse_page(page["document"]),
             page["site"],
-            [_example(page, row) for row in page.get("examples", ())],
+            [example_of(page, row) for row in page.get("examples", ())],
         )
         for page in pages
     ]
     return build_ontology(header_of("built"), samples).ontology
 
 
-def _example(page: Truth, row: dict) -> Example:
-    return Example(page["page"], {name: tuple(score_values(value)) for name, value in row.items()})
-
-
-def score_values(value: str | list[str]) -> list[str]:
-    return value if isinstance(value, list) else [value]
+def example_of(page: Truth, row: dict) -> Example:
+    return Example(page["page"], {name: tuple(matching.as_list(value)) for name, value in row.items()})
 
 
 def measure(ontology: Ontology, pages: list[Truth], fields: list[str], show: bool) -> dict:

@@ -87,8 +87,8 @@ def _worded_kind(values: Sequence[str], called: set[Kind]) -> Kind:
     distinct = list(dict.fromkeys(values))
     words = median(len(value.split()) for value in values)
     repeats = len(distinct) <= 0.5 * len(values)
-    for kind in (Kind.PLACE, Kind.ORGANIZATION, Kind.CHOICE):
-        if kind in called:
+    for kind in (Kind.PLACE, Kind.ORGANIZATION, Kind.PERSON, Kind.CHOICE):
+        if kind in called and words <= 8:
             return kind
     if mean(map(person_likeness, distinct)) > 0.5:
         return Kind.PERSON
@@ -101,7 +101,9 @@ def _worded_kind(values: Sequence[str], called: set[Kind]) -> Kind:
     markers = lexicon_of(stock()).markers
     if mean(bool(markers.among(words_of(value))) for value in distinct) > 0.25:
         return Kind.ORGANIZATION
-    if words <= 1 or (words <= 3 and len(distinct) <= 0.2 * len(values)):
+    # The members of a list come again and again; names keep being new.
+    singles = sum(count == 1 for count in Counter(values).values())
+    if (words <= 1 and (len(values) < 20 or repeats)) or (words <= 3 and singles <= 0.1 * len(values)):
         return Kind.CHOICE
     is_proper = mean(value[0].isupper() and not value[-1].isdigit() for value in distinct) > _MOST
     return Kind.ORGANIZATION if is_proper and words <= 4 else Kind.TEXT

@@ -6,21 +6,24 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from itertools import takewhile
+from statistics import mean
 from typing import NamedTuple
 
 from deepweave.annotation.fragments import _CONJUNCTIONS as CONJUNCTIONS
 from deepweave.annotation.fragments import Fragment
 from deepweave.annotation.table import Table
 from deepweave.evolution.kinds import typed_text
+from deepweave.evolution.stock import measure_of
 from deepweave.ontology import words_of
 from deepweave.pages import Node
 from deepweave.records import Carrier, Cell, cue_phrases
 from deepweave.values import Kind
 
 _LETTERS = r"[^\W\d_][^\W\d_]*[.²³]?(?:[-/'][^\W\d_]+[.²³]?)*"
-_WORDS_BEFORE = re.compile(rf"(?:^|[^\w ] ?|\d )({_LETTERS}(?: {_LETTERS}){{0,2}}) ?$")
+_WORDS_BEFORE = re.compile(rf"(?:^|[^\w ] ?|\d )({_LETTERS}(?: {_LETTERS}){{0,2}}) $")
 _WORDS_AFTER = re.compile(rf"\)?[ +/-]{{0,3}}({_LETTERS}(?: {_LETTERS}){{0,2}})")
 _CAPTION = re.compile(rf"\W*({_LETTERS}(?: {_LETTERS}){{0,3}})(?: ?\(.{{1,10}}\))?\W*")
+_SLIGHT = re.compile(r"(?i:ca|approx|appr|aprox|env|ok)\.?|[~≈<>]")  # goes with any number
 _LABEL_TAGS = ("dt", "th", "label")
 _MOST = 0.6
 _MOST_WORDS = 6
@@ -31,7 +34,8 @@ class Captions(NamedTuple):
     before: str = ""
     after: str = ""  # only of a typed value: its unit, or what it counts
     opening: str = ""  # a label that the column's fragments still hold
-    is_stated: bool = False  # whether a colon or a table's header makes `before` a label beyond doubt
+    is_firm: bool = False  # whether a colon, a header or the markup leaves no doubt that these are labels
+    is_inline: bool = False  # whether the label shares its text with the value
 
 
 class CaptionReader:
@@ -44,17 +48,26 @@ class CaptionReader:
 
     def of(self, fragments: list[Fragment]) -> Captions:
         is_typed = isinstance(fragments[0].piece.form, Kind)
-        after = self._after(fragments) if is_typed else ""
+        tail = _common_tail(fragments) if is_typed else ""
+        tail *= bool(self._is_label(tail) or measure_of(tail))
         if self._is_label(stated := _usual(map(self._stated, fragments))):
-            return Captions(stated, after, is_stated=True)
+            return Captions(stated, tail, is_firm=True)
         if self.is_lead(fragments):
-            return Captions("", after)
+            return Captions("", tail if self._table.lexicon.aliases.exact(tail) or measure_of(tail) else "")
+        before, after = ([self._beside(fragment, step) for fragment in fragments] for step in (-1, 1))
+        if self._is_label(paired := _usual(text * is_paired for text, is_paired in before)):
+            return Captions(paired, tail, is_firm=True)
+        if self._is_label(paired := _usual(text * is_paired for text, is_paired in after)):
+            is_unit = is_typed and not tail and measure_of(paired)
+            return Captions("", paired) if is_unit else Captions(paired, tail, is_firm=True)
         texts = [fragment.piece.text for fragment in fragments]
-        inside = _usual(map(_words_before, fragments)) if len(set(texts)) > 2 else ""
-        beside = _usual(self._beside(fragment, -1) for fragment in fragments)
-        opening = "" if is_typed else _common_opening(texts)
-        before, opening = (next(filter(self._is_label, each), "") for each in ((inside, beside), (opening,)))
-        return Captions(before, after, opening)
+        if len(set(texts)) > 2 and self._is_label(inside := _usual(map(_words_before, fragments))):
+            return Captions(inside, tail, is_inline=True)
+        if not is_typed and self._is_label(opening := _common_opening(texts)):
+            return Captions(opening=opening, is_inline=True)
+        loose = _usual(text for text, _ in before)
+        tail = tail or is_typed * _usual(text for text, _ in after)
+        return Captions(loose * self._is_label(loose), tail)
 
     def is_lead(self, fragments: list[Fragment]) -> bool:
         return 2 * sum(f.cell is self._table.leads.cell(f.record) for f in fragments) > len(fragments)
@@ -64,58 +77,48 @@ class CaptionReader:
         words, lexicon = words_of(text), self._table.lexicon
         if not any(map(str.isalpha, words)) or len(words) > _MOST_WORDS or text in CONJUNCTIONS:
             return False
+        if _SLIGHT.fullmatch(text):
+            return False
         if lexicon.aliases.exact(text) and not lexicon.instances.exact(text):
             return True
         is_value = any(2 * (hit.end - hit.start) > len(words) for hit in lexicon.instances.among(words))
         opened = sum(lead[: len(words)] == words for lead in self._leads)
         return not is_value and 5 * opened <= len(self._leads) - 1 and not self._query >= set(words)
 
-    def _after(self, fragments: list[Fragment]) -> str:
-        """As many words as most of the values are followed by."""
-        tails = [_words_after(fragment).split() for fragment in fragments]
-        inside = (_usual(" ".join(words[:size]) for words in tails) for size in (3, 2, 1))
-        return next(filter(None, inside), "") or _usual(self._beside(fragment, 1) for fragment in fragments)
-
     def _stated(self, fragment: Fragment) -> str:
         cell = fragment.cell
-        if fragment.label or not (fragment.opens or cell.text[: fragment.span[0]].strip() == ""):
-            return fragment.label if fragment.opens else ""
-        if cell.carrier is Carrier.EMBEDDED or not cell.header:
+        skipped = cell.text[fragment.offset : fragment.span[0]].strip()
+        if not (fragment.opens or _SLIGHT.fullmatch(skipped)):
             return ""
+        if fragment.label or not cell.header:
+            return fragment.label
         holder = next((node for node in cell.node.ancestors() if node.tag in ("td", "th")), cell.node)
         return cell.header if self._size(holder) <= 2 else ""
 
-    def _beside(self, fragment: Fragment, step: int) -> str:
-        """The template's text in the cell before or after, if the markup pairs the two."""
+    def _beside(self, fragment: Fragment, step: int) -> tuple[str, bool]:
+        """The template's text in the cell before or after, and whether the markup pairs it with the value."""
         cell, (start, end) = fragment.cell, fragment.span
-        cells, place = self._texts[fragment.record], self._places.get(cell)
-        if place is None or not 0 <= place + step < len(cells):
-            return ""
-        if len(cell.text[:start] if step < 0 else cell.text[end:]) > (4 if step < 0 else 6):
-            return ""
+        cells, place = self._texts[fragment.record], self._places[cell]
+        if not 0 <= place + step < len(cells) or len(cell.text[:start] if step < 0 else cell.text[end:]) > 6:
+            return "", False
         other = cells[place + step]
         if not (caption := self._caption(other)) or (step > 0 and other.text.endswith(":")):
-            return ""
+            return "", False
         holder = _holder(cell, other)
-        rivals = [
-            _holder(*pair).depth
-            for pair in (
-                cells[max(0, at) : at + 2] for at in (place - 2, place + 1) if (at < place) == (step < 0)
-            )
-            if len(pair) == 2 and other in pair and cell not in pair
-        ]
-        if self._size(holder) > _LARGEST_GROUP or any(depth > holder.depth for depth in rivals):
-            return ""
-        group = [each for each in cells if holder.index <= each.node.index < holder.end]
-        opens_with_caption = bool(self._caption(group[0]))
-        alternates = all(bool(self._caption(each)) != opens_with_caption for each in group[1::2])
-        return caption if (opens_with_caption == (step < 0) if alternates else step < 0) else ""
+        beyond = cells[place + 2 * step] if 0 <= place + 2 * step < len(cells) else None
+        if self._size(holder) > _LARGEST_GROUP or (beyond and _holder(other, beyond).depth > holder.depth):
+            return "", False
+        group = [bool(self._caption(each)) for each in cells if holder.index <= each.node.index < holder.end]
+        if len(group) % 2 == 0:
+            firsts, seconds = mean(group[::2]), mean(group[1::2])
+            if abs(firsts - seconds) > 0.5:
+                return (caption, True) if (firsts > seconds) == (step < 0) else ("", False)
+        return caption, step < 0 and _is_term(other)
 
     def _caption(self, cell: Cell) -> str:
-        parent = cell.node.parent
-        is_fixed = self._table.leads.is_template(cell) or (parent is not None and parent.tag in _LABEL_TAGS)
+        is_fixed = self._table.leads.is_template(cell) or _is_term(cell)
         found = _CAPTION.fullmatch(cell.text) if is_fixed and len(cell.text) < 40 else None
-        if not found or (self._table.context.outline.links[cell.node.index] and len(found[1]) > 14):
+        if not found or self._table.context.outline.links[cell.node.index]:
             return ""
         return "" if self._table.lexicon.instances.exact(found[1]) else found[1]
 
@@ -128,6 +131,16 @@ def is_stock_phrase(text: str) -> bool:
     """Whether it is what any site says: "add to cart", "more details"."""
     words = words_of(text[:100])
     return any(2 * (hit.end - hit.start) >= len(words) for hit in cue_phrases().among(words))
+
+
+def _is_term(cell: Cell) -> bool:
+    return cell.node.parent is not None and cell.node.parent.tag in _LABEL_TAGS
+
+
+def _common_tail(fragments: list[Fragment]) -> str:
+    """As many words as most of the values are followed by."""
+    tails = [_words_after(fragment).split() for fragment in fragments]
+    return next(filter(None, (_usual(" ".join(words[:size]) for words in tails) for size in (3, 2, 1))), "")
 
 
 def _common_opening(texts: list[str]) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
-from statistics import mean
+from statistics import mean, median
 
 from deepweave.annotation import Analysis
 from deepweave.annotation.columns import Column, build_columns
@@ -16,6 +16,7 @@ from deepweave.annotation.table import Table, hints_for
 from deepweave.evolution.building.captions import CaptionReader, Captions
 from deepweave.evolution.building.profiles import Profile
 from deepweave.evolution.kinds import kind_of
+from deepweave.evolution.stock import measure_of
 from deepweave.records import Carrier
 from deepweave.values import Kind
 
@@ -26,7 +27,7 @@ _MOST_CAPTIONED = 24
 @dataclass(eq=False)
 class SiteColumn:
     source: str
-    records: int  # on its page
+    table: Table
     column: Column
     captions: Captions
     is_lead: bool
@@ -45,8 +46,18 @@ class SiteColumn:
         return [f"{text} {self.captions.after}".strip() for text in self.texts] if is_number else self.texts
 
     @property
+    def records(self) -> int:
+        return len(self.table.records)
+
+    @property
     def label(self) -> str:
         return self.captions.before or self.captions.opening
+
+    @property
+    def noun(self) -> str:
+        """What its numbers count."""
+        after = self.captions.after
+        return after if self.column.form is Kind.DECIMAL and not measure_of(after) else ""
 
     @property
     def coverage(self) -> float:
@@ -69,6 +80,13 @@ class SiteColumn:
         """The share of its cells' text that it covers."""
         return mean(len(f.piece.text) / len(f.cell.text) for f in self.column.sample)
 
+    @cached_property
+    def size(self) -> float:
+        """The median of its numbers, or 0."""
+        kind = Kind.MONEY if self.column.form is Kind.MONEY else Kind.DECIMAL
+        readings = self.column.read(kind).values() if self.column.form is kind else ()
+        return median([float(reading.value) for reading in readings if reading] or [0])
+
     def share_named(self, attribute: str) -> float:
         return self.named[attribute] / len(self.texts)
 
@@ -83,9 +101,13 @@ class Sheet:
     """The columns of one page."""
 
     source: str
-    records: int
+    table: Table
     columns: list[SiteColumn]
     named: dict[str, set[int]] = field(default_factory=dict)  # the records that have each attribute
+
+    @property
+    def records(self) -> int:
+        return len(self.table.records)
 
 
 def sheet_of(analysis: Analysis, source: str) -> Sheet | None:
@@ -93,7 +115,7 @@ def sheet_of(analysis: Analysis, source: str) -> Sheet | None:
     if table is None:
         return None
     named: dict[object, list[str]] = defaultdict(list)
-    sheet = Sheet(source, len(table.records), [])
+    sheet = Sheet(source, table, [])
     for number, namings in enumerate(analysis.namings):
         for option, _, confidence in namings:
             if confidence >= _SURE:
@@ -104,9 +126,7 @@ def sheet_of(analysis: Analysis, source: str) -> Sheet | None:
         fragments = list(column.by_record.values())
         names = Counter(name for fragment in fragments for name in named.get(_place(fragment), ()))
         found = captions.of(fragments[:_MOST_CAPTIONED])
-        sheet.columns.append(
-            SiteColumn(source, sheet.records, column, found, captions.is_lead(fragments), names)
-        )
+        sheet.columns.append(SiteColumn(source, table, column, found, captions.is_lead(fragments), names))
     return sheet
 
 
@@ -125,5 +145,6 @@ def _columns(table: Table) -> list[Column]:
     return [
         column
         for column in whole.values()
-        if (cell := column.fragments[0].cell).carrier is Carrier.TEXT and not cell.node.hidden
+        if all(fragment.cell.carrier is Carrier.TEXT for fragment in column.fragments)
+        and not column.fragments[0].cell.node.hidden
     ]

@@ -2,27 +2,24 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, zip_longest
 from statistics import mean
 
 from deepweave.evolution.building.captions import is_stock_phrase
 from deepweave.evolution.building.columns import Sheet
 from deepweave.evolution.building.drafts import DERIVED, Draft, Origin
-from deepweave.evolution.building.likeness import label_words
+from deepweave.evolution.building.instances import instances_of
+from deepweave.evolution.building.likeness import label_words, name_likeness, names_of
+from deepweave.evolution.building.patterns import patterns_of
 from deepweave.evolution.building.profiles import Words
 from deepweave.evolution.kinds import NUMBERS, WORDS, kind_of, typed_text
 from deepweave.evolution.naming import free_name
 from deepweave.evolution.stock import measure_of, stock
-from deepweave.ontology import Alias, Attribute, Instance, Phrases, words_of
-from deepweave.values import Kind, split_people
+from deepweave.ontology import Alias, Attribute, words_of
+from deepweave.values import Kind
 
-MOST_INSTANCES = 300
-_LISTED = (Kind.PERSON, Kind.ORGANIZATION, Kind.PLACE, Kind.CHOICE)
-_LONGEST_INSTANCE = 60
 _SOUGHT = 0.35  # from here on, annotation names an attribute without a label
 _ON_A_CLUE = 0.25
 
@@ -37,7 +34,10 @@ def compile_attributes(drafts: list[Draft], sheets: list[Sheet]) -> tuple[Attrib
         replace(
             draft.given,
             aliases=aliases[draft],
-            instances=_instances(draft, drafts),
+            instances=instances_of(draft, drafts),
+            many=draft.given.many or draft.given.kind is Kind.PERSON,
+            markers=draft.given.markers or _markers(draft.given.kind),
+            patterns=(*draft.given.patterns, *patterns_of(draft, sheets)),
             probability=_probability(draft, sheets, has_examples),
             exceeds=draft.given.exceeds if draft.given.exceeds in names else None,
             follows=draft.given.follows if draft.given.follows in names else None,
@@ -45,6 +45,12 @@ def compile_attributes(drafts: list[Draft], sheets: list[Sheet]) -> tuple[Attrib
         for draft in drafts
     ]
     return tuple(_with_units(attributes))
+
+
+def _markers(kind: Kind) -> tuple[str, ...]:
+    return tuple(
+        marker for stocked in stock().attributes if stocked.kind is kind for marker in stocked.markers
+    )
 
 
 def _settle_kind(draft: Draft) -> None:
@@ -61,19 +67,27 @@ def _settle_kind(draft: Draft) -> None:
             measures = Counter(measure.name for found in typed if (measure := measure_of(found.after)))
             units = [stock().by_name[name].units for name, _ in measures.most_common(1)]
             given = replace(given, units=units[0]) if units else replace(given, kind=Kind.DECIMAL)
-    draft.given = replace(given, many=given.many or given.kind is Kind.PERSON)
+    draft.given = given
 
 
 def labels_of(draft: Draft) -> Iterator[str]:
-    units = Phrases((text, True) for unit in draft.given.units for text in (unit.value, *unit.spellings))
-    for column in draft.columns:
-        if len(column.texts) < min(3, column.records):
-            continue
-        is_sure = column.captions.is_stated or draft.given.kind is not Kind.NAME
-        after = column.captions.after if column.column.form is Kind.DECIMAL else ""
-        for label in (column.label if is_sure else "", "" if units.find(after) else after):
-            if label and label_words(label) not in draft.lost_labels and not is_stock_phrase(label):
-                yield label
+    """A label for each column that has one, if there is reason to trust it."""
+    kind, names = draft.given.kind, names_of(draft.given)
+    found = [
+        (column, label)
+        for column in draft.columns
+        for label in (column.label, column.noun)
+        if len(column.texts) >= min(3, column.records) and label and not is_stock_phrase(label)
+    ]
+    sources = Counter(words for _, words in {(column.source, label_words(label)) for column, label in found})
+    for column, label in found:
+        words = label_words(label)
+        is_needed = kind in (Kind.INTEGER, Kind.DECIMAL) or (kind in WORDS and column.captions.is_inline)
+        is_plausible = is_needed or sources[words] > 1 or name_likeness(words, names) > 0.5
+        if words not in draft.lost_labels and (
+            column.captions.is_firm or (is_plausible and kind is not Kind.NAME)
+        ):
+            yield label
 
 
 def _aliases(drafts: list[Draft]) -> dict[Draft, tuple[Alias, ...]]:
@@ -97,54 +111,16 @@ def _aliases(drafts: list[Draft]) -> dict[Draft, tuple[Alias, ...]]:
     return {draft: tuple(sorted(own, key=lambda a: (a.language, a.text))) for draft, own in aliases.items()}
 
 
-def _values(texts: Iterable[str], kind: Kind) -> list[str]:
-    """The most frequent first."""
-    parts = (part for text in texts for part in (split_people(text) if kind is Kind.PERSON else [text]))
-    return [
-        value
-        for value, _ in Counter(parts).most_common()
-        if len(value) <= _LONGEST_INSTANCE and any(map(str.isalpha, value)) and not is_stock_phrase(value)
-    ]
-
-
-def _instances(draft: Draft, drafts: list[Draft]) -> tuple[Instance, ...]:
-    given = draft.given
-    if given.kind not in _LISTED or (draft.origin is Origin.STOCK and given.instances):
-        return given.instances
-    by_source: dict[str, list[str]] = defaultdict(list)
-    for column in draft.columns:
-        by_source[column.source] += column.texts
-    in_turn = zip_longest(*(_values(texts, given.kind) for texts in by_source.values()))
-    known = {words_of(text) for instance in given.instances for text in (instance.value, *instance.spellings)}
-    seeds = _values(draft.values, given.kind)
-    found: dict[Words, str] = {}
-    for value in chain(seeds, filter(None, chain.from_iterable(in_turn))):
-        if (words := words_of(value)) not in known and len(found) < MOST_INSTANCES:
-            found.setdefault(words, value)
-    if given.kind is Kind.CHOICE:
-        # "Oak, oiled" is the member "Oak" and a remark.
-        parts = {*known, *found}
-        found = {
-            words: value
-            for words, value in found.items()
-            if value in seeds or not _holds_member(value, parts)
-        }
-    instances = (*given.instances, *map(Instance, found.values()))
-    return tuple(sorted(instances, key=lambda instance: (instance.value, instance.broader or "")))
-
-
-def _holds_member(value: str, members: set[Words]) -> bool:
-    parts = re.split(r"[,;/(|]| [-–+&] ", value)
-    return len(parts) > 1 and any(words_of(part) in members for part in parts)
+def records_with(draft: Draft, sheet: Sheet) -> set[int]:
+    matched = (column.column.by_record for column in draft.columns if column.table is sheet.table)
+    return sheet.named.get(draft.name, set()).union(*matched)
 
 
 def share_of_records(draft: Draft, sheets: list[Sheet]) -> dict[str, float]:
     """By source, the share of records that have it."""
-    columns = set(draft.columns)
     shares: dict[str, list[float]] = defaultdict(list)
     for sheet in sheets:
-        matched = (column.column.by_record for column in sheet.columns if column in columns)
-        shares[sheet.source].append(len(sheet.named.get(draft.name, set()).union(*matched)) / sheet.records)
+        shares[sheet.source].append(len(records_with(draft, sheet)) / sheet.records)
     return {source: mean(each) for source, each in shares.items()}
 
 

@@ -11,7 +11,7 @@ from deepweave.evolution.building.captions import is_stock_phrase
 from deepweave.evolution.building.columns import Sheet, SiteColumn
 from deepweave.evolution.building.compiling import share_of_records
 from deepweave.evolution.building.drafts import DERIVED, Draft, Origin
-from deepweave.evolution.building.likeness import ENOUGH, Reference, label_words
+from deepweave.evolution.building.likeness import ENOUGH, Reference, label_words, names_of
 from deepweave.evolution.building.merging import join_form_field
 from deepweave.evolution.kinds import NUMBERS, WORDS
 from deepweave.evolution.naming import attribute_name, free_name
@@ -42,9 +42,14 @@ def least_sources(sheets: list[Sheet]) -> int:
 
 def discover(sheets: list[Sheet], drafts: list[Draft]) -> list[Draft]:
     taken = {column: draft for draft in drafts for column in draft.columns}
-    pages = {column: sheet for sheet in sheets for column in _free_columns(sheet, taken)}
+    pages = {
+        column: sheet
+        for sheet in sheets
+        for column in _free_columns(sheet, taken)
+        if _is_news(column, drafts)
+    }
     found: list[Draft] = []
-    for column in sorted(pages, key=lambda c: (not c.captions.is_stated, not _caption(c), -c.coverage)):
+    for column in sorted(pages, key=lambda c: (not c.captions.is_firm, not _caption(c), -c.coverage)):
         apart = [
             d for d in found if not any(pages[c] is pages[column] and c.meets(column) for c in d.columns)
         ]
@@ -54,8 +59,7 @@ def discover(sheets: list[Sheet], drafts: list[Draft]) -> list[Draft]:
             best.columns.append(column)
         else:
             found.append(Draft(Attribute("", column.kind), Origin.PAGES, is_kind_open=True, columns=[column]))
-    least = least_sources(sheets)
-    kept = [draft for draft in found if len(draft.sources) >= least and _is_telling(draft, least)]
+    kept = [draft for draft in found if _is_telling(draft) and is_shown(draft, drafts, sheets)]
     kept.sort(key=lambda draft: -sum(column.coverage for column in draft.columns))
     names = {draft.name for draft in drafts}
     new = [draft for draft in kept if not join_form_field(draft, drafts)][:_MOST_NEW]
@@ -63,6 +67,16 @@ def discover(sheets: list[Sheet], drafts: list[Draft]) -> list[Draft]:
         _name(draft, names)
         names.add(draft.name)
     return new
+
+
+def _is_news(column: SiteColumn, drafts: list[Draft]) -> bool:
+    """Not a second value of a known attribute."""
+    label = label_words(_caption(column))
+    return not any(
+        (label in names_of(draft.given) and _are_akin(draft.given.kind, column.kind) and draft.columns)
+        or (draft.given.kind is column.kind and column.kind in (Kind.ISBN, Kind.VIN))
+        for draft in drafts
+    )
 
 
 def _are_akin(first: Kind, second: Kind) -> bool:
@@ -76,10 +90,8 @@ def _score(draft: Draft, column: SiteColumn) -> float:
 
 
 def _caption(column: SiteColumn) -> str:
-    after = column.captions.after if column.kind in NUMBERS and not measure_of(column.captions.after) else ""
-    if column.captions.is_stated or not after:
-        return "" if is_stock_phrase(column.label) else column.label
-    return after
+    label = column.label if column.captions.is_firm or not column.noun else column.noun
+    return "" if is_stock_phrase(label) else label
 
 
 def _free_columns(sheet: Sheet, taken: dict[SiteColumn, Draft]) -> list[SiteColumn]:
@@ -98,17 +110,17 @@ def _free_columns(sheet: Sheet, taken: dict[SiteColumn, Draft]) -> list[SiteColu
 
 
 def _may_stand_alone(column: SiteColumn) -> bool:
-    form, texts, is_stated = column.column.form, column.texts, column.captions.is_stated
-    if column.coverage < _LEAST_COVERAGE or (not is_stated and len(set(texts)) < 2):
+    form, texts, is_firm = column.column.form, column.texts, column.captions.is_firm
+    if column.coverage < _LEAST_COVERAGE or (not is_firm and len(set(texts)) < 2):
         return False
     if 2 * sum(map(is_stock_phrase, texts)) > len(texts) or _counts_records(column):
         return False
     if isinstance(form, Kind):
-        is_explained = is_stated or column.captions.after or column.fill > 0.6 or form is not Kind.DECIMAL
+        is_explained = is_firm or column.captions.after or column.fill > 0.6 or form is not Kind.DECIMAL
         return column.kind not in WORDS - {Kind.CODE} and column.fill > 0.04 and bool(is_explained)
     is_divided = mean(any(mark in text for mark in _SEPARATORS) for text in texts) > 0.6
     is_part = form == RUN and column.fill < 0.2 and column.column.width / column.fill > 150
-    return form in (WHOLE, RUN) and column.kind in WORDS and not is_part and (is_stated or not is_divided)
+    return form in (WHOLE, RUN) and column.kind in WORDS and not is_part and (is_firm or not is_divided)
 
 
 def _counts_records(column: SiteColumn) -> bool:
@@ -120,7 +132,7 @@ def _counts_records(column: SiteColumn) -> bool:
     return len({int(f.piece.text.rstrip(".")) - f.record for f in fragments}) == 1
 
 
-def _is_telling(draft: Draft, least: int) -> bool:
+def _is_telling(draft: Draft) -> bool:
     """Whether its values vary, and annotation has something to find it by."""
     columns = draft.columns
     if len({text for column in columns for text in column.texts}) < 2:
@@ -142,7 +154,9 @@ def _name(draft: Draft, taken: set[str]) -> None:
     )
     name = free_name(attribute_name(label), taken)
     aliases = (Alias(label),) if label_words(label) != label_words(name) and labels else ()
-    draft.given = replace(draft.given, name=name, aliases=aliases, many=kind is Kind.PERSON)
+    draft.given = replace(
+        draft.given, name=name, aliases=aliases, many=mean(c.profile.listed[0] for c in columns) > 0.25
+    )
     draft.values = list(columns[0].shown)
 
 
@@ -150,17 +164,36 @@ def is_shown(draft: Draft, drafts: list[Draft], sheets: list[Sheet]) -> bool:
     """Whether pages show an attribute that nobody asked for, and show it to be none that somebody did."""
     if draft.origin < Origin.STOCK or draft.given.kind in DERIVED:
         return True
-    shares = share_of_records(draft, sheets)
-    least = 1 if draft.origin is Origin.STOCK and draft.given.kind is Kind.MONEY else least_sources(sheets)
-    if sum(share > 0.15 for share in shares.values()) < least:
-        return False
+    kind = draft.given.kind
+    if kind is Kind.NAME:
+        return 2 * len(draft.sources) >= len({sheet.source for sheet in sheets}) > 0
+    sources = sum(share > 0.15 for share in share_of_records(draft, sheets).values())
     rivals = [
-        other for other in drafts if other.origin is Origin.EXAMPLES and other.given.kind is draft.given.kind
+        other
+        for other in drafts
+        if other.origin is Origin.EXAMPLES and _could_pass_for(kind, other.given.kind)
     ]
-    return not rivals or any(_stands_beside(draft, rivals, sheet) for sheet in sheets)
+    if not rivals:
+        return sources >= (
+            1 if draft.origin is Origin.STOCK and kind is Kind.MONEY else least_sources(sheets)
+        )
+    # Even one site's is worth having, if that keeps its values from passing for another attribute's.
+    is_labelled = any(column.captions.is_firm or column.noun for column in draft.columns)
+    least = 1 if is_labelled or draft.origin is Origin.STOCK else least_sources(sheets)
+    return sources >= least and any(_stands_beside(draft, rivals, sheet) for sheet in sheets)
+
+
+def _could_pass_for(kind: Kind, other: Kind) -> bool:
+    families = (NUMBERS, {Kind.DATE, Kind.YEAR})
+    is_listed = kind in (Kind.CHOICE, Kind.TEXT)  # and so is named only on a clue of its own
+    return not is_listed and (kind is other or any({kind, other} <= family for family in families))
 
 
 def _stands_beside(draft: Draft, rivals: list[Draft], sheet: Sheet) -> bool:
-    own = [column for column in draft.columns if column in sheet.columns]
-    theirs = [column for rival in rivals for column in rival.columns if column in sheet.columns]
-    return any(column.meets(other) for column in own for other in theirs)
+    own = [column for column in draft.columns if column.table is sheet.table]
+    theirs = (
+        column
+        for column in sheet.columns
+        if column not in own and any(column in r.columns or column.share_named(r.name) > 0.5 for r in rivals)
+    )
+    return any(column.meets(other) for other in theirs for column in own)

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from decimal import Decimal
 from functools import lru_cache
-from math import sqrt
-from statistics import mean, median
+from math import log, sqrt
+from statistics import mean
 
-from deepweave.annotation.cutting import KNOWN, MATCH, RUN, SEQUEL, WHOLE
+from deepweave.annotation.cutting import KNOWN, RUN, SEQUEL, WHOLE
 from deepweave.evolution.building.columns import SiteColumn
-from deepweave.evolution.building.drafts import Draft
+from deepweave.evolution.building.drafts import Draft, Origin
 from deepweave.evolution.building.profiles import Profile, Words
 from deepweave.evolution.kinds import NUMBERS, WORDS
 from deepweave.evolution.stock import measure_of
@@ -18,6 +17,7 @@ from deepweave.ontology import Attribute, split_humps, words_of
 from deepweave.values import Kind
 
 ENOUGH = 3.0
+NAMED = 1.5  # for being what annotation took the column for
 _UNFIT = -10.0
 _BARE = (Kind.MONEY, Kind.RATING, Kind.YEAR, Kind.DATE, Kind.CODE, *NUMBERS)  # what a bare number can be
 
@@ -57,6 +57,7 @@ class Reference:
 
     def __init__(self, draft: Draft, source: str) -> None:
         self.attribute = given = draft.given
+        self._is_asked_for = draft.origin < Origin.STOCK
         others = [column for column in draft.columns if column.source != source or column.given]
         self.own_names = names_of(given)
         learned = {label_words(text) for column in others for text in (column.label, column.captions.after)}
@@ -68,7 +69,7 @@ class Reference:
         seeds = [Profile.of(draft.values)] if draft.values else []
         self._profile = Profile.joined([*seeds, *(column.profile for column in others)])
         self._profile.values.update(words_of(t) for i in given.instances for t in (i.value, *i.spellings))
-        self._sizes = [size for column in others if (size := _size(column))] if given.kind in NUMBERS else []
+        self._sizes = [column.size for column in others if column.size > 0]
         self._units = {unit.value for unit in given.units}
 
     def score(self, column: SiteColumn) -> float:
@@ -79,16 +80,19 @@ class Reference:
         named = column.share_named(self.attribute.name)
         points = 4 * self._called(column)
         markup = (column.markup,)
-        points += 1.5 * (column.markup in self._markup or markup in self.names)
+        points += (1.5 if kind in WORDS | NUMBERS else 0.5) * (
+            column.markup in self._markup or markup in self.names
+        )
         if kind is Kind.NAME:
-            return 4 * named
+            return 4 * named * (2 * len(set(column.texts)) > len(column.texts) or self._is_asked_for)
         if kind in NUMBERS:
-            return points + 1.5 * named + self._as_number(column)
+            return points + NAMED * named + self._as_number(column)
         if kind not in WORDS:
-            return points + 3.5 * named - 1.5 * (form is not kind and not named)
-        if form in (KNOWN, SEQUEL, MATCH):
-            return 3.2 * named + min(points, 0.2)
-        return points + named + self._as_words(column)
+            fits = form is kind or column.kind is kind
+            return points + NAMED * named + 2 * (fits or named > 0.5) + 0.5 * self._size_likeness(column)
+        if form in (KNOWN, SEQUEL):
+            return ENOUGH * (named > 0.5)  # a last resort: the text around it may be the whole value
+        return points + NAMED * named / 2 + self._as_words(column)
 
     def _called(self, column: SiteColumn) -> float:
         return max(
@@ -102,19 +106,25 @@ class Reference:
         points = 0.0
         if measure := measure_of(column.captions.after):
             points += 2.5 if self._units & {unit.value for unit in measure.units} else -3
-        if self._sizes and (size := _size(column)):
-            points += 1 if min(self._sizes) / 3 <= size <= max(self._sizes) * 3 else -2
-        return points + 0.6 * (len(set(column.texts)) > 1)
+        return points + self._size_likeness(column) + 0.6 * (len(set(column.texts)) > 1)
+
+    def _size_likeness(self, column: SiteColumn) -> float:
+        """From 1.2 for numbers of the usual size down to -2 for ones that are far off."""
+        if not (self._sizes and column.size > 0):
+            return 0.0
+        return max(-2.0, 1.2 - min(abs(log(column.size / size)) for size in self._sizes))
 
     def _as_words(self, column: SiteColumn) -> float:
         ours, theirs = column.profile, self._profile
         shared = ours.share_of_values_in(theirs)
-        points = max(4.5 * sqrt(shared), 3.5 * ours.share_with_words_in(theirs))
-        points -= 3 * (column.is_lead and shared < 0.5) + 0.3 * (column.column.form == RUN)
+        points = max(5.2 * sqrt(shared), 3.5 * ours.share_with_words_in(theirs))
+        points -= 2.5 * (len(column.texts) < 3 and column.coverage < 0.3 and not column.captions.is_firm)
+        points -= 3 * (column.is_lead and shared < 0.4) + 0.8 * (column.column.form == RUN)
         if theirs.widths:
             points += 2.5 * ours.shape_likeness(theirs) - min(3.0, 1.5 * (ours.width_ratio(theirs) - 1))
             personal, usual = ours.personal[0], mean(theirs.personal)
             points += 1.2 * (min(personal, usual) > 0.5) - 1.5 * (abs(personal - usual) > 0.55)
+            points -= 1.5 * abs(ours.listed[0] - mean(theirs.listed))
         if len(ours.values) == 1 and len(column.texts) > 2 and not shared:
             points -= 1
         return points
@@ -128,9 +138,3 @@ def _could_be(column: SiteColumn, kind: Kind) -> bool:
         return form is kind or {form, kind} in ({Kind.DATE, Kind.YEAR}, {Kind.TIME, Kind.DURATION})
     is_typed = all(fragment.piece.is_typed for fragment in column.column.sample)
     return kind in WORDS and not (is_typed and form in (WHOLE, RUN) and kind is not Kind.NAME)
-
-
-def _size(column: SiteColumn) -> Decimal | None:
-    readings = column.column.read(Kind.DECIMAL).values()
-    numbers = [Decimal(r.value) for r in readings if r and not isinstance(r.value, str)]
-    return median(numbers) if numbers else None

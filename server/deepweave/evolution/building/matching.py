@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from functools import cache
+from typing import NamedTuple
 
 from deepweave.evolution.building.columns import Sheet, SiteColumn
 from deepweave.evolution.building.drafts import Draft
-from deepweave.evolution.building.likeness import ENOUGH, Reference, label_words
+from deepweave.evolution.building.likeness import ENOUGH, NAMED, Reference, label_words
 from deepweave.evolution.building.profiles import Words
 from deepweave.values import Kind
 
 _PASSES = 2  # what one site teaches reaches the next one in the following pass
 _GIVEN = 100.0
-_CLEAR_LEAD = 0.75
+_CLEAR_LEAD = 0.5
 _ANOTHERS_LABEL = 3.0
 
 
@@ -40,7 +41,7 @@ def _labels_beside(columns: list[SiteColumn], sheet: Sheet) -> set[Words]:
     beside = (
         other
         for other in sheet.columns
-        if other.captions.is_stated
+        if other.captions.is_firm
         and isinstance(other.column.form, Kind) == isinstance(columns[0].column.form, Kind)
         and other.meets(columns[0])
         and other.profile.share_of_values_in(columns[0].profile) < 0.5
@@ -48,13 +49,21 @@ def _labels_beside(columns: list[SiteColumn], sheet: Sheet) -> set[Words]:
     return {label_words(other.label) for other in beside} - own
 
 
+class _Claim(NamedTuple):
+    score: float
+    column: SiteColumn
+    draft: Draft
+
+
 def _match_sheet(sheet: Sheet, references: dict[Draft, Reference]) -> dict[Draft, list[SiteColumn]]:
-    best = [found for column in sheet.columns if (found := _best(column, references))]
+    claims = [claim for column in sheet.columns if (claim := _claim(column, references))]
     matched: dict[Draft, list[SiteColumn]] = defaultdict(list)
     taken: list[SiteColumn] = []
-    for _, column, draft in sorted(best, key=lambda found: -found[0]):
+    for claim in sorted(claims, key=lambda claim: -claim.score - claim.column.coverage):
+        score, column, draft = claim
         is_second = any(column.meets(other) for other in matched.get(draft, ()))
-        if is_second and not (column.given or (draft.given.many and column.share_named(draft.name) > 0.5)):
+        continues = draft.given.many and column.share_named(draft.name) > 0.5 and not column.label
+        if score < ENOUGH or (is_second and not (column.given or continues)) or _is_doubtful(claim, claims):
             continue
         if draft.given.kind is Kind.NAME:  # it may hold other values
             matched[draft].append(column)
@@ -64,22 +73,31 @@ def _match_sheet(sheet: Sheet, references: dict[Draft, Reference]) -> dict[Draft
     return matched
 
 
-def _best(column: SiteColumn, references: dict[Draft, Reference]) -> tuple[float, SiteColumn, Draft] | None:
-    """The attribute that fits a column well, and clearly better than any other."""
+def _is_doubtful(claim: _Claim, claims: list[_Claim]) -> bool:
+    """Whether only annotation's guess puts a column with an unknown label before another."""
+    score, column, draft = claim
+    return not column.given and any(
+        rival.draft is draft
+        and column.label not in ("", rival.column.label)
+        and not rival.column.column.overlaps(column.column)
+        and rival.column.meets(column)
+        and rival.score > score - _CLEAR_LEAD - NAMED * column.share_named(draft.name)
+        and rival.score < score + _CLEAR_LEAD
+        for rival in claims
+    )
+
+
+def _claim(column: SiteColumn, references: dict[Draft, Reference]) -> _Claim | None:
+    """The attribute that fits a column clearly better than any other."""
     if column.given:
-        return next(((_GIVEN, column, draft) for draft in references if draft.name == column.given), None)
+        return next(_Claim(_GIVEN, column, draft) for draft in references if draft.name == column.given)
     label = label_words(column.label)
     scores = {draft: reference.score(column) for draft, reference in references.items()}
     owners = [draft for draft, known in references.items() if label in known.names and scores[draft] > 0]
-    ranked = sorted(
-        (
-            (score - _ANOTHERS_LABEL * bool(owners and draft not in owners), draft)
-            for draft, score in scores.items()
-        ),
-        key=lambda pair: -pair[0],
+    for draft in scores.keys() - owners if owners else ():
+        scores[draft] -= _ANOTHERS_LABEL
+    best = max(scores, key=scores.__getitem__)
+    rivals = [score for draft, score in scores.items() if draft is not best and draft.origin <= best.origin]
+    return (
+        _Claim(scores[best], column, best) if scores[best] - max(rivals, default=0) >= _CLEAR_LEAD else None
     )
-    (score, draft), *others = ranked
-    rivals = [other for other, rival in others if rival.origin <= draft.origin]
-    if score < ENOUGH or (rivals and score - rivals[0] < _CLEAR_LEAD):
-        return None
-    return score + column.coverage, column, draft

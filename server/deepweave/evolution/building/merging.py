@@ -12,6 +12,8 @@ from deepweave.evolution.stock import stock, stock_called
 from deepweave.ontology import Alias, Attribute, words_of
 from deepweave.values import Kind
 
+_PRICE = "price"
+
 
 def with_forms(drafts: list[Draft], fields: Sequence[Attribute]) -> list[Draft]:
     """A form's field is a draft of its own, unless its name or options show it to be an example's."""
@@ -61,15 +63,32 @@ def with_stock(drafts: list[Draft]) -> list[Draft]:
         if found := next((a for a in _stock_for(draft) if a.name not in renamed), None):
             renamed[found.name] = draft.name
             _adopt(draft, found)
+    amounts = [d for d in drafts if d.given.kind is Kind.MONEY and d.name not in renamed.values()]
+    main = max((d for d in amounts if d.origin is Origin.EXAMPLES), key=lambda d: len(d.values), default=None)
+    if main and _PRICE not in renamed:  # a rent or a fare is announced as a price is
+        renamed[_PRICE] = main.name
+        main.given = _with_words(main.given, stock().by_name[_PRICE])
     taken = renamed.keys() | {draft.name for draft in drafts}
-    rest = [a for a in stock().attributes if a.name not in taken and a.kind is not Kind.QUANTITY]
+    rest = [a for a in stock().attributes if a.name not in taken and a.probability]
     drafts = [*drafts, *(Draft(attribute, Origin.STOCK) for attribute in rest)]
     for draft in drafts:
         own = draft.given
         exceeds, follows = (name and renamed.get(name, name) for name in (own.exceeds, own.follows))
         unit_of = None if own.name == renamed.get("currency", "currency") else own.unit_of
         draft.given = replace(own, exceeds=exceeds, follows=follows, unit_of=unit_of)
+    _join_ends(drafts)
     return drafts
+
+
+def _join_ends(drafts: list[Draft]) -> None:
+    """An origin and a destination are the first and the last of a record's places."""
+    called = {
+        a.name: draft for draft in drafts for a in stock_called(draft.name) if a.kind is draft.given.kind
+    }
+    for name, draft in called.items():
+        end = stock().by_name[name]
+        if end.pick == "last" and (start := called.get(end.follows or "")):
+            draft.given = replace(draft.given, follows=start.name, pick=end.pick)
 
 
 def _stock_for(draft: Draft) -> list[Attribute]:
@@ -77,7 +96,7 @@ def _stock_for(draft: Draft) -> list[Attribute]:
     if kind is Kind.NAME:
         return [attribute for attribute in stock().attributes if attribute.kind is kind]
     is_untyped = draft.origin is Origin.FORMS and kind in (Kind.TEXT, Kind.CHOICE)
-    called = [attribute for attribute in stock_called(draft.name) if attribute.kind is not Kind.QUANTITY]
+    called = [attribute for attribute in stock_called(draft.name) if attribute.probability]
     return [attribute for attribute in called if is_untyped or _could_be(kind, attribute.kind)]
 
 

@@ -44,11 +44,12 @@ def _shape(text: str) -> str:
 
 @dataclass
 class Profile:
-    values: set[Words] = field(default_factory=set)
+    values: Counter[Words] = field(default_factory=Counter)  # in how many columns
     words: set[str] = field(default_factory=set)
     shapes: Counter[str] = field(default_factory=Counter)  # shares, which add up to 1 for each column
     widths: list[float] = field(default_factory=list)
     personal: list[float] = field(default_factory=list)
+    listed: list[float] = field(default_factory=list)  # the share of values that name several people
 
     @classmethod
     def of(cls, texts: Sequence[str]) -> Profile:
@@ -57,31 +58,35 @@ class Profile:
         values = {words_of(part) for part in parts}
         shapes = Counter(map(_shape, parts))
         return cls(
-            values,
+            Counter(values),
             {word for value in values for word in value if len(word) > 2 and not word.isdigit()},
             Counter({shape: count / len(parts) for shape, count in shapes.items()}),  # type: ignore[misc]
             [median(map(len, parts))],
             [mean(map(person_likeness, distinct))],
+            [mean(len(members(text)) > 1 for text in distinct)],
         )
 
     @classmethod
     def joined(cls, profiles: Iterable[Profile]) -> Profile:
         whole = cls()
         for profile in profiles:
-            whole.values |= profile.values
+            whole.values.update(profile.values)
             whole.words |= profile.words
             whole.shapes.update(profile.shapes)
             whole.widths += profile.widths
             whole.personal += profile.personal
+            whole.listed += profile.listed
         return whole
 
     def share_of_values_in(self, other: Profile) -> float:
-        return len(self.values & other.values) / len(self.values)
+        """A value that several columns have counts a little more."""
+        return mean(1 - 0.3 / count if (count := other.values[value]) else 0.0 for value in self.values)
 
     def share_with_words_in(self, other: Profile) -> float:
         """The share of an average value's words that the other's values have too."""
-        shares = [sum(word in other.words for word in value) / len(value) for value in self.values if value]
-        return mean(shares) if shares else 0.0
+        worded = ([word for word in value if not word.isdigit()] for value in self.values)
+        shares = [mean(word in other.words for word in words) if words else 0.0 for words in worded]
+        return mean(shares)
 
     def shape_likeness(self, other: Profile) -> float:
         """A shape with digits and letters says more than one of words alone."""

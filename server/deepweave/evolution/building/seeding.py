@@ -12,6 +12,7 @@ from deepweave.evolution.building.columns import Sheet, SiteColumn
 from deepweave.evolution.building.drafts import DERIVED, Draft, Origin
 from deepweave.evolution.building.examples import Example
 from deepweave.evolution.building.locating import Located, Miss, Spot, locate
+from deepweave.evolution.building.profiles import members
 from deepweave.evolution.kinds import WORDS, kind_of, typed_text
 from deepweave.evolution.naming import attribute_name, free_name, is_name
 from deepweave.evolution.stock import stock_called
@@ -78,8 +79,10 @@ class Seeds:
             return Draft(Attribute(name, kind, unit_of=unit_of), Origin.EXAMPLES)
         rows = self._rows(field)
         values = [_with_unit(spot) for spots in rows for spot in spots] or self._values[field]
-        many = any(len(spots) > 1 for spots in rows)
-        given = Attribute(name, kind_of(values, field), aliases=(Alias(field),) * (field != name), many=many)
+        kind = kind_of(values, field)
+        lists = sum(kind is Kind.PERSON and len(members(value)) > 1 for value in values)
+        many = any(len(spots) > 1 for spots in rows) or 4 * lists > len(values)
+        given = Attribute(name, kind, aliases=(Alias(field),) * (field != name), many=many)
         return Draft(given, Origin.EXAMPLES, values, is_kind_open=True)
 
     def _rows(self, field: str) -> list[list[Spot]]:
