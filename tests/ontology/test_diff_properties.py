@@ -40,7 +40,7 @@ def pairs(draw):
 
 
 def update_of(a, b):
-    return sparql_update(OntologyFile(a).descriptions(), OntologyFile(b).descriptions(), b)
+    return sparql_update(OntologyFile(a).descriptions(), OntologyFile(b).descriptions())
 
 
 @seeded
@@ -64,7 +64,7 @@ def test_the_update_turns_one_graph_into_the_other(pair):
     assert OntologyFile(b, Graph(store)).descriptions() == OntologyFile(b).descriptions()
 
 
-@settings(seeded, max_examples=10)
+@settings(seeded, max_examples=15)
 @given(pairs())
 def test_the_update_means_the_same_to_another_engine(pair):
     before, after = (rdflib.Graph().parse(data=ontology_turtle(each)) for each in pair)

@@ -11,7 +11,7 @@ from deepweave.ontology.files import (
 )
 from deepweave.ontology.lexicon import Hit, Known, Lexicon, Phrases, lexicon_of, split_humps, words_of
 from deepweave.ontology.model import Alias, Attribute, Instance, Ontology, Retired, Rule
-from deepweave.ontology.reading import normalised, parse_ontology
+from deepweave.ontology.reading import check_name, normalised, parse_ontology
 from deepweave.ontology.rules import parse_rules, rules_renamed
 from deepweave.ontology.terms import PREFIXES
 from deepweave.ontology.updates import sparql_update
@@ -31,6 +31,7 @@ __all__ = [
     "Retired",
     "Rule",
     "builtin_domains",
+    "check_name",
     "file_triples",
     "lexicon_of",
     "load_cues",

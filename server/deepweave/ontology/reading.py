@@ -38,12 +38,16 @@ def parse_ontology(triples: Iterable[Triple | Quad]) -> Ontology:
     return read_ontology(Graph(triples), {})
 
 
+def check_name(name: str) -> None:
+    if not _NAME.fullmatch(name):
+        raise OntologyError(f"{name!r}: a name must {_NAME_RULE}")
+
+
 def normalised(ontology: Ontology) -> Ontology:
     """The ontology as a store would give it back. One that could not be read back is refused."""
     names = [term.name for term in ontology.attributes] + [term.name for term in ontology.retired]
     for name, uses in Counter([ontology.class_name, *names]).items():
-        if not _NAME.fullmatch(name):
-            raise OntologyError(f"{name!r}: a name must {_NAME_RULE}")
+        check_name(name)
         if uses > 1:
             raise OntologyError(f"{name}: two terms have this name; rename one")
     try:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from itertools import chain, islice
 
 from pyoxigraph import RdfFormat, parse
 
@@ -23,7 +24,9 @@ def parse_graph(text: str, base: str) -> tuple[Graph, Mapping[str, str]]:
     else:
         parser = parse(text, RdfFormat.TURTLE, base_iri=base)
     try:
-        return Graph(parser), parser.prefixes
+        first = list(islice(parser, 1))
+        opening = dict(parser.prefixes)  # XML's go out of scope at its end
+        return Graph(chain(first, parser)), opening | dict(parser.prefixes)
     except SyntaxError as error:
         cause = re.sub(r"^Parser error [^:]*: ", "", error.msg)
         # The parser quotes the file, which may be anything.

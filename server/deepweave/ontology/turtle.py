@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import count, groupby
 from operator import itemgetter
 
@@ -26,7 +26,7 @@ _UNSEEN = re.compile(
 
 
 def turtle_text(descriptions: Iterable[Description], namespace: str) -> str:
-    writer = TurtleWriter("", namespace)
+    writer = TurtleWriter({**PREFIXES, "": namespace})
     body = writer.paragraphs(descriptions)
     return "".join(f"@prefix {prefix}: <{iri}> .\n" for prefix, iri in writer.used()) + "\n" + body
 
@@ -34,8 +34,8 @@ def turtle_text(descriptions: Iterable[Description], namespace: str) -> str:
 class TurtleWriter:
     """SPARQL reads the same syntax."""
 
-    def __init__(self, prefix: str, namespace: str) -> None:
-        self._prefixes = {iri: name for name, iri in PREFIXES.items()} | {namespace: prefix}
+    def __init__(self, prefixes: Mapping[str, str]) -> None:
+        self._prefixes = {iri: prefix for prefix, iri in prefixes.items()}
         self._used: set[str] = set()
 
     def used(self) -> list[tuple[str, str]]:

@@ -8,7 +8,6 @@ from itertools import groupby
 
 from pyoxigraph import Literal
 
-from deepweave.ontology.model import Ontology
 from deepweave.ontology.terms import DW
 from deepweave.ontology.trees import Description, Statement, Tree
 from deepweave.ontology.turtle import TurtleWriter
@@ -27,9 +26,11 @@ _DELETE_BLANKS = "DELETE { ?s ?p ?o } WHERE { ?s ?p ?o FILTER (isBlank(?s) || is
 _ESCAPE = re.compile(r"\\\\[uU]|\\u[0-9A-Fa-f]{4}|\\.")
 
 
-def sparql_update(a: Sequence[Description], b: Sequence[Description], ontology: Ontology) -> str:
+def sparql_update(a: Sequence[Description], b: Sequence[Description]) -> str:
     """It works on the default graph. A blank node cannot be named, so it is found by what it says."""
-    writer = TurtleWriter(ontology.name, ontology.namespace)
+    writer = TurtleWriter(
+        {}
+    )  # after the first operation, rdflib lets the graph's prefixes override the request's
     before, after = _facts(a), _facts(b)
     gone = [fact for fact in before if fact not in after]
     keys = dict.fromkeys(_key(fact) for fact in gone if _is_blank(fact))
@@ -51,8 +52,7 @@ def sparql_update(a: Sequence[Description], b: Sequence[Description], ontology: 
         operations.append(f"INSERT DATA {{\n{writer.paragraphs(_described(new), '    ')}}}")
     if not operations:
         return "INSERT DATA {}\n"  # not every engine takes an empty request
-    prologue = "".join(f"PREFIX {prefix}: <{iri}>\n" for prefix, iri in writer.used())
-    return prologue + "\n" + _ESCAPE.sub(_unambiguous, " ;\n".join(operations)) + "\n"
+    return _ESCAPE.sub(_unambiguous, " ;\n".join(operations)) + "\n"
 
 
 def _facts(descriptions: Iterable[Description]) -> dict[_Fact, None]:

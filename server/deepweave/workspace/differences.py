@@ -83,7 +83,7 @@ class Diff:
 
     def sparql(self) -> str:
         """An update of the default graph, from the triples of the one to those of the other."""
-        return sparql_update(self._a.file.descriptions(), self._b.file.descriptions(), self.b)
+        return sparql_update(self._a.file.descriptions(), self._b.file.descriptions())
 
     @cached_property
     def _judged(self) -> list[tuple[Change, Breakage]]:

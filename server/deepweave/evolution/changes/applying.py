@@ -10,7 +10,7 @@ from typing import Any
 
 from deepweave.errors import OntologyError
 from deepweave.evolution.changes import types as c
-from deepweave.ontology import Alias, Attribute, Instance, Ontology, Retired, rules_renamed
+from deepweave.ontology import Alias, Attribute, Instance, Ontology, Retired, check_name, rules_renamed
 
 _REFERENCES = ("unit_of", "exceeds", "follows")
 _WORD_CHANGES = (
@@ -95,6 +95,7 @@ def _without_term(ontology: Ontology, name: str) -> Ontology:
 
 
 def _freeing(ontology: Ontology, name: str) -> Ontology:
+    check_name(name)
     if name in ontology.by_name:
         raise OntologyError(f"{ontology.name} already has an attribute {name}; merge, or use another name")
     return _without_term(ontology, name)
