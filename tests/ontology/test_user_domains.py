@@ -165,7 +165,7 @@ def test_an_unknown_domain_lists_the_builtin_ones():
 
 
 def test_a_folder_or_a_binary_file_is_refused_in_plain_text(tmp_path):
-    with pytest.raises(OntologyError, match="give the path of a readable Turtle file"):
+    with pytest.raises(OntologyError, match="give the path of a readable Turtle or RDF/XML file"):
         load_ontology(tmp_path)
     (tmp_path / "a.zip").write_bytes(b"\x1b[2J\x00\xff" + bytes(range(256)))
     with pytest.raises(OntologyError, match=r"a\.zip: line 1") as refusal:

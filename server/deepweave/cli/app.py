@@ -12,7 +12,7 @@ import typer
 from typer import Argument, Context, Option
 
 import deepweave
-from deepweave.cli import ontology
+from deepweave.cli import confirming, ontology
 from deepweave.cli.options import Config, Domain, Pages, Render, RowFormat, Source, Store, settings_of
 
 _YOUNG_OBJECTS = 100_000
@@ -34,6 +34,14 @@ def _show_version(wanted: bool) -> None:
     if wanted:
         print(f"deepweave {deepweave.__version__}")
         raise typer.Exit
+
+
+def _say_if_no_store(store: Path | None, domain: str | None, settings: "deepweave.Settings") -> None:
+    """A misspelled --store would otherwise give the built-in domain without a word."""
+    if store and domain and not settings.store.is_dir():
+        from deepweave.cli.messages import say
+
+        say(f"{store}: there is no store here, so {domain} is not taken from one.")
 
 
 @app.callback()
@@ -65,6 +73,7 @@ def extract(
     from deepweave.cli.extracting import run_extract
 
     settings = settings_of(context, config, store=store, render=render)
+    _say_if_no_store(store, domain, settings)
     raise typer.Exit(run_extract(pages, domain, source, format, settings))
 
 
@@ -92,6 +101,7 @@ def inspect(
     from deepweave.cli.inspecting import run_inspect
 
     settings = settings_of(context, config, store=store, render=render)
+    _say_if_no_store(store, domain, settings)
     raise typer.Exit(run_inspect(pages, domain, format, html, settings))
 
 
@@ -174,6 +184,7 @@ def serve(
         server.run()
 
 
+app.add_typer(confirming.app)
 app.add_typer(ontology.app)
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import combinations
 
 from deepweave.evolution.form_questions import Question, questions_of
 from deepweave.evolution.kinds import WORDS, kind_of
@@ -118,11 +117,18 @@ def _joined_by_options(groups: list[_Group]) -> list[_Group]:
         if not any(question.is_number for question in group.questions)
         and len(words := set(map(words_of, group.options()))) > 2  # not "yes" and "no"
     }
-    gone: set[_Group] = set()
-    for one, other in combinations(worded, 2):
-        enough = max(2, min(len(worded[one]), len(worded[other])) / 2)
-        if not {one, other} & gone and len(worded[one] & worded[other]) >= enough and _join(one, other):
-            gone.add(other)
+    listing: dict[tuple[str, ...], list[_Group]] = defaultdict(list)
+    gone = set()
+    for group, options in worded.items():
+        shared = Counter(other for option in sorted(options) for other in listing[option])
+        alike = (
+            o for o, count in shared.most_common() if count >= max(2, min(len(worded[o]), len(options)) / 2)
+        )
+        if any(_join(other, group) for other in alike):
+            gone.add(group)
+        else:
+            for option in options:
+                listing[option].append(group)
     return [group for group in groups if group not in gone]
 
 

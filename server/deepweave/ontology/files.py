@@ -110,6 +110,8 @@ def _naming(file: str | Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise OntologyError(f"{file}: {error.strerror}; give the path of a readable Turtle file") from None
+        raise OntologyError(
+            f"{file}: {error.strerror}; give the path of a readable Turtle or RDF/XML file"
+        ) from None
     except OntologyError as error:
         raise OntologyError(f"{file}: {error}") from None

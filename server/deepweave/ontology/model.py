@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from decimal import Decimal
+from difflib import get_close_matches
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from deepweave.errors import OntologyError
 from deepweave.values import Kind
 
 Pick = Literal["first", "last", "only"]
@@ -84,3 +86,12 @@ class Ontology:
     @cached_property
     def by_name(self) -> dict[str, Attribute]:
         return {attribute.name: attribute for attribute in self.attributes}
+
+    def attribute(self, name: str) -> Attribute:
+        """For a name that a user gave."""
+        if name in self.by_name:
+            return self.by_name[name]
+        successors = [term.successor for term in self.retired if term.name == name and term.successor]
+        close = successors or get_close_matches(name, self.by_name, 1)
+        fix = f"did you mean {close[0]}?" if close else f"it has {', '.join(self.by_name)}"
+        raise OntologyError(f"{self.name} has no attribute {name!r}; {fix}")

@@ -94,6 +94,8 @@ def _text(tree: Tree) -> str:
     return f"[{';'.join(parts)}]"
 
 
-def _order(statement: Statement) -> tuple[bool, str]:
-    """Nested nodes last, as people write them."""
-    return isinstance(statement[1], tuple), _text((statement,))
+def _order(statement: Statement) -> tuple[bool, str, str, str]:
+    """Nested nodes last and texts by language, as people write them."""
+    predicate, value = statement
+    language = value.language if isinstance(value, Literal) else None
+    return isinstance(value, tuple), predicate, language or "", _text((statement,))

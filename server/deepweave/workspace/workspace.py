@@ -19,13 +19,13 @@ from deepweave.store import (
     QueryPool,
     Store,
     Version,
-    latest_version,
     lexical,
     plain_value,
 )
 from deepweave.workspace.domains import find_domain
 from deepweave.workspace.formats import CSV, N_TRIPLES, RESULTS_JSON, TSV, TURTLE, MediaTypes, csv_lines
 from deepweave.workspace.results import IngestReport, PageReport, Rows, announce
+from deepweave.workspace.resuming import resumed
 
 if TYPE_CHECKING:
     from deepweave.evolution.building import Example
@@ -47,7 +47,7 @@ class Workspace:
 
     def create(self) -> None:
         """Make an empty store, unless there is one."""
-        self.store = Store.create(self.settings)
+        self.store = resumed(Store.create(self.settings))
 
     def ingest(
         self,
@@ -176,7 +176,7 @@ class Workspace:
     @cached_property
     def store(self) -> Store:
         """For deepweave's own parts; it may change between releases."""
-        return Store(self.settings)
+        return resumed(Store(self.settings))
 
     @cached_property
     def _pool(self) -> QueryPool:
@@ -197,18 +197,14 @@ class Workspace:
 
     def _version(self, domain: str | Path) -> tuple[Version, bool]:
         """A name means the store's version. A file that differs from the store's is the next version."""
-        from deepweave.evolution.changes import record_version
+        from deepweave.evolution.execution import adopt, follow_file
 
         ontology, number, is_file = find_domain(domain, self.settings)
         if number:
             return Version(ontology, number), False
         self.create()
-        with self.store.writing() as writer:
-            stored = latest_version(writer, ontology.name)
-            if stored and (not is_file or stored.ontology == ontology):
-                return stored, False
-            reason = f"read from {Path(domain).name}" if is_file else "the built-in ontology"
-            return record_version(writer, ontology, reason, cause="imported" if is_file else "built-in"), True
+        outcome = follow_file(self.store, Path(domain), ontology) if is_file else adopt(self.store, ontology)
+        return outcome.version, outcome.is_new
 
 
 def _time(captured: str | datetime) -> datetime:

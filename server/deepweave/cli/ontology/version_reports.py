@@ -107,7 +107,7 @@ def run_diff(name: str, a: str | None, b: str | None, format: str, settings: Set
     versions = Workspace(settings=settings).versions
     if a is None or b is not None or a.lower().removeprefix("v").isdecimal():
         diff = versions.diff(name, a, b)
-    elif Path(name).exists() and not Path(name).is_dir():
+    elif Path(name).name != name or Path(name).suffix or Path(name).is_file():
         diff = versions.diff_files(name, a)
     else:
         diff = versions.diff(name, None, a)

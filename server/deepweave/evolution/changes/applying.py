@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
-from difflib import get_close_matches
 from itertools import groupby
 from typing import Any
 
@@ -32,7 +31,7 @@ def apply(ontology: Ontology, changes: Iterable[c.Change]) -> Ontology:
             for name, own in groupby(
                 sorted(run, key=lambda each: each.attribute), lambda each: each.attribute
             ):
-                ontology = _with(ontology, _reworded(_attribute(ontology, name), own))
+                ontology = _with(ontology, _reworded(ontology.attribute(name), own))
         else:
             for change in run:
                 ontology = _applied(ontology, change)
@@ -46,14 +45,14 @@ def _applied(ontology: Ontology, change: c.Change) -> Ontology:
             ontology = _freeing(ontology, name)
             return replace(ontology, attributes=(*ontology.attributes, _reworded(definition, ())))
         case c.RenameAttribute(_, to):
-            old, ontology = _attribute(ontology, name), _freeing(ontology, to)
+            old, ontology = ontology.attribute(name), _freeing(ontology, to)
             place = ontology.attributes.index(old)
             both = (*ontology.attributes[:place], replace(old, name=to), *ontology.attributes[place:])
             return _retiring(replace(ontology, attributes=both), name, to)
         case c.MergeAttribute(_, into):
             if name == into:
                 raise OntologyError(f"{name} cannot be merged into itself; name another attribute")
-            merged = _merged(_attribute(ontology, name), _attribute(ontology, into))
+            merged = _merged(ontology.attribute(name), ontology.attribute(into))
             return _retiring(_with(ontology, merged), name, into)
         case c.RetireAttribute():
             return _retiring(ontology, name, None)
@@ -64,26 +63,17 @@ def _applied(ontology: Ontology, change: c.Change) -> Ontology:
         case c.ForgetTerm():
             return _without_term(ontology, name)
         case c.SetFacet(_, facet, value):
-            return _with(ontology, replace(_attribute(ontology, name), **{facet: value}))
+            return _with(ontology, replace(ontology.attribute(name), **{facet: value}))
         case c.SetHeader(facet, value):
             return replace(ontology, **{facet: value})
         case c.Reorder(names):
             ordered = dict.fromkeys((*names, *ontology.by_name))
-            return replace(ontology, attributes=tuple(_attribute(ontology, each) for each in ordered))
+            return replace(ontology, attributes=tuple(ontology.attribute(each) for each in ordered))
         case c.AddRule(rule):
             return replace(ontology, rules=tuple(sorted({*ontology.rules, rule})))
         case c.RemoveRule(rule):
             return replace(ontology, rules=tuple(each for each in ontology.rules if each != rule))
     raise TypeError(change)
-
-
-def _attribute(ontology: Ontology, name: str) -> Attribute:
-    if name in ontology.by_name:
-        return ontology.by_name[name]
-    successors = [term.successor for term in ontology.retired if term.name == name and term.successor]
-    close = successors or get_close_matches(name, ontology.by_name, 1)
-    fix = f"did you mean {close[0]}?" if close else f"it has {', '.join(ontology.by_name)}"
-    raise OntologyError(f"{ontology.name} has no attribute {name!r}; {fix}")
 
 
 def _with(ontology: Ontology, attribute: Attribute) -> Ontology:
@@ -109,7 +99,7 @@ def _retiring(ontology: Ontology, name: str, successor: str | None) -> Ontology:
         moved: dict[str, Any] = {facet: target for facet in _REFERENCES if getattr(other, facet) == name}
         return replace(other, **moved)
 
-    gone = Retired(name, _attribute(ontology, name).kind, successor)
+    gone = Retired(name, ontology.attribute(name).kind, successor)
     earlier = (t._replace(successor=successor) if t.successor == name else t for t in ontology.retired)
     units = [other.name for other in ontology.attributes if other.unit_of == name and not successor]
     ontology = replace(
