@@ -10,11 +10,13 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
 from deepweave.errors import OntologyError
 from deepweave.ontology.graph import Graph, Term
+from deepweave.ontology.terms import RDF
 
 Statement: TypeAlias = tuple[str, "NamedNode | Literal | Tree"]
 Tree: TypeAlias = tuple[Statement, ...]
 
-_MAX_DEPTH = 250  # a list is as deep as it is long
+_MAX_DEPTH = 400  # a list is as deep as it is long
+_NESTING = 10  # any other node counts for more, since writing it takes more of the stack
 
 
 class Description(NamedTuple):
@@ -34,12 +36,13 @@ def describe(graph: Graph, subjects: Iterable[Term]) -> list[Description]:
             room -= len(terms)
             if depth > _MAX_DEPTH or room < 0:
                 raise OntologyError(
-                    f"blank nodes form a circle, or nest or list more than {_MAX_DEPTH} deep; give them names"
+                    f"blank nodes form a circle or nest too deep, or a list has over {_MAX_DEPTH} members"
                 )
+            deeper = depth + (1 if predicate == RDF + "rest" else _NESTING)
             for term in terms:
                 if isinstance(term, Triple):
                     raise OntologyError("a triple term (<< >>) cannot stand here; remove it")
-                statements.add((predicate, tree_of(term, depth + 1) if isinstance(term, BlankNode) else term))
+                statements.add((predicate, tree_of(term, deeper) if isinstance(term, BlankNode) else term))
         return tuple(sorted(statements, key=_order))
 
     described = (Description(s.value if isinstance(s, NamedNode) else None, tree_of(s, 0)) for s in subjects)

@@ -8,23 +8,24 @@ from itertools import groupby
 from typing import Any
 
 from deepweave.errors import OntologyError
-from deepweave.evolution.changes import types as c
+from deepweave.evolution.changes import terms, words
+from deepweave.evolution.changes.base import Change
 from deepweave.ontology import Alias, Attribute, Instance, Ontology, Retired, check_name, rules_renamed
 
 _REFERENCES = ("unit_of", "exceeds", "follows")
 _WORD_CHANGES = (
-    c.AddMarker,
-    c.RemoveMarker,
-    c.AddAlias,
-    c.RemoveAlias,
-    c.AddInstance,
-    c.RemoveInstance,
-    c.AddSpelling,
-    c.RemoveSpelling,
+    words.AddMarker,
+    words.RemoveMarker,
+    words.AddAlias,
+    words.RemoveAlias,
+    words.AddInstance,
+    words.RemoveInstance,
+    words.AddSpelling,
+    words.RemoveSpelling,
 )
 
 
-def apply(ontology: Ontology, changes: Iterable[c.Change]) -> Ontology:
+def apply(ontology: Ontology, changes: Iterable[Change]) -> Ontology:
     """Adding what is there, or removing what is not, does nothing. `normalised` judges the result."""
     for are_words, run in groupby(changes, lambda change: isinstance(change, _WORD_CHANGES)):
         if are_words:  # together, so that long lists are sorted once
@@ -38,40 +39,40 @@ def apply(ontology: Ontology, changes: Iterable[c.Change]) -> Ontology:
     return ontology
 
 
-def _applied(ontology: Ontology, change: c.Change) -> Ontology:
+def _applied(ontology: Ontology, change: Change) -> Ontology:
     name = change.attribute
     match change:
-        case c.AddAttribute(definition):
+        case terms.AddAttribute(definition):
             ontology = _freeing(ontology, name)
             return replace(ontology, attributes=(*ontology.attributes, _reworded(definition, ())))
-        case c.RenameAttribute(_, to):
+        case terms.RenameAttribute(_, to):
             old, ontology = ontology.attribute(name), _freeing(ontology, to)
             place = ontology.attributes.index(old)
             both = (*ontology.attributes[:place], replace(old, name=to), *ontology.attributes[place:])
             return _retiring(replace(ontology, attributes=both), name, to)
-        case c.MergeAttribute(_, into):
+        case terms.MergeAttribute(_, into):
             if name == into:
                 raise OntologyError(f"{name} cannot be merged into itself; name another attribute")
             merged = _merged(ontology.attribute(name), ontology.attribute(into))
             return _retiring(_with(ontology, merged), name, into)
-        case c.RetireAttribute():
+        case terms.RetireAttribute():
             return _retiring(ontology, name, None)
-        case c.RemoveAttribute():
+        case terms.RemoveAttribute():
             return _without_term(_retiring(ontology, name, None), name)
-        case c.DeprecateTerm(term):
+        case terms.DeprecateTerm(term):
             return replace(ontology, retired=tuple(sorted((*_freeing(ontology, name).retired, term))))
-        case c.ForgetTerm():
+        case terms.ForgetTerm():
             return _without_term(ontology, name)
-        case c.SetFacet(_, facet, value):
+        case terms.SetFacet(_, facet, value):
             return _with(ontology, replace(ontology.attribute(name), **{facet: value}))
-        case c.SetHeader(facet, value):
+        case terms.SetHeader(facet, value):
             return replace(ontology, **{facet: value})
-        case c.Reorder(names):
+        case terms.Reorder(names):
             ordered = dict.fromkeys((*names, *ontology.by_name))
             return replace(ontology, attributes=tuple(ontology.attribute(each) for each in ordered))
-        case c.AddRule(rule):
+        case terms.AddRule(rule):
             return replace(ontology, rules=tuple(sorted({*ontology.rules, rule})))
-        case c.RemoveRule(rule):
+        case terms.RemoveRule(rule):
             return replace(ontology, rules=tuple(each for each in ontology.rules if each != rule))
     raise TypeError(change)
 
@@ -126,24 +127,24 @@ def _merged(source: Attribute, target: Attribute) -> Attribute:
     )
 
 
-def _reworded(attribute: Attribute, changes: Iterable[c.Change]) -> Attribute:
+def _reworded(attribute: Attribute, changes: Iterable[Change]) -> Attribute:
     aliases, markers = set(attribute.aliases), set(attribute.markers)
     instances = {instance.key: instance for instance in _united(attribute.instances)}
     for change in changes:
         match change:
-            case c.AddAlias(_, alias):
+            case words.AddAlias(_, alias):
                 aliases.add(Alias(alias.text.strip(), alias.language.lower()))
-            case c.RemoveAlias(_, alias):
+            case words.RemoveAlias(_, alias):
                 aliases.discard(alias)
-            case c.AddMarker(_, marker):
+            case words.AddMarker(_, marker):
                 markers.add(marker)
-            case c.RemoveMarker(_, marker):
+            case words.RemoveMarker(_, marker):
                 markers.discard(marker)
-            case c.AddInstance(_, new) | c.AddSpelling(_, new):
+            case words.AddInstance(_, new) | words.AddSpelling(_, new):
                 instances[new.key] = _joined(instances.get(new.key, new), new)
-            case c.RemoveInstance(_, old):
+            case words.RemoveInstance(_, old):
                 instances.pop(old.key, None)
-            case c.RemoveSpelling(_, old) if known := instances.get(old.key):
+            case words.RemoveSpelling(_, old) if known := instances.get(old.key):
                 kept = tuple(spelling for spelling in known.spellings if spelling not in old.spellings)
                 instances[old.key] = replace(known, spellings=kept)
     return replace(

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from deepweave.evolution.changes import types as c
+from deepweave.evolution.changes import terms, words
 from deepweave.evolution.changes.applying import apply
+from deepweave.evolution.changes.base import Change
 from deepweave.ontology import Attribute, Ontology, value_range
 from deepweave.values import Kind
 
@@ -18,35 +19,35 @@ class Breakage(NamedTuple):
     queries: str | None = None  # how queries can stop giving their answers
 
 
-def breakages(changes: Iterable[c.Change], before: Ontology) -> Iterator[Breakage]:
+def breakages(changes: Iterable[Change], before: Ontology) -> Iterator[Breakage]:
     """For changes in a row, where one may speak of the name that an earlier one gave."""
     for change in changes:
         yield breakage(change, before)
-        if isinstance(change, c.RenameAttribute):
+        if isinstance(change, terms.RenameAttribute):
             before = apply(before, [change])
 
 
-def breakage(change: c.Change, before: Ontology) -> Breakage:
+def breakage(change: Change, before: Ontology) -> Breakage:
     name = change.attribute
     old = before.by_name.get(name)
     term = f"{before.name}:{name}"
     match change:
-        case c.RenameAttribute(_, new) | c.MergeAttribute(_, new):
+        case terms.RenameAttribute(_, new) | terms.MergeAttribute(_, new):
             return Breakage(f"values of {name} move to {new}", f"{term} must become {before.name}:{new}")
-        case c.RetireAttribute() | c.RemoveAttribute():
+        case terms.RetireAttribute() | terms.RemoveAttribute():
             return Breakage(f"records lose their {name}", f"{term} matches nothing")
-        case c.AddAttribute(definition) if definition.required:
+        case terms.AddAttribute(definition) if definition.required:
             return Breakage(f"records without {name} are invalid")
-        case c.AddRule():
+        case terms.AddRule():
             return Breakage("records that fail it are invalid")
-        case c.RemoveInstance(_, instance) if old and (old.kind is Kind.CHOICE or instance.spellings):
+        case words.RemoveInstance(_, instance) if old and (old.kind is Kind.CHOICE or instance.spellings):
             return Breakage("records can lose this value", "a filter on this value can miss records")
-        case c.SetFacet(_, facet, value) if old:
+        case terms.SetFacet(_, facet, value) if old:
             return _of_facet(old, facet, value, term)
-        case c.SetHeader("namespace" | "class_name" as facet):
-            terms = "terms" if facet == "namespace" else "class"
-            return Breakage(f"records have the old {terms}", f"queries name the old {terms}")
-        case c.SetHeader("name"):
+        case terms.SetHeader("namespace" | "class_name" as facet):
+            what = "terms" if facet == "namespace" else "class"
+            return Breakage(f"records have the old {what}", f"queries name the old {what}")
+        case terms.SetHeader("name"):
             return Breakage(queries=f"the prefix {before.name}: is gone")
     return Breakage()
 
