@@ -18,10 +18,12 @@ from deepweave.ontology import Attribute, words_of
 from deepweave.records import Carrier, cue_phrases
 from deepweave.values import Kind
 
-LISTED_KINDS = (Kind.CHOICE, Kind.ORGANIZATION, Kind.PLACE)
+_LISTED_KINDS = (Kind.CHOICE, Kind.ORGANIZATION, Kind.PLACE)
+_WORDED_KINDS = (Kind.PERSON, Kind.TEXT)
 
 _MOST_RECORDS = 100
 _LEAST_CONFIDENCE = 0.25
+_UNSURE = 0.4
 _MOST_WORDS = 5
 _LONGEST_TEXT = 60
 _FEWEST_REPEATS = 3
@@ -33,7 +35,12 @@ def observe(analysis: Analysis, source: str) -> list[Observation]:
     if analysis.table is None:
         return []
     page = _Page(analysis, analysis.table, source)
-    return [each for each in pooled((*page.values(), *page.labels(), *page.columns())) if _is_a_term(each)]
+    return [each for each in pooled((*page.values(), *page.labels(), *page.columns())) if is_a_term(each)]
+
+
+def is_listed(attribute: Attribute) -> bool:
+    """Whether its values recur from site to site, so that knowing them helps."""
+    return attribute.kind in _LISTED_KINDS or (attribute.kind in _WORDED_KINDS and bool(attribute.instances))
 
 
 class _Page:
@@ -47,25 +54,21 @@ class _Page:
         ]
 
     def values(self) -> Iterator[Observation]:
+        """Known ones too: they show that the source means by the attribute what others do."""
+        query_words = self._table.context.query_words  # they turn up in any column
         for number, (record, row) in enumerate(zip(self._records, self._named, strict=True)):
             for naming, fragment in row.items():
                 attribute = naming.option.attribute
-                if attribute.kind not in LISTED_KINDS:
+                if not is_listed(attribute):
                     continue
                 found = [(value.shown, value.confidence) for value in record.values.get(attribute.name, ())]
                 # An unsure column gave the record no value.
-                for text, confidence in found or [(fragment.piece.text, min(naming.confidence, 0.5))]:
-                    if self._is_new(text, attribute):
+                for text, confidence in found or [(fragment.piece.text, min(naming.confidence, _UNSURE))]:
+                    if query_words.isdisjoint(words_of(text)):
                         sighting, broader = {self._fingerprints[number]: ""}, _broader(attribute, record)
                         yield Observation(
                             self._source, Sign.VALUE, attribute.name, text, sighting, confidence, broader
                         )
-
-    def _is_new(self, value: str, attribute: Attribute) -> bool:
-        """The words searched for turn up in any column, so they are no sign of one."""
-        words = words_of(value)
-        held = (known.attribute for hit in self._lexicon.instances.among(words) for known in hit.meanings)
-        return attribute.name not in held and not self._table.context.query_words.issuperset(words)
 
     def labels(self) -> Iterator[Observation]:
         stated: dict[tuple[str, str], list[tuple[Naming, Fragment]]] = defaultdict(list)
@@ -147,7 +150,7 @@ def _trimmed(text: str) -> str:
     return text[slice(*trim(text, 0, len(text)))]
 
 
-def _is_a_term(observation: Observation) -> bool:
+def is_a_term(observation: Observation) -> bool:
     """Short, printable, whole, and no stock phrase such as "Add to cart" or "n/a"."""
     text = observation.text
     if len(text) > _LONGEST_TEXT or len(text.split()) > _MOST_WORDS or cue_phrases().exact(text):
