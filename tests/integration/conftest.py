@@ -1,13 +1,14 @@
 """Pages that spell out their own annotation, so that these tests do not depend on the extractor."""
 
 import json
+from dataclasses import replace
 from decimal import Decimal
 from html import escape
 
 import pytest
 
 from deepweave import Workspace
-from deepweave.annotation import AnnotatedRecord, Annotation, Value
+from deepweave.annotation import Analysis, AnnotatedRecord, Annotation, Value
 from deepweave.pages import text_of
 from deepweave.settings import default_settings
 
@@ -27,11 +28,17 @@ def annotate_as_spelled(page, ontology, min_confidence):
     return Annotation(tuple(records), None if records else "there is no list")
 
 
+def analyse_as_spelled(context, min_confidence, method):
+    return Analysis(annotate_as_spelled(context.page, None, min_confidence), [])
+
+
 @pytest.fixture
 def workspace(tmp_path, monkeypatch):
-    monkeypatch.setattr("deepweave.workspace.ingestion.annotate_page", annotate_as_spelled)
+    monkeypatch.setattr("deepweave.workspace.ingestion.analyse", analyse_as_spelled)
+    monkeypatch.setattr("deepweave.integration.rereading.annotate_page", annotate_as_spelled)
+    monkeypatch.setattr("deepweave.evolution.checks.consistency._has_java", lambda: False)  # for speed
     monkeypatch.chdir(tmp_path)
-    with Workspace(tmp_path / "store", settings=default_settings()) as opened:
+    with Workspace(tmp_path / "store", settings=replace(default_settings(), learn=False)) as opened:
         yield opened
 
 

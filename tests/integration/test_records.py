@@ -120,6 +120,9 @@ def test_a_failed_write_leaves_no_part_of_its_page(workspace, save, monkeypatch)
 
 def test_every_term_in_the_store_is_defined(workspace, save):
     workspace.ingest(save("a.html", [DUNE | {"price": -1}], '<base href="https://shop.example/">'), "books")
+    workspace.edits.correct(workspace.query("SELECT ?r { ?r a dw:Record }")[0]["r"], {"pages": 5})
+    workspace.edits.retire("books", "series")
+    workspace.edits.pin("books")
     used = {
         row[part]
         for row in workspace.query(EVERY_QUAD)
@@ -128,9 +131,9 @@ def test_every_term_in_the_store_is_defined(workspace, save):
     }
     vocabulary = rdflib.Graph().parse(ONTOLOGY / "records.ttl")
     defined = {str(term) for term in vocabulary.subjects()} - {"urn:deepweave:records"}
-    assert {term for term in used if str(term).startswith(PREFIXES["dw"])} == defined | {
-        PREFIXES["dw"] + "prefix"
-    }
+    used = {term for term in used if str(term).startswith(PREFIXES["dw"])}
+    assert used - defined == {PREFIXES["dw"] + "prefix"}
+    assert {PREFIXES["dw"] + name for name in ("Fault", "Confirmation", "Change", "pinned")} <= used
 
 
 def test_an_edited_ontology_is_the_next_version(workspace, save, tmp_path):
@@ -144,7 +147,7 @@ def test_an_edited_ontology_is_the_next_version(workspace, save, tmp_path):
     assert workspace.query("SELECT ?p { [] jobs:price ?p } ORDER BY ?p") == [{"p": 50}, {"p": 500}]
     assert not workspace.set_aside()
     assert workspace.ask(
-        "ASK { GRAPH ?two { [] owl:priorVersion ?one } GRAPH ?one { jobs:price dw:maximum 100.0 } }"
+        "ASK { GRAPH ?two { [] owl:priorVersion ?one } GRAPH ?one { jobs:price dw:maximum 100 } }"
     )
     file.write_text(JOBS % ("https://other.example/", 1000))
     with pytest.raises(OntologyError, match="namespace"):

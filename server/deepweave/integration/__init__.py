@@ -1,5 +1,6 @@
 """Records to validated RDF, and the current view over all captures."""
 
+from deepweave.integration.batching import in_batches
 from deepweave.integration.confirmations import (
     Confirmation,
     confirmation_faults,
@@ -47,6 +48,7 @@ __all__ = [
     "confirmations_of",
     "copy_of",
     "forget_values",
+    "in_batches",
     "is_numeric",
     "keep_copies",
     "likeness_of",

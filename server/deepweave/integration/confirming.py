@@ -19,7 +19,6 @@ from deepweave.integration.rereading import reread
 from deepweave.integration.retyping import typed_by_user
 from deepweave.integration.stored import faulty_attributes, stored_details
 from deepweave.integration.validation import Validator
-from deepweave.ontology import Attribute
 from deepweave.store import Store, Version, Writer, backlog, backlog_quad, latest_version
 
 Said = dict[str, list[str]]
@@ -37,9 +36,9 @@ def confirm_values(
         if attributes is None:
             faulty = faulty_attributes(record_iri(stored.entry.key, stored.id, store.names), stored.writer)
             attributes = [name for name in present if ontology.namespace + name not in faulty]
-        values = {stored.attribute(name).name: present.get(name, ()) for name in attributes}
+        values = {ontology.attribute(name).name: present.get(name, ()) for name in attributes}
         for name, texts in corrections.items():
-            values |= typed_by_user(texts, stored.attribute(name), ontology, corrections)
+            values |= typed_by_user(texts, ontology.attribute(name), ontology, corrections)
         fresh = [stored.confirmation(name, own) for name, own in values.items()]
         stored.replace(stored.confirmations(values), fresh)
     return {name: [spelled(value.typed) for value in own] for name, own in values.items()}
@@ -48,7 +47,8 @@ def confirm_values(
 def forget_values(store: Store, record: str, attributes: Collection[str] | None) -> list[str]:
     """Leave the attributes, by default all, to annotation. The result names those that were confirmed."""
     with _opened(store, record) as stored:
-        names = [stored.attribute(name).name for name in attributes or stored.version.ontology.by_name]
+        ontology = stored.version.ontology
+        names = [ontology.attribute(name).name for name in attributes or ontology.by_name]
         found = {name: own for name in names if (own := stored.confirmations([name]))}
         stored.replace([each for own in found.values() for each in own], [])
     return list(found)
@@ -63,14 +63,6 @@ class _Stored:
     record: AnnotatedRecord
     version: Version
     of_page: list[Confirmation]
-
-    def attribute(self, name: str) -> Attribute:
-        ontology = self.version.ontology
-        if name not in ontology.by_name:
-            raise OntologyError(
-                f"{ontology.name} has no attribute {name!r}; it has {', '.join(ontology.by_name)}"
-            )
-        return ontology.by_name[name]
 
     def confirmations(self, names: Collection[str]) -> list[Confirmation]:
         """Those of this record for these attributes, even if they were made under other names."""

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
 from deepweave.annotation import annotate_page
 from deepweave.errors import PageError
+from deepweave.integration.batching import in_batches
 from deepweave.integration.confirmations import confirmations_of
 from deepweave.integration.copies import restored_page
 from deepweave.integration.current import annotation_quads
@@ -18,10 +18,6 @@ from deepweave.integration.quads import CapturedPage, statements_of
 from deepweave.integration.validation import Validator
 from deepweave.ontology import Ontology
 from deepweave.store import Store, Version, backlog, backlog_quad, latest_number, latest_version
-
-# Each batch costs a snapshot, and keeps other writers waiting while it is written.
-_BATCH_RECORDS = 2000
-_BATCH_SECONDS = 3
 
 _Batch = Sequence[tuple[Entry, CapturedPage | PageError]]
 
@@ -63,7 +59,8 @@ def annotate_backlog(
         while is_our_turn and (waiting := _waiting(store)):
             version, entries = waiting
             validator = Validator(version.ontology)
-            for batch in _batches(store, entries, version.ontology, progress):
+            readings = _readings(store, entries, version.ontology, progress)
+            for batch in in_batches(readings, lambda reading: len(reading[0].records)):
                 if not _write(store, batch, version, validator, done):
                     break
     return done
@@ -79,22 +76,18 @@ def _waiting(store: Store) -> tuple[Version, list[Entry]] | None:
     return version, sorted(own, key=lambda entry: (entry.source, entry.locations, entry.latest.time))
 
 
-def _batches(
+def _readings(
     store: Store, entries: list[Entry], ontology: Ontology, progress: Callable[[int, int], object] | None
-) -> Iterator[_Batch]:
-    batch: list[tuple[Entry, CapturedPage | PageError]] = []
-    records, started = 0, time.monotonic()
+) -> Iterator[tuple[Entry, CapturedPage | PageError]]:
     for count, entry in enumerate(entries, 1):
+        page: CapturedPage | PageError
         try:
-            batch.append((entry, reread(store, entry, ontology)))
+            page = reread(store, entry, ontology)
         except PageError as error:
-            batch.append((entry, error))
-        records += len(entry.records)
+            page = error
         if progress:
             progress(count, len(entries))
-        if count == len(entries) or records >= _BATCH_RECORDS or time.monotonic() - started >= _BATCH_SECONDS:
-            yield batch
-            batch, records, started = [], 0, time.monotonic()
+        yield entry, page
 
 
 def _write(store: Store, batch: _Batch, version: Version, validator: Validator, done: Reread) -> bool:

@@ -103,7 +103,7 @@ class Store:
         """Keep a page's text, or another text about it, given as gzipped UTF-8."""
         path = self._page_path(digest, suffix)
         with _explained(self._shown):
-            if not path.exists():
+            if not path.exists() or path.stat().st_size != len(compressed):
                 path.parent.mkdir(parents=True, exist_ok=True)
                 write_whole(path, compressed)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -18,7 +18,6 @@ from deepweave.ontology import (
     Alias,
     Attribute,
     Instance,
-    Ontology,
     builtin_domains,
     file_triples,
     load_ontology,
@@ -76,20 +75,22 @@ class Edits:
             patterns=tuple(sorted(_listed(patterns))),
             units=tuple(map(Instance, sorted(_listed(units)))),
         )
-        current = self._current(domain)
-        return self._apply(current, edits.adding(current, definition))
+        return self.apply(domain, lambda current: edits.adding(current, definition))
 
     def rename(self, domain: str, attribute: str, to: str) -> Outcome:
-        current = self._current(domain)
-        return self._apply(current, edits.unless_retired(current, c.RenameAttribute(attribute, to), to))
+        return self.apply(
+            domain, lambda current: edits.unless_retired(current, c.RenameAttribute(attribute, to), to)
+        )
 
     def merge(self, domain: str, attribute: str, into: str) -> Outcome:
-        current = self._current(domain)
-        return self._apply(current, edits.unless_retired(current, c.MergeAttribute(attribute, into), into))
+        return self.apply(
+            domain, lambda current: edits.unless_retired(current, c.MergeAttribute(attribute, into), into)
+        )
 
     def retire(self, domain: str, attribute: str) -> Outcome:
-        current = self._current(domain)
-        return self._apply(current, edits.unless_retired(current, c.RetireAttribute(attribute), None))
+        return self.apply(
+            domain, lambda current: edits.unless_retired(current, c.RetireAttribute(attribute), None)
+        )
 
     def retype(
         self,
@@ -109,15 +110,16 @@ class Edits:
         facets |= {facet: _bound(value) for facet, value in bounds.items() if value is not None}
         if not facets:
             raise OntologyError(f"{attribute}: give a kind, or a constraint to set")
-        return self._apply(self._current(domain), edits.retyping(attribute, facets))
+        return self.apply(domain, edits.retyping(attribute, facets))
 
     def add_aliases(self, domain: str, attribute: str, aliases: Texts, language: str = "") -> Outcome:
         changes = [c.AddAlias(attribute, Alias(text, language)) for text in _listed(aliases)]
-        return self._apply(self._current(domain), changes)
+        return self.apply(domain, changes)
 
     def remove_aliases(self, domain: str, attribute: str, aliases: Texts) -> Outcome:
-        current = self._current(domain)
-        return self._apply(current, edits.removing_aliases(current.attribute(attribute), _listed(aliases)))
+        return self.apply(
+            domain, lambda current: edits.removing_aliases(current.attribute(attribute), _listed(aliases))
+        )
 
     def add_instances(
         self, domain: str, attribute: str, values: Texts, *, spellings: Texts = (), broader: str | None = None
@@ -126,21 +128,34 @@ class Edits:
         if spellings and len(values) > 1:
             raise OntologyError("spellings belong to one value; add the values one at a time")
         changes = [c.AddInstance(attribute, Instance(value, spellings, broader)) for value in values]
-        return self._apply(self._current(domain), changes)
+        return self.apply(domain, changes)
 
     def remove_instances(self, domain: str, attribute: str, values: Texts) -> Outcome:
-        current = self._current(domain)
-        return self._apply(current, edits.removing_instances(current.attribute(attribute), _listed(values)))
+        return self.apply(
+            domain, lambda current: edits.removing_instances(current.attribute(attribute), _listed(values))
+        )
 
     def set_rules(self, domain: str, file: str | Path | None = None, *, remove: Texts = ()) -> Outcome:
         """Add the SHACL shapes in a file, in place of any with their names, and remove others by name."""
-        current = self._current(domain)
-        added = load_rules(file, current) if file else ()
-        return self._apply(current, edits.setting_rules(current, added, _listed(remove)))
+        return self.apply(
+            domain,
+            lambda current: edits.setting_rules(
+                current, load_rules(file, current) if file else (), _listed(remove)
+            ),
+        )
 
-    def apply(self, domain: str, changes: Sequence[c.Change], reason: str = "") -> Outcome:
+    def apply(self, domain: str, changes: execution.Edit, reason: str = "") -> Outcome:
         """Any changes of `deepweave.evolution.changes`, as one version."""
-        return self._apply(self._current(domain), changes, reason)
+        name = self._name(domain)
+        return execution.execute(
+            self._store,
+            name,
+            changes,
+            reason,
+            despite=self._despite,
+            dry_run=self._dry_run,
+            progress=self._progress,
+        )
 
     def import_file(self, file: str | Path) -> Outcome:
         """Make an ontology file, or a built-in domain, the next version of its domain, or the first."""
@@ -174,7 +189,7 @@ class Edits:
 
     def pin(self, domain: str, pinned: bool = True) -> None:
         """While a domain is pinned, everything that ingest learns waits as a proposal."""
-        name = self._current(domain).name
+        name = self._name(domain)
         with self._store.writing() as writer:
             set_pinned(writer, name, pinned)
 
@@ -208,26 +223,15 @@ class Edits:
         execution.finish(self._store)  # another source may have the same page
         return result
 
-    def _current(self, domain: str) -> Ontology:
-        """A built-in domain can be changed before its first ingest."""
+    def _name(self, domain: str) -> str:
+        """The stored domain's. A built-in one can be changed before its first ingest."""
         if domain.strip().lower() in builtin_domains() and not self._dry_run:
             ontology, number, _ = find_domain(domain, self._workspace.settings)
-            if number:
-                return ontology
-            self._workspace.create()
-            return execution.adopt(self._store, ontology).version.ontology
-        return self._workspace.ontology(domain)
-
-    def _apply(self, current: Ontology, changes: Sequence[c.Change], reason: str = "") -> Outcome:
-        return execution.execute(
-            self._store,
-            current.name,
-            changes,
-            reason,
-            despite=self._despite,
-            dry_run=self._dry_run,
-            progress=self._progress,
-        )
+            if not number:
+                self._workspace.create()
+                execution.adopt(self._store, ontology)
+            return ontology.name
+        return self._workspace.ontology(domain).name
 
 
 def _listed(texts: Texts) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import os
+from collections.abc import Iterable
 
 from deepweave.store import Store, backlog
 from deepweave.workspace.formats import one_line
@@ -19,8 +20,13 @@ def resumed(store: Store) -> Store:
 
         def announce(done: int, total: int) -> None:
             if done == 1:
-                _log.warning("Finishing an interrupted change; pages left to annotate again: %d", total)
+                tell([f"Finishing an interrupted change; pages left to annotate again: {total:,}"])
 
-        for failure in annotate_backlog(store, announce, wait=False).failures:
-            _log.warning("%s", one_line(f"error: {failure}"))
+        tell(f"error: {failure}" for failure in annotate_backlog(store, announce, wait=False).failures)
     return store
+
+
+def tell(lines: Iterable[str]) -> None:
+    """For what happens along the way. Unless logging is set up, it goes to standard error."""
+    for line in lines:
+        _log.warning("%s", one_line(line))

@@ -14,6 +14,8 @@ _Claims = dict[tuple[str, ...], dict[str, str]]  # by the words: each attribute'
 
 def shared_aliases(current: Ontology | None, candidate: Ontology) -> list[Conflict]:
     """With no current ontology, what the built-in domains share counts as meant."""
+    if current and _phrases(current) == _phrases(candidate):
+        return []
     shared = _shared(candidate)
     if current is None:
         return [_conflict(claims) for words, claims in shared.items() if words not in _shared_by_builtins()]
@@ -28,13 +30,16 @@ def shared_aliases(current: Ontology | None, candidate: Ontology) -> list[Confli
     return conflicts
 
 
+def _phrases(ontology: Ontology) -> list[tuple[str, str]]:
+    """Each with its attribute. A name, present or former, is an alias too."""
+    phrases = [(split_humps(name), name) for name in ontology.by_name]
+    phrases += [(split_humps(term.name), term.successor) for term in ontology.retired if term.successor]
+    return phrases + [(alias.text, each.name) for each in ontology.attributes for alias in each.aliases]
+
+
 def _claims(ontology: Ontology) -> _Claims:
     claims: _Claims = defaultdict(dict)
-    phrases = [(split_humps(term.name), term.successor) for term in ontology.retired if term.successor]
-    for attribute in ontology.attributes:
-        texts = (split_humps(attribute.name), *(alias.text for alias in attribute.aliases))
-        phrases += [(text, attribute.name) for text in texts]
-    for text, name in phrases:
+    for text, name in _phrases(ontology):
         claims[words_of(text)].setdefault(name, text)
     return claims
 
@@ -50,4 +55,4 @@ def _shared_by_builtins() -> frozenset[tuple[str, ...]]:
 
 def _conflict(claims: dict[str, str]) -> Conflict:
     *others, last = claims
-    return Conflict(Check.ALIASES, f'"{claims[last]}" would name both {", ".join(others)} and {last}')
+    return Conflict(Check.ALIASES, f'"{claims[last].lower()}" would name both {", ".join(others)} and {last}')

@@ -33,7 +33,7 @@ def wronged_records(step: Transition, trials: Trials, misreadings: bool = True) 
             if misreadings and not reasons:
                 reasons += _misread(confirmations, before, after, step)
             for confirmation, reason in reasons:
-                found[reason][trials.broken(entry, confirmation.record_id, confirmation.record)] = None
+                found[reason][trials.broken(entry, confirmation.record_id, step.current)] = None
     return [Conflict(Check.CONFIRMED, reason, tuple(records)) for reason, records in found.items()]
 
 

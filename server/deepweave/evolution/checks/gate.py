@@ -59,7 +59,10 @@ def screen(store: Store, current: Ontology, changes: Sequence[Change]) -> dict[C
     def admitted(ontology: Ontology, group: Sequence[Change]) -> Ontology:
         try:
             candidate = apply(ontology, group)
-            conflicts = _checked(trials, ontology, candidate).conflicts
+            # The commonest refusal is the cheapest to find.
+            conflicts = (
+                tuple(shared_aliases(ontology, candidate)) or _checked(trials, ontology, candidate).conflicts
+            )
         except OntologyError as error:
             conflicts = (Conflict(Check.SHAPES, str(error)),)
         if not conflicts:

@@ -29,7 +29,6 @@ from deepweave.integration import (
     confirmations_of,
     record_ids,
     statements_of,
-    stored_details,
     valid_records,
     with_confirmations,
 )
@@ -105,8 +104,7 @@ class _Search:
                 fresh = self._annotated(entry) if fresh is None else fresh
                 reasons += _still_failing(verdict, retyped, fresh.get(record.id))
             if reasons:
-                details = stored_details(record.iri, self._trials.reader)
-                yield self._trials.broken(entry, record.id, details), list(dict.fromkeys(reasons))
+                yield self._trials.broken(entry, record.id, self._step.current), list(dict.fromkeys(reasons))
 
     def _annotated(self, entry: Entry) -> dict[str, Verdict]:
         candidate, reader = self._step.candidate, self._trials.reader

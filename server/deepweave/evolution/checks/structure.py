@@ -59,6 +59,8 @@ def _violations(ontology: Ontology) -> list[str]:
         return list(_unreadable(ontology))
     flaws = []
     for violation in violations_in(_shapes(), triples):
+        if not violation.focus.startswith(ontology.namespace):
+            continue  # a group of instances, whose attribute reports the same
         name = violation.focus.removeprefix(ontology.namespace).partition("/")[0]
         is_phrase = violation.value is not None and "phrase" in violation.reason
         flaws.append(f"{name}: {violation.reason}" + f", unlike {violation.value!r:.60}" * is_phrase)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from deepweave.annotation import AnnotatedRecord
 from deepweave.errors import PageError
 from deepweave.evolution.checks.report import BrokenRecord
-from deepweave.integration import CapturedPage, Entry, record_iri, reread
+from deepweave.integration import CapturedPage, Entry, record_iri, reread, stored_details
 from deepweave.ontology import Ontology
 from deepweave.store import Reader, Store
+from deepweave.values import Kind
 
 
 class Trials:
@@ -25,6 +25,11 @@ class Trials:
             self.unreadable[entry.key] = error
             return None
 
-    def broken(self, entry: Entry, record_id: str, record: AnnotatedRecord | None) -> BrokenRecord:
+    def broken(self, entry: Entry, record_id: str, ontology: Ontology) -> BrokenRecord:
+        """The stored record, known by its headline if it has one."""
         iri = record_iri(entry.key, record_id, self.reader.names)
-        return BrokenRecord(iri.value, entry.latest.file, record.text if record else "")
+        if (record := stored_details(iri, self.reader)) is None:
+            return BrokenRecord(iri.value, entry.latest.file, "")
+        headlines = (each.name for each in ontology.attributes if each.kind is Kind.NAME)
+        names = (str(value.typed) for name in headlines for value in record.values.get(name, ()))
+        return BrokenRecord(iri.value, entry.latest.file, next(names, record.text))

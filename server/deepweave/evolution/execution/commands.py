@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from pyoxigraph import Triple
 
@@ -13,11 +13,14 @@ from deepweave.evolution.execution.committing import Also, Outcome, Plan, Progre
 from deepweave.ontology import Ontology
 from deepweave.store import Cause, Store, Version
 
+# A function is asked again if another command changes the ontology first.
+Edit = Sequence[Change] | Callable[[Ontology], Sequence[Change]]
+
 
 def execute(
     store: Store,
     name: str,
-    wanted: Sequence[Change] | Ontology,
+    wanted: Edit | Ontology,
     reason: str,
     *,
     cause: Cause = "edited",
@@ -35,7 +38,8 @@ def execute(
         if isinstance(wanted, Ontology):
             candidate = keeping_terms(current, wanted) if current else wanted
         else:
-            candidate = apply(stored(state, name), wanted)
+            current = _stored(state, name)
+            candidate = apply(current, wanted(current) if callable(wanted) else wanted)
         return checked_plan(store, current, candidate, despite, axioms)
 
     return carry_out(store, name, plan, Why(cause, reason, evidence), also, progress, dry_run)
@@ -54,7 +58,7 @@ def execute_learned(
     """The changes that pass become one version, and the others are in `refused`."""
 
     def plan(state: State) -> Plan:
-        current = stored(state, name)
+        current = _stored(state, name)
         refused: dict[Change, tuple[Conflict, ...]] = {
             change: (bar,) for change in changes if (bar := _bar(change, state, name))
         }
@@ -81,7 +85,7 @@ def rollback(
     name = former.ontology.name
 
     def plan(state: State) -> Plan:
-        return Plan(former.ontology, passed(check_return(store, stored(state, name), former.ontology)))
+        return Plan(former.ontology, passed(check_return(store, _stored(state, name), former.ontology)))
 
     why = Why("rollback", f"back to version {former.number}")
     return carry_out(store, name, plan, why, progress=progress, dry_run=dry_run)
@@ -99,7 +103,7 @@ def checked_plan(
     return Plan(candidate, passed(check(store, current, candidate, despite=despite, axioms=axioms)))
 
 
-def stored(state: State, name: str) -> Ontology:
+def _stored(state: State, name: str) -> Ontology:
     if state.version is None:
         raise OntologyError(f"{name}: the store has no such domain")
     return state.version.ontology
