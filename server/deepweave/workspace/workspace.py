@@ -25,7 +25,7 @@ from deepweave.store import (
 from deepweave.workspace.domains import find_domain
 from deepweave.workspace.formats import CSV, N_TRIPLES, RESULTS_JSON, TSV, TURTLE, MediaTypes, csv_lines
 from deepweave.workspace.results import IngestReport, PageReport, Rows, announce
-from deepweave.workspace.resuming import resumed
+from deepweave.workspace.resuming import resumed, tell
 
 if TYPE_CHECKING:
     from deepweave.evolution.building import Example
@@ -204,6 +204,7 @@ class Workspace:
             return Version(ontology, number), False
         self.create()
         outcome = follow_file(self.store, Path(domain), ontology) if is_file else adopt(self.store, ontology)
+        tell([*outcome.report.notes, *(f"error: {failure}" for failure in outcome.failures)])
         return outcome.version, outcome.is_new
 
 
