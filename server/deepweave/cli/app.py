@@ -12,7 +12,7 @@ import typer
 from typer import Argument, Context, Option
 
 import deepweave
-from deepweave.cli import ontology
+from deepweave.cli import confirming, ontology
 from deepweave.cli.options import Config, Domain, Pages, Render, RowFormat, Source, Store, settings_of
 
 _YOUNG_OBJECTS = 100_000
@@ -34,6 +34,14 @@ def _show_version(wanted: bool) -> None:
     if wanted:
         print(f"deepweave {deepweave.__version__}")
         raise typer.Exit
+
+
+def _say_if_no_store(store: Path | None, domain: str | None, settings: "deepweave.Settings") -> None:
+    """A misspelled --store would otherwise give the built-in domain without a word."""
+    if store and domain and not settings.store.is_dir():
+        from deepweave.cli.messages import say
+
+        say(f"{store}: there is no store here, so {domain} is not taken from one.")
 
 
 @app.callback()
@@ -58,12 +66,15 @@ def extract(
     format: Annotated[
         RecordFormat, Option("--format", "-f", help="How to print the records.")
     ] = RecordFormat.table,
+    store: Store = None,
     config: Config = None,
 ) -> None:
     """Print the records on saved pages. Nothing is stored."""
     from deepweave.cli.extracting import run_extract
 
-    raise typer.Exit(run_extract(pages, domain, source, format, settings_of(context, config, render=render)))
+    settings = settings_of(context, config, store=store, render=render)
+    _say_if_no_store(store, domain, settings)
+    raise typer.Exit(run_extract(pages, domain, source, format, settings))
 
 
 @app.command()
@@ -83,12 +94,15 @@ def inspect(
             help="Also write the page, with its records and fields highlighted.",
         ),
     ] = None,
+    store: Store = None,
     config: Config = None,
 ) -> None:
     """Explain how pages are read, and why each column gets its attribute."""
     from deepweave.cli.inspecting import run_inspect
 
-    raise typer.Exit(run_inspect(pages, domain, format, html, settings_of(context, config, render=render)))
+    settings = settings_of(context, config, store=store, render=render)
+    _say_if_no_store(store, domain, settings)
+    raise typer.Exit(run_inspect(pages, domain, format, html, settings))
 
 
 @app.command()
@@ -170,6 +184,7 @@ def serve(
         server.run()
 
 
+app.add_typer(confirming.app)
 app.add_typer(ontology.app)
 
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from decimal import Decimal
+from difflib import get_close_matches
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from deepweave.errors import OntologyError
 from deepweave.values import Kind
 
 Pick = Literal["first", "last", "only"]
@@ -24,6 +26,11 @@ class Instance:
     value: str
     spellings: tuple[str, ...] = ()
     broader: str | None = None  # a value of the attribute that this one follows: a model's make
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """What tells instances apart, and orders them."""
+        return self.value, self.broader or ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +56,21 @@ class Attribute:
     maps_to: tuple[str, ...] = ()  # IRIs of broader properties, as in schema.org
 
 
+class Retired(NamedTuple):
+    """A former attribute, whose term stays published."""
+
+    name: str
+    kind: Kind
+    successor: str | None = None  # the attribute that now holds its values
+
+
+class Rule(NamedTuple):
+    """One SHACL shape of the publisher's own."""
+
+    name: str
+    shacl: str  # a Turtle document, in a form that equal shapes share
+
+
 @dataclass(frozen=True)
 class Ontology:
     name: str  # also the prefix in queries
@@ -58,7 +80,18 @@ class Ontology:
     attributes: tuple[Attribute, ...]
     description: str = ""
     maps_to: tuple[str, ...] = ()  # IRIs of broader classes
+    retired: tuple[Retired, ...] = ()
+    rules: tuple[Rule, ...] = ()
 
     @cached_property
     def by_name(self) -> dict[str, Attribute]:
         return {attribute.name: attribute for attribute in self.attributes}
+
+    def attribute(self, name: str) -> Attribute:
+        """For a name that a user gave."""
+        if name in self.by_name:
+            return self.by_name[name]
+        successors = [term.successor for term in self.retired if term.name == name and term.successor]
+        close = successors or get_close_matches(name, self.by_name, 1)
+        fix = f"did you mean {close[0]}?" if close else f"it has {', '.join(self.by_name)}"
+        raise OntologyError(f"{self.name} has no attribute {name!r}; {fix}")
