@@ -280,3 +280,17 @@ def test_an_amount_without_tax_does_not_make_the_price_a_list_price(annotated, c
         title="Reading Lenses - Optic Corner",
     )
     assert [column(annotation, name) for name in ("price", "listPrice")] == [["40.00"], [None]]
+
+
+def test_an_amount_in_a_remark_takes_nothing_from_the_price(annotated, column):
+    cheaper = ["6.80", "26.56", "5.65", "17.10"]
+    rest = "<p><b>${}</b></p><p>Just ${} when you collect it from our shop -5%</p>"
+    assert column(annotated(results(rest, PRICES, cheaper)), "price") == PRICES
+
+
+def test_the_operating_airline_is_kept_apart(annotated, column):
+    flight = (
+        "<li><b>0{0}:10</b> – <b>0{0}:55</b><p>JFK - ATL</p><p>Delta • Operated by Air Canada</p>$1{0}9</li>"
+    )
+    annotation = annotated(f"<ul>{''.join(map(flight.format, '4567'))}</ul>", "airfares")
+    assert (column(annotation, "airline")[0], column(annotation, "operator")[0]) == ("Delta", "Air Canada")

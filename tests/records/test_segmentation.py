@@ -108,3 +108,25 @@ def test_the_legs_of_a_journey_are_one_record(annotated, column):
     assert column(annotation, "departure") == [f"0{hour}:10:00" for hour in "4567"]
     assert column(annotation, "arrival") == [f"1{hour}:50:00" for hour in "4567"]
     assert column(annotation, "flightNumber") == [[f"KL{n}1", f"KL{n}2"] for n in "4567"]
+
+
+def test_a_page_with_only_sponsored_cards_has_no_record(annotated):
+    advert = CARD.replace("<h3>", "<span>Sponsored</span><h3>")
+    assert annotated(HEADING + f"<div>{each(advert, BOOKS[:2])}</div>").records == ()
+
+
+def test_a_button_that_calls_a_result_an_ad_marks_nothing_as_paid(annotated, column):
+    card = CARD.replace("</div>", "<button>Save ad</button></div>")
+    assert column(annotated(HEADING + each(card, BOOKS[:3])), "title") == TITLES[:3]
+
+
+def test_the_plainest_card_of_a_grid_is_not_its_only_result(annotated, column):
+    rich = CARD.replace("<b>", "<i>★ 4.5 (12 reviews)</i><s>$30.00</s><em>Ships today</em><b>")
+    rows = each(rich, BOOKS[:3]), each(CARD, BOOKS[3:4]) + each(rich, BOOKS[4:])
+    assert column(annotated("".join(f"<div>{row}</div>" for row in rows)), "title") == TITLES
+
+
+def test_a_summary_of_the_search_is_no_fare(annotated):
+    summary = """<div class="results"><h2>Your trip</h2><a href="/change">Change</a>
+        <p>Manchester (MAN) to Athens (ATH)</p><p>12 May 2026</p><p>KLM</p><p>from £140.00</p></div>"""
+    assert annotated(summary, "airfares").records == ()

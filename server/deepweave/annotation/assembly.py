@@ -18,6 +18,8 @@ from deepweave.records import Carrier, cue_phrases
 from deepweave.values import Kind
 
 _LINK_CONFIDENCE = 0.85
+_MAKERS = (Kind.PERSON, Kind.ORGANIZATION)
+_USUAL = 0.5
 
 
 class _Found(NamedTuple):
@@ -67,7 +69,7 @@ def _choose(found: dict[str, list[_Found]], attributes: tuple[Attribute, ...]) -
         if attribute.exceeds and attribute.name in chosen:
             _order_amounts(chosen, attribute.name, attribute.exceeds)
         if attribute.kind is Kind.NAME and attribute.name in chosen:
-            chosen[attribute.name][0] = _without_named_tail(chosen[attribute.name][0], chosen)
+            chosen[attribute.name][0] = _without_named_ends(chosen[attribute.name][0], chosen, attributes)
     return chosen
 
 
@@ -95,13 +97,19 @@ def _order_amounts(chosen: dict[str, list[_Found]], higher: str, lower: str) -> 
         chosen[higher] = upper
 
 
-def _without_named_tail(name: _Found, chosen: dict[str, list[_Found]]) -> _Found:
-    """Cut "(Paperback)" off "Dune (Paperback)" when another attribute has taken it."""
+def _without_named_ends(
+    name: _Found, chosen: dict[str, list[_Found]], attributes: tuple[Attribute, ...]
+) -> _Found:
+    """Cut what other attributes have taken off "Frank Herbert - Dune (Paperback)"."""
     text = str(name.typed.value)
     inside = [f for values in chosen.values() if (f := values[0].fragment).cell is name.fragment.cell]
     for other in sorted(inside, key=lambda fragment: -fragment.span[1]):
         value = re.escape(other.piece.text)
         text = re.sub(rf"(?<=\S) *[(\[]{value}[)\]]$|(?<=[)\]])[ ,–-]+{value}$", "", text)
+    for maker in (a for a in attributes if a.kind in _MAKERS and a.probability > _USUAL and a.name in chosen):
+        if (other := chosen[maker.name][0].fragment) in inside:
+            value = re.escape(other.piece.text)
+            text = re.sub(rf"^{value}(?: [-–—|]|:) (?=\S)|(?<=\S) [-–—|] {value}$", "", text, count=1)
     return name._replace(typed=name.typed._replace(value=text))
 
 

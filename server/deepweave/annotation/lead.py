@@ -11,6 +11,7 @@ from deepweave.records import Carrier, Cell, Context, Form, Record, cue_phrases
 from deepweave.values import Kind, person_likeness
 
 _SMALLEST_PICTURE = 30
+_LONGEST_NAME = 60
 
 
 def nearest_elements(node: Node) -> list[Node]:
@@ -29,9 +30,8 @@ class Leads:
         self._sources = Counter(
             source for record in records for source in {n.get("src") for n in record.nodes if n.tag == "img"}
         )
-        self._names_people = bool(
-            context.lexicon and any(a.kind is Kind.PERSON for a in context.lexicon.ontology.attributes)
-        )
+        kinds = {a.kind for a in context.lexicon.ontology.attributes} if context.lexicon else set()
+        self._names_people, self._has_a_name = Kind.PERSON in kinds, Kind.NAME in kinds
         self._cells = self._find_all()
 
     def is_template(self, cell: Cell) -> bool:
@@ -92,6 +92,7 @@ class Leads:
                 - 4.0 * (letters < 2 or cell.node.hidden or cell.text[-1] == ":")
                 - 2.0 * (stock or cell.text[0] in "([")
                 - 1.5 * self.is_template(cell)
+                - 3.0 * self._is_a_known_name(cell)
                 - 1.0
                 * (
                     not link
@@ -102,6 +103,14 @@ class Leads:
             )
 
         return [(texts[place], prominence(place)) for place in range(min(len(texts), 30))]
+
+    def _is_a_known_name(self, cell: Cell) -> bool:
+        """A maker's or performer's own link may stand before the record's."""
+        lexicon = self._context.lexicon
+        if lexicon is None or not self._has_a_name or len(cell.text) > _LONGEST_NAME:
+            return False
+        kinds = {lexicon.ontology.by_name[k.attribute].kind for k in lexicon.instances.exact(cell.text)}
+        return not kinds.isdisjoint((Kind.PERSON, Kind.ORGANIZATION))
 
     def link(self, number: int, name: Cell) -> tuple[str, Node] | None:
         """The link on the record's name, else its first that leads somewhere."""

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from decimal import Decimal
 from math import inf
 
@@ -12,6 +13,8 @@ from deepweave.records import Carrier
 from deepweave.values import Kind
 
 _NEARBY = 12  # amounts, and cells
+_WORD = re.compile(r"[^\W\d]{2,}")
+_MOST_WORDS = 4
 
 
 def rank_amounts(amounts: list[tuple[Fragment, Decimal]], percents: list[Decimal], lead: int) -> None:
@@ -21,6 +24,13 @@ def rank_amounts(amounts: list[tuple[Fragment, Decimal]], percents: list[Decimal
     shown = [pair for pair in amounts if pair[0].cell.carrier is Carrier.TEXT and pair[1]]
     shown = [pair for pair in shown if not pair[0].cell.node.hidden] or shown
     shown = [pair for pair in shown if pair[0].piece.form is Kind.MONEY] or shown
+    cells = Counter(fragment.cell for fragment, _ in shown)
+    remarks = {f for f, _ in shown if len(_WORD.findall(f.cell.text[:200])) > _MOST_WORDS * cells[f.cell]}
+    # "Or $5 with a voucher" takes nothing from an amount that stands alone.
+    if any(f not in remarks and not f.cell.node.struck and not (f.before or f.after) for f, _ in shown):
+        for fragment in remarks:
+            fragment.rank = ("a remark",)
+        shown = [pair for pair in shown if pair[0] not in remarks]
     payable = [pair for pair in shown if not pair[0].cell.node.struck]
     first = next((amount for fragment, amount in payable if fragment.cell.node.index >= lead), None)
     for number, (fragment, amount) in enumerate(shown):

@@ -129,6 +129,7 @@ class Traits:
             and sum(word.isalpha() for word in cell.text[:200].split()) > 2,
             "before a count in brackets": typed
             and bool(_BRACKETED_COUNT.match(cell.text[end:] or self._next_text(cell))),
+            "after a number sign": cell.text[:start].rstrip().endswith(("#", "№")),
             "first of its list": fragment.leads_its_list,
             "after a star": typed
             and any(star in cell.text[max(0, start - 2) : end + 2] for star in "★⭐")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from math import exp, log
+from math import exp, log, log1p
 from typing import NamedTuple
 
 from deepweave.annotation.search import Naming
@@ -25,7 +25,7 @@ _USUAL_SURPRISE = 4.0
 _SURPRISE_COST = 0.1
 _DETAIL_HANDICAP = 0.05  # a whole page always shows more attributes than one of its blocks
 _AS_COMPLETE = 0.92
-_SIGNS_OF_THE_PAGE = ("navigation", "controls", "holds results", "holds pager")
+_SIGNS_OF_THE_PAGE = {"navigation": 0.0, "controls": log1p(2), "holds results": 0.0, "holds pager": 0.0}
 
 
 class Trial(NamedTuple):
@@ -82,7 +82,8 @@ def _holds(outer: Reading, inner: Reading) -> bool:
 def _tightest_first(ranked: list[Rated], trials: dict[Reading, Trial]) -> list[Rated]:
     """A block within the chosen one that has all its values is the record without the page around it."""
     chosen = ranked[0].reading
-    whole = trials.get(chosen) if any(ranked[0].features[sign] for sign in _SIGNS_OF_THE_PAGE) else None
+    is_loose = any(ranked[0].features[sign] > most for sign, most in _SIGNS_OF_THE_PAGE.items())
+    whole = trials.get(chosen) if is_loose else None
     inside = [
         rated
         for rated in ranked

@@ -10,6 +10,7 @@ from deepweave.records.reading import Form, Reading
 
 _CERTAIN = 0.6
 _MOST_CANDIDATES = 8
+_WEAKEST = 0.15  # of the likeliest
 _NEGLIGIBLE = 0.002
 _OWN_SHARE = 0.1  # settles which of several variants is taken
 _SAME_SUBJECT = 0.9
@@ -28,7 +29,7 @@ def best_first(rated: list[Rated], context: Context) -> list[Rated]:
     if ranked[0].probability > _CERTAIN:
         return ranked
     best = max(
-        ranked[:_MOST_CANDIDATES],
+        (each for each in ranked[:_MOST_CANDIDATES] if each.probability >= _WEAKEST * ranked[0].probability),
         key=lambda each: support(each.reading, ranked, context, 2) + _OWN_SHARE * each.probability,
     )
     return sorted(ranked, key=lambda each: each is not best)
@@ -46,11 +47,9 @@ def support(reading: Reading, rated: list[Rated], context: Context, strictness: 
 def _agreement(first: Reading, second: Reading, context: Context) -> float:
     if first is second:
         return 1.0
-    forms = {first.form, second.form}
-    if forms == {Form.DETAIL, Form.SINGLE} and context.headline:
-        start, end = (first if first.form is Form.SINGLE else second).extent
-        return _SAME_SUBJECT * (start <= context.headline[0].index < end)
-    if forms & {Form.DETAIL, Form.EMPTY}:
+    if first.form is Form.DETAIL and second.form is Form.SINGLE and context.headline:
+        return _SAME_SUBJECT * (second.extent[0] <= context.headline[0].index < second.extent[1])
+    if {first.form, second.form} & {Form.DETAIL, Form.EMPTY}:
         return 0.0
     ours, theirs = first.ranges, second.ranges
     own = other = shared = 0

@@ -13,6 +13,7 @@ from deepweave.values import Kind
 
 _ALWAYS_SHOW = (Kind.MONEY, Kind.YEAR, Kind.DATE, Kind.TIME, Kind.DURATION, Kind.ISBN)
 _LARGEST_ADVERT = 40  # texts
+_PRICE_TAG = 6  # words; in more, an amount is part of a sentence
 
 
 class Evidence:
@@ -32,6 +33,7 @@ class Evidence:
         self._sum = cache(self._total_probability)
         self.weight = running(sign.weight for sign in signs)
         self.money = running(Kind.MONEY in sign.kinds for sign in signs)
+        self.tagged = running(Kind.MONEY in sign.kinds and len(sign.words) <= _PRICE_TAG for sign in signs)
         self.dated = running(Kind.DATE in sign.kinds or Kind.YEAR in sign.kinds for sign in signs)
         self.actions = running("action" in sign.cues and len(sign.words) < 6 for sign in signs)
         paid = [

@@ -22,6 +22,7 @@ _DIFFER_FOR_ONE = (
     *("size", "share of page", "share of plain text", "share of links", "many texts", "long records"),
     *("Corr values", "Corr likeliest lacking", "Corr share", "Corr coverage", "Corr of records"),
     *("with query", "after results", "holds results", "part of a list"),
+    *("amounts only in sentences", "holds recommendation"),
 )
 
 

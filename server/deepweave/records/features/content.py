@@ -84,6 +84,7 @@ def content_features(reading: Reading, context: Context) -> Features:
         "with heading": share_with(outline.headed),
         "controls": amount(outline.controls, spans),
         "with money": priced,
+        "amounts only in sentences": share_with(evidence.money) - share_with(evidence.tagged),
         "with money or date": max(share_with(evidence.money), share_with(evidence.dated)),
         "amounts": min(1.7, amount(evidence.money)),
         "with advert": 0 < adverts < max(_MOST_ADVERTS, len(reading.ranges)),

@@ -150,8 +150,14 @@ def twin_features(single: Reading, lists: list[Reading], context: Context) -> Fe
     def traits(start: int, end: int) -> list[bool]:
         return [totals[end] > totals[start] for totals in (evidence.money, evidence.adverts, outline.linked)]
 
+    def is_promoted(span: Span) -> bool:
+        first_text = outline.texts[outline.texts_before[span[0]]]
+        return "promotion" in context.region(first_text).levels
+
     def is_twin(span: Span, texts: Span, size: float) -> bool:
         if not single.size / 4 < size < single.size * 4 or traits(*texts) != traits(first, last):
+            return False
+        if is_promoted(span) != is_promoted(single.extent):
             return False
         marks = set(outline.marks[slice(*span)])
         return len(own & marks) >= max(4, 0.75 * min(len(own), len(marks)))
