@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from deepweave.evolution import changes as c
 from deepweave.ontology import Attribute, Ontology
@@ -14,16 +14,29 @@ from deepweave.store import LogEntry
 _ADDITIONS = {kind.action for kind in (c.AddAlias, c.AddInstance, c.AddMarker)}
 
 
-def learned_words(log: list[LogEntry], ontology: Ontology) -> dict[c.Change, c.Change]:
-    """The addition of each that the ontology still has, and its removal. A person's word makes one taught."""
-    learned: set[str] = set()
+class Word(NamedTuple):
+    """An alias, an instance or a marker."""
+
+    text: str
+    addition: c.Change
+    removal: c.Change
+
+
+def learned_words(log: list[LogEntry], ontology: Ontology) -> list[Word]:
+    """Those that the ontology still has. One that a person has added since is taught, and not among them."""
+    learned: dict[str, str] = {}  # the attribute, by the change's key
     for entry in log:
         for logged in entry.changes if entry.cause != "rollback" else ():
-            if logged.action in _ADDITIONS:
-                key = for_successor(c.change_from_dict(json.loads(logged.json)), ontology).key
-                (learned.add if entry.cause == "learned" else learned.discard)(key)
-    pairs = (pair for attribute in ontology.attributes for pair in _words(attribute)) if learned else ()
-    return {addition: removal for addition, removal in pairs if addition.key in learned}
+            if logged.action in _ADDITIONS and (learned or entry.cause == "learned"):
+                change = for_successor(c.change_from_dict(json.loads(logged.json)), ontology)
+                learned.pop(change.key, None)
+                if entry.cause == "learned":
+                    learned[change.key] = change.attribute
+    names = set(learned.values())
+    words = (
+        word for attribute in ontology.attributes if attribute.name in names for word in _words(attribute)
+    )
+    return [word for word in words if word.addition.key in learned]
 
 
 def for_successor(change: Any, ontology: Ontology) -> c.Change:
@@ -33,8 +46,11 @@ def for_successor(change: Any, ontology: Ontology) -> c.Change:
     return moved
 
 
-def _words(attribute: Attribute) -> Iterator[tuple[c.Change, c.Change]]:
+def _words(attribute: Attribute) -> Iterator[Word]:
     name = attribute.name
-    yield from ((c.AddAlias(name, each), c.RemoveAlias(name, each)) for each in attribute.aliases)
-    yield from ((c.AddInstance(name, each), c.RemoveInstance(name, each)) for each in attribute.instances)
-    yield from ((c.AddMarker(name, each), c.RemoveMarker(name, each)) for each in attribute.markers)
+    for alias in attribute.aliases:
+        yield Word(alias.text, c.AddAlias(name, alias), c.RemoveAlias(name, alias))
+    for instance in attribute.instances:
+        yield Word(instance.value, c.AddInstance(name, instance), c.RemoveInstance(name, instance))
+    for marker in attribute.markers:
+        yield Word(marker, c.AddMarker(name, marker), c.RemoveMarker(name, marker))

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
@@ -21,6 +21,7 @@ from deepweave.integration import (
     PageCopy,
     Validator,
     copy_of,
+    in_batches,
     keep_copies,
     likeness_of,
     short_hash,
@@ -33,10 +34,6 @@ from deepweave.records import Context
 from deepweave.store import Store, Version, add_templates, known_templates, latest_number, latest_version
 from deepweave.workspace.batches import Input, Progress, Reader, each_page
 from deepweave.workspace.results import Evolution, PageReport
-
-# Each batch costs a snapshot, and keeps other writers waiting while it is written.
-_BATCH_RECORDS = 4000
-_BATCH_SECONDS = 3
 
 
 class _Read(NamedTuple):
@@ -57,8 +54,6 @@ def ingest_pages(
 ) -> Iterator[PageReport | PageError]:
     """A page is reported once it is on disk."""
     validator, settings = Validator(version.ontology), store.settings
-    batch: list[_Read] = []
-    records, started = 0, time.monotonic()
     with store.reading() as before:
         step = partial(
             _read,
@@ -68,36 +63,38 @@ def ingest_pages(
             captured=captured,
             observer=Observer(before, version.ontology, settings.min_confidence) if settings.learn else None,
         )
-        for result in each_page(inputs, read, step, progress):
-            if isinstance(result, PageError):
-                yield result
-                continue
-            batch.append(result)
-            records += len(result.page.annotation.records)
-            if records >= _BATCH_RECORDS or time.monotonic() - started >= _BATCH_SECONDS:
-                yield from _write(batch, store, version, validator)
-                batch, records, started = [], 0, time.monotonic()
-    if batch:
-        yield from _write(batch, store, version, validator)
+        results = each_page(inputs, read, step, progress)
+        for batch in in_batches(results, _records_of):
+            yield from (each for each in batch if isinstance(each, PageError))
+            if pages := [each for each in batch if isinstance(each, _Read)]:
+                yield from _write(pages, store, version, validator)
+
+
+def _records_of(result: _Read | PageError) -> int:
+    return len(result.page.annotation.records) if isinstance(result, _Read) else 0
 
 
 def evolve(store: Store, version: Version, progress: Progress | None) -> Evolution:
     """After the pages: make the changes that the evidence now supports, as one version."""
-    agenda, evolution = _agenda(store, version), Evolution(version.number)
-    if agenda.due and store.settings.learn:
-        outcome = learn(store, agenda.due, progress)
-        evolution = Evolution(outcome.version.number, outcome.changes, outcome.pages, outcome.failures)
-        agenda = _agenda(store, outcome.version) if outcome.refused else agenda
-    else:
-        evolution = replace(evolution, failures=tuple(finish(store, progress).failures))
-    return replace(evolution, waiting=tuple(agenda.waiting))
+    version, agenda = _agenda(store, version)
+    if not (agenda.due and store.settings.learn):
+        done = finish(store, progress)
+        return Evolution(version.number, (), done.pages, tuple(done.failures), tuple(agenda.waiting))
+    outcome = learn(store, agenda.due, progress)
+    if outcome.refused:
+        _, agenda = _agenda(store, outcome.version)
+    return Evolution(
+        outcome.version.number, outcome.changes, outcome.pages, outcome.failures, tuple(agenda.waiting)
+    )
 
 
-def _agenda(store: Store, version: Version) -> Agenda:
+def _agenda(store: Store, version: Version) -> tuple[Version, Agenda]:
+    """Another command may have added a version meanwhile."""
+    name = version.ontology.name
     with store.reading() as reader:
-        name = version.ontology.name
-        newer = latest_version(reader, name) if latest_number(reader, name) > version.number else None
-        return agenda_of(reader, (newer or version).ontology, store.settings)
+        if latest_number(reader, name) > version.number:
+            version = latest_version(reader, name) or version
+        return version, agenda_of(reader, version.ontology, store.settings)
 
 
 def _read(
@@ -119,7 +116,11 @@ def _read(
         annotation=analysis.annotation,
         appearance=copy.appearance_digest,
     )
-    return _Read(captured_page, origin, copy, observer.observe(page, origin, analysis) if observer else [])
+    observations: list[Observation] = []
+    if observer:
+        with suppress(Exception):  # learning must never cost a page its records
+            observations = observer.observe(page, origin, copy.words, analysis)
+    return _Read(captured_page, origin, copy, observations)
 
 
 def _capture(page: Page, given: datetime | None) -> Capture:

@@ -28,7 +28,7 @@ class Proposals:
     ) -> list[Proposal]:
         """Of one domain, or of all. `decided` adds those that were rejected or undone.
 
-        Unless `tried` is false, each new attribute is tried on stored pages to see what the checks will say.
+        Unless `tried` is false, each new number is tried on stored pages, since it may follow from others.
         """
         store = self._workspace.store
         with store.reading() as reader:

@@ -14,6 +14,7 @@ from deepweave.ontology import Attribute, Instance, Lexicon, words_of
 from deepweave.values import Kind
 
 _SHORT_LIST = 100  # spellings; a longer list gains little from values that only one source shows
+_COMMON = 0.3  # a rarer attribute takes a column on any clue, so it learns none that is weak
 _MOST_VOUCHED = 20  # for one attribute, by one source
 
 
@@ -25,12 +26,14 @@ class Values:
         self._all = [
             replace(each, attribute=name) for each in values for name in self._sharing(each.attribute)
         ]
+        self._young = {name for name, attribute in self._attributes.items() if _is_young(attribute)}
         self._by_words = grouped(self._all, lambda each: each.words)
         self._holders: dict[tuple[str, str], list[Observation]] = defaultdict(list)
         self._showing: dict[tuple[str, object], set[str]] = defaultdict(set)  # sources, by value or word
         for each in filter(is_sure, self._all):
             self._showing[each.attribute, each.words].add(each.source)
-            if self._attributes[each.attribute].kind is Kind.ORGANIZATION:
+            attribute = self._attributes[each.attribute]
+            if attribute.kind is Kind.ORGANIZATION and attribute.probability >= _COMMON:
                 for word in _telling_words(each.text):
                     self._holders[each.attribute, word].append(each)
                     self._showing[each.attribute, word].add(each.source)
@@ -59,15 +62,15 @@ class Values:
     def markers(self) -> Iterator[Suggestion]:
         """A word of several names, like "Press", gives away others that were not yet seen."""
         for (name, word), group in self._holders.items():
-            names = {each.words for each in group}
-            if len(names) < 2 or len(sure_sources(group)) < self._min_sources:
-                continue
-            if name not in self._lexicon.markers.exact(word) and not all(
-                self._is_known(name, n) for n in names
-            ):
-                yield Suggestion(
-                    AddMarker(name, word), evidence_of(group, [each.text for each in group]), None
-                )
+            names = {each.words for each in group if not self._is_found(name, each.words)}
+            if len(names) > 1 and len(sure_sources(group)) >= self._min_sources:
+                evidence = evidence_of(group, [each.text for each in group])
+                yield Suggestion(AddMarker(name, word), evidence, None)
+
+    def _is_found(self, name: str, words: tuple[str, ...]) -> bool:
+        """Whether the ontology has what it takes already: a marker, or an entry in a long list."""
+        is_marked = any(name in hit.meanings for hit in self._lexicon.markers.among(words))
+        return is_marked or (name not in self._young and self._is_known(name, words))
 
     def _sharing(self, name: str) -> list[str]:
         """Where one journey starts another ends, so the two attributes have one list of places."""
@@ -80,9 +83,8 @@ class Values:
 
     def _vouched(self) -> Iterator[Observation]:
         """A column whose values are in good part familiar vouches for its others, like a further source."""
-        short = {name for name, attribute in self._attributes.items() if _has_short_list(attribute)}
         for (source, name), column in grouped(self._all, lambda each: (each.source, each.attribute)).items():
-            if name in short and 3 * sum(self.is_familiar(name, e.text, source) for e in column) > len(
+            if name in self._young and 3 * sum(self.is_familiar(name, e.text, source) for e in column) > len(
                 column
             ):
                 kind = self._attributes[name].kind
@@ -102,8 +104,10 @@ class Values:
         return contested(group, rivals) or too_few(group, max(1, self._min_sources - is_vouched))
 
 
-def _has_short_list(attribute: Attribute) -> bool:
-    return sum(1 + len(instance.spellings) for instance in attribute.instances) < _SHORT_LIST
+def _is_young(attribute: Attribute) -> bool:
+    """Whether it is common and its list still short."""
+    spellings = sum(1 + len(instance.spellings) for instance in attribute.instances)
+    return attribute.probability >= _COMMON and spellings < _SHORT_LIST
 
 
 def _is_distinctive(value: str, kind: Kind) -> bool:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from deepweave.evolution.changes import AddAttribute, Change, apply
-from deepweave.evolution.learned import learned_words
+from deepweave.evolution.learned import Word, learned_words
 from deepweave.evolution.learning import Suggestion, express
 from deepweave.evolution.proposals.evidence import stored_evidence
 from deepweave.evolution.proposals.proposal import Decision, Proposal, decisions_of
@@ -35,10 +35,10 @@ def agenda_of(reader: Reader, ontology: Ontology, settings: Settings) -> Agenda:
     domain = ontology.name
     log, decisions = version_log(reader, domain), decisions_of(reader, domain)
     learned, undone = learned_words(log, ontology), undone_keys(reader, domain)
-    taught = apply(ontology, learned.values())
+    taught = apply(ontology, (word.removal for word in learned))
     suggestions = express(stored_evidence(reader, domain), taught, settings.min_sources)
     room = _Room(learned, suggestions, settings.max_learned_terms)
-    held = {change.key for change in learned}
+    held = {word.addition.key for word in learned}
     proposals = [
         *release_proposal(reader, ontology, log[0].cause != "built-in"),
         *(_proposal(each, ontology, undone) for each in suggestions if each.change.key not in held),
@@ -83,12 +83,12 @@ def _proposal(suggestion: Suggestion, ontology: Ontology, undone: set[str]) -> P
 class _Room:
     """Bounds the learned instances, aliases and markers of each attribute."""
 
-    def __init__(self, learned: dict[Change, Change], suggestions: list[Suggestion], most: int) -> None:
+    def __init__(self, learned: list[Word], suggestions: list[Suggestion], most: int) -> None:
         sources = Counter({each.change.key: len(each.evidence.sources) for each in suggestions})
         self._most = most
         self._held: dict[tuple[str, str], list[tuple[int, Change | None]]] = defaultdict(list)
-        for addition in sorted(learned, key=lambda change: sources[change.key]):
-            self._held[addition.action, addition.attribute].append((sources[addition.key], learned[addition]))
+        for _, addition, removal in sorted(learned, key=lambda word: sources[word.addition.key]):
+            self._held[addition.action, addition.attribute].append((sources[addition.key], removal))
 
     def admit(self, proposal: Proposal) -> tuple[Change, ...]:
         """Its change, or nothing. In a full list it takes twice the sources to displace the weakest."""

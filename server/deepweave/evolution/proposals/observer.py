@@ -8,7 +8,7 @@ from deepweave.annotation import Analysis, Method, analyse
 from deepweave.evolution.changes import apply
 from deepweave.evolution.learned import learned_words
 from deepweave.evolution.learning import Observation, observe
-from deepweave.integration import Ledger
+from deepweave.integration import Ledger, telling_words
 from deepweave.ontology import Ontology, lexicon_of
 from deepweave.pages import Origin, Page, SourceNamer
 from deepweave.records import Context
@@ -21,28 +21,31 @@ _THINNING = 10
 
 class Observer:
     def __init__(self, reader: Reader, ontology: Ontology, min_confidence: float) -> None:
-        self._reader, self._ontology, self._min_confidence = reader, ontology, min_confidence
-        self._taught = apply(ontology, learned_words(version_log(reader, ontology.name), ontology).values())
+        learned = learned_words(version_log(reader, ontology.name), ontology)
+        self._reader, self._min_confidence = reader, min_confidence
+        self._taught = apply(ontology, (word.removal for word in learned))
+        self._phrases = [telling_words(word.text) for word in learned]
         self._namer = SourceNamer()
         self._digests: set[str] = set()
         self._records: Counter[str] = Counter()
         self._pages: Counter[str] = Counter()
 
-    def observe(self, page: Page, origin: Origin, analysis: Analysis) -> list[Observation]:
-        """A text counts once, under whatever source or version it comes again."""
-        digest, records = page.document.digest, len(analysis.annotation.records)
-        if (
-            not records
-            or digest in self._digests
-            or Ledger(self._reader).with_text(digest, self._taught.name)
-        ):
+    def observe(self, page: Page, origin: Origin, words: set[str], analysis: Analysis) -> list[Observation]:
+        """`words` are all those on the page, and `analysis` is with the newest version."""
+        records = len(analysis.annotation.records)
+        if not records or not self._is_new(page.document.digest):
             return []
-        self._digests.add(digest)
         source = self._namer.name(origin)
         self._pages[source] += 1
         if self._records[source] >= _AMPLE_RECORDS and self._pages[source] % _THINNING:
             return []
         self._records[source] += records
-        if self._taught is not self._ontology:
+        if any(phrase <= words for phrase in self._phrases):
             analysis = analyse(Context(page, lexicon_of(self._taught)), self._min_confidence, Method())
         return observe(analysis, source)
+
+    def _is_new(self, digest: str) -> bool:
+        """A text counts once, under whatever source or version it comes again."""
+        is_known = digest in self._digests or Ledger(self._reader).with_text(digest, self._taught.name)
+        self._digests.add(digest)
+        return not is_known

@@ -14,6 +14,7 @@ from deepweave.evolution.execution.committing import Progress
 from deepweave.evolution.execution.edits import adding
 from deepweave.evolution.proposals.proposal import Decision, Proposal, Replacement, deciding
 from deepweave.evolution.proposals.release import taking_release
+from deepweave.integration import is_numeric
 from deepweave.ontology import Ontology
 from deepweave.store import Store, Writer
 
@@ -77,8 +78,13 @@ def accept(
 
 
 def previewed(store: Store, ontology: Ontology, proposal: Proposal) -> Proposal:
-    """A new attribute with what the checks have against it: that it is a synonym, say. This reads pages."""
-    if proposal.kind != "attribute":
+    """A new number with what the checks have against it: that it follows from others, say. It reads pages."""
+    change = proposal.changes[0]
+    if not (
+        proposal.kind == "attribute"
+        and isinstance(change, AddAttribute)
+        and is_numeric(change.definition.kind)
+    ):
         return proposal
     conflicts = check(store, ontology, apply(ontology, proposal.changes), reasoner=False).conflicts
     return replace(proposal, doubt=conflicts[0].summary) if conflicts else proposal
