@@ -19,7 +19,7 @@ _TEAS = """
 :packing a owl:DatatypeProperty ; dw:kind "choice" ; dw:instance "Tin", "Pouch" .
 :grower a owl:DatatypeProperty ; dw:kind "organization" .
 """
-_NAMES = ["Amber", "Misty", "Golden", "Silver", "Smoky", "Velvet", "Jade", "Copper", "Wild", "Quiet", "Early", "Frosted"]
+_NAMES = ("Amber", "Misty", "Golden", "Silver", "Smoky", "Velvet", "Jade", "Copper", "Wild", "Quiet")
 
 
 @pytest.fixture(scope="session")
@@ -40,7 +40,7 @@ def shop():
 
     def page(site, *columns, count=6, query="leaves"):
         items = "".join(
-            f'<li class="hit"><h3><a href="/tea/{n}">{_NAMES[n % 12]} {query} no. {n} of {site}</a></h3>'
+            f'<li class="hit"><h3><a href="/tea/{n}">{_NAMES[n % 10]} {query} no. {n} of {site}</a></h3>'
             + "".join(f"<p>{column[n % len(column)]}</p>" for column in columns)
             + f"<p>Price: ${10 + n}.50</p></li>"
             for n in range(count)

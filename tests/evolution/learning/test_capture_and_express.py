@@ -67,12 +67,19 @@ def test_a_labelled_column_that_nothing_took_is_a_new_attribute_with_evidence(sh
     assert set(suggestion.evidence.examples) == {"3 min", "5 min"}
 
 
-def test_an_unnamed_column_with_another_sources_values_is_that_attribute(shop, doubts):
-    found = doubts(
-        shop("a", ["Packing: Caddy", "Packing: Brick"]), shop("b", ["Comes as: Caddy", "Comes as: Brick"])
-    )
+def test_an_unnamed_column_with_other_sources_values_is_that_attribute(shop, doubts):
+    named, unnamed = ["Packing: Caddy", "Packing: Brick"], ["Comes as: Caddy", "Comes as: Brick"]
+    found = doubts(shop("a", named), shop("b", named), shop("c", unnamed))
     assert found['packing: add alias "Comes as"'] == "only one source"
-    assert found['packing: add instance "Caddy"'] is None
+
+
+def test_one_odd_site_cannot_claim_the_columns_of_others(shop, doubts):
+    harvest = ["Harvest: Spring", "Harvest: Autumn"]
+    found = doubts(
+        shop("odd", ["Packing: Spring", "Packing: Autumn"]), shop("a", harvest), shop("b", harvest)
+    )
+    assert all(found.values())
+    assert any(change.startswith("add attribute harvest") for change in found)
 
 
 def test_a_word_of_several_names_finds_a_name_that_was_never_seen(shop, teas, observed):

@@ -35,7 +35,7 @@ def values(workspace, attribute):
 
 
 def test_evidence_adds_up_over_ingests_and_old_records_gain(workspace, ingest, shop):
-    first = ingest(shop("bare", CADDY, count=3), shop("a", CADDY))
+    first = ingest(shop("bare", ["Caddy"], count=3), shop("a", CADDY))
     assert (first.version, [each.summary for each in first.waiting]) == (1, [ADD_CADDY])
     second = ingest(shop("b", CADDY))
     assert (second.version, learned(second), second.waiting) == (2, [ADD_CADDY], ())

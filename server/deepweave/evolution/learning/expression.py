@@ -26,7 +26,7 @@ def express(
     by_sign = grouped(sorted(seen, key=lambda each: (each.claim, each.source)), lambda each: each.sign)
     shown, labels, columns = (by_sign.get(sign, []) for sign in (Sign.VALUE, Sign.LABEL, Sign.COLUMN))
     values = Values(shown, lexicon, min_sources)
-    placed = [_placed(column, values, ontology) for column in columns]
+    placed = [_placed(column, values, ontology, min_sources) for column in columns]
     if more := [each for column in placed for each in _values_in(column) if is_a_term(each)]:
         values = Values(pooled((*shown, *more)), lexicon, min_sources)
     # "Paperback" before every date of a page is a value, however much it looks like a label.
@@ -44,11 +44,14 @@ def _still_counts(observation: Observation, lexicon: Lexicon) -> bool:
     return not is_known and (attribute is not None or observation.sign is Sign.COLUMN)
 
 
-def _placed(column: Observation, values: Values, ontology: Ontology) -> Observation:
-    """An unnamed column is an attribute's after all if most of its values are familiar there."""
+def _placed(column: Observation, values: Values, ontology: Ontology, min_sources: int) -> Observation:
+    """An unnamed column is an attribute's after all if most of its values are familiar there.
+
+    It is then taken on the word of other sources, so one of those is not enough.
+    """
     texts = set(column.sightings.values())
     shares = {
-        name: sum(values.is_familiar(name, text, column.source) for text in texts) / len(texts)
+        name: sum(values.is_familiar(name, text, column.source, min_sources) for text in texts) / len(texts)
         for name, attribute in ontology.by_name.items()
         if is_listed(attribute)
     }

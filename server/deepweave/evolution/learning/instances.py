@@ -41,11 +41,11 @@ class Values:
     def is_value(self, words: tuple[str, ...]) -> bool:
         return any(map(is_sure, self._by_words.get(words, ())))
 
-    def is_familiar(self, name: str, text: str, source: str) -> bool:
-        """Whether the ontology or another source has this value of the attribute, or a telling word of it."""
+    def is_familiar(self, name: str, text: str, source: str, witnesses: int) -> bool:
+        """Whether the ontology has this value, or so many other sources have it or a telling word of it."""
         words = words_of(text)
-        shown = (self._showing.get((name, sign), ()) for sign in (words, *_telling_words(text)))
-        return self._is_known(name, words) or any(other != source for sources in shown for other in sources)
+        shown = (self._showing.get((name, sign), set()) for sign in (words, *_telling_words(text)))
+        return self._is_known(name, words) or any(len(each) - (source in each) >= witnesses for each in shown)
 
     def instances(self) -> Iterator[Suggestion]:
         """A value that holds a known or well-supported one is found by that, and needs no entry."""
@@ -84,14 +84,13 @@ class Values:
     def _vouched(self) -> Iterator[Observation]:
         """A column whose values are in good part familiar vouches for its others, like a further source."""
         for (source, name), column in grouped(self._all, lambda each: (each.source, each.attribute)).items():
-            if name in self._young and 3 * sum(self.is_familiar(name, e.text, source) for e in column) > len(
-                column
-            ):
+            if name not in self._young:
+                continue
+            if 3 * sum(self.is_familiar(name, each.text, source, 1) for each in column) > len(column):
                 kind = self._attributes[name].kind
-                new = (
-                    e for e in column if _is_distinctive(e.text, kind) and not self._is_known(name, e.words)
-                )
-                yield from sorted(new, key=lambda each: -len(each.sightings))[:_MOST_VOUCHED]
+                new = [each for each in column if not self._is_known(name, each.words)]
+                new.sort(key=lambda each: -len(each.sightings))
+                yield from [each for each in new if _is_distinctive(each.text, kind)][:_MOST_VOUCHED]
 
     def _doubt(self, group: list[Observation], is_vouched: bool) -> str | None:
         first, lexicon = group[0], self._lexicon

@@ -39,9 +39,10 @@ def agenda_of(reader: Reader, ontology: Ontology, settings: Settings) -> Agenda:
     suggestions = express(stored_evidence(reader, domain), taught, settings.min_sources)
     room = _Room(learned, suggestions, settings.max_learned_terms)
     held = {word.addition.key for word in learned}
+    notable = (each for each in suggestions if not each.doubt or each.evidence.records >= _FEWEST_RECORDS)
     proposals = [
         *release_proposal(reader, ontology, log[0].cause != "built-in"),
-        *(_proposal(each, ontology, undone) for each in suggestions if each.change.key not in held),
+        *(_proposal(each, ontology, undone) for each in notable if each.change.key not in held),
     ]
     agenda, shown = Agenda([], [], []), Counter[tuple[str, str]]()
     supported = agenda.waiting if is_pinned(reader, domain) else agenda.due
@@ -52,7 +53,7 @@ def agenda_of(reader: Reader, ontology: Ontology, settings: Settings) -> Agenda:
             agenda.decided.append(proposal)
         elif not proposal.doubt and (changes := room.admit(proposal)):
             supported.append(replace(proposal, changes=changes))
-        elif refusal or proposal.kind == "release" or proposal.evidence.records >= _FEWEST_RECORDS:
+        else:
             group = proposal.kind, "" if proposal.kind == "attribute" else proposal.changes[0].attribute
             shown[group] += 1
             if shown[group] <= _MOST_DOUBTFUL:
