@@ -26,6 +26,7 @@ class Field(NamedTuple):
     share: float = 1.0  # of the sites
     is_count: bool = False  # whether its label follows it where a site has no others: "3 rooms"
     is_grouped: bool = True
+    is_headline: bool = False  # whether some sites put it before the record's name
 
     def value(self, random: Random, site: int, language: str) -> tuple[str, object]:
         """As it is shown, and as it is meant."""
@@ -85,21 +86,27 @@ def invented_site(domain: str, number: int) -> tuple[str, list[dict]]:
     for place in range(random.randint(8, 14)):
         title = head.value(random, number, language)[0]
         record = {"key": title, "text": title, "fields": {head.name: [title]}, "shown": {head.name: [title]}}
-        pairs = []
+        pairs, heading = [], f"<a href='/item/{place}'>{escape(title)}</a>"
         for field, label in zip(fields, labels, strict=True):
             if layout != _TABLE and random.random() < 0.06:
                 continue
             text, value = field.value(random, number, language)
             is_counted = field.is_count and layout in _UNLABELLED
-            pairs.append((label, escape(f"{text} {label}" if is_counted else text)))
+            if field.is_headline and number % 3 and layout != _TABLE:
+                dashed = heading.replace(">", f">{escape(text)} - ", 1)
+                heading = (
+                    dashed if number % 6 == 1 else f"<a href='/by/{place}'>{escape(text)}</a><br>{heading}"
+                )
+            else:
+                pairs.append((label, escape(f"{text} {label}" if is_counted else text)))
             record["text"] += f" {text}"
             if field.name:
                 record["fields"][field.name], record["shown"][field.name] = [value], [text]
-        link, facts = f"<a href='/item/{place}'>{escape(title)}</a>", _LAYOUTS[layout](pairs)
+        facts = _LAYOUTS[layout](pairs)
         rows.append(
-            f"<tr><td>{link}</td>{facts}</tr>"
+            f"<tr><td>{heading}</td>{facts}</tr>"
             if layout == _TABLE
-            else f"<div class='hit'><img src='/{place}.jpg'><h3>{link}</h3>{facts}</div>"
+            else f"<div class='hit'><img src='/{place}.jpg'><h3>{heading}</h3>{facts}</div>"
         )
         records.append(record)
     results = "".join(rows)

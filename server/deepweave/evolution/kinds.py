@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
-from statistics import mean, median
+from statistics import fmean, median
 from typing import NamedTuple
 
 from deepweave.evolution.stock import measure_of, stock, stock_called
@@ -17,10 +17,13 @@ WORDS = frozenset({Kind.NAME, Kind.TEXT, Kind.PERSON, Kind.ORGANIZATION, Kind.PL
 
 _MOST_JUDGED = 200
 _MOST = 0.7
+_MOST_NAME_WORDS = 10
 _LONGEST_TYPED = 60
 _FRACTION = re.compile(r"[.,]\d{1,2}$")
 _CODE = re.compile(r"(?=.*\d)(?!.*[a-z]{4})#?\w[\w./-]*(?: [\w./-]+)?")
-_POSTAL = re.compile(r"\b\d{5} [A-ZÀ-Þ][a-zß-ÿ]|[a-z], [A-Z]{2}\b|\b[A-Z]{1,2}\d\w? \d[A-Z]{2}\b")
+_POSTAL = re.compile(
+    r"\b\d{5} [A-ZÀ-Þ][a-zß-ÿ]|[a-z], [A-Z]{2}\b|\b[A-Z]{1,2}\d\w? \d[A-Z]{2}\b|[a-z](?:stra(?:ß|ss)e\b|str\.)"
+)
 
 
 class TypedText(NamedTuple):
@@ -83,27 +86,46 @@ def _typed_kind(typed: list[TypedText], called: set[Kind]) -> Kind:
     return Kind.DECIMAL if any(map(_FRACTION.search, numbers)) else Kind.INTEGER
 
 
+def named_kind(values: Sequence[str]) -> Kind | None:
+    """Person, place or organization, where the values themselves show it."""
+    distinct = list(dict.fromkeys(values))[:_MOST_JUDGED]
+    lexicon = lexicon_of(stock())
+    marked = [
+        {
+            stock().by_name[name].kind
+            for hit in lexicon.markers.among(words_of(value))
+            for name in hit.meanings
+        }
+        for value in distinct
+    ]
+    if median(len(value.split()) for value in distinct) > _MOST_NAME_WORDS:
+        return Kind.PERSON if fmean(map(person_likeness, distinct)) > 0.5 else None
+    if (
+        fmean(
+            bool(_POSTAL.search(v)) or Kind.PLACE in kinds for v, kinds in zip(distinct, marked, strict=True)
+        )
+        > 0.5
+    ):
+        return Kind.PLACE
+    if fmean(map(person_likeness, distinct)) > 0.5:
+        return Kind.PERSON
+    return Kind.ORGANIZATION if fmean(Kind.ORGANIZATION in kinds for kinds in marked) > 0.25 else None
+
+
 def _worded_kind(values: Sequence[str], called: set[Kind]) -> Kind:
     distinct = list(dict.fromkeys(values))
     words = median(len(value.split()) for value in values)
     repeats = len(distinct) <= 0.5 * len(values)
     for kind in (Kind.PLACE, Kind.ORGANIZATION, Kind.PERSON, Kind.CHOICE):
-        if kind in called and words <= 8:
+        if kind in called and words <= _MOST_NAME_WORDS:
             return kind
-    if mean(map(person_likeness, distinct)) > 0.5:
-        return Kind.PERSON
-    if words > 8:
-        return Kind.TEXT
-    if mean(bool(_POSTAL.search(value)) for value in distinct) > 0.5:
-        return Kind.PLACE
-    if mean(bool(_CODE.fullmatch(value)) for value in distinct) > _MOST and not repeats:
+    if named := named_kind(distinct):
+        return named
+    if fmean(bool(_CODE.fullmatch(value)) for value in distinct) > _MOST and not repeats:
         return Kind.CODE
-    markers = lexicon_of(stock()).markers
-    if mean(bool(markers.among(words_of(value))) for value in distinct) > 0.25:
-        return Kind.ORGANIZATION
     # The members of a list come again and again; names keep being new.
     singles = sum(count == 1 for count in Counter(values).values())
     if (words <= 1 and (len(values) < 20 or repeats)) or (words <= 3 and singles <= 0.1 * len(values)):
         return Kind.CHOICE
-    is_proper = mean(value[0].isupper() and not value[-1].isdigit() for value in distinct) > _MOST
+    is_proper = fmean(value[0].isupper() and not value[-1].isdigit() for value in distinct) > _MOST
     return Kind.ORGANIZATION if is_proper and words <= 4 else Kind.TEXT

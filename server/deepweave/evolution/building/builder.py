@@ -16,7 +16,10 @@ from deepweave.evolution.building.examples import Example
 from deepweave.evolution.building.locating import Miss
 from deepweave.evolution.building.matching import match
 from deepweave.evolution.building.merging import with_forms, with_stock
+from deepweave.evolution.building.names import rename_price
 from deepweave.evolution.building.seeding import Seeds
+from deepweave.evolution.changes import AddMarker, apply
+from deepweave.evolution.learning import Observation, express, observe
 from deepweave.ontology import Attribute, Ontology, lexicon_of, normalised
 from deepweave.pages import Page
 from deepweave.records import Context
@@ -53,11 +56,14 @@ def build_ontology(
         raise ExamplesError(f"no value of the examples is on its page: {quoted}")
     drafts = with_stock(with_forms(seeds.drafts(), form_fields))
     sheets: list[Sheet] = []
+    observations: list[Observation] = []
     for number in range(1, ROUNDS + 1):
         lexicon = lexicon_of(replace(header, attributes=compile_attributes(drafts, sheets)))
         sheets = []
         for page, source, _ in samples:
-            if sheet := sheet_of(analyse(Context(page, lexicon), 0.5, Method()), source):
+            analysis = analyse(Context(page, lexicon), 0.5, Method())
+            observations += observe(analysis, source) if number == ROUNDS else ()
+            if sheet := sheet_of(analysis, source):
                 seeds.mark_columns(page, sheet, drafts)
                 sheets.append(sheet)
             on_page()
@@ -65,10 +71,14 @@ def build_ontology(
         if number == _DISCOVERY_ROUND:
             drafts += discover(sheets, drafts)
         drafts = [draft for draft in drafts if is_shown(draft, drafts, sheets)]
+    rename_price(drafts)
     if all(draft.given.kind in DERIVED for draft in drafts):
         raise OntologyError(
             "the pages show no results and no search form to build from; "
             "`deepweave inspect PAGE` says how a page is read"
         )
     ontology = normalised(replace(header, attributes=compile_attributes(drafts, sheets)))
+    # Matching has judged labels and values on more evidence than one page's annotation has.
+    learned = (each.change for each in express(observations, ontology) if each.doubt is None)
+    ontology = apply(ontology, [change for change in learned if isinstance(change, AddMarker)])
     return Built(ontology, seeds.misses, drafts, sheets)

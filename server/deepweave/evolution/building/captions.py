@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from itertools import takewhile
-from statistics import mean
+from statistics import fmean
 from typing import NamedTuple
 
 from deepweave.annotation.fragments import _CONJUNCTIONS as CONJUNCTIONS
@@ -43,7 +43,7 @@ class CaptionReader:
         self._table = table
         self._texts = [[c for c in record.cells if c.carrier is Carrier.TEXT] for record in table.records]
         self._places = {cell: place for cells in self._texts for place, cell in enumerate(cells)}
-        self._leads = [words_of(table.leads.cell(number).text) for number in range(len(table.records))]
+        self._leads = [table.leads.cell(number).text.lower() for number in range(len(table.records))]
         self._query = table.context.query_words
 
     def of(self, fragments: list[Fragment]) -> Captions:
@@ -82,8 +82,12 @@ class CaptionReader:
         if lexicon.aliases.exact(text) and not lexicon.instances.exact(text):
             return True
         is_value = any(2 * (hit.end - hit.start) > len(words) for hit in lexicon.instances.among(words))
-        opened = sum(lead[: len(words)] == words for lead in self._leads)
-        return not is_value and 5 * opened <= len(self._leads) - 1 and not self._query >= set(words)
+        opened = sum(lead.startswith(text.lower()) for lead in self._leads)
+        return (
+            not is_value
+            and opened < (len(self._leads) / 5 if len(words) < 3 else 1)
+            and not self._query >= set(words)
+        )
 
     def _stated(self, fragment: Fragment) -> str:
         cell = fragment.cell
@@ -110,7 +114,7 @@ class CaptionReader:
             return "", False
         group = [bool(self._caption(each)) for each in cells if holder.index <= each.node.index < holder.end]
         if len(group) % 2 == 0:
-            firsts, seconds = mean(group[::2]), mean(group[1::2])
+            firsts, seconds = fmean(group[::2]), fmean(group[1::2])
             if abs(firsts - seconds) > 0.5:
                 return (caption, True) if (firsts > seconds) == (step < 0) else ("", False)
         return caption, step < 0 and _is_term(other)
@@ -174,4 +178,7 @@ def _words_before(fragment: Fragment) -> str:
 def _words_after(fragment: Fragment) -> str:
     text = fragment.cell.text
     found = _WORDS_AFTER.match(text, fragment.span[1])
-    return found[1] if found and not text[found.end() :].lstrip().startswith(":") else ""
+    if not found or text[found.end() :].lstrip().startswith(":"):
+        return ""
+    is_glued = found.start(1) == found.start() and found[1].isascii()  # like the "nd" of "2nd"
+    return "" if is_glued and not measure_of(found[1]) else found[1]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
-from statistics import mean, median
+from statistics import fmean, median
 
 from deepweave.annotation import Analysis
 from deepweave.annotation.columns import Column, build_columns
@@ -13,9 +13,9 @@ from deepweave.annotation.fragments import Fragment, fragments_of
 from deepweave.annotation.labels import Labels
 from deepweave.annotation.plain import markup_name
 from deepweave.annotation.table import Table, hints_for
-from deepweave.evolution.building.captions import CaptionReader, Captions
+from deepweave.evolution.building.captions import CaptionReader, Captions, is_stock_phrase
 from deepweave.evolution.building.profiles import Profile
-from deepweave.evolution.kinds import kind_of
+from deepweave.evolution.kinds import kind_of, named_kind
 from deepweave.evolution.stock import measure_of
 from deepweave.records import Carrier
 from deepweave.values import Kind
@@ -59,6 +59,12 @@ class SiteColumn:
         after = self.captions.after
         return after if self.column.form is Kind.DECIMAL and not measure_of(after) else ""
 
+    @cached_property
+    def caption(self) -> str:
+        """The words that say best what it is."""
+        label = self.label if self.captions.is_firm or not self.noun else self.noun
+        return "" if is_stock_phrase(label) else label
+
     @property
     def coverage(self) -> float:
         return len(self.texts) / self.records
@@ -72,13 +78,17 @@ class SiteColumn:
         return kind_of(self.shown, self.label)
 
     @cached_property
+    def named_kind(self) -> Kind | None:
+        return named_kind(self.texts)
+
+    @cached_property
     def profile(self) -> Profile:
         return Profile.of(self.texts)
 
     @cached_property
     def fill(self) -> float:
         """The share of its cells' text that it covers."""
-        return mean(len(f.piece.text) / len(f.cell.text) for f in self.column.sample)
+        return fmean(len(f.piece.text) / len(f.cell.text) for f in self.column.sample)
 
     @cached_property
     def size(self) -> float:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from statistics import mean
+from statistics import fmean
 
+from deepweave.annotation.admission import USUAL
 from deepweave.evolution.building.captions import is_stock_phrase
 from deepweave.evolution.building.columns import Sheet
 from deepweave.evolution.building.drafts import DERIVED, Draft, Origin
@@ -16,10 +17,11 @@ from deepweave.evolution.building.patterns import patterns_of
 from deepweave.evolution.building.profiles import Words
 from deepweave.evolution.kinds import NUMBERS, WORDS, kind_of, typed_text
 from deepweave.evolution.naming import free_name
-from deepweave.evolution.stock import measure_of, stock
+from deepweave.evolution.stock import measure_of, stock, stock_called
 from deepweave.ontology import Alias, Attribute, words_of
 from deepweave.values import Kind
 
+_FADING = (Kind.RATING, Kind.INTEGER)  # often unlabelled, so found less with each fall in probability
 _SOUGHT = 0.35  # from here on, annotation names an attribute without a label
 _ON_A_CLUE = 0.25
 
@@ -28,13 +30,14 @@ def compile_attributes(drafts: list[Draft], sheets: list[Sheet]) -> tuple[Attrib
     for draft in drafts:
         _settle_kind(draft)
     names = {draft.name for draft in drafts}
-    aliases = _aliases(drafts)
+    instances = {draft: instances_of(draft, drafts, sheets) for draft in drafts}
+    aliases = _aliases(drafts, {words_of(each.value) for own in instances.values() for each in own})
     has_examples = any(draft.origin is Origin.EXAMPLES for draft in drafts)
     attributes = [
         replace(
             draft.given,
             aliases=aliases[draft],
-            instances=instances_of(draft, drafts),
+            instances=instances[draft],
             many=draft.given.many or draft.given.kind is Kind.PERSON,
             markers=draft.given.markers or _markers(draft.given.kind),
             patterns=(*draft.given.patterns, *patterns_of(draft, sheets)),
@@ -84,13 +87,21 @@ def labels_of(draft: Draft) -> Iterator[str]:
         words = label_words(label)
         is_needed = kind in (Kind.INTEGER, Kind.DECIMAL) or (kind in WORDS and column.captions.is_inline)
         is_plausible = is_needed or sources[words] > 1 or name_likeness(words, names) > 0.5
-        if words not in draft.lost_labels and (
-            column.captions.is_firm or (is_plausible and kind is not Kind.NAME)
+        is_prose = (
+            not column.given
+            and kind is not Kind.TEXT
+            and column.fill < 0.5
+            and any(a.kind is Kind.TEXT for a in stock_called(label))
+        )
+        if (
+            words not in draft.lost_labels
+            and not is_prose
+            and (column.captions.is_firm or (is_plausible and kind is not Kind.NAME))
         ):
             yield label
 
 
-def _aliases(drafts: list[Draft]) -> dict[Draft, tuple[Alias, ...]]:
+def _aliases(drafts: list[Draft], values: set[Words]) -> dict[Draft, tuple[Alias, ...]]:
     """Each phrase goes to one attribute: the one it names, else the one that most columns give it to."""
     claims: dict[Words, dict[Draft, float]] = defaultdict(lambda: defaultdict(float))
     spelled: dict[tuple[Words, Draft], list[Alias]] = defaultdict(list)
@@ -100,7 +111,8 @@ def _aliases(drafts: list[Draft]) -> dict[Draft, tuple[Alias, ...]]:
             claims[words_of(alias.text)][draft] = max(claims[words_of(alias.text)][draft], 1.5)
             spelled[words_of(alias.text), draft].append(alias)
         for label in labels_of(draft):
-            words = words_of(label)
+            if (words := words_of(label)) in values:
+                continue
             claims[words][draft] += 2 if draft.origin is Origin.EXAMPLES else 1
             if words != label_words(draft.name) and not spelled[words, draft]:
                 spelled[words, draft].append(Alias(label))
@@ -121,21 +133,20 @@ def share_of_records(draft: Draft, sheets: list[Sheet]) -> dict[str, float]:
     shares: dict[str, list[float]] = defaultdict(list)
     for sheet in sheets:
         shares[sheet.source].append(len(records_with(draft, sheet)) / sheet.records)
-    return {source: mean(each) for source, each in shares.items()}
+    return {source: fmean(each) for source, each in shares.items()}
 
 
 def _probability(draft: Draft, sheets: list[Sheet], has_examples: bool) -> float:
     given = draft.given
     if not sheets or given.kind in DERIVED:
         return given.probability
-    share = mean(share_of_records(draft, sheets).values())
-    if given.kind is Kind.NAME:
+    share = fmean(share_of_records(draft, sheets).values())
+    if given.kind is Kind.NAME or (draft.origin is Origin.STOCK and given.kind in _FADING):
         share = max(share, given.probability)
     elif draft.origin is Origin.EXAMPLES:
-        share = max(share, _SOUGHT)
-    elif (has_examples and given.name != "price") or (
-        draft.origin is Origin.STOCK and given.probability < _ON_A_CLUE
-    ):
+        is_in_name = draft.opens_names or any(instance.broader for instance in given.instances)
+        share = max(share, USUAL if is_in_name else _SOUGHT)
+    elif not draft.is_main_amount and (has_examples or (given.kind is Kind.MONEY and not given.exceeds)):
         share = min(share, _ON_A_CLUE)
     return round(min(max(share, 0.02), 0.99), 2)
 

@@ -2,111 +2,71 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from dataclasses import replace
-from statistics import mean
+from statistics import fmean
 
 from deepweave.annotation.cutting import RUN, WHOLE
 from deepweave.evolution.building.captions import is_stock_phrase
+from deepweave.evolution.building.clustering import SELF_EVIDENT, are_akin, cluster
 from deepweave.evolution.building.columns import Sheet, SiteColumn
 from deepweave.evolution.building.compiling import share_of_records
 from deepweave.evolution.building.drafts import DERIVED, Draft, Origin
-from deepweave.evolution.building.likeness import ENOUGH, Reference, label_words, names_of
+from deepweave.evolution.building.likeness import label_words, names_of
 from deepweave.evolution.building.merging import join_form_field
+from deepweave.evolution.building.names import name_draft
 from deepweave.evolution.kinds import NUMBERS, WORDS
-from deepweave.evolution.naming import attribute_name, free_name
-from deepweave.evolution.stock import measure_of
-from deepweave.ontology import Alias, Attribute
 from deepweave.values import Kind
 
 _MOST_NEW = 20
 _LEAST_COVERAGE = 0.3
-_SELF_EVIDENT = (
-    Kind.PERSON,
-    Kind.YEAR,
-    Kind.DATE,
-    Kind.TIME,
-    Kind.DURATION,
-    Kind.ISBN,
-    Kind.VIN,
-    Kind.RATING,
-)
 _SEPARATORS = ("|", "•", "·", " / ", " - ", " – ")
 
 
 def least_sources(sheets: list[Sheet]) -> int:
     """Among a few sites, what one shows is worth having. Among many, it is that site's own."""
     count = len({sheet.source for sheet in sheets})
-    return 1 if count <= 4 else max(2, count // 12)
+    return 1 if count <= 6 else max(2, count // 12)
 
 
 def discover(sheets: list[Sheet], drafts: list[Draft]) -> list[Draft]:
-    taken = {column: draft for draft in drafts for column in draft.columns}
-    pages = {
-        column: sheet
-        for sheet in sheets
-        for column in _free_columns(sheet, taken)
-        if _is_news(column, drafts)
-    }
-    found: list[Draft] = []
-    for column in sorted(pages, key=lambda c: (not c.captions.is_firm, not _caption(c), -c.coverage)):
-        apart = [
-            d for d in found if not any(pages[c] is pages[column] and c.meets(column) for c in d.columns)
-        ]
-        scores = {draft: _score(draft, column) for draft in apart if _are_akin(draft.given.kind, column.kind)}
-        best = max(scores, key=scores.__getitem__, default=None)
-        if best and scores[best] >= ENOUGH:
-            best.columns.append(column)
-        else:
-            found.append(Draft(Attribute("", column.kind), Origin.PAGES, is_kind_open=True, columns=[column]))
-    kept = [draft for draft in found if _is_telling(draft) and is_shown(draft, drafts, sheets)]
-    kept.sort(key=lambda draft: -sum(column.coverage for column in draft.columns))
-    names = {draft.name for draft in drafts}
-    new = [draft for draft in kept if not join_form_field(draft, drafts)][:_MOST_NEW]
-    for draft in new:
-        _name(draft, names)
-        names.add(draft.name)
+    taken = {column for draft in drafts for column in draft.columns}
+    free = [column for sheet in sheets for column in _free_columns(sheet, taken) if _is_news(column, drafts)]
+    new: list[Draft] = []
+    for draft in cluster(free):
+        is_wanted = _is_telling(draft) and _is_news(draft.columns[0], new) and len(new) < _MOST_NEW
+        if not join_form_field(draft, drafts) and is_wanted and is_shown(draft, drafts, sheets):
+            name_draft(draft, {other.name for other in (*drafts, *new)})
+            new.append(draft)
     return new
 
 
 def _is_news(column: SiteColumn, drafts: list[Draft]) -> bool:
     """Not a second value of a known attribute."""
-    label = label_words(_caption(column))
+    label = label_words(column.caption)
     return not any(
-        (label in names_of(draft.given) and _are_akin(draft.given.kind, column.kind) and draft.columns)
+        (draft.columns and label in names_of(draft.given) and are_akin(draft.given.kind, column.kind))
         or (draft.given.kind is column.kind and column.kind in (Kind.ISBN, Kind.VIN))
         for draft in drafts
     )
 
 
-def _are_akin(first: Kind, second: Kind) -> bool:
-    return first is second or any({first, second} <= family for family in (WORDS, NUMBERS))
-
-
-def _score(draft: Draft, column: SiteColumn) -> float:
-    """Where a value shows its kind by itself and labels do not tell columns apart, the kind is enough."""
-    is_evident = column.kind is draft.given.kind and column.kind in _SELF_EVIDENT and not _caption(column)
-    return Reference(draft, "").score(column) + ENOUGH * is_evident
-
-
-def _caption(column: SiteColumn) -> str:
-    label = column.label if column.captions.is_firm or not column.noun else column.noun
-    return "" if is_stock_phrase(label) else label
-
-
-def _free_columns(sheet: Sheet, taken: dict[SiteColumn, Draft]) -> list[SiteColumn]:
-    """One way to cut the text that is left: typed values first, then whole texts, then their parts."""
+def _free_columns(sheet: Sheet, taken: set[SiteColumn]) -> list[SiteColumn]:
+    """One way to cut the text that is left: labelled texts first, then typed values, texts and their parts."""
     used = [
         column
         for column in sheet.columns
         if column in taken or sum(column.named.values()) > len(column.texts) / 2
     ]
     free = []
-    for column in sorted(filter(_may_stand_alone, sheet.columns), key=lambda c: (c.kind in WORDS, -c.fill)):
+    for column in sorted(filter(_may_stand_alone, sheet.columns), key=_precedence):
         if not any(column.meets(other) and column.column.overlaps(other.column) for other in used):
             used.append(column)
             free.append(column)
     return free
+
+
+def _precedence(column: SiteColumn) -> tuple[bool, bool, float]:
+    is_labelled_text = column.captions.is_firm and column.column.form == WHOLE
+    return not is_labelled_text, column.kind in WORDS, -column.fill
 
 
 def _may_stand_alone(column: SiteColumn) -> bool:
@@ -118,7 +78,7 @@ def _may_stand_alone(column: SiteColumn) -> bool:
     if isinstance(form, Kind):
         is_explained = is_firm or column.captions.after or column.fill > 0.6 or form is not Kind.DECIMAL
         return column.kind not in WORDS - {Kind.CODE} and column.fill > 0.04 and bool(is_explained)
-    is_divided = mean(any(mark in text for mark in _SEPARATORS) for text in texts) > 0.6
+    is_divided = fmean(any(mark in text for mark in _SEPARATORS) for text in texts) > 0.6
     is_part = form == RUN and column.fill < 0.2 and column.column.width / column.fill > 150
     return form in (WHOLE, RUN) and column.kind in WORDS and not is_part and (is_firm or not is_divided)
 
@@ -137,27 +97,13 @@ def _is_telling(draft: Draft) -> bool:
     columns = draft.columns
     if len({text for column in columns for text in column.texts}) < 2:
         return False
-    is_evident = draft.given.kind in (*_SELF_EVIDENT, Kind.QUANTITY)
+    if draft.given.kind in SELF_EVIDENT or any(column.caption for column in columns):
+        return True
+    is_whole = any(column.fill > 0.9 and column.coverage > 0.6 for column in columns)
+    is_findable = draft.given.kind in WORDS - {Kind.TEXT}
     return (
-        is_evident or any(_caption(c) or c.markup for c in columns) or draft.given.kind in WORDS - {Kind.TEXT}
+        (len(draft.sources) > 1 and is_findable) or (is_whole and (is_findable or any(c.markup for c in columns)))
     )
-
-
-def _name(draft: Draft, taken: set[str]) -> None:
-    """After its commonest label, else its class name, else its measure or kind."""
-    columns, kind = draft.columns, draft.given.kind
-    labels = Counter(label for column in columns if len(label := _caption(column)) > 2 or not label.isascii())
-    markup = Counter(column.markup for column in columns if column.markup)
-    measures = [measure.name for column in columns if (measure := measure_of(column.captions.after))]
-    label = next(
-        iter([text for counts in (labels, markup) for text, _ in counts.most_common(1)] + measures), str(kind)
-    )
-    name = free_name(attribute_name(label), taken)
-    aliases = (Alias(label),) if label_words(label) != label_words(name) and labels else ()
-    draft.given = replace(
-        draft.given, name=name, aliases=aliases, many=mean(c.profile.listed[0] for c in columns) > 0.25
-    )
-    draft.values = list(columns[0].shown)
 
 
 def is_shown(draft: Draft, drafts: list[Draft], sheets: list[Sheet]) -> bool:
@@ -166,17 +112,15 @@ def is_shown(draft: Draft, drafts: list[Draft], sheets: list[Sheet]) -> bool:
         return True
     kind = draft.given.kind
     if kind is Kind.NAME:
-        return 2 * len(draft.sources) >= len({sheet.source for sheet in sheets}) > 0
+        is_all = bool(sheets) and not any(other.columns for other in drafts)
+        return is_all or 2 * len(draft.sources) >= len({sheet.source for sheet in sheets}) > 0
     sources = sum(share > 0.15 for share in share_of_records(draft, sheets).values())
-    rivals = [
-        other
-        for other in drafts
-        if other.origin is Origin.EXAMPLES and _could_pass_for(kind, other.given.kind)
-    ]
+    if draft.origin is Origin.STOCK and not draft.columns and kind in WORDS:
+        return False
+    sought = [other for other in drafts if other.origin is Origin.EXAMPLES or other.is_main_amount]
+    rivals = [other for other in sought if other is not draft and _could_pass_for(kind, other.given.kind)]
     if not rivals:
-        return sources >= (
-            1 if draft.origin is Origin.STOCK and kind is Kind.MONEY else least_sources(sheets)
-        )
+        return sources >= (1 if draft.origin is Origin.STOCK else least_sources(sheets))
     # Even one site's is worth having, if that keeps its values from passing for another attribute's.
     is_labelled = any(column.captions.is_firm or column.noun for column in draft.columns)
     least = 1 if is_labelled or draft.origin is Origin.STOCK else least_sources(sheets)

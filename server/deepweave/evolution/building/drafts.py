@@ -9,6 +9,7 @@ from deepweave.evolution.building.columns import SiteColumn
 from deepweave.ontology import Attribute
 from deepweave.values import Kind
 
+PRICE = "price"  # in the stock
 DERIVED = (Kind.LINK, Kind.IMAGE, Kind.UNIT)  # these come with other values, and from no column
 
 
@@ -27,6 +28,8 @@ class Draft:
     origin: Origin
     values: list[str] = field(default_factory=list)  # from the examples or a form's options
     is_kind_open: bool = False  # whether more values may change its kind
+    opens_names: bool = False  # whether the examples' values are the first word of their records' names
+    is_main_amount: bool = False
     columns: list[SiteColumn] = field(default_factory=list)  # matched on any site
     lost_labels: set[tuple[str, ...]] = field(default_factory=set)  # seen beside it, on another column
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import lru_cache
 from math import log, sqrt
-from statistics import mean
+from statistics import fmean
 
 from deepweave.annotation.cutting import KNOWN, RUN, SEQUEL, WHOLE
 from deepweave.evolution.building.columns import SiteColumn
@@ -58,6 +58,8 @@ class Reference:
     def __init__(self, draft: Draft, source: str) -> None:
         self.attribute = given = draft.given
         self._is_asked_for = draft.origin < Origin.STOCK
+        self._is_closed = draft.origin is Origin.STOCK and bool(given.instances)
+        self._is_new = not given.description  # unlike the stock's, which annotation is good at
         others = [column for column in draft.columns if column.source != source or column.given]
         self.own_names = names_of(given)
         learned = {label_words(text) for column in others for text in (column.label, column.captions.after)}
@@ -86,11 +88,12 @@ class Reference:
         if kind is Kind.NAME:
             return 4 * named * (2 * len(set(column.texts)) > len(column.texts) or self._is_asked_for)
         if kind in NUMBERS:
-            return points + NAMED * named + self._as_number(column)
+            return points + NAMED * named * (1 if self._is_new else 2) + self._as_number(column)
         if kind not in WORDS:
             fits = form is kind or column.kind is kind
             return points + NAMED * named + 2 * (fits or named > 0.5) + 0.5 * self._size_likeness(column)
         if form in (KNOWN, SEQUEL):
+            named *= self._is_asked_for or column.fill > 0.5
             return ENOUGH * (named > 0.5)  # a last resort: the text around it may be the whole value
         return points + NAMED * named / 2 + self._as_words(column)
 
@@ -117,14 +120,18 @@ class Reference:
     def _as_words(self, column: SiteColumn) -> float:
         ours, theirs = column.profile, self._profile
         shared = ours.share_of_values_in(theirs)
+        if self._is_closed:
+            return 5 * shared - 0.5
         points = max(5.2 * sqrt(shared), 3.5 * ours.share_with_words_in(theirs))
         points -= 2.5 * (len(column.texts) < 3 and column.coverage < 0.3 and not column.captions.is_firm)
         points -= 3 * (column.is_lead and shared < 0.4) + 0.8 * (column.column.form == RUN)
+        if column.named_kind is self.attribute.kind and not column.is_lead:
+            points += {Kind.PLACE: ENOUGH, Kind.ORGANIZATION: 1.5}.get(column.named_kind, 0)
         if theirs.widths:
             points += 2.5 * ours.shape_likeness(theirs) - min(3.0, 1.5 * (ours.width_ratio(theirs) - 1))
-            personal, usual = ours.personal[0], mean(theirs.personal)
+            personal, usual = ours.personal[0], fmean(theirs.personal)
             points += 1.2 * (min(personal, usual) > 0.5) - 1.5 * (abs(personal - usual) > 0.55)
-            points -= 1.5 * abs(ours.listed[0] - mean(theirs.listed))
+            points -= 1.5 * abs(ours.listed[0] - fmean(theirs.listed))
         if len(ours.values) == 1 and len(column.texts) > 2 and not shared:
             points -= 1
         return points

@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from deepweave.evolution.building.drafts import DERIVED, Draft, Origin
+from deepweave.evolution.building.drafts import DERIVED, PRICE, Draft, Origin
 from deepweave.evolution.building.likeness import label_words, name_likeness, names_of
 from deepweave.evolution.kinds import NUMBERS, WORDS
 from deepweave.evolution.stock import stock, stock_called
 from deepweave.ontology import Alias, Attribute, words_of
 from deepweave.values import Kind
-
-_PRICE = "price"
 
 
 def with_forms(drafts: list[Draft], fields: Sequence[Attribute]) -> list[Draft]:
@@ -65,12 +63,12 @@ def with_stock(drafts: list[Draft]) -> list[Draft]:
             _adopt(draft, found)
     amounts = [d for d in drafts if d.given.kind is Kind.MONEY and d.name not in renamed.values()]
     main = max((d for d in amounts if d.origin is Origin.EXAMPLES), key=lambda d: len(d.values), default=None)
-    if main and _PRICE not in renamed:  # a rent or a fare is announced as a price is
-        renamed[_PRICE] = main.name
-        main.given = _with_words(main.given, stock().by_name[_PRICE])
+    if main and PRICE not in renamed:  # a rent or a fare is announced as a price is
+        renamed[PRICE] = main.name
+        main.given = _with_words(main.given, stock().by_name[PRICE])
     taken = renamed.keys() | {draft.name for draft in drafts}
     rest = [a for a in stock().attributes if a.name not in taken and a.probability]
-    drafts = [*drafts, *(Draft(attribute, Origin.STOCK) for attribute in rest)]
+    drafts = [*drafts, *(Draft(a, Origin.STOCK, is_main_amount=a.name == PRICE) for a in rest)]
     for draft in drafts:
         own = draft.given
         exceeds, follows = (name and renamed.get(name, name) for name in (own.exceeds, own.follows))

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from math import sqrt
-from statistics import mean, median
+from statistics import fmean, median
 
 from deepweave.ontology import words_of
 from deepweave.values import person_likeness, split_people
@@ -62,8 +62,8 @@ class Profile:
             {word for value in values for word in value if len(word) > 2 and not word.isdigit()},
             Counter({shape: count / len(parts) for shape, count in shapes.items()}),  # type: ignore[misc]
             [median(map(len, parts))],
-            [mean(map(person_likeness, distinct))],
-            [mean(len(members(text)) > 1 for text in distinct)],
+            [fmean(map(person_likeness, distinct))],
+            [fmean(len(members(text)) > 1 for text in distinct)],
         )
 
     @classmethod
@@ -80,13 +80,13 @@ class Profile:
 
     def share_of_values_in(self, other: Profile) -> float:
         """A value that several columns have counts a little more."""
-        return mean(1 - 0.3 / count if (count := other.values[value]) else 0.0 for value in self.values)
+        return fmean(1 - 0.3 / count if (count := other.values[value]) else 0.0 for value in self.values)
 
     def share_with_words_in(self, other: Profile) -> float:
         """The share of an average value's words that the other's values have too."""
         worded = ([word for word in value if not word.isdigit()] for value in self.values)
-        shares = [mean(word in other.words for word in words) if words else 0.0 for words in worded]
-        return mean(shares)
+        shares = [fmean(word in other.words for word in words) if words else 0.0 for words in worded]
+        return fmean(shares)
 
     def shape_likeness(self, other: Profile) -> float:
         """A shape with digits and letters says more than one of words alone."""

@@ -12,11 +12,12 @@ from deepweave.evolution.building.columns import Sheet, SiteColumn
 from deepweave.evolution.building.drafts import DERIVED, Draft, Origin
 from deepweave.evolution.building.examples import Example
 from deepweave.evolution.building.locating import Located, Miss, Spot, locate
+from deepweave.evolution.building.openings import opening_word
 from deepweave.evolution.building.profiles import members
 from deepweave.evolution.kinds import WORDS, kind_of, typed_text
 from deepweave.evolution.naming import attribute_name, free_name, is_name
 from deepweave.evolution.stock import stock_called
-from deepweave.ontology import Alias, Attribute
+from deepweave.ontology import Alias, Attribute, Instance
 from deepweave.pages import Page
 from deepweave.records import Context, Form, fitted_ranker, rate_readings
 from deepweave.values import Kind, find_mentions
@@ -68,7 +69,7 @@ class Seeds:
         fields = [f for f, draft in drafts.items() if draft.given.kind in WORDS or self._heads(f) >= 1.5]
         if fields and self._heads(best := max(fields, key=self._heads)) > 0.6:
             drafts[best].given = replace(drafts[best].given, kind=Kind.NAME, many=False)
-            drafts[best].is_kind_open = False
+            drafts[best].is_kind_open = drafts[best].opens_names = False
         _relate(drafts, self._located)
         return list(drafts.values())
 
@@ -83,7 +84,15 @@ class Seeds:
         lists = sum(kind is Kind.PERSON and len(members(value)) > 1 for value in values)
         many = any(len(spots) > 1 for spots in rows) or 4 * lists > len(values)
         given = Attribute(name, kind, aliases=(Alias(field),) * (field != name), many=many)
-        return Draft(given, Origin.EXAMPLES, values, is_kind_open=True)
+        opened = sum(self._opens_name(spots[0]) for spots in rows)
+        opens = kind in WORDS and opened >= max(2, len(rows) / 3)
+        given = replace(given, kind=Kind.CHOICE) if opens else given
+        return Draft(given, Origin.EXAMPLES, values, is_kind_open=not opens, opens_names=opens)
+
+    def _opens_name(self, spot: Spot) -> bool:
+        word = opening_word(spot.cell.text)
+        goes_on = spot.cell.text[spot.end : spot.end + 2].strip().isalnum() and spot.shown.count(" ") < 2
+        return spot in self._leads and goes_on and word is not None and word.start() == spot.start
 
     def _rows(self, field: str) -> list[list[Spot]]:
         return [example.spots[field] for example in self._located if field in example.spots]
@@ -160,8 +169,17 @@ def _relate(drafts: dict[str, Draft], located: list[Located]) -> None:
         if len(pairs) < 2 or draft.given.follows or not all(_place(a) < _place(b) for a, b in pairs):
             continue
         kinds = {leader.given.kind, draft.given.kind}
+        beside = sum(a.cell is b.cell and b.start == a.end + 1 for a, b in pairs)
         if kinds == {Kind.TIME}:
             draft.given = replace(draft.given, follows=leader.name, pick="last")
+        elif (
+            leader.opens_names
+            and draft.given.kind in WORDS - {Kind.NAME}
+            and beside >= max(2, len(pairs) / 3)
+        ):
+            narrower = tuple(dict.fromkeys(Instance(b.shown, broader=a.shown) for a, b in pairs))
+            draft.given = replace(draft.given, kind=Kind.CHOICE, follows=leader.name, instances=narrower)
+            draft.is_kind_open = False
 
 
 def _place(spot: Spot) -> tuple[int, int]:
