@@ -14,7 +14,7 @@ from deepweave.annotation.labels import Labels
 from deepweave.annotation.search import Naming
 from deepweave.annotation.table import Table
 from deepweave.evolution.learning.observations import MOST_SIGHTINGS, Observation, Sign, pooled
-from deepweave.ontology import Attribute, words_of
+from deepweave.ontology import Attribute, Ontology, words_of
 from deepweave.records import Carrier, cue_phrases
 from deepweave.values import Kind
 
@@ -47,7 +47,7 @@ class _Page:
     def __init__(self, analysis: Analysis, table: Table, source: str) -> None:
         self._table, self._lexicon, self._source = table, table.lexicon, source
         self._records = analysis.annotation.records[:_MOST_RECORDS]
-        self._fingerprints = [_fingerprint(record) for record in self._records]
+        self._fingerprints = [_fingerprint(record, table.lexicon.ontology) for record in self._records]
         self._named = [
             {naming: naming.option.column.by_record[number] for naming in row if _is_possible(naming)}
             for number, row in enumerate(analysis.namings[:_MOST_RECORDS])
@@ -129,10 +129,13 @@ def _is_possible(naming: Naming) -> bool:
     return naming.confidence >= _LEAST_CONFIDENCE
 
 
-def _fingerprint(record: AnnotatedRecord) -> str:
-    """Without its numbers, so that a record is the same one after its price has changed."""
-    words = (word for word in words_of(record.text[:300]) if not word.isdigit())
-    return f"{crc32(' '.join(words).encode()):08x}"
+def _fingerprint(record: AnnotatedRecord, ontology: Ontology) -> str:
+    """Without its amounts, so that a record is the same one after its price has changed."""
+    text = record.text[:500]
+    for name, values in record.values.items():
+        if ontology.by_name[name].kind in (Kind.MONEY, Kind.PERCENT):
+            text = text.replace(values[0].shown, "")
+    return f"{crc32(text.encode(errors='replace')):08x}"
 
 
 def _broader(attribute: Attribute, record: AnnotatedRecord) -> str | None:
