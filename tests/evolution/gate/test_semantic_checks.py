@@ -20,8 +20,8 @@ def test_the_built_in_domains_pass(name):
     [
         (AddAlias("grower", Alias("--")), "grower: an alias is a phrase"),
         (AddAlias("grower", Alias("by", "not a tag")), "cannot be written as RDF"),
-        (AddInstance("light", Instance("Sun", ("x" * 300,))), "light: an instance is a phrase"),
-        (AddInstance("light", Instance("Sun\x1b[2J", broader="Sky")), "light: an instance is a phrase"),
+        (AddInstance("light", Instance("Sun", ("x" * 300,))), "light: an alias, instance or marker"),
+        (AddInstance("light", Instance("Sun\x1b[2J", broader="Sky")), "light: an alias, instance or marker"),
         (SetFacet("grower", "minimum", Decimal(1)), "grower: only a number"),
         (SetFacet("grower", "probability", 1.5), "grower: a probability"),
         (SetFacet("grower", "exceeds", "price"), "grower: dw:exceeds compares two numbers"),
@@ -87,6 +87,14 @@ def test_an_attribute_that_repeats_another_is_a_synonym(garden, refusal):
     garden.ingest(garden.page("b/results.html", "<p>Supplier: {3}</p>"))
     (conflict,) = refusal(garden.edits.add, "plants", "supplier", "organization")
     assert (conflict.check, conflict.message[:31]) == ("synonymy", "supplier is a synonym of grower")
+
+
+def test_an_attribute_that_is_labelled_like_another_s_column_is_a_synonym(bare, no_java, refusal):
+    page = bare.page("a.html")
+    page.write_text(page.read_text().replace("Now:", "Cost:"))
+    bare.ingest(page)
+    (conflict,) = refusal(bare.edits.add, "plants", "cost", "money")
+    assert "cost is a synonym of price" in conflict.message
 
 
 def test_an_attribute_with_another_s_instances_is_a_synonym(garden, refusal):

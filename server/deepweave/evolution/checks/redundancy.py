@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice, zip_longest
 
+from deepweave.annotation import AnnotatedRecord, Value
 from deepweave.evolution.checks.relations import Row, dependence_of, synonym_of
 from deepweave.evolution.checks.report import Check, Conflict
 from deepweave.evolution.checks.transition import Transition, pages_with
 from deepweave.evolution.checks.trials import Trials
-from deepweave.integration import Entry, telling_words
-from deepweave.ontology import Attribute, split_humps, words_of
+from deepweave.integration import Entry, is_numeric, telling_words
+from deepweave.ontology import Attribute, Ontology, Phrases, split_humps, words_of
 from deepweave.values import Kind
 
 _MOST_PAGES = 8  # for each new attribute
@@ -39,32 +40,55 @@ def _synonym(new: Attribute, other: str, why: str) -> Conflict:
 
 def _sample(new: Attribute, step: Transition, trials: Trials) -> list[Row]:
     """Records under the candidate, from pages that mention the attribute, the sources taking turns."""
-    phrases = [split_humps(new.name), *(alias.text for alias in new.aliases), *new.markers]
-    phrases += [instance.value for instance in new.instances]
+    phrases = [*_labels(new), *new.markers, *(instance.value for instance in new.instances)]
     by_source: dict[str, list[Entry]] = defaultdict(list)
     mentioning = pages_with(filter(telling_words, phrases), step.current.name, trials.store, trials.reader)
     for entry in mentioning or ():
         if entry.records:
             by_source[entry.source].append(entry)
     entries = islice(filter(None, chain.from_iterable(zip_longest(*by_source.values()))), _MOST_PAGES)
-    return [row for entry in entries for row in _rows(entry, new.name, step, trials)]
+    return [row for entry in entries for row in _rows(entry, new, step, trials)]
 
 
-def _rows(entry: Entry, name: str, step: Transition, trials: Trials) -> Iterator[Row]:
-    """The records that have the new attribute, with any sure value that it has taken from another."""
+def _rows(entry: Entry, new: Attribute, step: Transition, trials: Trials) -> Iterator[Row]:
+    """The records that show the new attribute, with any sure value that it has taken from another."""
     page = trials.read(entry, step.candidate)
-    records = [record for record in page.annotation.records if name in record.values] if page else []
-    before = trials.read(entry, step.current) if records else None
+    records = page.annotation.records if page else ()
+    before = trials.read(entry, step.current) if any(new.name in each.values for each in records) else None
     former = {record.place: record.values for record in before.annotation.records} if before else {}
-    compared = {name, *step.successors.values()}
+    compared = {new.name, *step.successors.values()}
     for record in records:
-        sure = {
-            step.successors[old]: values
-            for old, values in former.get(record.place, {}).items()
-            if old in step.successors and all(value.confidence >= _SURE for value in values)
-        }
-        both = sure | dict(record.values)
-        yield {each: [value.typed for value in values] for each, values in both.items() if each in compared}
+        if own := record.values.get(new.name) or _labelled(record, new, step.candidate):
+            taken = {
+                step.successors[old]: values
+                for old, values in former.get(record.place, {}).items()
+                if old in step.successors and _are_sure(values)
+            }
+            both = {**taken, **record.values, new.name: own}
+            yield {
+                name: [value.typed for value in values] for name, values in both.items() if name in compared
+            }
+
+
+def _labelled(record: AnnotatedRecord, new: Attribute, ontology: Ontology) -> Sequence[Value]:
+    """The values that follow one of the new attribute's labels, though another attribute keeps them."""
+    labelled = Phrases(
+        (f"{label} {values[0].shown}", values)
+        for label in _labels(new)
+        for name, values in record.values.items()
+        # One label can lead both an amount and a percentage.
+        if not is_numeric(new.kind) or ontology.by_name[name].kind is new.kind
+        if _are_sure(values) and words_of(values[0].shown) and words_of(label)
+    )
+    return next((hit.meanings[0] for hit in labelled.among(words_of(record.text))), ())
+
+
+def _labels(attribute: Attribute) -> list[str]:
+    return [split_humps(attribute.name), *(alias.text for alias in attribute.aliases)]
+
+
+def _are_sure(values: Sequence[Value]) -> bool:
+    return bool(values) and all(value.confidence >= _SURE for value in values)
 
 
 def _with_same_instances(new: Attribute, step: Transition, rows: list[Row]) -> str | None:

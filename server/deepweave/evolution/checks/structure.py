@@ -10,7 +10,7 @@ from deepweave.errors import OntologyError
 from deepweave.evolution.checks.report import Check, Conflict
 from deepweave.evolution.checks.transition import Transition, without_words
 from deepweave.integration import rule_flaws, violations_in
-from deepweave.ontology import Attribute, Ontology, normalised, ontology_triples
+from deepweave.ontology import Attribute, Instance, Ontology, normalised, ontology_triples
 from deepweave.resources import SHAPES
 from deepweave.values import Kind
 
@@ -53,18 +53,22 @@ def _new_words(new: Attribute, old: Attribute | None) -> Attribute:
 
 
 def _violations(ontology: Ontology) -> list[str]:
+    flat = tuple(replace(each, instances=_each_spelling(each.instances)) for each in ontology.attributes)
     try:
-        triples = list(ontology_triples(ontology))
+        triples = list(ontology_triples(replace(ontology, attributes=flat)))
     except ValueError:  # a name or a language that RDF cannot hold
         return list(_unreadable(ontology))
     flaws = []
     for violation in violations_in(_shapes(), triples):
-        if not violation.focus.startswith(ontology.namespace):
-            continue  # a group of instances, whose attribute reports the same
         name = violation.focus.removeprefix(ontology.namespace).partition("/")[0]
         is_phrase = violation.value is not None and "phrase" in violation.reason
         flaws.append(f"{name}: {violation.reason}" + f", unlike {violation.value!r:.60}" * is_phrase)
     return list(dict.fromkeys(flaws))
+
+
+def _each_spelling(instances: tuple[Instance, ...]) -> tuple[Instance, ...]:
+    """A shape that also allows nested instances takes pyshacl ten times as long."""
+    return tuple(Instance(text) for each in instances for text in (each.value, *each.spellings))
 
 
 def _unreadable(ontology: Ontology) -> Iterator[str]:
