@@ -14,6 +14,7 @@ from deepweave.ontology import Attribute, Instance, Lexicon, words_of
 from deepweave.values import Kind
 
 _SHORT_LIST = 100  # spellings; a longer list gains little from values that only one source shows
+_COMMON = 0.3  # a rarer attribute takes a column on any clue, so it learns none that is weak
 _MOST_VOUCHED = 20  # for one attribute, by one source
 
 
@@ -25,12 +26,14 @@ class Values:
         self._all = [
             replace(each, attribute=name) for each in values for name in self._sharing(each.attribute)
         ]
+        self._young = {name for name, attribute in self._attributes.items() if _is_young(attribute)}
         self._by_words = grouped(self._all, lambda each: each.words)
         self._holders: dict[tuple[str, str], list[Observation]] = defaultdict(list)
         self._showing: dict[tuple[str, object], set[str]] = defaultdict(set)  # sources, by value or word
         for each in filter(is_sure, self._all):
             self._showing[each.attribute, each.words].add(each.source)
-            if self._attributes[each.attribute].kind is Kind.ORGANIZATION:
+            attribute = self._attributes[each.attribute]
+            if attribute.kind is Kind.ORGANIZATION and attribute.probability >= _COMMON:
                 for word in _telling_words(each.text):
                     self._holders[each.attribute, word].append(each)
                     self._showing[each.attribute, word].add(each.source)
@@ -38,11 +41,11 @@ class Values:
     def is_value(self, words: tuple[str, ...]) -> bool:
         return any(map(is_sure, self._by_words.get(words, ())))
 
-    def is_familiar(self, name: str, text: str, source: str) -> bool:
-        """Whether the ontology or another source has this value of the attribute, or a telling word of it."""
+    def is_familiar(self, name: str, text: str, source: str, witnesses: int) -> bool:
+        """Whether the ontology has this value, or so many other sources have it or a telling word of it."""
         words = words_of(text)
-        shown = (self._showing.get((name, sign), ()) for sign in (words, *_telling_words(text)))
-        return self._is_known(name, words) or any(other != source for sources in shown for other in sources)
+        shown = (self._showing.get((name, sign), set()) for sign in (words, *_telling_words(text)))
+        return self._is_known(name, words) or any(len(each) - (source in each) >= witnesses for each in shown)
 
     def instances(self) -> Iterator[Suggestion]:
         """A value that holds a known or well-supported one is found by that, and needs no entry."""
@@ -59,15 +62,15 @@ class Values:
     def markers(self) -> Iterator[Suggestion]:
         """A word of several names, like "Press", gives away others that were not yet seen."""
         for (name, word), group in self._holders.items():
-            names = {each.words for each in group}
-            if len(names) < 2 or len(sure_sources(group)) < self._min_sources:
-                continue
-            if name not in self._lexicon.markers.exact(word) and not all(
-                self._is_known(name, n) for n in names
-            ):
-                yield Suggestion(
-                    AddMarker(name, word), evidence_of(group, [each.text for each in group]), None
-                )
+            names = {each.words for each in group if not self._is_found(name, each.words)}
+            if len(names) > 1 and len(sure_sources(group)) >= self._min_sources:
+                evidence = evidence_of(group, [each.text for each in group])
+                yield Suggestion(AddMarker(name, word), evidence, None)
+
+    def _is_found(self, name: str, words: tuple[str, ...]) -> bool:
+        """Whether the ontology has what it takes already: a marker, or an entry in a long list."""
+        is_marked = any(name in hit.meanings for hit in self._lexicon.markers.among(words))
+        return is_marked or (name not in self._young and self._is_known(name, words))
 
     def _sharing(self, name: str) -> list[str]:
         """Where one journey starts another ends, so the two attributes have one list of places."""
@@ -80,16 +83,14 @@ class Values:
 
     def _vouched(self) -> Iterator[Observation]:
         """A column whose values are in good part familiar vouches for its others, like a further source."""
-        short = {name for name, attribute in self._attributes.items() if _has_short_list(attribute)}
         for (source, name), column in grouped(self._all, lambda each: (each.source, each.attribute)).items():
-            if name in short and 3 * sum(self.is_familiar(name, e.text, source) for e in column) > len(
-                column
-            ):
+            if name not in self._young:
+                continue
+            if 3 * sum(self.is_familiar(name, each.text, source, 1) for each in column) > len(column):
                 kind = self._attributes[name].kind
-                new = (
-                    e for e in column if _is_distinctive(e.text, kind) and not self._is_known(name, e.words)
-                )
-                yield from sorted(new, key=lambda each: -len(each.sightings))[:_MOST_VOUCHED]
+                new = [each for each in column if not self._is_known(name, each.words)]
+                new.sort(key=lambda each: -len(each.sightings))
+                yield from [each for each in new if _is_distinctive(each.text, kind)][:_MOST_VOUCHED]
 
     def _doubt(self, group: list[Observation], is_vouched: bool) -> str | None:
         first, lexicon = group[0], self._lexicon
@@ -102,8 +103,10 @@ class Values:
         return contested(group, rivals) or too_few(group, max(1, self._min_sources - is_vouched))
 
 
-def _has_short_list(attribute: Attribute) -> bool:
-    return sum(1 + len(instance.spellings) for instance in attribute.instances) < _SHORT_LIST
+def _is_young(attribute: Attribute) -> bool:
+    """Whether it is common and its list still short."""
+    spellings = sum(1 + len(instance.spellings) for instance in attribute.instances)
+    return attribute.probability >= _COMMON and spellings < _SHORT_LIST
 
 
 def _is_distinctive(value: str, kind: Kind) -> bool:
