@@ -53,6 +53,7 @@ STRONG = {
     "headline names nothing of the domain": -1.0,
     "in an advert": -0.7,
     "has a twin": -0.4,
+    "promoted one by one": -0.8,
     "amounts only in sentences, single": -0.4,
     "holds recommendation, single": -0.4,
     "has twins": -1.0,

@@ -288,9 +288,9 @@ def test_an_amount_in_a_remark_takes_nothing_from_the_price(annotated, column):
     assert column(annotated(results(rest, PRICES, cheaper)), "price") == PRICES
 
 
-def test_the_operating_airline_is_kept_apart(annotated, column):
+def test_the_airline_that_only_operates_a_flight_is_not_its_airline(annotated, column):
     flight = (
         "<li><b>0{0}:10</b> – <b>0{0}:55</b><p>JFK - ATL</p><p>Delta • Operated by Air Canada</p>$1{0}9</li>"
     )
     annotation = annotated(f"<ul>{''.join(map(flight.format, '4567'))}</ul>", "airfares")
-    assert (column(annotation, "airline")[0], column(annotation, "operator")[0]) == ("Delta", "Air Canada")
+    assert column(annotation, "airline") == ["Delta"] * 4

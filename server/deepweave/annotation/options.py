@@ -19,6 +19,7 @@ _SHARED_ROLES = {Kind.GTIN: Kind.ISBN, Kind.VIN: Kind.ISBN, Kind.DECIMAL: Kind.I
 _LABELS = frozenset(("label", "header", "label holds alias", "alias before"))
 _FROM_MARKUP = frozenset(("embedded as it", "equals the embedded"))
 _SAY_THE_KIND = _FROM_MARKUP | {"label", "header", "unit"}
+_KNOWN_NAMES = frozenset(("instance", "holds instance", "marker"))
 _COMMON = 0.3
 _ALWAYS = 0.9
 
@@ -27,7 +28,7 @@ def options_for(column: Column, clues: dict[str, Features], traits: Traits, lexi
     options: list[Option] = []
     for attribute, role in _roles(lexicon):
         if could_be(column, attribute, role, clues.get(attribute.name, {})):
-            features = _features(column, attribute, role, clues)
+            features = _features(column, attribute, role, clues, lexicon.ontology.by_name)
             if features.get("unreadable or out of range") != 1:
                 looks = options[0].traits if options else traits.of(column)
                 options.append(Option(column, attribute, role, looks, features))
@@ -55,12 +56,17 @@ def _role(attribute: Attribute, attributes: tuple[Attribute, ...]) -> str:
     return _SHARED_ROLES.get(kind, kind)
 
 
-def _features(column: Column, attribute: Attribute, role: str, clues: dict[str, Features]) -> Features:
+def _features(
+    column: Column, attribute: Attribute, role: str, clues: dict[str, Features], by_name: dict[str, Attribute]
+) -> Features:
     own, form = clues.get(attribute.name, {}), column.form
     of_lower = clues.get(attribute.exceeds, {}) if attribute.exceeds else {}
     prior = log(max(attribute.probability, 0.01)) / 2
     features = own | {"log probability": prior}
+    is_introduced = attribute.kind in NAMED_KINDS and not _LABELS.isdisjoint(own)
     for name, share in clues.get("", {}).items():
+        if is_introduced and name in _KNOWN_NAMES:  # someone known in one role can have another
+            continue
         # The label "Price" speaks no more against a list price than for it.
         if (surplus := share - max(own.get(name, 0.0), of_lower.get(name, 0.0))) > 0:
             features[f"other: {name}"] = surplus
@@ -69,6 +75,9 @@ def _features(column: Column, attribute: Attribute, role: str, clues: dict[str, 
     flags = {
         "labelled whole": not _LABELS.isdisjoint(own) and (form == WHOLE or isinstance(form, Kind)),
         "required": attribute.required or (attribute.kind is Kind.NAME and attribute.probability >= _ALWAYS),
+        "introduced in another role": attribute.kind in NAMED_KINDS
+        and not is_introduced
+        and any(by_name[name].kind is attribute.kind for name in column.sample[0].before),
         "labelled as the lower": not _LABELS.isdisjoint(of_lower),
         "differs from the embedded": attribute.name in clues[EMBEDDED]
         and _FROM_MARKUP.isdisjoint(own)

@@ -68,10 +68,18 @@ def analyse(context: Context, min_confidence: float, method: Method) -> Analysis
     # A value is no surer than its record.
     found = support(reading, readings, context)
     sure = [
-        [n._replace(confidence=n.confidence * found) for n in row if n.confidence >= min_confidence]
+        [n._replace(confidence=n.confidence * found) for n in _sure_enough(row, min_confidence)]
         for row in namings
     ]
     return Analysis(Annotation(tuple(assemble(table, sure))), readings, table, namings)
+
+
+def _sure_enough(row: list[Naming], least: float) -> list[Naming]:
+    """A list price goes with a doubtful price: left alone, it would pass for the price."""
+    doubtful = {n.option.attribute.name for n in row} - {
+        n.option.attribute.name for n in row if n.confidence >= least
+    }
+    return [n for n in row if n.confidence >= least and n.option.attribute.exceeds not in doubtful]
 
 
 def _name_columns(

@@ -18,6 +18,7 @@ _ANOTHERS_LABEL = (
     "other: alias before",
     "other: alias after",
     "other: label",
+    "other: opens with an alias",
     "other: class",
     "other: instance",
 )

@@ -32,6 +32,8 @@ def best_first(rated: list[Rated], context: Context) -> list[Rated]:
         (each for each in ranked[:_MOST_CANDIDATES] if each.probability >= _WEAKEST * ranked[0].probability),
         key=lambda each: support(each.reading, ranked, context, 2) + _OWN_SHARE * each.probability,
     )
+    if best.reading.form is Form.SINGLE:  # a wider block agrees with more, but is no better
+        best = next(each for each in ranked if _agreement(best.reading, each.reading, context) == 1)
     return sorted(ranked, key=lambda each: each is not best)
 
 

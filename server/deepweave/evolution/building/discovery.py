@@ -101,8 +101,8 @@ def _is_telling(draft: Draft) -> bool:
         return True
     is_whole = any(column.fill > 0.9 and column.coverage > 0.6 for column in columns)
     is_findable = draft.given.kind in WORDS - {Kind.TEXT}
-    return (
-        (len(draft.sources) > 1 and is_findable) or (is_whole and (is_findable or any(c.markup for c in columns)))
+    return (len(draft.sources) > 1 and is_findable) or (
+        is_whole and (is_findable or any(c.markup for c in columns))
     )
 
 

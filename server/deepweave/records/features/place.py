@@ -5,7 +5,8 @@ from __future__ import annotations
 from itertools import pairwise
 
 from deepweave.records.context import Context
-from deepweave.records.features.measures import Features, mean, nearness
+from deepweave.records.features.measures import Features, mean, nearness, sample_of
+from deepweave.records.outline import Span
 from deepweave.records.reading import Reading
 
 
@@ -28,6 +29,7 @@ def place_features(reading: Reading, context: Context) -> Features:
         "close in chrome or aside": max(regions[0].nearness("chrome"), regions[0].nearness("aside"))
         > in_result,
         "close in promotion": min(region.nearness("promotion") for region in regions) > in_result,
+        "promoted one by one": mean([_is_promoted(span, context) for span in sample_of(reading.spans)]),
         "narrow": context.region(area).narrow,
         "offered instead": bool(
             context.texts_since("noResults", first) is not None and features["after recommendation"] > 0.3
@@ -48,6 +50,17 @@ def place_features(reading: Reading, context: Context) -> Features:
         else 1.0,
     }
     return features | layout_features(reading, context)
+
+
+def _is_promoted(span: Span, context: Context) -> bool:
+    """Whether an element around just this record is named as a promotion."""
+    outline, node = context.outline, context.outline.nodes[span[0]]
+    for holder in (node, *node.ancestors()):
+        if outline.size_of((holder.index, holder.end)) > 2.5 * outline.size_of(span):
+            break
+        if context.region(holder).levels.get("promotion") == 0:
+            return True
+    return False
 
 
 def _beside_results(first: int, context: Context) -> float:
