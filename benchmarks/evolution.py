@@ -1,4 +1,4 @@
-"""Prints the table of docs/evolution.md: python benchmarks/evolution.py [SUITE...] [--rounds N] [--misses]
+"""Prints the tables of docs/evolution.md: python benchmarks/evolution.py [SUITE...] [--times]
 
 Half of a suite's sites are ingested, with default settings, and the other half is scored before and after.
 Each further round ingests the same sites again as new captures, as a weekly job would.
@@ -7,6 +7,7 @@ Each further round ingests the same sites again as new captures, as a weekly job
 from __future__ import annotations
 
 import argparse
+import time
 from dataclasses import replace
 from random import Random
 from statistics import mean
@@ -22,7 +23,7 @@ from deepweave.pages import Document, read_document
 from deepweave.settings import default_settings
 
 SUITES = ("books", "automobiles", "airfares")
-SPLITS = 6
+SPLITS = 10
 ROUNDS = 10
 
 
@@ -66,6 +67,20 @@ def run(suite: str, is_built: bool, split: int, rounds: int, show: bool) -> list
     return [Stage(scores[each]["field_f1"], size_of(each)) for each in wanted]
 
 
+def print_times(suite: str) -> None:
+    """Processor time to ingest one half of the sites into a store that has learned from the other."""
+    first, second = ([page["document"] for page in half] for half in halves(suite, 0))
+    print("| Ingest | Seconds | Pages annotated again |\n|---|---|---|")
+    for mode in ("learn = false", "pinned", "default"):
+        with TemporaryDirectory() as folder:
+            Workspace(folder, settings=default_settings()).ingest(first, suite)
+            workspace = Workspace(folder, settings=replace(default_settings(), learn=mode != "learn = false"))
+            workspace.edits.pin(suite, mode == "pinned")
+            started = time.process_time()
+            pages = workspace.ingest(second, suite).evolution.pages
+            print(f"| {mode} | {time.process_time() - started:.1f} | {pages} of {len(first + second)} |")
+
+
 def size_of(ontology: Ontology) -> int:
     return sum(len(each.aliases) + len(each.instances) + len(each.markers) for each in ontology.attributes)
 
@@ -91,7 +106,11 @@ def main() -> None:
     parser.add_argument("--splits", type=int, default=SPLITS)
     parser.add_argument("--rounds", type=int, default=ROUNDS)
     parser.add_argument("--misses", action="store_true", help="list what is still wrong, worst site first")
+    parser.add_argument("--times", action="store_true", help="time an ingest instead")
     args = parser.parse_args()
+    if args.times:
+        print_times(args.suites[0])
+        return
     print(
         "| Suite | Start | Field F1 | Errors removed | Gain in one split | Words |\n|---|---|---|---|---|---|"
     )

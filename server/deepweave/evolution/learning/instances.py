@@ -63,7 +63,9 @@ class Values:
         """A word of several names, like "Press", gives away others that were not yet seen."""
         for (name, word), group in self._holders.items():
             names = {each.words for each in group if not self._is_found(name, each.words)}
-            if len(names) > 1 and len(sure_sources(group)) >= self._min_sources:
+            # A marker is a common word, so nearly every stored page is annotated again for it.
+            is_worth_it = len(names) >= (2 if name in self._young else 5)
+            if is_worth_it and len(sure_sources(group)) >= self._min_sources:
                 evidence = evidence_of(group, [each.text for each in group])
                 yield Suggestion(AddMarker(name, word), evidence, None)
 
