@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -86,7 +87,8 @@ def name_plainly(records: list[Record], form: Form, context: Context) -> list[An
         unsaid = all(leads.is_template(entry.cell) for entry in entries) or (
             form is Form.DETAIL and entries[0].cell is not first_amount
         )
-        if not (label or is_lead) and (unsaid or _counts_records(entries) or 5 * len(entries) < len(records)):
+        numbers = counts_records({entry.record: entry.text for entry in entries})
+        if not (label or is_lead) and (unsaid or numbers or 5 * len(entries) < len(records)):
             for entry in entries:
                 leftovers[entry.record].append(entry.text)
             continue
@@ -130,11 +132,12 @@ def _columns(records: list[Record], labels: Labels) -> dict[tuple[int | str, str
     return columns
 
 
-def _counts_records(entries: list[_Entry]) -> bool:
-    numbers = [entry.text.strip(".)# ") for entry in entries]
-    if len(entries) < 3 or not all(number.isdecimal() and len(number) < 7 for number in numbers):
+def counts_records(texts: Mapping[int, str]) -> bool:
+    """Whether the texts, by record, only number the list."""
+    numbers = {record: text.strip(".)# ") for record, text in texts.items()}
+    if len(numbers) < 3 or not all(number.isdecimal() and len(number) < 7 for number in numbers.values()):
         return False
-    return len({int(number) - entry.record for number, entry in zip(numbers, entries, strict=True)}) == 1
+    return len({int(number) - record for record, number in numbers.items()}) == 1
 
 
 def _common_kind(entries: list[_Entry]) -> Kind:

@@ -9,7 +9,7 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from deepweave.evolution.stock import measure_of, stock, stock_called
-from deepweave.ontology import lexicon_of, words_of
+from deepweave.ontology import Attribute, lexicon_of, words_of
 from deepweave.values import Kind, find_mentions, is_year, person_likeness
 
 NUMBERS = frozenset({Kind.INTEGER, Kind.DECIMAL, Kind.QUANTITY})
@@ -22,7 +22,8 @@ _LONGEST_TYPED = 60
 _FRACTION = re.compile(r"[.,]\d{1,2}$")
 _CODE = re.compile(r"(?=.*\d)(?!.*[a-z]{4})#?\w[\w./-]*(?: [\w./-]+)?")
 _POSTAL = re.compile(
-    r"\b\d{5} [A-ZÀ-Þ][a-zß-ÿ]|[a-z], [A-Z]{2}\b|\b[A-Z]{1,2}\d\w? \d[A-Z]{2}\b|[a-z](?:stra(?:ß|ss)e\b|str\.)"
+    r"\b\d{5} [A-ZÀ-Þ][a-zß-ÿ]|[a-z], [A-Z]{2}\b|\b[A-Z]{1,2}\d\w? \d[A-Z]{2}\b"
+    r"|[a-z](?:stra(?:ß|ss)e\b|str\.)"
 )
 
 
@@ -32,6 +33,19 @@ class TypedText(NamedTuple):
     kind: Kind
     value: str
     after: str
+
+
+def are_akin(first: Kind, second: Kind) -> bool:
+    """Whether a few values of the one kind could be taken for the other."""
+    return first is second or any({first, second} <= family for family in (WORDS, NUMBERS))
+
+
+def measure_of_values(values: Sequence[str], label: str = "") -> Attribute | None:
+    """The stock attribute with the units that most values have, or else the one that the label names."""
+    measures = (measure_of(typed.after) for value in values[:_MOST_JUDGED] if (typed := typed_text(value)))
+    counts = Counter(measure.name for measure in measures if measure)
+    named = (attribute for attribute in stock_called(label) if attribute.units)
+    return stock().by_name[counts.most_common(1)[0][0]] if counts else next(named, None)
 
 
 def typed_text(text: str) -> TypedText | None:
@@ -76,7 +90,7 @@ def _typed_kind(typed: list[TypedText], called: set[Kind]) -> Kind:
         return kind
     # A bare number may be an amount, a rating or a measure that other values spell out.
     for spelled in (Kind.QUANTITY, Kind.MONEY, Kind.RATING, Kind.ISBN):
-        if counts[spelled] or spelled in called:
+        if 10 * counts[spelled] >= len(typed) or spelled in called:
             return spelled
     numbers = [found.value for found in typed]
     if any(re.match(r"0\d", number) for number in numbers) or all(

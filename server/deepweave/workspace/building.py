@@ -2,48 +2,37 @@
 
 from __future__ import annotations
 
-import os
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from deepweave.errors import ExamplesError, OntologyError, PageError
+from deepweave.errors import OntologyError, PageError
 from deepweave.evolution.building import (
     ROUNDS,
     AttributeSummary,
     Example,
     Miss,
-    Sample,
     build_ontology,
     header_of,
     read_examples,
     summarise,
 )
 from deepweave.evolution.changes import keeping_terms, record_version
-from deepweave.evolution.from_forms import attributes_from_forms
-from deepweave.ontology import Attribute, Ontology
-from deepweave.pages import Page, SourceNamer, origin_of
-from deepweave.store import Store, Version, latest_version, stored_name
+from deepweave.evolution.execution import execute
+from deepweave.ontology import Ontology
+from deepweave.store import Version, latest_version, stored_name
 from deepweave.workspace.batches import (
-    Input,
     Pages,
     Progress,
-    Reader,
-    each_page,
     inputs_of,
     page_reader,
     settings_with,
 )
+from deepweave.workspace.sampling import Sampler
 
 if TYPE_CHECKING:
     from deepweave.workspace.workspace import Workspace
-
-PAGES_A_SOURCE = 4  # further pages of one template teach little
-MOST_PAGES = 120
-_MOST_EXAMPLE_PAGES = 100
 
 
 @dataclass
@@ -56,6 +45,7 @@ class BuildReport:
     sources: int
     records: int
     pages_left_out: int  # as more than were needed
+    form_fields: int  # merged across sites
     misses: list[Miss]  # the examples' values that their pages lack
     failures: list[PageError]
 
@@ -76,15 +66,12 @@ def build(
     if not (inputs or form_inputs or given):
         raise OntologyError("nothing to build from; give result pages, search forms or examples")
     with page_reader(settings_with(workspace.settings, render)) as read:
-        reading = _Reading(read)
-        samples = reading.samples(inputs, given, progress)
-        form_fields = reading.form_fields(form_inputs)
-    if reading.failures and not (samples or form_fields):
-        raise reading.failures[0]
-    done = count(1)
-    built = build_ontology(
-        header, samples, form_fields, lambda: progress and progress(next(done), ROUNDS * len(samples))
-    )
+        sampler = Sampler(read)
+        samples = sampler.samples(inputs, given, progress)
+        form_fields = sampler.form_fields(form_inputs)
+    if sampler.failures and not (samples or form_fields):
+        raise sampler.failures[0]
+    built = build_ontology(header, samples, form_fields, sampler.runner(ROUNDS * len(samples), progress))
     sources = len({sheet.source for sheet in built.sheets})
     parts = {"page": len(built.sheets), "form field": len(form_fields), "example": len(given)}
     reason = "built from " + ", ".join(f"{n} {noun}{'s' * (n > 1)}" for noun, n in parts.items() if n)
@@ -97,65 +84,16 @@ def build(
         len(built.sheets),
         sources,
         sum(sheet.records for sheet in built.sheets),
-        reading.left_out,
+        sampler.left_out,
+        len(form_fields),
         built.misses,
-        reading.failures,
+        sampler.failures,
     )
-
-
-class _Reading:
-    def __init__(self, read: Reader) -> None:
-        self._read = read
-        self.failures: list[PageError] = []
-        self.left_out = 0
-
-    def _pages(self, inputs: list[Input], progress: Progress | None = None) -> Iterator[Page]:
-        for page in each_page(inputs, self._read, lambda page: page, progress):
-            if isinstance(page, PageError):
-                self.failures.append(page)
-            else:
-                yield page
-
-    def form_fields(self, inputs: list[Input]) -> Sequence[Attribute]:
-        return attributes_from_forms(self._pages(inputs))
-
-    def samples(
-        self, inputs: list[Input], examples: Sequence[Example], progress: Progress | None
-    ) -> list[Sample]:
-        """The examples' pages, and a few pages of each source. Only those stay in memory."""
-        by_page: dict[str, list[Example]] = defaultdict(list)
-        for example in examples:
-            by_page[_key(example.page)].append(example)
-        if len(by_page) > _MOST_EXAMPLE_PAGES:
-            raise ExamplesError(f"the examples are on more than {_MOST_EXAMPLE_PAGES} pages; a few do")
-        known = {_key(item if isinstance(item, str) else item.name) for item in inputs}
-        inputs = [*(own[0].page for key, own in by_page.items() if key not in known), *inputs]
-        namer, kept, seen, counts = SourceNamer(), list[tuple[int, Sample]](), set(), Counter[str]()
-        for page in self._pages(inputs, progress):
-            source, own = namer.name(origin_of(page)), by_page.get(_key(page.document.name), [])
-            if own or page.document.digest not in seen:
-                seen.add(page.document.digest)
-                counts[source] += 1
-                if own or counts[source] <= PAGES_A_SOURCE:
-                    kept.append((0 if own else counts[source], Sample(page, source, own)))
-                    kept = sorted(kept, key=lambda pair: pair[0])[:MOST_PAGES]
-        if examples and not any(sample.examples for _, sample in kept):
-            raise ExamplesError(f"no page of the examples can be read: {self.failures[0]}")
-        self.left_out = counts.total() - len(kept)
-        order = {key: place for place, key in enumerate(by_page)}
-        return sorted(
-            (sample for _, sample in kept),
-            key=lambda s: (order.get(_key(s.page.document.name), len(order)), s.page.document.digest),
-        )
-
-
-def _key(page: str) -> str:
-    return os.path.realpath(page.replace("\0", ""))
 
 
 def _store(workspace: Workspace, built: Ontology, reason: str, overwrite: bool) -> tuple[Version, bool]:
     workspace.create()
-    store: Store = workspace.store
+    store = workspace.store
     with store.writing() as writer:
         name = stored_name(writer, built.name)
         current = latest_version(writer, name) if name else None
@@ -174,7 +112,5 @@ def _store(workspace: Workspace, built: Ontology, reason: str, overwrite: bool) 
             f"the store has a domain {name} already; choose another name, or add --replace "
             f"to make this build its version {current.number + 1}"
         )
-    from deepweave.evolution.execution import execute
-
     outcome = execute(store, current.ontology.name, wanted, reason, cause="built")
     return outcome.version, outcome.is_new

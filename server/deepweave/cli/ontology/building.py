@@ -63,11 +63,11 @@ def build(
         report = workspace.build(
             name, pages or (), forms=forms or (), examples=examples, replace=replace, progress=progress
         )
-    _print_report(report)
+    _print_report(report, bool(forms))
     raise Exit(1 if report.failures else 0)
 
 
-def _print_report(report: "BuildReport") -> None:
+def _print_report(report: "BuildReport", has_forms: bool) -> None:
     from deepweave.cli.messages import counted, say, say_trouble
     from deepweave.cli.tables import Table
 
@@ -77,6 +77,8 @@ def _print_report(report: "BuildReport") -> None:
         say_trouble(failure)
     for miss in report.misses:
         say(f"warning: {miss}")
+    if has_forms and not report.form_fields:
+        say("warning: the pages after --forms have no search form with a named field")
     if report.pages_left_out:
         say(f"{counted(report.pages_left_out, 'page')} left out: a few pages of each source are enough.")
     name = report.ontology.name

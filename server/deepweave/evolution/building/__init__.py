@@ -1,6 +1,6 @@
 """A new domain's ontology, from result pages, search forms and a few examples."""
 
-from deepweave.evolution.building.builder import ROUNDS, Built, Sample, build_ontology
+from deepweave.evolution.building.builder import ROUNDS, Built, Runner, Sample, build_ontology
 from deepweave.evolution.building.examples import Example, read_examples
 from deepweave.evolution.building.header import header_of
 from deepweave.evolution.building.locating import Miss
@@ -12,6 +12,7 @@ __all__ = [
     "Built",
     "Example",
     "Miss",
+    "Runner",
     "Sample",
     "build_ontology",
     "header_of",

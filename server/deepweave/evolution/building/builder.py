@@ -4,29 +4,35 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NamedTuple
 
 from deepweave.annotation import Method, analyse
 from deepweave.errors import ExamplesError, OntologyError
-from deepweave.evolution.building.columns import Sheet, sheet_of
+from deepweave.evolution.building.columns import SURE, Sheet, sheet_of
 from deepweave.evolution.building.compiling import compile_attributes
-from deepweave.evolution.building.discovery import discover, is_shown
-from deepweave.evolution.building.drafts import DERIVED, Draft
+from deepweave.evolution.building.discovery import discover
+from deepweave.evolution.building.drafts import Draft
 from deepweave.evolution.building.examples import Example
 from deepweave.evolution.building.locating import Miss
 from deepweave.evolution.building.matching import match
 from deepweave.evolution.building.merging import with_forms, with_stock
 from deepweave.evolution.building.names import rename_price
+from deepweave.evolution.building.pruning import is_worth_keeping
 from deepweave.evolution.building.seeding import Seeds
 from deepweave.evolution.changes import AddMarker, apply
 from deepweave.evolution.learning import Observation, express, observe
-from deepweave.ontology import Attribute, Ontology, lexicon_of, normalised
+from deepweave.ontology import Attribute, Lexicon, Ontology, lexicon_of, normalised
 from deepweave.pages import Page
 from deepweave.records import Context
 
 ROUNDS = 4
 _DISCOVERY_ROUND = 2
 _MOST_MISSES_QUOTED = 3
+
+
+# Takes a step on a page, or gives None where that fails.
+Runner = Callable[[Page, Callable[[Page], Sheet | None]], Sheet | None]
 
 
 class Sample(NamedTuple):
@@ -47,7 +53,7 @@ def build_ontology(
     header: Ontology,
     samples: Sequence[Sample],
     form_fields: Sequence[Attribute] = (),
-    on_page: Callable[[], object] = lambda: None,
+    run: Runner = lambda page, step: step(page),
 ) -> Built:
     """`header` with the attributes that the samples show. Each of them is read `ROUNDS` times."""
     seeds = Seeds([(sample.page, sample.examples) for sample in samples])
@@ -59,20 +65,17 @@ def build_ontology(
     observations: list[Observation] = []
     for number in range(1, ROUNDS + 1):
         lexicon = lexicon_of(replace(header, attributes=compile_attributes(drafts, sheets)))
-        sheets = []
-        for page, source, _ in samples:
-            analysis = analyse(Context(page, lexicon), 0.5, Method())
-            observations += observe(analysis, source) if number == ROUNDS else ()
-            if sheet := sheet_of(analysis, source):
-                seeds.mark_columns(page, sheet, drafts)
-                sheets.append(sheet)
-            on_page()
+        noted = observations if number == ROUNDS else None
+        found = (run(page, partial(_study, source, lexicon, noted)) for page, source, _ in samples)
+        sheets = [sheet for sheet in found if sheet]
+        for sheet in sheets:
+            seeds.mark_columns(sheet, drafts)
         match(sheets, drafts)
         if number == _DISCOVERY_ROUND:
             drafts += discover(sheets, drafts)
-        drafts = [draft for draft in drafts if is_shown(draft, drafts, sheets)]
+        drafts = [draft for draft in drafts if is_worth_keeping(draft, drafts, sheets)]
     rename_price(drafts)
-    if all(draft.given.kind in DERIVED for draft in drafts):
+    if not (sheets or form_fields or seeds.any_found):
         raise OntologyError(
             "the pages show no results and no search form to build from; "
             "`deepweave inspect PAGE` says how a page is read"
@@ -82,3 +85,10 @@ def build_ontology(
     learned = (each.change for each in express(observations, ontology) if each.doubt is None)
     ontology = apply(ontology, [change for change in learned if isinstance(change, AddMarker)])
     return Built(ontology, seeds.misses, drafts, sheets)
+
+
+def _study(source: str, lexicon: Lexicon, observations: list[Observation] | None, page: Page) -> Sheet | None:
+    analysis = analyse(Context(page, lexicon), SURE, Method())
+    if observations is not None:
+        observations += observe(analysis, source)
+    return sheet_of(analysis, source)

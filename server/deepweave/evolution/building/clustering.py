@@ -7,17 +7,13 @@ from statistics import fmean
 from deepweave.evolution.building.columns import SiteColumn
 from deepweave.evolution.building.drafts import Draft, Origin
 from deepweave.evolution.building.likeness import ENOUGH, Reference
-from deepweave.evolution.kinds import NUMBERS, WORDS
+from deepweave.evolution.kinds import WORDS, are_akin
 from deepweave.evolution.stock import measure_of
 from deepweave.ontology import Attribute
 from deepweave.values import Kind
 
 SELF_EVIDENT = frozenset(Kind) - WORDS - {Kind.INTEGER, Kind.DECIMAL, Kind.MONEY} | {Kind.PERSON}
 _MOST_CLUSTERS = 150
-
-
-def are_akin(first: Kind, second: Kind) -> bool:
-    return first is second or any({first, second} <= family for family in (WORDS, NUMBERS))
 
 
 def cluster(columns: list[SiteColumn]) -> list[Draft]:

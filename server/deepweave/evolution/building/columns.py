@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,16 +12,19 @@ from deepweave.annotation import Analysis
 from deepweave.annotation.columns import Column, build_columns
 from deepweave.annotation.fragments import Fragment, fragments_of
 from deepweave.annotation.labels import Labels
+from deepweave.annotation.lead import nearest_elements
 from deepweave.annotation.plain import markup_name
 from deepweave.annotation.table import Table, hints_for
 from deepweave.evolution.building.captions import CaptionReader, Captions, is_stock_phrase
+from deepweave.evolution.building.labels import Words, label_words
 from deepweave.evolution.building.profiles import Profile
 from deepweave.evolution.kinds import kind_of, named_kind
 from deepweave.evolution.stock import measure_of
+from deepweave.ontology import words_of
 from deepweave.records import Carrier
 from deepweave.values import Kind
 
-_SURE = 0.5
+SURE = 0.5
 _MOST_CAPTIONED = 24
 
 
@@ -57,7 +61,10 @@ class SiteColumn:
     def noun(self) -> str:
         """What its numbers count."""
         after = self.captions.after
-        return after if self.column.form is Kind.DECIMAL and not measure_of(after) else ""
+        if self.column.form is not Kind.DECIMAL or measure_of(after):
+            return ""
+        first = re.split("[ -]", after)[0]
+        return first if first.istitle() else after
 
     @cached_property
     def caption(self) -> str:
@@ -68,6 +75,25 @@ class SiteColumn:
     @property
     def coverage(self) -> float:
         return len(self.texts) / self.records
+
+    @property
+    def is_ample(self) -> bool:
+        """Whether it has enough values to learn from."""
+        return len(self.texts) >= min(3, self.records)
+
+    @cached_property
+    def holds_query(self) -> float:
+        """The share of its values that have a word of what was searched for."""
+        query = self.table.context.query_words
+        return fmean(not query.isdisjoint(words_of(f.piece.text)) for f in self.column.sample)
+
+    @cached_property
+    def classes(self) -> set[Words]:
+        """The words in the class names of the elements that hold nothing else."""
+        outline, node = self.table.context.outline, self.column.fragments[0].cell.node
+        own = (e for e in nearest_elements(node) if len(range(*outline.text_range((e.index, e.end)))) <= 2)
+        names = " ".join(f"{element.get('class')} {element.get('itemprop')}" for element in own)
+        return {(word,) for word in label_words(names[:300]) if len(word) > 2}
 
     @cached_property
     def markup(self) -> str:
@@ -119,6 +145,10 @@ class Sheet:
     def records(self) -> int:
         return len(self.table.records)
 
+    @property
+    def leads(self) -> list[str]:
+        return [self.table.leads.cell(number).text for number in range(self.records)]
+
 
 def sheet_of(analysis: Analysis, source: str) -> Sheet | None:
     table = analysis.table
@@ -128,7 +158,7 @@ def sheet_of(analysis: Analysis, source: str) -> Sheet | None:
     sheet = Sheet(source, table, [])
     for number, namings in enumerate(analysis.namings):
         for option, _, confidence in namings:
-            if confidence >= _SURE:
+            if confidence >= SURE:
                 named[_place(option.column.by_record[number])].append(option.attribute.name)
                 sheet.named.setdefault(option.attribute.name, set()).add(number)
     captions = CaptionReader(table)

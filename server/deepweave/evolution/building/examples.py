@@ -14,6 +14,8 @@ from typing import Any
 from deepweave.errors import ExamplesError
 
 MAX_EXAMPLES_BYTES = 5_000_000
+MAX_VALUES = 5_000
+MAX_FIELDS = 100
 
 _PAGE = "page"
 _NOT_FIELDS = frozenset({_PAGE, "source", "text", "shown", "confidence"})  # the rest of extract's output
@@ -39,6 +41,10 @@ def read_examples(path: str | Path) -> list[Example]:
         examples = [_example(line, page, fields, path.parent) for line, page, fields in rows]
         if not any(example.fields for example in examples):
             raise ExamplesError("no example has a value; give a page and the values of one of its records")
+        if sum(len(values) for example in examples for values in example.fields.values()) > MAX_VALUES:
+            raise ExamplesError(f"more than the limit of {MAX_VALUES:,} values; a few examples do")
+        if len({name for example in examples for name in example.fields}) > MAX_FIELDS:
+            raise ExamplesError(f"more than the limit of {MAX_FIELDS} fields")
     except OSError as error:
         raise ExamplesError(f"{path}: {error.strerror}") from None
     except (ExamplesError, csv.Error) as error:

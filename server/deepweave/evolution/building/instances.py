@@ -11,8 +11,8 @@ from deepweave.annotation.cutting import WHOLE
 from deepweave.evolution.building.captions import is_stock_phrase
 from deepweave.evolution.building.columns import Sheet, SiteColumn
 from deepweave.evolution.building.drafts import Draft, Origin
+from deepweave.evolution.building.labels import Words
 from deepweave.evolution.building.openings import opening_values
-from deepweave.evolution.building.profiles import Words
 from deepweave.evolution.kinds import typed_text
 from deepweave.ontology import Instance, words_of
 from deepweave.values import Kind, person_likeness, split_people
@@ -20,7 +20,6 @@ from deepweave.values import Kind, person_likeness, split_people
 MOST_INSTANCES = 300
 _LISTED = (Kind.PERSON, Kind.ORGANIZATION, Kind.PLACE, Kind.CHOICE)
 _LONGEST = 60
-_FEWEST = 3
 _PARTS = re.compile(r"[,;/(|]| [-–+&] ")
 
 
@@ -64,7 +63,7 @@ def _are_ends(start: Draft, end: Draft) -> bool:
 
 def _has_whole_values(column: SiteColumn, kind: Kind) -> bool:
     is_member = kind is Kind.PERSON and column.column.form != WHOLE and not column.label
-    return bool(column.given) or (len(column.texts) >= min(_FEWEST, column.records) and not is_member)
+    return bool(column.given) or (column.is_ample and not is_member)
 
 
 def _values(texts: Iterable[str], kind: Kind) -> list[str]:

@@ -2,54 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from functools import lru_cache
 from math import log, sqrt
 from statistics import fmean
 
 from deepweave.annotation.cutting import KNOWN, RUN, SEQUEL, WHOLE
 from deepweave.evolution.building.columns import SiteColumn
 from deepweave.evolution.building.drafts import Draft, Origin
-from deepweave.evolution.building.profiles import Profile, Words
+from deepweave.evolution.building.labels import label_words, name_likeness, names_of
+from deepweave.evolution.building.profiles import Profile
 from deepweave.evolution.kinds import NUMBERS, WORDS
 from deepweave.evolution.stock import measure_of
-from deepweave.ontology import Attribute, split_humps, words_of
+from deepweave.ontology import words_of
 from deepweave.values import Kind
 
 ENOUGH = 3.0
 NAMED = 1.5  # for being what annotation took the column for
 _UNFIT = -10.0
 _BARE = (Kind.MONEY, Kind.RATING, Kind.YEAR, Kind.DATE, Kind.CODE, *NUMBERS)  # what a bare number can be
-
-
-@lru_cache(maxsize=50_000)
-def label_words(label: str) -> Words:
-    return words_of(split_humps(label))
-
-
-def names_of(attribute: Attribute) -> set[Words]:
-    return {label_words(text) for text in (attribute.name, *(alias.text for alias in attribute.aliases))}
-
-
-@lru_cache(maxsize=50_000)
-def _akin(first: str, second: str) -> bool:
-    """Whether two words share a stem, or one is the other's compound or abbreviation."""
-    short, long = sorted((first, second), key=len)
-    stem = next((place for place, letter in enumerate(short) if letter != long[place]), len(short))
-    return (stem >= max(4, len(short) - 2) and len(long) - stem <= 6) or (len(short) > 3 and short in long)
-
-
-def name_likeness(label: Words, names: Iterable[Words], is_abbreviated: bool = False) -> float:
-    """1 for one of the names, less for a label that holds one or a word akin to it."""
-    best = 0.0
-    for name in names:
-        if name == label:
-            return 1.0
-        if is_abbreviated and len(name) == len(label) and all(map(str.startswith, name, label)):
-            best = max(best, 0.6)
-        elif name and all(any(_akin(word, other) for other in label) for word in name):
-            best = max(best, 0.7 if sum(len(word) > 2 for word in label) <= len(name) else 0.4)
-    return best
 
 
 class Reference:
@@ -59,14 +28,14 @@ class Reference:
         self.attribute = given = draft.given
         self._is_asked_for = draft.origin < Origin.STOCK
         self._is_closed = draft.origin is Origin.STOCK and bool(given.instances)
-        self._is_new = not given.description  # unlike the stock's, which annotation is good at
+        self._is_stocked = draft.is_stocked
         others = [column for column in draft.columns if column.source != source or column.given]
-        self.own_names = names_of(given)
-        learned = {label_words(text) for column in others for text in (column.label, column.captions.after)}
-        self.names = self.own_names | (learned - draft.lost_labels - {()})
-        self._stems = {label_words(given.name), *(self.names - self.own_names)}
-        if len(self.own_names) < 12:  # a long list has words that only mean it when they stand alone
-            self._stems |= self.own_names
+        own = names_of(given)
+        learned = {label_words(text) for column in others for text in (column.label, column.noun)}
+        self.names = own | (learned - draft.lost_labels - {()})
+        # The stock has words such as "only", which mean the attribute only when they stand alone.
+        self._stems = {label_words(given.name), *(self.names - own)} if draft.is_stocked else self.names
+        self._holds_query = fmean([column.holds_query for column in others] or [0]) > 0.4
         self._markup = {column.markup for column in others} - {""}
         seeds = [Profile.of(draft.values)] if draft.values else []
         self._profile = Profile.joined([*seeds, *(column.profile for column in others)])
@@ -80,15 +49,12 @@ class Reference:
         if not _could_be(column, kind):
             return _UNFIT
         named = column.share_named(self.attribute.name)
-        points = 4 * self._called(column)
-        markup = (column.markup,)
-        points += (1.5 if kind in WORDS | NUMBERS else 0.5) * (
-            column.markup in self._markup or markup in self.names
-        )
         if kind is Kind.NAME:
-            return 4 * named * (2 * len(set(column.texts)) > len(column.texts) or self._is_asked_for)
+            return 4 * named * (self._is_asked_for or 2 * len(set(column.texts)) > len(column.texts))
+        is_marked = column.markup in self._markup or not self.names.isdisjoint(column.classes)
+        points = 4 * self._called(column) + is_marked * (1.8 if kind in WORDS | NUMBERS else 0.5)
         if kind in NUMBERS:
-            return points + NAMED * named * (1 if self._is_new else 2) + self._as_number(column)
+            return points + NAMED * named * (2 if self._is_stocked else 1) + self._as_number(column)
         if kind not in WORDS:
             fits = form is kind or column.kind is kind
             return points + NAMED * named + 2 * (fits or named > 0.5) + 0.5 * self._size_likeness(column)
@@ -98,12 +64,15 @@ class Reference:
         return points + NAMED * named / 2 + self._as_words(column)
 
     def _called(self, column: SiteColumn) -> float:
-        return max(
-            name_likeness(words, [words] if words in self.names else self._stems, text.endswith("."))
-            if (words := label_words(text))
-            else 0.0
-            for text in (column.label, column.captions.after, *column.captions.after.split()[:1])
+        labels = [(text, label_words(text)) for text in (column.label, column.captions.after, column.noun)]
+        if any(words in self.names for _, words in labels):
+            return 1.0
+        likeness = (
+            name_likeness(words, self._stems, text[-1] == "." or len(text) < 4)
+            for text, words in labels
+            if words
         )
+        return max(likeness, default=0.0)
 
     def _as_number(self, column: SiteColumn) -> float:
         points = 0.0
@@ -123,10 +92,11 @@ class Reference:
         if self._is_closed:
             return 5 * shared - 0.5
         points = max(5.2 * sqrt(shared), 3.5 * ours.share_with_words_in(theirs))
-        points -= 2.5 * (len(column.texts) < 3 and column.coverage < 0.3 and not column.captions.is_firm)
+        points -= 2.5 * (not column.is_ample and not column.captions.is_firm)
         points -= 3 * (column.is_lead and shared < 0.4) + 0.8 * (column.column.form == RUN)
         if column.named_kind is self.attribute.kind and not column.is_lead:
             points += {Kind.PLACE: ENOUGH, Kind.ORGANIZATION: 1.5}.get(column.named_kind, 0)
+        points += 1.5 * (self._holds_query and column.holds_query > 0.4 and not column.is_lead)
         if theirs.widths:
             points += 2.5 * ours.shape_likeness(theirs) - min(3.0, 1.5 * (ours.width_ratio(theirs) - 1))
             personal, usual = ours.personal[0], fmean(theirs.personal)

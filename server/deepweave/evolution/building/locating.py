@@ -5,15 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
+from heapq import nlargest
 from itertools import chain
 from typing import NamedTuple
 
 from deepweave.evolution.building.examples import Example
+from deepweave.evolution.kinds import typed_text
 from deepweave.ontology import Phrases, words_of
 from deepweave.records import Carrier, Cell, Context, Rated, Record, cut_records
 from deepweave.values import Hints, Kind, Scalar, find_mentions, read_column
 
 _MOST_READINGS = 12
+_MOST_TRIED = 12  # records
 _LONGEST_QUOTED = 120
 _AS_DATA = Hints("en")
 
@@ -53,7 +56,8 @@ def locate(examples: Sequence[Example], context: Context, readings: list[Rated])
     wanted = sum(len(values) for example in examples for values in example.fields.values())
     for rated in readings[:_MOST_READINGS]:
         records = cut_records(rated.reading, context, readings)
-        found = [_best_record(example, records, hints) for example in examples]
+        words = {record: set(words_of(record.text)) for record in records}
+        found = [_best_record(example, _likeliest(example, words), hints) for example in examples]
         count, so_far = (sum(len(spots) for _, spots in each) for each in (found, best))
         # A looser reading must not win by one stray value in a block that holds several results.
         if count > 1.25 * so_far:
@@ -73,6 +77,11 @@ def _with_lists_split(example: Example, context: Context) -> Example:
 
     fields = {name: tuple(chain(*map(parts, values))) for name, values in example.fields.items()}
     return replace(example, fields=fields)
+
+
+def _likeliest(example: Example, words: dict[Record, set[str]]) -> list[Record]:
+    wanted = {word for values in example.fields.values() for value in values for word in words_of(value)}
+    return nlargest(_MOST_TRIED, words, key=lambda record: len(wanted & words[record]))
 
 
 def _best_record(
@@ -136,7 +145,7 @@ def _cuts_a_number(text: str, start: int, end: int) -> bool:
 
 def _typed(value: str, cells: list[Cell], hints: Hints) -> Iterator[Spot]:
     """The same number, date or time in another spelling: 1250.5 for "1.250,50 €"."""
-    if len(words_of(value)) > 6 or not any(map(str.isdigit, value)):
+    if not any(map(str.isdigit, value)) or (" " in value and not typed_text(value)):
         return
     for cell in cells:
         for kind, start, end in find_mentions(cell.text[:600]):

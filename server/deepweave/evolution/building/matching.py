@@ -6,10 +6,11 @@ from collections import Counter, defaultdict
 from functools import cache
 from typing import NamedTuple
 
+from deepweave.annotation.cutting import WHOLE
 from deepweave.evolution.building.columns import Sheet, SiteColumn
 from deepweave.evolution.building.drafts import Draft
-from deepweave.evolution.building.likeness import ENOUGH, NAMED, Reference, label_words
-from deepweave.evolution.building.profiles import Words
+from deepweave.evolution.building.labels import Words, label_words
+from deepweave.evolution.building.likeness import ENOUGH, NAMED, Reference
 from deepweave.values import Kind
 
 _PASSES = 2  # what one site teaches reaches the next one in the following pass
@@ -20,12 +21,13 @@ _ANOTHERS_LABEL = 3.0
 
 def match(sheets: list[Sheet], drafts: list[Draft]) -> None:
     """Replace the drafts' columns."""
+    sources = len({sheet.source for sheet in sheets})
     for _ in range(_PASSES):
         references = cache(lambda source: {draft: Reference(draft, source) for draft in drafts})
         matched: dict[Draft, list[SiteColumn]] = defaultdict(list)
         labels: dict[Draft, Counter[Words]] = defaultdict(Counter)
         for sheet in sheets:
-            for draft, columns in _match_sheet(sheet, references(sheet.source)).items():
+            for draft, columns in _match_sheet(sheet, references(sheet.source), sources).items():
                 matched[draft] += columns
                 labels[draft].update({label_words(column.label) for column in columns})
                 labels[draft].subtract(_labels_beside(columns, sheet))
@@ -55,15 +57,25 @@ class _Claim(NamedTuple):
     draft: Draft
 
 
-def _match_sheet(sheet: Sheet, references: dict[Draft, Reference]) -> dict[Draft, list[SiteColumn]]:
+def _match_sheet(
+    sheet: Sheet, references: dict[Draft, Reference], sources: int
+) -> dict[Draft, list[SiteColumn]]:
     claims = [claim for column in sheet.columns if (claim := _claim(column, references))]
     matched: dict[Draft, list[SiteColumn]] = defaultdict(list)
     taken: list[SiteColumn] = []
+    expected: dict[Draft, list[_Claim]] = defaultdict(list)
+    for claim in claims:
+        expected[claim.draft] += [claim] * _is_expected(claim, sources)
     for claim in sorted(claims, key=lambda claim: -claim.score - claim.column.coverage):
         score, column, draft = claim
         is_second = any(column.meets(other) for other in matched.get(draft, ()))
         continues = draft.given.many and column.share_named(draft.name) > 0.5 and not column.label
-        if score < ENOUGH or (is_second and not (column.given or continues)) or _is_doubtful(claim, claims):
+        is_left = expected.get(draft) == [claim]
+        if (
+            (score < ENOUGH and not is_left)
+            or (is_second and not (column.given or continues))
+            or _is_doubtful(claim, claims)
+        ):
             continue
         if draft.given.kind is Kind.NAME:  # it may hold other values
             matched[draft].append(column)
@@ -71,6 +83,18 @@ def _match_sheet(sheet: Sheet, references: dict[Draft, Reference]) -> dict[Draft
             matched[draft].append(column)
             taken.append(column)
     return matched
+
+
+def _is_expected(claim: _Claim, sources: int) -> bool:
+    """Whether nearly all other sites have the attribute, and this column could well be a name of its kind."""
+    _, column, draft = claim
+    is_usual = len(draft.sources - {column.source}) >= max(2, 0.6 * (sources - 1))
+    is_plain = (
+        column.column.form == WHOLE
+        and column.coverage > 0.7
+        and 3 * len(set(column.texts)) > len(column.texts)
+    )
+    return draft.given.kind in (Kind.PLACE, Kind.ORGANIZATION) and is_usual and is_plain
 
 
 def _is_doubtful(claim: _Claim, claims: list[_Claim]) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from deepweave.evolution.building.drafts import DERIVED, PRICE, Draft, Origin
-from deepweave.evolution.building.likeness import label_words, name_likeness, names_of
+from deepweave.evolution.building.labels import label_words, name_likeness, names_of
 from deepweave.evolution.kinds import NUMBERS, WORDS
 from deepweave.evolution.stock import stock, stock_called
 from deepweave.ontology import Alias, Attribute, words_of
@@ -64,11 +64,14 @@ def with_stock(drafts: list[Draft]) -> list[Draft]:
     amounts = [d for d in drafts if d.given.kind is Kind.MONEY and d.name not in renamed.values()]
     main = max((d for d in amounts if d.origin is Origin.EXAMPLES), key=lambda d: len(d.values), default=None)
     if main and PRICE not in renamed:  # a rent or a fare is announced as a price is
-        renamed[PRICE] = main.name
+        renamed[PRICE], main.is_stocked = main.name, True
         main.given = _with_words(main.given, stock().by_name[PRICE])
     taken = renamed.keys() | {draft.name for draft in drafts}
     rest = [a for a in stock().attributes if a.name not in taken and a.probability]
-    drafts = [*drafts, *(Draft(a, Origin.STOCK, is_main_amount=a.name == PRICE) for a in rest)]
+    drafts = [
+        *drafts,
+        *(Draft(a, Origin.STOCK, is_stocked=True, is_main_amount=a.name == PRICE) for a in rest),
+    ]
     for draft in drafts:
         own = draft.given
         exceeds, follows = (name and renamed.get(name, name) for name in (own.exceeds, own.follows))
@@ -105,7 +108,7 @@ def _could_be(kind: Kind, stocked: Kind) -> bool:
 
 
 def _adopt(draft: Draft, stocked: Attribute) -> None:
-    own = draft.given
+    own, draft.is_stocked = draft.given, True
     # A category may be any text or the member of a list.
     draft.is_kind_open = draft.is_kind_open and stocked.kind is Kind.TEXT
     draft.given = replace(

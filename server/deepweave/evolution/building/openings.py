@@ -26,12 +26,11 @@ def opening_values(attribute: str, sheets: list[Sheet]) -> list[str]:
     sources: dict[tuple[str, ...], set[str]] = defaultdict(set)
     for sheet in sheets:
         instances = sheet.table.lexicon.instances
-        leads = [sheet.table.leads.cell(number).text for number in range(sheet.records)]
-        words = [word[0] for text in leads if (word := opening_word(text)) and len(word[0]) > 1]
+        words = [first[0] for text in sheet.leads if (first := opening_word(text)) and len(first[0]) > 1]
         known = sum(any(each.attribute == attribute for each in instances.exact(word)) for word in words)
         for word in words:
             sources[words_of(word)].add(sheet.source)
-            is_vouched = known >= _LEAST_KNOWN * len(leads) or len(sources[words_of(word)]) > 1
+            is_vouched = known >= _LEAST_KNOWN * sheet.records or len(sources[words_of(word)]) > 1
             if is_vouched and word[0].isupper() and not is_stock_phrase(word):
                 found.append(word)
     return found

@@ -55,7 +55,7 @@ def _is_precise(pattern: str, draft: Draft, sheets: list[Sheet]) -> bool:
     search = re.compile(pattern).search
     right = wrong = 0
     for sheet in sheets:
-        own = [f for column in draft.columns if column.table is sheet.table for f in column.column.fragments]
+        own = [f for column in draft.columns_on(sheet) for f in column.column.fragments]
         cells, records = {fragment.cell for fragment in own}, {fragment.record for fragment in own}
         for number, record in enumerate(sheet.table.records):
             for cell in record.cells:

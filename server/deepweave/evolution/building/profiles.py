@@ -10,10 +10,9 @@ from functools import lru_cache
 from math import sqrt
 from statistics import fmean, median
 
+from deepweave.evolution.building.labels import Words
 from deepweave.ontology import words_of
 from deepweave.values import person_likeness, split_people
-
-Words = tuple[str, ...]
 
 _MOST_VALUES = 60
 _LONGEST_VALUE = 200
@@ -60,7 +59,7 @@ class Profile:
         return cls(
             Counter(values),
             {word for value in values for word in value if len(word) > 2 and not word.isdigit()},
-            Counter({shape: count / len(parts) for shape, count in shapes.items()}),  # type: ignore[misc]
+            Counter({shape: count / len(parts) for shape, count in shapes.items()}),
             [median(map(len, parts))],
             [fmean(map(person_likeness, distinct))],
             [fmean(len(members(text)) > 1 for text in distinct)],

@@ -105,7 +105,8 @@ class Seeds:
         is_varied = len({spot.shown for spot in spots}) > 0.6 * len(spots)
         return is_called + (heads / len(spots) if is_varied else 0)
 
-    def mark_columns(self, page: Page, sheet: Sheet, drafts: list[Draft]) -> None:
+    def mark_columns(self, sheet: Sheet, drafts: list[Draft]) -> None:
+        page = sheet.table.context.page
         kinds = {draft.name: draft.given.kind for draft in drafts}
         fragments = defaultdict(list)
         for column in sheet.columns if id(page) in self._by_page else ():

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from typing import NamedTuple
 
+from deepweave.evolution.building.aliases import labels_of
 from deepweave.evolution.building.builder import Built
-from deepweave.evolution.building.compiling import labels_of, share_of_records
 from deepweave.evolution.building.drafts import DERIVED, Origin
 
 _MOST_SHOWN = 3
@@ -35,7 +35,7 @@ def summarise(built: Built) -> list[AttributeSummary]:
                     draft.name,
                     str(draft.given.kind),
                     (Origin.PAGES if draft.origin is Origin.STOCK else draft.origin).name.lower(),
-                    sum(share > 0 for share in share_of_records(draft, built.sheets).values()),
+                    sum(share > 0 for share in draft.shares(built.sheets).values()),
                     tuple(labels),
                     tuple(values[:_MOST_SHOWN]),
                 )
