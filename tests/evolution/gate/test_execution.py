@@ -178,6 +178,8 @@ def test_what_is_undone_is_not_learned_again_until_a_person_wants_it(garden):
     garden.edits.rollback("plants", 1)
     outcome = learn(garden, RAISED)
     assert (outcome.is_new, outcome.refused[RAISED][0].check) == (False, "undone")
+    garden.edits.rename("plants", "grower", "nursery")
+    assert learn(garden, c.AddAlias("nursery", RAISED.alias)).refused
     garden.edits.rollback("plants", 2)
     assert not learn(garden, RAISED).refused
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+import json
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import NamedTuple
@@ -113,5 +114,14 @@ def _follow_up(
     name, names = step.current.name, reader.names
     new += [backlog_quad(page.key, name, names) for page in step.reach(store, reader)]
     if cause != "learned":
-        old += undone_quads((change.key for change in step.changes), name, names)
+        made = {change.key for change in step.changes}
+        old += undone_quads(made, name, names)
         new += undone_quads((change.key for change in diff(step.candidate, step.current)), name, names)
+        new += undone_quads(set(_carried(undone_keys(reader, name), step)) - made, name, names)
+
+
+def _carried(keys: Iterable[str], step: Transition) -> Iterator[str]:
+    """What was undone for an attribute stays so under its new name."""
+    for action, attribute, *rest in map(json.loads, keys):
+        if (successor := step.successors.get(attribute, attribute)) != attribute:
+            yield json.dumps([action, successor, *rest], ensure_ascii=False)

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import hashlib
-import json
 from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 
 from deepweave.errors import OntologyError
-from deepweave.evolution.changes import AddAlias, apply, change_from_dict, diff, keeping_terms
+from deepweave.evolution.changes import AddAlias, apply, keeping_terms
 from deepweave.evolution.checks import shared_aliases
 from deepweave.evolution.execution.commands import checked_plan, execute
 from deepweave.evolution.execution.committing import Outcome, Plan, Progress, State, Why, carry_out
+from deepweave.evolution.learned import for_successor, learned_words
 from deepweave.integration import rule_flaws
 from deepweave.ontology import Ontology, file_triples, ontology_turtle
 from deepweave.store import Store, file_hash_quads, version_log
@@ -72,17 +72,12 @@ def _with_learned(store: Store, current: Ontology, ontology: Ontology) -> Ontolo
     """The file's ontology with the learned words that it lacks, unless it gives one to another attribute."""
     with store.reading() as reader:
         log = version_log(reader, current.name)
-    learned = {
-        change_from_dict(json.loads(change.json)).key
-        for entry in log
-        if entry.cause == "learned"
-        for change in entry.changes
-    }
     ontology = keeping_terms(current, ontology)
+    learned = (for_successor(word.addition, ontology) for word in learned_words(log, current))
     kept = [
         change
-        for change in diff(ontology, current)
-        if change.key in learned and change.action.startswith("add-") and change.attribute in ontology.by_name
+        for change in learned
+        if change.attribute in ontology.by_name
         if not (isinstance(change, AddAlias) and shared_aliases(ontology, apply(ontology, [change])))
     ]
     return apply(ontology, kept)
