@@ -4,9 +4,9 @@ from random import Random
 import pytest
 
 from deepweave.annotation import Method, analyse, annotate_page
-from deepweave.evolution.changes import apply
+from deepweave.evolution.changes import AddAttribute, apply
 from deepweave.evolution.learning import Observation, Sign, express, observe, pooled
-from deepweave.ontology import lexicon_of, load_ontology
+from deepweave.ontology import Attribute, Instance, lexicon_of, load_ontology
 from deepweave.pages import parse_page
 from deepweave.records import Context
 from deepweave.values import Kind
@@ -125,6 +125,19 @@ def test_sources_that_disagree_settle_nothing_until_one_side_is_far_ahead(teas):
 def test_a_word_with_another_use_is_in_doubt(teas, text, doubt):
     (suggestion,) = express([value(each, "grower", text) for each in "abc"], teas)
     assert suggestion.doubt == f"already {doubt}"
+
+
+def test_a_person_is_learned_only_under_a_label(shop, teas):
+    taster = Attribute("taster", Kind.PERSON, probability=0.9, instances=(Instance("Ada Byrne"),))
+    ontology = apply(teas, [AddAttribute(taster)])
+
+    def doubts(prefix):
+        column = [prefix + name for name in ("Helen Marsh", "Peter Novak", "Maria Lind")]
+        pages = {site: Context(parse_page(shop(site, column)), lexicon_of(ontology)) for site in "ab"}
+        seen = [each for site, page in pages.items() for each in observe(analyse(page, 0.5, Method()), site)]
+        return [each.doubt for each in express(seen, ontology)]
+
+    assert (doubts("Taster: "), doubts("")) == ([None] * 3, ["an unsure column"] * 3)
 
 
 def test_a_value_that_holds_a_known_one_needs_no_entry(teas):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from zlib import crc32
 
@@ -14,12 +14,16 @@ from deepweave.annotation.labels import Labels
 from deepweave.annotation.search import Naming
 from deepweave.annotation.table import Table
 from deepweave.evolution.learning.observations import MOST_SIGHTINGS, Observation, Sign, pooled
-from deepweave.ontology import Attribute, Ontology, words_of
+from deepweave.ontology import Attribute, Lexicon, Ontology, words_of
 from deepweave.records import Carrier, cue_phrases
 from deepweave.values import Kind
 
+COMMON = 0.3  # the probability under which an attribute takes a column on any clue, and only then
+
 _LISTED_KINDS = (Kind.CHOICE, Kind.ORGANIZATION, Kind.PLACE)
 _WORDED_KINDS = (Kind.PERSON, Kind.TEXT)
+
+_LABELS = ("label", "header", "alias before", "class", "embedded as it")
 
 _MOST_RECORDS = 100
 _LEAST_CONFIDENCE = 0.25
@@ -46,6 +50,7 @@ def is_listed(attribute: Attribute) -> bool:
 class _Page:
     def __init__(self, analysis: Analysis, table: Table, source: str) -> None:
         self._table, self._lexicon, self._source = table, table.lexicon, source
+        self._alike = _told_only_by_label(table.lexicon)
         self._records = analysis.annotation.records[:_MOST_RECORDS]
         self._fingerprints = [_fingerprint(record, table.lexicon.ontology) for record in self._records]
         self._named = [
@@ -61,13 +66,21 @@ class _Page:
                 attribute = naming.option.attribute
                 if not is_listed(attribute):
                     continue
+                labelled = sum(naming.option.clues.get(clue, 0) for clue in _LABELS) > 0.5
+                most = 1.0 if labelled or attribute.name not in self._alike else _UNSURE
                 found = [(value.shown, value.confidence) for value in record.values.get(attribute.name, ())]
                 # An unsure column gave the record no value.
                 for text, confidence in found or [(fragment.piece.text, min(naming.confidence, _UNSURE))]:
                     if query_words.isdisjoint(words_of(text)):
-                        sighting, broader = {self._fingerprints[number]: ""}, _broader(attribute, record)
                         yield Observation(
-                            self._source, Sign.VALUE, attribute.name, text, sighting, confidence, broader
+                            self._source,
+                            Sign.VALUE,
+                            attribute.name,
+                            text,
+                            {self._fingerprints[number]: ""},
+                            min(confidence, most),
+                            _broader(attribute, record),
+                            labelled,
                         )
 
     def labels(self) -> Iterator[Observation]:
@@ -105,6 +118,8 @@ class _Page:
             is_link = self._table.context.outline.links[earlier.node.index]
             if earlier.carrier is Carrier.TEXT and not (is_taken or is_link):
                 before = _trimmed(earlier.text)
+        if isinstance(fragment.piece.form, Kind) and before.islower() and len(before.rstrip(".")) < 4:
+            before = ""  # "ca." and "on" go before any number
         return [before, _trimmed(cell.text[end:])] if attribute.kind is Kind.INTEGER else [before]
 
     def columns(self) -> Iterator[Observation]:
@@ -123,6 +138,18 @@ class _Page:
     def _is_unknown(self, label: str) -> bool:
         lexicon = self._lexicon
         return bool(label) and not (lexicon.aliases.exact(label) or lexicon.instances.exact(label))
+
+
+def _told_only_by_label(lexicon: Lexicon) -> set[str]:
+    """Sites guess wrong alike where values look alike: one person and another, or a title."""
+    attributes = [each for each in lexicon.ontology.attributes if each.name not in lexicon.ends]
+    common = Counter(each.kind for each in attributes if each.probability >= COMMON)
+    return {
+        each.name
+        for each in attributes
+        if each.kind in _WORDED_KINDS
+        or (each.kind in NAMED_KINDS and common[each.kind] > (each.probability >= COMMON))
+    }
 
 
 def _is_possible(naming: Naming) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from deepweave.evolution.changes import AddInstance, AddMarker
+from deepweave.evolution.learning.capture import COMMON
 from deepweave.evolution.learning.observations import Observation, best_spelling
 from deepweave.evolution.learning.suggestions import Suggestion, evidence_of
 from deepweave.evolution.learning.support import contested, grouped, is_sure, sure_sources, too_few
@@ -14,7 +15,6 @@ from deepweave.ontology import Attribute, Instance, Lexicon, words_of
 from deepweave.values import Kind
 
 _SHORT_LIST = 100  # spellings; a longer list gains little from values that only one source shows
-_COMMON = 0.3  # a rarer attribute takes a column on any clue, so it learns none that is weak
 _MOST_VOUCHED = 20  # for one attribute, by one source
 
 
@@ -33,7 +33,7 @@ class Values:
         for each in filter(is_sure, self._all):
             self._showing[each.attribute, each.words].add(each.source)
             attribute = self._attributes[each.attribute]
-            if attribute.kind is Kind.ORGANIZATION and attribute.probability >= _COMMON:
+            if attribute.kind is Kind.ORGANIZATION and attribute.probability >= COMMON:
                 for word in _telling_words(each.text):
                     self._holders[each.attribute, word].append(each)
                     self._showing[each.attribute, word].add(each.source)
@@ -92,7 +92,7 @@ class Values:
                 kind = self._attributes[name].kind
                 new = [each for each in column if not self._is_known(name, each.words)]
                 new.sort(key=lambda each: -len(each.sightings))
-                yield from [each for each in new if _is_distinctive(each.text, kind)][:_MOST_VOUCHED]
+                yield from [each for each in new if _is_distinctive(each, kind)][:_MOST_VOUCHED]
 
     def _doubt(self, group: list[Observation], is_vouched: bool) -> str | None:
         first, lexicon = group[0], self._lexicon
@@ -108,14 +108,15 @@ class Values:
 def _is_young(attribute: Attribute) -> bool:
     """Whether it is common and its list still short."""
     spellings = sum(1 + len(instance.spellings) for instance in attribute.instances)
-    return attribute.probability >= _COMMON and spellings < _SHORT_LIST
+    return attribute.probability >= COMMON and spellings < _SHORT_LIST
 
 
-def _is_distinctive(value: str, kind: Kind) -> bool:
-    """A proper name, or a choice of several words. One word, like "Other", would be found everywhere."""
+def _is_distinctive(value: Observation, kind: Kind) -> bool:
+    """A proper name, or a labelled choice of several words. One, like "Other", would be found everywhere."""
+    words = value.text.split()
     if kind is Kind.CHOICE:
-        return len(value.split()) > 1
-    return kind in (Kind.ORGANIZATION, Kind.PLACE) and not value.split()[-1].islower()
+        return value.labelled and len(words) > 1
+    return kind in (Kind.ORGANIZATION, Kind.PLACE) and not words[-1].islower()
 
 
 def _telling_words(name: str) -> list[str]:

@@ -27,6 +27,7 @@ class Observation:
     sightings: dict[str, str]  # the value beside a label, by a fingerprint of the record that shows it
     confidence: float = 0.0  # that the values are the attribute's
     broader: str | None = None  # the record's value for the attribute that this one follows
+    labelled: bool = False  # whether the page itself says whose value it is
 
     @cached_property
     def words(self) -> tuple[str, ...]:
@@ -57,4 +58,5 @@ def _joined(group: list[Observation]) -> Observation:
         text=best_spelling({each.text for each in group}),
         sightings=dict(list(sightings.items())[:MOST_SIGHTINGS]),
         confidence=max(each.confidence for each in group),
+        labelled=any(each.labelled for each in group),
     )
