@@ -20,6 +20,7 @@ from deepweave.evolution.building.merging import with_forms, with_stock
 from deepweave.evolution.building.names import rename_price
 from deepweave.evolution.building.pruning import is_worth_keeping
 from deepweave.evolution.building.seeding import Seeds
+from deepweave.evolution.building.tempering import is_overlooked, tempered
 from deepweave.evolution.changes import AddMarker, apply
 from deepweave.evolution.learning import Observation, express, observe
 from deepweave.ontology import Attribute, Lexicon, Ontology, lexicon_of, normalised
@@ -62,10 +63,10 @@ def build_ontology(
         raise ExamplesError(f"no value of the examples is on its page: {quoted}")
     drafts = with_stock(with_forms(seeds.drafts(), form_fields))
     sheets: list[Sheet] = []
-    observations: list[Observation] = []
+    notes = _Notes([], [])
     for number in range(1, ROUNDS + 1):
         lexicon = lexicon_of(replace(header, attributes=compile_attributes(drafts, sheets)))
-        noted = observations if number == ROUNDS else None
+        noted = notes if number == ROUNDS else None
         found = (run(page, partial(_study, source, lexicon, noted)) for page, source, _ in samples)
         sheets = [sheet for sheet in found if sheet]
         for sheet in sheets:
@@ -82,13 +83,21 @@ def build_ontology(
         )
     ontology = normalised(replace(header, attributes=compile_attributes(drafts, sheets)))
     # Matching has judged labels and values on more evidence than one page's annotation has.
-    learned = (each.change for each in express(observations, ontology) if each.doubt is None)
+    learned = (each.change for each in express(notes.observations, ontology) if each.doubt is None)
     ontology = apply(ontology, [change for change in learned if isinstance(change, AddMarker)])
-    return Built(ontology, seeds.misses, drafts, sheets)
+    return Built(tempered(ontology, notes.overlooked), seeds.misses, drafts, sheets)
 
 
-def _study(source: str, lexicon: Lexicon, observations: list[Observation] | None, page: Page) -> Sheet | None:
+class _Notes(NamedTuple):
+    """What the last round keeps beside its sheets."""
+
+    observations: list[Observation]
+    overlooked: list[Page]
+
+
+def _study(source: str, lexicon: Lexicon, notes: _Notes | None, page: Page) -> Sheet | None:
     analysis = analyse(Context(page, lexicon), SURE, Method())
-    if observations is not None:
-        observations += observe(analysis, source)
+    if notes:
+        notes.observations.extend(observe(analysis, source))
+        notes.overlooked.extend([page] * is_overlooked(page, analysis))
     return sheet_of(analysis, source)

@@ -57,10 +57,11 @@ class CaptionReader:
         before, after = ([self._beside(fragment, step) for fragment in fragments] for step in (-1, 1))
         if self._is_label(paired := _usual(text * is_paired for text, is_paired in before)):
             return Captions(paired, tail, is_firm=True)
-        if self._is_label(paired := _usual(text * is_paired for text, is_paired in after)):
+        texts = [fragment.piece.text for fragment in fragments]
+        paired = _usual(text * is_paired for text, is_paired in after)
+        if (is_typed or len(set(texts)) > 1) and self._is_label(paired):
             is_unit = is_typed and not tail and measure_of(paired)
             return Captions("", paired) if is_unit else Captions(paired, tail, is_firm=True)
-        texts = [fragment.piece.text for fragment in fragments]
         if len(set(texts)) > 2 and self._is_label(inside := _usual(map(_words_before, fragments))):
             return Captions(inside, tail, is_inline=True)
         if not is_typed and self._is_label(opening := _common_opening(texts)):

@@ -32,10 +32,12 @@ class Reference:
         others = [column for column in draft.columns if column.source != source or column.given]
         own = names_of(given)
         learned = {label_words(text) for column in others for text in (column.label, column.noun)}
-        self.names = own | (learned - draft.lost_labels - {()})
+        self.names = (own | (learned - draft.lost_labels)) - {()}
         # The stock has words such as "only", which mean the attribute only when they stand alone.
         self._stems = {label_words(given.name), *(self.names - own)} if draft.is_stocked else self.names
-        self._holds_query = fmean([column.holds_query for column in others] or [0]) > 0.4
+        self._holds_query = (
+            self._is_asked_for and fmean([column.holds_query for column in others] or [0]) > 0.4
+        )
         self._markup = {column.markup for column in others} - {""}
         seeds = [Profile.of(draft.values)] if draft.values else []
         self._profile = Profile.joined([*seeds, *(column.profile for column in others)])
@@ -51,8 +53,8 @@ class Reference:
         named = column.share_named(self.attribute.name)
         if kind is Kind.NAME:
             return 4 * named * (self._is_asked_for or 2 * len(set(column.texts)) > len(column.texts))
-        is_marked = column.markup in self._markup or not self.names.isdisjoint(column.classes)
-        points = 4 * self._called(column) + is_marked * (1.8 if kind in WORDS | NUMBERS else 0.5)
+        marked = max(1.8 * (not self.names.isdisjoint(column.classes)), column.markup in self._markup)
+        points = 4 * self._called(column) + (marked if kind in WORDS | NUMBERS else marked / 4)
         if kind in NUMBERS:
             return points + NAMED * named * (2 if self._is_stocked else 1) + self._as_number(column)
         if kind not in WORDS:

@@ -11,9 +11,11 @@ from deepweave.evolution.building.columns import Sheet, SiteColumn
 from deepweave.evolution.building.drafts import Draft
 from deepweave.evolution.building.labels import Words, label_words
 from deepweave.evolution.building.likeness import ENOUGH, NAMED, Reference
+from deepweave.evolution.kinds import WORDS
 from deepweave.values import Kind
 
 _PASSES = 2  # what one site teaches reaches the next one in the following pass
+_CONCEIVABLE = -0.5
 _GIVEN = 100.0
 _CLEAR_LEAD = 0.5
 _ANOTHERS_LABEL = 3.0
@@ -63,38 +65,37 @@ def _match_sheet(
     claims = [claim for column in sheet.columns if (claim := _claim(column, references))]
     matched: dict[Draft, list[SiteColumn]] = defaultdict(list)
     taken: list[SiteColumn] = []
-    expected: dict[Draft, list[_Claim]] = defaultdict(list)
-    for claim in claims:
-        expected[claim.draft] += [claim] * _is_expected(claim, sources)
     for claim in sorted(claims, key=lambda claim: -claim.score - claim.column.coverage):
         score, column, draft = claim
         is_second = any(column.meets(other) for other in matched.get(draft, ()))
         continues = draft.given.many and column.share_named(draft.name) > 0.5 and not column.label
-        is_left = expected.get(draft) == [claim]
-        if (
-            (score < ENOUGH and not is_left)
-            or (is_second and not (column.given or continues))
-            or _is_doubtful(claim, claims)
-        ):
+        if score < ENOUGH or (is_second and not (column.given or continues)) or _is_doubtful(claim, claims):
             continue
         if draft.given.kind is Kind.NAME:  # it may hold other values
             matched[draft].append(column)
         elif not any(column.meets(other) and column.column.overlaps(other.column) for other in taken):
             matched[draft].append(column)
             taken.append(column)
+    for draft, reference in references.items():
+        if draft not in matched and _is_expected(draft, sheet.source, sources):
+            left = [c for c in sheet.columns if _is_spare(c, taken) and reference.score(c) > _CONCEIVABLE]
+            if len(left) == 1:
+                matched[draft] = left
+                taken += left
     return matched
 
 
-def _is_expected(claim: _Claim, sources: int) -> bool:
-    """Whether nearly all other sites have the attribute, and this column could well be a name of its kind."""
-    _, column, draft = claim
-    is_usual = len(draft.sources - {column.source}) >= max(2, 0.6 * (sources - 1))
-    is_plain = (
-        column.column.form == WHOLE
-        and column.coverage > 0.7
-        and 3 * len(set(column.texts)) > len(column.texts)
-    )
-    return draft.given.kind in (Kind.PLACE, Kind.ORGANIZATION) and is_usual and is_plain
+def _is_expected(draft: Draft, source: str, sources: int) -> bool:
+    """Whether most other sites have it, though its values may differ wholly from site to site."""
+    is_usual = len(draft.sources - {source}) >= max(2, 0.7 * (sources - 1))
+    return is_usual and draft.given.kind in (Kind.PLACE, Kind.ORGANIZATION)
+
+
+def _is_spare(column: SiteColumn, taken: list[SiteColumn]) -> bool:
+    """Whether it is a usual, varied text that nothing has claimed a part of."""
+    is_varied = column.coverage > 0.7 and 3 * len(set(column.texts)) > len(column.texts) > 2
+    is_plain = column.column.form == WHOLE and not column.is_lead and column.kind in WORDS
+    return is_varied and is_plain and not any(column.column.overlaps(other.column) for other in taken)
 
 
 def _is_doubtful(claim: _Claim, claims: list[_Claim]) -> bool:

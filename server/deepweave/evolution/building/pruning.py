@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from deepweave.evolution.building.clustering import SELF_EVIDENT
 from deepweave.evolution.building.columns import Sheet
 from deepweave.evolution.building.drafts import DERIVED, Draft, Origin
 from deepweave.evolution.kinds import NUMBERS, WORDS
@@ -30,7 +31,11 @@ def is_worth_keeping(draft: Draft, drafts: list[Draft], sheets: list[Sheet]) -> 
         return False
     # Among many sites, what one shows is its own affair, unless it could pass for something sought.
     is_decoy = rivals and any(column.captions.is_firm or column.noun for column in draft.columns)
-    least = 1 if is_decoy or draft.origin is Origin.STOCK or count <= _FEW_SOURCES else max(2, count // 12)
+    least = max(2, count // 12)
+    if is_decoy or draft.origin is Origin.STOCK or count <= _FEW_SOURCES:
+        least = 1
+    elif kind not in SELF_EVIDENT and len({c.source for c in draft.columns if c.captions.is_firm}) < least:
+        least = max(least, count // 4)
     return sum(share > _LEAST_SHARE for share in draft.shares(sheets).values()) >= least
 
 
