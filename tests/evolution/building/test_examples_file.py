@@ -1,3 +1,5 @@
+from unicodedata import normalize
+
 import pytest
 
 from deepweave import ExamplesError
@@ -28,6 +30,7 @@ def saved(tmp_path):
             "utf-16",
         ),
         (CSV, "utf-8-sig"),
+        (normalize("NFD", CSV), "utf-8"),
         ("My wines;;\r\n;;\r\nname;price; Page \r\nSüße Spätlese, Faß;19.90;a.html\r\n;;\r\n", "cp1252"),
         ("page\tsource\tname\tprice\t\na.html\tshop\tSüße  Spätlese, Faß\t19.90\t\n", "utf-16"),
     ],
@@ -50,7 +53,7 @@ def test_a_page_may_lie_beside_the_file(saved, tmp_path):
         ('\n{"fields": {"name": "x"}}', "line 2: no page"),
         ('{"page": "a", "fields": {"name": {"de": "x"}}}', "line 1: name must be"),
         pytest.param("[" * 100_000, "nested too deeply", id="nested"),
-        ("name,price\nx,1\n", 'no header row with a column "page"'),
+        ("name,price\nx,1\n", 'no CSV header row has a column "page"'),
         ("page,name,Name\na,x,y\n", "two columns"),
         ("page,name\na,x,y\n", "line 2: more cells"),
         ("page,name\n", "no example has a value"),

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from deepweave.errors import ExamplesError
 
@@ -62,12 +63,20 @@ def _text(path: Path) -> str:
     encoding = chardet.detect(data, max_bytes=MAX_EXAMPLES_BYTES, prefer_superset=True)["encoding"]
     if encoding is None:
         raise ExamplesError("not a text file; save it as CSV or JSON Lines")
-    return data.decode(encoding, errors="replace").lstrip("\ufeff").rstrip("\x1a\0")
+    return normalize("NFC", data.decode(encoding, errors="replace")).lstrip("\ufeff").rstrip("\x1a\0")
+
+
+def _plain_number(text: str) -> str:
+    return str(float(text)) if "e" in text.lower() else text
+
+
+def _tidy(value: str) -> str:
+    return " ".join("".join(letter if letter.isprintable() else " " for letter in value).split())
 
 
 def _json_rows(text: str) -> Iterator[tuple[int, Any, Mapping[str, Any]]]:
     """Objects one after the other, on a line each or not, or an array of them."""
-    decoder, at, line = json.JSONDecoder(parse_float=str, parse_int=str), 0, 1
+    decoder, at, line = json.JSONDecoder(parse_float=_plain_number, parse_int=str), 0, 1
     while at < len(text):
         end = at + 1
         if not text[at].isspace():
@@ -99,7 +108,7 @@ def _csv_rows(text: str) -> Iterator[tuple[int, Any, Mapping[str, Any]]]:
                     if any(map(str.strip, cells)) and [cell.strip() for cell in cells] != header:
                         yield _csv_row(rows.line_num, header, keys.index(_PAGE), cells)
                 return
-    raise ExamplesError('no header row with a column "page" and a column for each field')
+    raise ExamplesError('not JSON Lines, and no CSV header row has a column "page" beside the fields')
 
 
 def _csv_row(line: int, header: list[str], page: int, cells: list[str]) -> tuple[int, str, dict[str, str]]:
@@ -118,7 +127,7 @@ def _example(line: int, page: Any, fields: Mapping[str, Any], folder: Path) -> E
         listed = [value for value in (given if isinstance(given, list) else [given]) if value is not None]
         if not all(isinstance(value, str) for value in listed):
             raise ExamplesError(f"line {line}: {name} must be a text, a number or a list of them")
-        if texts := tuple(" ".join(value.split()) for value in listed if value.strip()):
+        if texts := tuple(filter(None, map(_tidy, listed))):
             values[name.strip()] = texts
     page = page.strip()
     beside = folder / page

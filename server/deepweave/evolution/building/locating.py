@@ -12,13 +12,13 @@ from typing import NamedTuple
 from deepweave.evolution.building.examples import Example
 from deepweave.evolution.kinds import typed_text
 from deepweave.ontology import Phrases, words_of
-from deepweave.records import Carrier, Cell, Context, Rated, Record, cut_records
+from deepweave.records import Carrier, Cell, Context, Form, Rated, Record, cut_records
 from deepweave.values import Hints, Kind, Scalar, find_mentions, read_column
 
 _MOST_READINGS = 12
 _MOST_TRIED = 12  # records
 _LONGEST_QUOTED = 120
-_AS_DATA = Hints("en")
+_AS_TYPED = (Hints("en-US"), Hints("en-GB"))  # how a person or a spreadsheet may write what a page does not
 
 
 class Spot(NamedTuple):
@@ -54,7 +54,8 @@ def locate(examples: Sequence[Example], context: Context, readings: list[Rated])
     examples = [_with_lists_split(example, context) for example in examples]
     best: list[tuple[Record | None, dict[tuple[str, str], Spot]]] = [(None, {}) for _ in examples]
     wanted = sum(len(values) for example in examples for values in example.fields.values())
-    for rated in readings[:_MOST_READINGS]:
+    whole_page = [rated for rated in readings[_MOST_READINGS:] if rated.reading.form is Form.DETAIL]
+    for rated in readings[:_MOST_READINGS] + whole_page:
         records = cut_records(rated.reading, context, readings)
         words = {record: set(words_of(record.text)) for record in records}
         found = [_best_record(example, _likeliest(example, words), hints) for example in examples]
@@ -155,7 +156,7 @@ def _typed(value: str, cells: list[Cell], hints: Hints) -> Iterator[Spot]:
 
 
 def _meanings(kind: Kind, text: str, hints: Hints) -> set[Scalar]:
-    readings = chain.from_iterable(read_column(kind, [text], each) for each in (hints, _AS_DATA))
+    readings = chain.from_iterable(read_column(kind, [text], each) for each in (hints, *_AS_TYPED))
     return {reading.value for reading in readings if reading}
 
 

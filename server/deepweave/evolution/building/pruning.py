@@ -6,6 +6,7 @@ from deepweave.evolution.building.clustering import SELF_EVIDENT
 from deepweave.evolution.building.columns import Sheet
 from deepweave.evolution.building.drafts import DERIVED, Draft, Origin
 from deepweave.evolution.kinds import NUMBERS, WORDS
+from deepweave.ontology import words_of
 from deepweave.values import Kind
 
 _FEW_SOURCES = 6
@@ -24,7 +25,7 @@ def is_worth_keeping(draft: Draft, drafts: list[Draft], sheets: list[Sheet]) -> 
     stolen = sum(
         column.named[draft.name] for other in sought for column in other.columns if not column.is_lead
     )
-    if (kind in WORDS and not draft.columns) or stolen > sum(len(column.texts) for column in draft.columns):
+    if not _is_evident(draft) or stolen > sum(len(column.texts) for column in draft.columns):
         return False
     rivals = [other for other in sought if _could_pass_for(kind, other.given.kind)]
     if rivals and not any(_stands_beside(draft, rivals, sheet) for sheet in sheets):
@@ -37,6 +38,15 @@ def is_worth_keeping(draft: Draft, drafts: list[Draft], sheets: list[Sheet]) -> 
     elif kind not in SELF_EVIDENT and len({c.source for c in draft.columns if c.captions.is_firm}) < least:
         least = max(least, count // 4)
     return sum(share > _LEAST_SHARE for share in draft.shares(sheets).values()) >= least
+
+
+def _is_evident(draft: Draft) -> bool:
+    """Not just a stray word of a stock list, or a bare number beside one of its labels."""
+    kind, columns = draft.given.kind, draft.columns
+    if kind is Kind.MONEY:
+        return draft.is_main_amount or any(column.kind is kind for column in columns)
+    is_varied = len({words_of(text) for column in columns for text in column.texts}) > 1
+    return kind not in WORDS or is_varied or any(column.captions.is_firm for column in columns)
 
 
 def _could_pass_for(kind: Kind, other: Kind) -> bool:

@@ -38,7 +38,7 @@ class Seeds:
 
     @property
     def misses(self) -> list[Miss]:
-        return [miss for example in self._located for miss in example.misses]
+        return list(dict.fromkeys(miss for example in self._located for miss in example.misses))
 
     @property
     def any_found(self) -> bool:

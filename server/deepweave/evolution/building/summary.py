@@ -10,6 +10,7 @@ from deepweave.evolution.building.builder import Built
 from deepweave.evolution.building.drafts import DERIVED, Origin
 
 _MOST_SHOWN = 3
+_WIDEST = 40
 
 
 class AttributeSummary(NamedTuple):
@@ -27,9 +28,13 @@ def summarise(built: Built) -> list[AttributeSummary]:
     for draft in built.drafts:
         if draft.given.kind not in DERIVED:
             labels = [label for label, _ in Counter(labels_of(draft)).most_common(_MOST_SHOWN)]
-            firsts = (column.texts[0] for column in sorted(draft.columns, key=lambda c: -len(c.texts)))
-            options = (instance.value for instance in draft.given.instances)
-            values = list(dict.fromkeys([*firsts, *draft.values, *options]))
+            firsts = [column.shown[-1] for column in sorted(draft.columns, key=lambda c: -len(c.texts))]
+            others = [text for column in draft.columns[:1] for text in column.shown[::-1]] or draft.values
+            options = [instance.value for instance in draft.given.instances if not draft.columns]
+            values = [
+                text if len(text) <= _WIDEST else f"{text[:_WIDEST]}…"
+                for text in dict.fromkeys(firsts + others + options)
+            ]
             rows.append(
                 AttributeSummary(
                     draft.name,
