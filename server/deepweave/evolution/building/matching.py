@@ -6,13 +6,16 @@ from collections import Counter, defaultdict
 from functools import cache
 from typing import NamedTuple
 
+from deepweave.annotation.cutting import WHOLE
 from deepweave.evolution.building.columns import Sheet, SiteColumn
 from deepweave.evolution.building.drafts import Draft
-from deepweave.evolution.building.likeness import ENOUGH, NAMED, Reference, label_words
-from deepweave.evolution.building.profiles import Words
+from deepweave.evolution.building.labels import Words, label_words
+from deepweave.evolution.building.likeness import ENOUGH, NAMED, Reference
+from deepweave.evolution.kinds import WORDS
 from deepweave.values import Kind
 
 _PASSES = 2  # what one site teaches reaches the next one in the following pass
+_CONCEIVABLE = -0.5
 _GIVEN = 100.0
 _CLEAR_LEAD = 0.5
 _ANOTHERS_LABEL = 3.0
@@ -20,12 +23,13 @@ _ANOTHERS_LABEL = 3.0
 
 def match(sheets: list[Sheet], drafts: list[Draft]) -> None:
     """Replace the drafts' columns."""
+    sources = len({sheet.source for sheet in sheets})
     for _ in range(_PASSES):
         references = cache(lambda source: {draft: Reference(draft, source) for draft in drafts})
         matched: dict[Draft, list[SiteColumn]] = defaultdict(list)
         labels: dict[Draft, Counter[Words]] = defaultdict(Counter)
         for sheet in sheets:
-            for draft, columns in _match_sheet(sheet, references(sheet.source)).items():
+            for draft, columns in _match_sheet(sheet, references(sheet.source), sources).items():
                 matched[draft] += columns
                 labels[draft].update({label_words(column.label) for column in columns})
                 labels[draft].subtract(_labels_beside(columns, sheet))
@@ -55,7 +59,9 @@ class _Claim(NamedTuple):
     draft: Draft
 
 
-def _match_sheet(sheet: Sheet, references: dict[Draft, Reference]) -> dict[Draft, list[SiteColumn]]:
+def _match_sheet(
+    sheet: Sheet, references: dict[Draft, Reference], sources: int
+) -> dict[Draft, list[SiteColumn]]:
     claims = [claim for column in sheet.columns if (claim := _claim(column, references))]
     matched: dict[Draft, list[SiteColumn]] = defaultdict(list)
     taken: list[SiteColumn] = []
@@ -70,7 +76,26 @@ def _match_sheet(sheet: Sheet, references: dict[Draft, Reference]) -> dict[Draft
         elif not any(column.meets(other) and column.column.overlaps(other.column) for other in taken):
             matched[draft].append(column)
             taken.append(column)
+    for draft, reference in references.items():
+        if draft not in matched and _is_expected(draft, sheet.source, sources):
+            left = [c for c in sheet.columns if _is_spare(c, taken) and reference.score(c) > _CONCEIVABLE]
+            if len(left) == 1:
+                matched[draft] = left
+                taken += left
     return matched
+
+
+def _is_expected(draft: Draft, source: str, sources: int) -> bool:
+    """Whether most other sites have it, though its values may differ wholly from site to site."""
+    is_usual = len(draft.sources - {source}) >= max(2, 0.7 * (sources - 1))
+    return is_usual and draft.given.kind in (Kind.PLACE, Kind.ORGANIZATION)
+
+
+def _is_spare(column: SiteColumn, taken: list[SiteColumn]) -> bool:
+    """Whether it is a usual, varied text that nothing has claimed a part of."""
+    is_varied = column.coverage > 0.7 and 3 * len(set(column.texts)) > len(column.texts) > 2
+    is_plain = column.column.form == WHOLE and not column.is_lead and column.kind in WORDS
+    return is_varied and is_plain and not any(column.column.overlaps(other.column) for other in taken)
 
 
 def _is_doubtful(claim: _Claim, claims: list[_Claim]) -> bool:
