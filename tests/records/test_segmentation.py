@@ -128,5 +128,6 @@ def test_the_plainest_card_of_a_grid_is_not_its_only_result(annotated, column):
 
 def test_a_summary_of_the_search_is_no_fare(annotated):
     summary = """<div class="results"><h2>Your trip</h2><a href="/change">Change</a>
-        <p>Manchester (MAN) to Athens (ATH)</p><p>12 May 2026</p><p>1 adult</p><p>Fares on other days from £140</p></div>"""
+        <p>Manchester (MAN) to Athens (ATH)</p><p>12 May 2026</p><p>1 adult</p>
+        <p>Fares on other days from £140</p></div>"""
     assert annotated(summary, "airfares").records == ()

@@ -41,7 +41,11 @@ def stated_currency(records: list[Record], context: Context) -> str | None:
     embedded = [cell.text for cell in records[0].cells if cell.header == "priceCurrency"]
     headers = [cell.header for cell in records[0].cells]
     above = [node.text for node in _texts_above(records[0], context) if not context.is_priced(node)]
-    alone = [c.text for c in records[0].cells[:3] if len(records) == 1 and not context.is_priced(c.node)]
+    alone = [
+        c.text
+        for c in records[0].cells[:3]
+        if len(records) == 1 and c.node.text and not context.is_priced(c.node)
+    ]
     for texts in (embedded, headers, above, alone):
         signs = [sign for text in texts for sign in _CURRENCY.findall(text)]
         if (

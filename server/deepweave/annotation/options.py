@@ -12,7 +12,7 @@ from deepweave.annotation.columns import Column
 from deepweave.annotation.cutting import WHOLE
 from deepweave.annotation.history import MINOR, Option
 from deepweave.annotation.traits import Features, Traits
-from deepweave.ontology import Attribute, Lexicon
+from deepweave.ontology import Attribute, Lexicon, words_of
 from deepweave.values import Kind, Reading
 
 _SHARED_ROLES = {Kind.GTIN: Kind.ISBN, Kind.VIN: Kind.ISBN, Kind.DECIMAL: Kind.INTEGER}
@@ -28,7 +28,7 @@ def options_for(column: Column, clues: dict[str, Features], traits: Traits, lexi
     options: list[Option] = []
     for attribute, role in _roles(lexicon):
         if could_be(column, attribute, role, clues.get(attribute.name, {})):
-            features = _features(column, attribute, role, clues, lexicon.ontology.by_name)
+            features = _features(column, attribute, role, clues, lexicon)
             if features.get("unreadable or out of range") != 1:
                 looks = options[0].traits if options else traits.of(column)
                 options.append(Option(column, attribute, role, looks, features))
@@ -57,7 +57,7 @@ def _role(attribute: Attribute, attributes: tuple[Attribute, ...]) -> str:
 
 
 def _features(
-    column: Column, attribute: Attribute, role: str, clues: dict[str, Features], by_name: dict[str, Attribute]
+    column: Column, attribute: Attribute, role: str, clues: dict[str, Features], lexicon: Lexicon
 ) -> Features:
     own, form = clues.get(attribute.name, {}), column.form
     of_lower = clues.get(attribute.exceeds, {}) if attribute.exceeds else {}
@@ -77,8 +77,9 @@ def _features(
         "required": attribute.required or (attribute.kind is Kind.NAME and attribute.probability >= _ALWAYS),
         "introduced in another role": attribute.kind in NAMED_KINDS
         and not is_introduced
-        and any(by_name[name].kind is attribute.kind for name in column.sample[0].before),
-        "labelled as the lower": not _LABELS.isdisjoint(of_lower),
+        and _has_another_role(column, attribute, lexicon),
+        "known and usual": "instance" in own and attribute.probability >= USUAL,
+"labelled as the lower": not _LABELS.isdisjoint(of_lower),
         "differs from the embedded": attribute.name in clues[EMBEDDED]
         and _FROM_MARKUP.isdisjoint(own)
         and not (attribute.kind is Kind.CODE and "label" in own),  # markup often has an internal number
@@ -91,6 +92,17 @@ def _features(
         if attribute.kind is not Kind.CODE and (misfits := _misfits(column, attribute)):
             features["unreadable or out of range"] = misfits
     return features
+
+
+def _has_another_role(column: Column, attribute: Attribute, lexicon: Lexicon) -> bool:
+    """Whether the alias before a name, or at its start, is that of another attribute of the same kind."""
+    fragment = column.sample[0]
+    words = words_of(fragment.piece.text[:60])
+    opening = (
+        hit.meanings for hit in lexicon.aliases.among(words)[:1] if not hit.start and 1 < hit.end < len(words)
+    )
+    named = [lexicon.ontology.by_name[name] for name in fragment.before or next(opening, ())]
+    return all(other is not attribute for other in named) and any(o.kind is attribute.kind for o in named)
 
 
 def _kind_feature(form: Kind, attribute: Attribute, clues: Features) -> str:

@@ -21,10 +21,14 @@ _PAR = 0.46  # the completeness that is as good as no record at all
 _AMPLE = 0.65
 _WEIGHT = 7.0
 _EXPECTED = 0.6  # the probability from which an attribute is missed
-_USUAL_SURPRISE = 4.0
+_USUAL_SURPRISE = 5.0
 _SURPRISE_COST = 0.1
-_DETAIL_HANDICAP = 0.05  # a whole page always shows more attributes than one of its blocks
+_HANDICAP = 0.05
 _AS_COMPLETE = 0.92
+_SIGNS_OF_PROMOTION = (
+    *("after recommendation", "holds recommendation, single", "in an advert"),
+    *("close in promotion", "promoted one by one"),
+)
 _SIGNS_OF_THE_PAGE = {"navigation": 0.0, "controls": log1p(2), "holds results": 0.0, "holds pager": 0.0}
 
 
@@ -63,9 +67,14 @@ def after_trial(readings: list[Rated], context: Context, measure: Callable[[Read
         completeness, surprise, _ = trials.get(reading, Trial(0.0, 0.0, ""))
         # A summary of the search has a route and a date, but no times. A list has its regularity to show.
         gaps = _SURPRISE_COST * max(0.0, surprise - _USUAL_SURPRISE) * (reading.form is not Form.LIST)
-        # Recommendations are as complete as results.
-        most = _PAR if rated.features.get("after recommendation", 0) > 0.5 else _AMPLE
-        return min(completeness, most) - gaps - _DETAIL_HANDICAP * (reading.form is Form.DETAIL)
+        # Recommendations and adverts are as complete as results.
+        most = (
+            _PAR - _HANDICAP
+            if any(rated.features.get(sign, 0) > 0.5 for sign in _SIGNS_OF_PROMOTION)
+            else _AMPLE
+        )
+        # A whole page always shows more attributes than one of its blocks.
+        return min(completeness, most) - gaps - _HANDICAP * (reading.form is Form.DETAIL)
 
     odds = [rated.probability * exp(_WEIGHT * merit(rated)) for rated in readings]
     total = sum(odds)
