@@ -20,7 +20,7 @@ from deepweave.values import Kind
 
 _FADING = (Kind.RATING, Kind.INTEGER)  # often unlabelled, so found less with each fall in probability
 _FEW = 30
-SOUGHT = 0.35  # from here on, annotation names an attribute without a label
+_SOUGHT = 0.35  # from here on, annotation names an attribute without a label
 _ON_A_CLUE = 0.25
 
 
@@ -79,7 +79,7 @@ def _probability(draft: Draft, sheets: list[Sheet], has_examples: bool) -> float
         share = max(share, given.probability)
     elif draft.origin is Origin.EXAMPLES:
         is_in_name = draft.opens_names or any(instance.broader for instance in given.instances)
-        share = max(share, USUAL if is_in_name else SOUGHT)
+        share = max(share, USUAL if is_in_name else _SOUGHT)
     elif not draft.is_main_amount and (has_examples or (given.kind is Kind.MONEY and not given.exceeds)):
         share = min(share, _ON_A_CLUE)
     return round(min(max(share, 0.02), 0.99), 2)

@@ -58,8 +58,7 @@ class Reference:
         if kind in NUMBERS:
             return points + NAMED * named * (2 if self._is_stocked else 1) + self._as_number(column)
         if kind not in WORDS:
-            fits = form is kind or column.kind is kind
-            return points + NAMED * named + 2 * (fits or named > 0.5) + 0.5 * self._size_likeness(column)
+            return points + NAMED * named + self._as_typed(column, named)
         if form in (KNOWN, SEQUEL):
             named *= self._is_asked_for or column.fill > 0.5
             return ENOUGH * (named > 0.5)  # a last resort: the text around it may be the whole value
@@ -75,6 +74,14 @@ class Reference:
             if words
         )
         return max(likeness, default=0.0)
+
+    def _as_typed(self, column: SiteColumn, named: float) -> float:
+        """A text that is a date and no more needs little else. One that could be read as a date needs more."""
+        kind = self.attribute.kind
+        if column.kind is not kind and column.column.form is not kind:
+            return 0.5 * self._size_likeness(column) + (1.5 if named > 0.5 else 0)
+        stands_alone = kind is not Kind.MONEY and self._is_asked_for and column.fill > 0.5
+        return 0.5 * self._size_likeness(column) + (ENOUGH if stands_alone else 2)
 
     def _as_number(self, column: SiteColumn) -> float:
         points = 0.0

@@ -25,7 +25,7 @@ def is_worth_keeping(draft: Draft, drafts: list[Draft], sheets: list[Sheet]) -> 
     stolen = sum(
         column.named[draft.name] for other in sought for column in other.columns if not column.is_lead
     )
-    if not _is_evident(draft) or stolen > sum(len(column.texts) for column in draft.columns):
+    if not _is_evident(draft) or 3 * stolen > sum(len(column.texts) for column in draft.columns):
         return False
     rivals = [other for other in sought if _could_pass_for(kind, other.given.kind)]
     if rivals and not any(_stands_beside(draft, rivals, sheet) for sheet in sheets):

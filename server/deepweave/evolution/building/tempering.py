@@ -6,15 +6,15 @@ from dataclasses import replace
 
 from deepweave.annotation import Analysis, Method, analyse
 from deepweave.evolution.building.columns import SURE
-from deepweave.evolution.building.compiling import SOUGHT
 from deepweave.ontology import Attribute, Ontology, lexicon_of
 from deepweave.pages import Page
 from deepweave.records import Context, Form
 from deepweave.values import Kind
 
-_FACTORS = (1.0, 0.8, 0.6)
+_FACTORS = (1.0, 0.8, 0.6, 0.4)
 _CERTAIN = 0.9
-_LIKELY = 0.7
+_LIKELY = 0.6
+_UNLABELLED = 0.3  # the least probability of an attribute that annotation names without a clue
 
 
 def is_overlooked(page: Page, analysis: Analysis) -> bool:
@@ -33,9 +33,10 @@ def tempered(ontology: Ontology, overlooked: list[Page]) -> Ontology:
 
 
 def _lowered(attribute: Attribute, factor: float) -> Attribute:
-    if attribute.kind is Kind.NAME or attribute.probability <= SOUGHT:
+    if attribute.kind is Kind.NAME:
         return attribute
-    return replace(attribute, probability=round(max(SOUGHT, factor * attribute.probability), 2))
+    least = _UNLABELLED if attribute.probability >= _UNLABELLED else 0.01
+    return replace(attribute, probability=round(max(least, factor * attribute.probability), 2))
 
 
 def _analysed(page: Page, ontology: Ontology | None) -> Analysis:
