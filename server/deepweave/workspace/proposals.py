@@ -41,14 +41,7 @@ class Proposals:
         ]
 
     def get(self, domain: str, ids: Ids) -> list[Proposal]:
-        known = {proposal.id: proposal for proposal in self._all(self._workspace.ontology(domain))}
-        wanted = dict.fromkeys(each.strip().lower() for each in ([ids] if isinstance(ids, str) else ids))
-        advice = f"`deepweave ontology proposals {domain}` lists them"
-        if not wanted:
-            raise OntologyError(f"give the id of a proposal; {advice}")
-        if unknown := [each for each in wanted if each not in known]:
-            raise OntologyError(f"{domain} has no proposal {unknown[0]!r}; {advice}")
-        return [known[each] for each in wanted]
+        return self._chosen(self._workspace.ontology(domain), ids)
 
     def accept(
         self,
@@ -65,21 +58,36 @@ class Proposals:
 
         A new attribute can take another `name`. Any proposal's words can go `into` another attribute.
         """
-        chosen = self.get(domain, ids)
+        store, ontology = self._workspace.store, self._workspace.ontology(domain)
+        with store.reading() as reader:
+            decisions = review.decisions_of(reader, ontology.name)
+        # Accepting again changes nothing, and finishes the annotation if that was interrupted.
+        chosen = self._chosen(
+            ontology, ids, {key for key, each in decisions.items() if each.state == "accepted"}
+        )
         if name is not None and (into is not None or len(chosen) > 1):
             raise OntologyError("a new name is for one proposal alone, which goes into no other attribute")
         if name is not None:
-            chosen = [review.renamed(chosen[0], name)]
+            chosen = [review.renamed(proposal, name) for proposal in chosen]
         elif into is not None:
-            chosen = [review.redirected(proposal, into) for proposal in chosen]
-        ontology = self._workspace.ontology(domain)
-        return review.accept(self._workspace.store, ontology, chosen, despite, dry_run, progress)
+            chosen = [review.redirected(proposal, ontology.attribute(into)) for proposal in chosen]
+        return review.accept(store, ontology, chosen, despite, dry_run, progress)
 
     def reject(self, domain: str, ids: Ids) -> list[Proposal]:
         """They are not proposed or learned again, whatever evidence comes. `accept` still takes them."""
         chosen = self.get(domain, ids)
         review.reject(self._workspace.store, chosen)
         return chosen
+
+    def _chosen(self, ontology: Ontology, ids: Ids, done: Collection[str] = ()) -> list[Proposal]:
+        known = {proposal.id: proposal for proposal in self._all(ontology)}
+        wanted = dict.fromkeys(each.strip().lower() for each in ([ids] if isinstance(ids, str) else ids))
+        advice = f"`deepweave ontology proposals {ontology.name}` lists them"
+        if not wanted:
+            raise OntologyError(f"give the id of a proposal; {advice}")
+        if unknown := [each for each in wanted if each not in known and each not in done]:
+            raise OntologyError(f"{ontology.name} has no proposal {unknown[0]!r}; {advice}")
+        return [known[each] for each in wanted if each in known]
 
     def _all(self, ontology: Ontology) -> list[Proposal]:
         with self._workspace.store.reading() as reader:

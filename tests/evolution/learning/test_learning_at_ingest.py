@@ -120,6 +120,14 @@ def test_a_rejection_is_remembered_until_it_is_accepted(workspace, ingest, shop)
     assert (after.version, after.waiting, workspace.proposals.waiting()) == (1, (), [])
     assert [each.state for each in workspace.proposals.waiting("teas", decided=True)] == ["rejected"]
     assert workspace.proposals.accept("teas", proposal.id).version.number == 2
+    assert not workspace.proposals.accept("teas", proposal.id).is_new
+
+
+def test_a_rejection_outlasts_a_rename(workspace, ingest, shop):
+    workspace.proposals.reject("teas", ingest(shop("a", CADDY)).waiting[0].id)
+    workspace.edits.rename("teas", "packing", "container")
+    assert ingest(shop("b", CADDY), shop("c", CADDY)).version == 2
+    assert [each.state for each in workspace.proposals.waiting(decided=True)] == ["rejected"]
 
 
 @pytest.mark.parametrize("undo", ["rollback", "removal", "removal and rename"])

@@ -1,8 +1,8 @@
 """Capture and Express, the first two stages of evolution, as pure functions."""
 
-from deepweave.evolution.learning.capture import observe
+from deepweave.evolution.learning.capture import is_listed, observe
 from deepweave.evolution.learning.expression import express
 from deepweave.evolution.learning.observations import Observation, Sign, pooled
 from deepweave.evolution.learning.suggestions import Evidence, Suggestion
 
-__all__ = ["Evidence", "Observation", "Sign", "Suggestion", "express", "observe", "pooled"]
+__all__ = ["Evidence", "Observation", "Sign", "Suggestion", "express", "is_listed", "observe", "pooled"]

@@ -3,7 +3,7 @@
 from deepweave.evolution.proposals.agenda import Agenda, agenda_of
 from deepweave.evolution.proposals.evidence import add_evidence, stored_evidence
 from deepweave.evolution.proposals.observer import Observer
-from deepweave.evolution.proposals.proposal import Proposal
+from deepweave.evolution.proposals.proposal import Proposal, decisions_of
 from deepweave.evolution.proposals.review import accept, learn, previewed, redirected, reject, renamed
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "accept",
     "add_evidence",
     "agenda_of",
+    "decisions_of",
     "learn",
     "previewed",
     "redirected",

@@ -46,10 +46,8 @@ def agenda_of(reader: Reader, ontology: Ontology, settings: Settings) -> Agenda:
     ]
     agenda, shown = Agenda([], [], []), Counter[tuple[str, str]]()
     supported = agenda.waiting if is_pinned(reader, domain) else agenda.due
-    for proposal in proposals:
-        state, refusal = decisions.get(proposal.id, Decision(proposal.state))
-        proposal = replace(proposal, state=state, doubt=refusal or proposal.doubt)
-        if state != "waiting":
+    for proposal in (_decided(each, ontology, decisions) for each in proposals):
+        if proposal.state != "waiting":
             agenda.decided.append(proposal)
         elif not proposal.doubt and (changes := room.admit(proposal)):
             supported.append(replace(proposal, changes=changes))
@@ -63,22 +61,34 @@ def agenda_of(reader: Reader, ontology: Ontology, settings: Settings) -> Agenda:
 
 
 def _proposal(suggestion: Suggestion, ontology: Ontology, undone: set[str]) -> Proposal:
-    change: Any = suggestion.change
-    if isinstance(change, AddAttribute):  # known by its label, since its name may be taken meanwhile
-        identity, keys = str(words_of(change.definition.aliases[0].text)), []
-    else:
-        former = (term.name for term in ontology.retired if term.successor == change.attribute)
-        identity, keys = change.key, [change.key, *(replace(change, attribute=name).key for name in former)]
+    change = suggestion.change
     return Proposal(
-        short_hash(ontology.name, identity)[:8],
+        _id_of(change, ontology.name),
         ontology.name,
         change.action.removeprefix("add-"),
         change.describe(),
         (change,),
         suggestion.evidence,
         suggestion.doubt,
-        "waiting" if undone.isdisjoint(keys) else "undone",
+        "undone" if change.key in undone and not isinstance(change, AddAttribute) else "waiting",
     )
+
+
+def _id_of(change: Change, domain: str) -> str:
+    """A new attribute is known by its label, since its name may be taken meanwhile."""
+    identity = words_of(change.definition.aliases[0].text) if isinstance(change, AddAttribute) else change.key
+    return short_hash(domain, identity)[:8]
+
+
+def _decided(proposal: Proposal, ontology: Ontology, decisions: dict[str, Decision]) -> Proposal:
+    """A decision outlasts a new name for the attribute."""
+    ids = [proposal.id]
+    if proposal.kind not in ("release", "attribute"):
+        change: Any = proposal.changes[0]
+        former = (term.name for term in ontology.retired if term.successor == change.attribute)
+        ids += (_id_of(replace(change, attribute=name), ontology.name) for name in former)
+    state, refusal = next((decisions[each] for each in ids if each in decisions), Decision(proposal.state))
+    return replace(proposal, state=state, doubt=refusal or proposal.doubt)
 
 
 class _Room:

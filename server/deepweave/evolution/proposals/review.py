@@ -12,10 +12,11 @@ from deepweave.evolution.checks import Check, check
 from deepweave.evolution.execution import Outcome, execute, execute_learned
 from deepweave.evolution.execution.committing import Progress
 from deepweave.evolution.execution.edits import adding
+from deepweave.evolution.learning import is_listed
 from deepweave.evolution.proposals.proposal import Decision, Proposal, Replacement, deciding
 from deepweave.evolution.proposals.release import taking_release
 from deepweave.integration import is_numeric
-from deepweave.ontology import Ontology
+from deepweave.ontology import Attribute, Ontology
 from deepweave.store import Store, Writer
 
 _NOT_FOR_GOOD = (Check.PINNED, Check.UNDONE)
@@ -80,11 +81,8 @@ def accept(
 def previewed(store: Store, ontology: Ontology, proposal: Proposal) -> Proposal:
     """A new number with what the checks have against it: that it follows from others, say. It reads pages."""
     change = proposal.changes[0]
-    if not (
-        proposal.kind == "attribute"
-        and isinstance(change, AddAttribute)
-        and is_numeric(change.definition.kind)
-    ):
+    is_a_number = isinstance(change, AddAttribute) and is_numeric(change.definition.kind)
+    if proposal.kind != "attribute" or not is_a_number:
         return proposal
     conflicts = check(store, ontology, apply(ontology, proposal.changes), reasoner=False).conflicts
     return replace(proposal, doubt=conflicts[0].summary) if conflicts else proposal
@@ -102,13 +100,14 @@ def renamed(proposal: Proposal, name: str) -> Proposal:
     return replace(proposal, changes=(AddAttribute(replace(change.definition, name=name)),))
 
 
-def redirected(proposal: Proposal, into: str) -> Proposal:
+def redirected(proposal: Proposal, target: Attribute) -> Proposal:
     """The proposal's words, for an attribute that is there."""
     changes: list[Change]
+    into = target.name
     match proposal.changes[0]:
         case AddAttribute(new) if proposal.kind == "attribute":
             changes = [AddAlias(into, alias) for alias in new.aliases]
-            changes += [AddInstance(into, instance) for instance in new.instances]
+            changes += [AddInstance(into, instance) for instance in new.instances if is_listed(target)]
         case AddAlias() | AddInstance() | AddMarker() as change if proposal.kind != "release":
             changes = [replace(change, attribute=into)]
         case _:
