@@ -9,7 +9,7 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from deepweave.evolution.stock import measure_of, stock, stock_called
-from deepweave.ontology import Attribute, lexicon_of, words_of
+from deepweave.ontology import Attribute, lexicon_of, split_humps, words_of
 from deepweave.values import Kind, find_mentions, is_year, person_likeness
 
 NUMBERS = frozenset({Kind.INTEGER, Kind.DECIMAL, Kind.QUANTITY})
@@ -70,19 +70,26 @@ def typed_text(text: str) -> TypedText | None:
 def kind_of(values: Sequence[str], label: str = "") -> Kind:
     """What most of the values are, with the label's word for it where they leave that open."""
     values = values[:: 1 + len(values) // _MOST_JUDGED]
-    called = {attribute.kind for attribute in stock_called(label)}
+    called = {attribute.kind for attribute in stock_called(label) or stock_called(_last_word(label))}
     typed = [found for value in values if (found := typed_text(value))]
     if not values:
         return Kind.TEXT
     if len(typed) >= _MOST * len(values):
         return _typed_kind(typed, called)
+    if Kind.MONEY in called and fmean(any(map(str.isdigit, value)) for value in values) > 0.5:
+        return Kind.MONEY
     return _worded_kind(values, called)
+
+
+def _last_word(label: str) -> str:
+    """What a label of several words is about: a "release date" is a date."""
+    return "".join(words_of(split_humps(label))[-1:])
 
 
 def _typed_kind(typed: list[TypedText], called: set[Kind]) -> Kind:
     counts = Counter(found.kind for found in typed)
     kind = counts.most_common(1)[0][0]
-    if kind is Kind.YEAR and counts[Kind.DATE]:
+    if kind is Kind.YEAR and (counts[Kind.DATE] or Kind.DATE in called):
         return Kind.DATE
     if kind is Kind.YEAR and counts[Kind.YEAR] > _MOST * len(typed):
         return kind

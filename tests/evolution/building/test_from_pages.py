@@ -149,6 +149,8 @@ def test_kind_of_a_column(texts, kind):
 
 def test_a_label_settles_a_kind_that_values_leave_open():
     assert kind_of(OWNERS, "Verlag") is Kind.ORGANIZATION
+    assert kind_of(["1977", "2004"], "issueDate") is Kind.DATE
+    assert kind_of(["12 99", "on request", "7 50"], "price") is Kind.MONEY
 
 
 def test_names():

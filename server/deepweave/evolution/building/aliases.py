@@ -15,7 +15,8 @@ from deepweave.ontology import Alias, words_of
 from deepweave.values import Kind
 
 _OWN_NAME = 1e6
-_GIVEN = 1.5  # between the votes of one column of an example's attribute and of one of another's
+_GIVEN = 1e3
+_STOCKED = 1.5  # between the votes of one column of an example's attribute and of one of another's
 
 
 def labels_of(draft: Draft) -> Iterator[str]:
@@ -55,7 +56,9 @@ def aliases_of(
         claims[label_words(draft.name)][draft] += _OWN_NAME
         for alias in draft.given.aliases:
             if (words := words_of(alias.text)) not in topical or draft.origin is not Origin.STOCK:
-                claims[words][draft] = max(claims[words][draft], _GIVEN)
+                claims[words][draft] = max(
+                    claims[words][draft], _STOCKED if draft.origin is Origin.STOCK else _GIVEN
+                )
                 spelled[words, draft].append(alias)
         for label in labels_of(draft):
             if (words := words_of(label)) not in values:

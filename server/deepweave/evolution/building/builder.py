@@ -10,7 +10,7 @@ from typing import NamedTuple
 from deepweave.annotation import Method, analyse
 from deepweave.errors import ExamplesError, OntologyError
 from deepweave.evolution.building.columns import SURE, Sheet, sheet_of
-from deepweave.evolution.building.compiling import compile_attributes
+from deepweave.evolution.building.compiling import compile_attributes, settle_kind
 from deepweave.evolution.building.discovery import discover
 from deepweave.evolution.building.drafts import Draft
 from deepweave.evolution.building.examples import Example
@@ -65,6 +65,8 @@ def build_ontology(
     sheets: list[Sheet] = []
     notes = _Notes([], [])
     for number in range(1, ROUNDS + 1):
+        for draft in drafts:
+            settle_kind(draft, drafts)
         lexicon = lexicon_of(replace(header, attributes=compile_attributes(drafts, sheets)))
         noted = notes if number == ROUNDS else None
         found = (run(page, partial(_study, source, lexicon, noted)) for page, source, _ in samples)

@@ -24,7 +24,6 @@ _WORDS_BEFORE = re.compile(rf"(?:^|[^\w ] ?|\d )({_LETTERS}(?: {_LETTERS}){{0,2}
 _WORDS_AFTER = re.compile(rf"\)?[ +/-]{{0,3}}({_LETTERS}(?: {_LETTERS}){{0,2}})")
 _CAPTION = re.compile(rf"\W*({_LETTERS}(?: {_LETTERS}){{0,3}})(?: ?\(.{{1,10}}\))?\W*")
 _SLIGHT = re.compile(r"(?i:ca|approx|appr|aprox|env|ok)\.?|[~≈<>]")  # goes with any number
-_LABEL_TAGS = ("dt", "th", "label")
 _MOST = 0.6
 _MOST_WORDS = 6
 _LARGEST_GROUP = 24  # texts among which labels and values still alternate
@@ -92,8 +91,7 @@ class CaptionReader:
 
     def _stated(self, fragment: Fragment) -> str:
         cell = fragment.cell
-        skipped = cell.text[fragment.offset : fragment.span[0]].strip()
-        if not (fragment.opens or _SLIGHT.fullmatch(skipped)):
+        if not fragment.opens:
             return ""
         if fragment.label or not cell.header:
             return fragment.label
@@ -118,10 +116,10 @@ class CaptionReader:
             firsts, seconds = fmean(group[::2]), fmean(group[1::2])
             if abs(firsts - seconds) > 0.5:
                 return (caption, True) if (firsts > seconds) == (step < 0) else ("", False)
-        return caption, step < 0 and _is_term(other)
+        return caption, False
 
     def _caption(self, cell: Cell) -> str:
-        is_fixed = self._table.leads.is_template(cell) or _is_term(cell)
+        is_fixed = self._table.leads.is_template(cell)
         found = _CAPTION.fullmatch(cell.text) if is_fixed and len(cell.text) < 40 else None
         if not found or self._table.context.outline.links[cell.node.index]:
             return ""
@@ -136,10 +134,6 @@ def is_stock_phrase(text: str) -> bool:
     """Whether it is what any site says: "add to cart", "more details"."""
     words = words_of(text[:100])
     return any(2 * (hit.end - hit.start) >= len(words) for hit in cue_phrases().among(words))
-
-
-def _is_term(cell: Cell) -> bool:
-    return cell.node.parent is not None and cell.node.parent.tag in _LABEL_TAGS
 
 
 def _common_tail(fragments: list[Fragment]) -> str:

@@ -9,12 +9,11 @@ from functools import cached_property
 from statistics import fmean, median
 
 from deepweave.annotation import Analysis
-from deepweave.annotation.columns import Column, build_columns
-from deepweave.annotation.fragments import Fragment, fragments_of
-from deepweave.annotation.labels import Labels
+from deepweave.annotation.columns import Column
+from deepweave.annotation.fragments import Fragment
 from deepweave.annotation.lead import nearest_elements
 from deepweave.annotation.plain import markup_name
-from deepweave.annotation.table import Table, hints_for
+from deepweave.annotation.table import Table
 from deepweave.evolution.building.captions import CaptionReader, Captions, is_stock_phrase
 from deepweave.evolution.building.labels import Words, label_words
 from deepweave.evolution.building.profiles import Profile
@@ -154,34 +153,25 @@ def sheet_of(analysis: Analysis, source: str) -> Sheet | None:
     table = analysis.table
     if table is None:
         return None
-    named: dict[object, list[str]] = defaultdict(list)
+    named: dict[Fragment, list[str]] = defaultdict(list)
     sheet = Sheet(source, table, [])
     for number, namings in enumerate(analysis.namings):
         for option, _, confidence in namings:
             if confidence >= SURE:
-                named[_place(option.column.by_record[number])].append(option.attribute.name)
+                named[option.column.by_record[number]].append(option.attribute.name)
                 sheet.named.setdefault(option.attribute.name, set()).add(number)
     captions = CaptionReader(table)
     for column in _columns(table):
         fragments = list(column.by_record.values())
-        names = Counter(name for fragment in fragments for name in named.get(_place(fragment), ()))
+        names = Counter(name for fragment in fragments for name in named.get(fragment, ()))
         found = captions.of(fragments[:_MOST_CAPTIONED])
         sheet.columns.append(SiteColumn(source, table, column, found, captions.is_lead(fragments), names))
     return sheet
 
 
-def _place(fragment: Fragment) -> object:
-    return fragment.cell, fragment.span, fragment.piece.form
-
-
 def _columns(table: Table) -> list[Column]:
     """Of visible text, and not divided by the rank of their values."""
-    records, context, lexicon = table.records, table.context, table.lexicon
-    labels = Labels(records, context)
-    fragments = [fragments_of(number, record.cells, labels, lexicon) for number, record in enumerate(records)]
-    heads = [table.leads.cell(number).node.index for number in range(len(records))]
-    columns = build_columns(fragments, heads, hints_for(records, context), lexicon)
-    whole = {id(c.kin): Column(c.kin, c.hints, c.place, c.readings) for c in columns}
+    whole = {id(c.kin): Column(c.kin, c.hints, c.place, c.readings) for c in table.columns}
     return [
         column
         for column in whole.values()

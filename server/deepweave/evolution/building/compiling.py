@@ -25,8 +25,6 @@ _ON_A_CLUE = 0.25
 
 
 def compile_attributes(drafts: list[Draft], sheets: list[Sheet]) -> tuple[Attribute, ...]:
-    for draft in drafts:
-        _settle_kind(draft)
     names = {draft.name for draft in drafts}
     instances = {draft: instances_of(draft, drafts, sheets) for draft in drafts}
     aliases = aliases_of(drafts, {words_of(each.value) for own in instances.values() for each in own}, sheets)
@@ -54,7 +52,7 @@ def _markers(kind: Kind) -> tuple[str, ...]:
     )
 
 
-def _settle_kind(draft: Draft) -> None:
+def settle_kind(draft: Draft, drafts: list[Draft]) -> None:
     """More values tell a list's members from names, and whole numbers from others."""
     values = [*draft.values, *(text for column in draft.columns for text in column.shown)]
     if not (draft.is_kind_open and values):
@@ -62,12 +60,20 @@ def _settle_kind(draft: Draft) -> None:
     kind, found, units = draft.given.kind, kind_of(values, draft.name), draft.given.units
     if are_akin(kind, found) and kind is not Kind.PERSON:
         kind = found
-    if kind is Kind.INTEGER and len(values) < _FEW and all(len(value.split()[0]) < 3 for value in values):
-        kind = Kind.DECIMAL  # the next page may show a half
+    if kind is Kind.INTEGER and _may_have_fractions(draft, values, drafts):
+        kind = Kind.DECIMAL
     if kind is Kind.QUANTITY:
         measure = measure_of_values(values, draft.name)
         kind, units = (kind, measure.units) if measure else (Kind.DECIMAL, ())
     draft.given = replace(draft.given, kind=kind, units=units if kind is Kind.QUANTITY else ())
+
+
+def _may_have_fractions(draft: Draft, values: list[str], drafts: list[Draft]) -> bool:
+    if draft.origin is Origin.EXAMPLES:  # after a few small counts, the next page may show a half
+        return len(values) < _FEW and all(len(value.split()[0]) < 3 for value in values)
+    # Alone of its kind, a decoy would be named without a clue.
+    kinds = {other.given.kind for other in drafts if other.origin is Origin.EXAMPLES}
+    return Kind.DECIMAL in kinds and Kind.INTEGER not in kinds
 
 
 def _probability(draft: Draft, sheets: list[Sheet], has_examples: bool) -> float:

@@ -76,7 +76,7 @@ class Reference:
         return max(likeness, default=0.0)
 
     def _as_typed(self, column: SiteColumn, named: float) -> float:
-        """A text that is a date and no more needs little else. One that could be read as a date needs more."""
+        """A text that is a date and no more needs little else. A number that could be one needs more."""
         kind = self.attribute.kind
         if column.kind is not kind and column.column.form is not kind:
             return 0.5 * self._size_likeness(column) + (1.5 if named > 0.5 else 0)

@@ -49,22 +49,21 @@ class Located(NamedTuple):
 
 
 def locate(examples: Sequence[Example], context: Context, readings: list[Rated]) -> list[Located]:
-    """Each example in the record that has most of its values, under the reading that has most of all."""
+    """Each example in the record that has most of its values, under the first reading that has one."""
     hints = Hints(context.page.language, context.page.host)
     examples = [_with_lists_split(example, context) for example in examples]
     best: list[tuple[Record | None, dict[tuple[str, str], Spot]]] = [(None, {}) for _ in examples]
-    wanted = sum(len(values) for example in examples for values in example.fields.values())
+    wanted = [sum(map(len, example.fields.values())) for example in examples]
     whole_page = [rated for rated in readings[_MOST_READINGS:] if rated.reading.form is Form.DETAIL]
     for rated in readings[:_MOST_READINGS] + whole_page:
-        records = cut_records(rated.reading, context, readings)
-        words = {record: set(words_of(record.text)) for record in records}
-        found = [_best_record(example, _likeliest(example, words), hints) for example in examples]
-        count, so_far = (sum(len(spots) for _, spots in each) for each in (found, best))
-        # A looser reading must not win by one stray value in a block that holds several results.
-        if count > 1.25 * so_far:
-            best = found
-        if 1.25 * count >= wanted:
+        # One stray value must not move an example to a looser block, which may hold several results.
+        lacking = [at for at, (_, spots) in enumerate(best) if 2 * len(spots) <= wanted[at] > len(spots)]
+        if not lacking:
             break
+        words = {r: set(words_of(r.text)) for r in cut_records(rated.reading, context, readings)}
+        for at in lacking:
+            found = _best_record(examples[at], _likeliest(examples[at], words), hints)
+            best[at] = max(best[at], found, key=lambda pair: len(pair[1]))
     return [_located(example, *found, context) for example, found in zip(examples, best, strict=True)]
 
 

@@ -95,6 +95,7 @@ def _is_spare(column: SiteColumn, taken: list[SiteColumn]) -> bool:
     """Whether it is a usual, varied text that nothing has claimed a part of."""
     is_varied = column.coverage > 0.7 and 3 * len(set(column.texts)) > len(column.texts) > 2
     is_plain = column.column.form == WHOLE and not column.is_lead and column.kind in WORDS
+    is_plain = is_plain and not any(map(str.isdigit, "".join(column.texts[:3])))
     return is_varied and is_plain and not any(column.column.overlaps(other.column) for other in taken)
 
 

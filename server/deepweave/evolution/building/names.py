@@ -20,7 +20,9 @@ def name_draft(draft: Draft, taken: set[str]) -> None:
     """After the label that most sources give it, else its measure or evident kind, else its class name."""
     columns, kind = draft.columns, draft.given.kind
     label, sources = _commonest(((c.source, c.caption) for c in columns), kind)
-    markup, _ = _commonest(((c.source, c.markup) for c in columns), kind)
+    markup, _ = _commonest(
+        ((c.source, c.markup) for c in columns if (c.markup,) not in c.profile.values), kind
+    )
     measure = next((found.name for c in columns if (found := measure_of(c.captions.after))), "")
     evident = measure if kind in NUMBERS else "" if kind in WORDS else str(kind)
     plain = str(kind) if kind not in WORDS or any(c.named_kind is kind for c in columns) else "text"

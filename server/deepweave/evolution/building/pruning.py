@@ -27,8 +27,13 @@ def is_worth_keeping(draft: Draft, drafts: list[Draft], sheets: list[Sheet]) -> 
     )
     if not _is_evident(draft) or 3 * stolen > sum(len(column.texts) for column in draft.columns):
         return False
+    is_nameless = draft.origin is Origin.PAGES and not any(
+        c.captions.is_firm or c.noun for c in draft.columns
+    )
+    if is_nameless and kind not in SELF_EVIDENT and any(other.origin is Origin.EXAMPLES for other in sought):
+        return False
     rivals = [other for other in sought if _could_pass_for(kind, other.given.kind)]
-    if rivals and not any(_stands_beside(draft, rivals, sheet) for sheet in sheets):
+    if rivals and (is_nameless or not any(_stands_beside(draft, rivals, sheet) for sheet in sheets)):
         return False
     # Among many sites, what one shows is its own affair, unless it could pass for something sought.
     is_decoy = rivals and any(column.captions.is_firm or column.noun for column in draft.columns)

@@ -167,11 +167,11 @@ def _relate(drafts: dict[str, Draft], located: list[Located]) -> None:
         pairs = [
             (e.spots[first][0], e.spots[second][0]) for e in located if {first, second} <= e.spots.keys()
         ]
-        if len(pairs) < 2 or draft.given.follows or not all(_place(a) < _place(b) for a, b in pairs):
+        if len(pairs) < 2 or draft.given.follows or leader.given.follows == draft.name:
             continue
         kinds = {leader.given.kind, draft.given.kind}
         beside = sum(a.cell is b.cell and b.start == a.end + 1 for a, b in pairs)
-        if kinds == {Kind.TIME}:
+        if kinds == {Kind.TIME} and all(_place(a) < _place(b) for a, b in pairs):
             draft.given = replace(draft.given, follows=leader.name, pick="last")
         elif (
             leader.opens_names
@@ -180,7 +180,7 @@ def _relate(drafts: dict[str, Draft], located: list[Located]) -> None:
         ):
             narrower = tuple(dict.fromkeys(Instance(b.shown, broader=a.shown) for a, b in pairs))
             draft.given = replace(draft.given, kind=Kind.CHOICE, follows=leader.name, instances=narrower)
-            draft.is_kind_open = False
+            draft.is_kind_open = draft.opens_names = False
 
 
 def _place(spot: Spot) -> tuple[int, int]:
