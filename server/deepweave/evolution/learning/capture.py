@@ -9,8 +9,7 @@ from zlib import crc32
 from deepweave.annotation import Analysis, AnnotatedRecord
 from deepweave.annotation.admission import NAMED_KINDS
 from deepweave.annotation.cutting import WHOLE, trim
-from deepweave.annotation.fragments import Fragment, fragments_of
-from deepweave.annotation.labels import Labels
+from deepweave.annotation.fragments import Fragment
 from deepweave.annotation.search import Naming
 from deepweave.annotation.table import Table
 from deepweave.evolution.learning.observations import MOST_SIGHTINGS, Observation, Sign, pooled
@@ -123,11 +122,9 @@ class _Page:
         return [before, _trimmed(cell.text[end:])] if attribute.kind is Kind.INTEGER else [before]
 
     def columns(self) -> Iterator[Observation]:
-        records = self._table.records[:_MOST_RECORDS]
-        labels = Labels(records, self._table.context)
         for number, row in enumerate(self._named[:MOST_SIGHTINGS]):
             taken = {(fragment.cell, fragment.offset) for fragment in row.values()}
-            for fragment in fragments_of(number, records[number].cells, labels, self._lexicon):
+            for fragment in self._table.fragments[number]:
                 is_left = fragment.piece.form == WHOLE and (fragment.cell, fragment.offset) not in taken
                 if is_left and self._is_unknown(label := _label_of(fragment)):
                     yield Observation(self._source, Sign.COLUMN, "", label, dict([self._sighting(fragment)]))
