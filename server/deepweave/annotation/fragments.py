@@ -13,7 +13,7 @@ from deepweave.ontology import Known, Lexicon, words_of
 from deepweave.records import Carrier, Cell
 from deepweave.values import Kind
 
-_CONJUNCTIONS = frozenset(("and", "und", "et", "y", "e", "en", "i", "with"))
+CONJUNCTIONS = frozenset(("and", "und", "et", "y", "e", "en", "i", "with"))
 _LONGEST_NEIGHBOUR = 30
 _QUALIFIER = re.compile(r"\W*[a-zà-ÿ]{0,6}\W{0,3}")
 
@@ -115,7 +115,7 @@ def _parts(
             waiting, neighbour, continues = "", (), False
             continue
         words = words_of(cell.text[:_LONGEST_NEIGHBOUR])
-        if not words or (len(words) == 1 and words[0] in _CONJUNCTIONS):
+        if not words or (len(words) == 1 and words[0] in CONJUNCTIONS):
             if cell.text[0] in ":：" and place:
                 waiting = waiting or labels.before_colon(cells[place - 1])
             elif not (waiting or neighbour) and (words or cell.text in ",;&/、"):

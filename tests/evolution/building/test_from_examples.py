@@ -77,6 +77,12 @@ def test_values_that_open_names_are_learned_from_their_neighbours(site, built, v
     assert values(result, pages[1], "model")[2:] == ["Verge", "Vibe", "Sutra"]
 
 
+def test_no_added_attribute_takes_an_examples_values(site, built, values):
+    pages = [site(host, lambda n: f"<p>(19{n}5)</p><p>Listed: 2024-03-1{n}</p>") for host in "ab"]
+    pages += [site(host, lambda n: f"<p>(19{n}7)</p><p>$5{n}0</p>") for host in "cd"]
+    assert values(built(pages, [{"year": "1905"}]), pages[3], "year")[:2] == [1907, 1917]
+
+
 def test_the_later_of_two_times_is_the_last(site, built):
     page = site("a", lambda n: f"<p>0{n + 1}:15</p><p>1{n}:45</p>")
     result = built([page], [{"opens": "01:15", "closes": "10:45"}, {"opens": "02:15", "closes": "11:45"}])

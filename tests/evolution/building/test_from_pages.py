@@ -84,6 +84,17 @@ def test_markup_pairs_a_label_with_its_value(site, built, markup):
     assert (attributes["heating"].kind, attributes["owner"].kind) == (Kind.CHOICE, Kind.PERSON)
 
 
+def test_a_column_of_codes_is_named_by_its_header(built):
+    rows = "".join(
+        f"<tr><td>HT-104{n}2</td><td><a href='/{n}'>{heating} stove, model {n}</a></td><td>$5{n}.00</td></tr>"
+        for n, heating in enumerate(HEATING)
+    )
+    page = make_document(
+        f"<table><tr><th>Part No.</th><th>Item</th><th>Price</th></tr>{rows}</table>", "a.html"
+    )
+    assert built([page]).ontology.by_name["partNo"].kind is Kind.CODE
+
+
 def test_the_start_of_names_is_no_label(site, built):
     titles = "|".join(f"Sea View: {name} House" for name in ["Old", "New", "Red", "Far", "Low", "Big"])
     result = built([site("a", lambda n: f"<p>$5{n}0.00</p>", titles)])

@@ -9,8 +9,7 @@ from itertools import takewhile
 from statistics import fmean
 from typing import NamedTuple
 
-from deepweave.annotation.fragments import _CONJUNCTIONS as CONJUNCTIONS
-from deepweave.annotation.fragments import Fragment
+from deepweave.annotation.fragments import CONJUNCTIONS, Fragment
 from deepweave.annotation.table import Table
 from deepweave.evolution.kinds import typed_text
 from deepweave.evolution.stock import measure_of
@@ -133,7 +132,7 @@ class CaptionReader:
 def is_stock_phrase(text: str) -> bool:
     """Whether it is what any site says: "add to cart", "more details"."""
     words = words_of(text[:100])
-    return any(2 * (hit.end - hit.start) >= len(words) for hit in cue_phrases().among(words))
+    return any(2 * (hit.end - hit.start) > len(words) for hit in cue_phrases().among(words))
 
 
 def _common_tail(fragments: list[Fragment]) -> str:
@@ -148,7 +147,7 @@ def _common_opening(texts: list[str]) -> str:
         return ""
     split = [text.split() for text in texts]
     openings = (
-        _usual((" ".join(words[:n]) if len(words) > n else "" for words in split), 0.85) for n in (1, 2, 3)
+        _usual((" ".join(words[:n]) if len(words) > n else "" for words in split), 0.7) for n in (1, 2, 3)
     )
     return ["", *takewhile(_CAPTION.fullmatch, openings)][-1]
 

@@ -54,7 +54,8 @@ def _markers(kind: Kind) -> tuple[str, ...]:
 
 def settle_kind(draft: Draft, drafts: list[Draft]) -> None:
     """More values tell a list's members from names, and whole numbers from others."""
-    values = [*draft.values, *(text for column in draft.columns for text in column.shown)]
+    seeds = () if draft.origin is Origin.PAGES else draft.values  # those are a column's already
+    values = [*seeds, *(text for column in draft.columns for text in column.shown)]
     if not (draft.is_kind_open and values):
         return
     kind, found, units = draft.given.kind, kind_of(values, draft.name), draft.given.units

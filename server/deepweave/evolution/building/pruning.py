@@ -22,10 +22,7 @@ def is_worth_keeping(draft: Draft, drafts: list[Draft], sheets: list[Sheet]) -> 
     if kind is Kind.NAME:
         return 2 * len(draft.sources) >= count or not any(other.columns for other in drafts)
     sought = [d for d in drafts if d is not draft and (d.origin is Origin.EXAMPLES or d.is_main_amount)]
-    stolen = sum(
-        column.named[draft.name] for other in sought for column in other.columns if not column.is_lead
-    )
-    if not _is_evident(draft) or 3 * stolen > sum(len(column.texts) for column in draft.columns):
+    if not _is_evident(draft) or any(_steals(draft, other) for other in sought):
         return False
     is_nameless = draft.origin is Origin.PAGES and not any(
         c.captions.is_firm or c.noun for c in draft.columns
@@ -52,6 +49,13 @@ def _is_evident(draft: Draft) -> bool:
         return draft.is_main_amount or any(column.kind is kind for column in columns)
     is_varied = len({words_of(text) for column in columns for text in column.texts}) > 1
     return kind not in WORDS or is_varied or any(column.captions.is_firm for column in columns)
+
+
+def _steals(draft: Draft, sought: Draft) -> bool:
+    """Whether annotation gives it much of another attribute, by the measure of either."""
+    stolen = sum(column.named[draft.name] for column in sought.columns if not column.is_lead)
+    own, theirs = (sum(len(column.texts) for column in each.columns) for each in (draft, sought))
+    return stolen > min(own / 3, theirs / 8)
 
 
 def _could_pass_for(kind: Kind, other: Kind) -> bool:
