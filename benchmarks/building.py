@@ -7,12 +7,13 @@ scored on the other sites. The built-in ontologies take no part.
 from __future__ import annotations
 
 import argparse
+import json
 from collections.abc import Iterator
 from random import Random
 from statistics import mean
 from types import SimpleNamespace
 
-from corpus import labelled_pages, matching, score
+from corpus import SHARED, labelled_pages, matching, score
 from invented_sites import DOMAINS, SITES, invented_site
 
 from deepweave import extract_pages, make_document
@@ -20,7 +21,12 @@ from deepweave.evolution.building import Example, Sample, build_ontology, header
 from deepweave.ontology import Ontology
 from deepweave.pages import parse_page, read_document
 
-CORPUS_SUITES = ("movies", "books", "automobiles", "airfares", "products")
+NEW_DOMAINS = [  # the corpus's suites that come with their examples
+    path.parent.name
+    for path in sorted(SHARED.glob("corpus/*/suite.json"))
+    if json.loads(path.read_bytes())["task"] == "new-domain"
+]
+CORPUS_SUITES = (*NEW_DOMAINS, "books", "automobiles", "airfares", "products")
 SPLITS = 3
 EXAMPLES = 3  # sites, and records of each
 Truth = dict  # a line of the corpus's truth.jsonl, and its page as "document"
