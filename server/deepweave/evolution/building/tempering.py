@@ -40,7 +40,7 @@ def _lowered(attribute: Attribute, factor: float) -> Attribute:
 
 
 def _analysed(page: Page, ontology: Ontology | None) -> Analysis:
-    return analyse(Context(page, ontology and lexicon_of(ontology)), SURE, Method())
+    return analyse(Context(page, lexicon_of(ontology) if ontology else None), SURE, Method())
 
 
 def _list_probability(analysis: Analysis) -> float:
