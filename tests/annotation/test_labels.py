@@ -9,7 +9,8 @@ FLATS = """@prefix : <https://example.org/flats#> . @prefix dw: <urn:deepweave:v
 :floor dw:kind "integer" ; dw:probability 0.2 ; skos:altLabel "Etage" .
 :area dw:kind "quantity" ; dw:unit "m²" ; skos:altLabel "Wohnfläche" .
 :plot dw:kind "quantity" ; dw:probability 0.2 ; dw:unit "m²" ; skos:altLabel "Grundstück" .
-:place dw:kind "place" ; skos:altLabel "Lage" ; dw:instance "Trier" .
+:place dw:kind "place" ; skos:altLabel "Lage" ; dw:instance "Trier" ; dw:pattern "[0-9]{5} [A-Z][a-z]+" .
+:built dw:kind "year" . :free dw:kind "date" ; dw:probability 0.25 .
 :owner dw:kind "person" ; dw:many true ; dw:probability 0.35 ; skos:altLabel "Eigentümer" .
 :agent dw:kind "person" ; dw:many true ; dw:probability 0.35 ; dw:instance "Laura Moore" .
 """
@@ -70,3 +71,19 @@ def test_a_list_of_people_is_not_divided_by_a_name_known_in_another_role(flats, 
 def test_a_known_name_in_a_blurb_is_no_value(flats, column):
     blurb = "<p>Sie liegt in {place} und wurde im Radio von keiner anderen als Laura Moore sehr gelobt.</p>"
     assert column(flats(blurb), "agent") == [None] * 4
+
+
+def test_a_raised_two_belongs_to_its_unit(flats, column):
+    annotation = flats("<p>8{n} m<sup>2</sup></p>")
+    assert (column(annotation, "area")[1], column(annotation, "rooms")[1]) == ("81", None)
+    assert annotation.records[1].values["area"][0].shown == "81 m²"
+
+
+def test_a_postal_code_is_no_quantity(flats, column):
+    annotation = flats("<p>2811{n} {place}</p>")
+    assert column(annotation, "area") == [None] * 4
+
+
+def test_a_bare_year_goes_to_the_year_and_not_to_a_date(flats, column):
+    annotation = flats("<p>(198{n})</p>")
+    assert (column(annotation, "built")[1], column(annotation, "free")[1]) == ("1981", None)

@@ -19,7 +19,7 @@ from deepweave.values import Kind
 
 _LINK_CONFIDENCE = 0.85
 _MAKERS = (Kind.PERSON, Kind.ORGANIZATION)
-_USUAL = 0.5
+_USUAL = 0.3
 
 
 class _Found(NamedTuple):

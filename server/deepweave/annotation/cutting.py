@@ -152,8 +152,11 @@ class _Cutter:
             return
         yield WHOLE, *whole
         for kind, start, end in self.mentions:
-            # The "1928" of "KL 1928" is no number of its own.
-            if not any(first < start and end <= last for _, first, last in self.matches):
+            # Neither the "1928" of "KL 1928" nor the postal code of "28111 Bremen" is a number of its own.
+            if not any(
+                first <= start and end <= last and (first < start or self._kind(name) is Kind.PLACE)
+                for name, first, last in self.matches
+            ):
                 yield kind, start, end
         holes = [m.span() for m in _STRONG_SEPARATOR.finditer(text, 0, _LONGEST_CUT)]
         holes += [

@@ -27,12 +27,21 @@ _ALWAYS = 0.9
 def options_for(column: Column, clues: dict[str, Features], traits: Traits, lexicon: Lexicon) -> list[Option]:
     options: list[Option] = []
     for attribute, role in _roles(lexicon):
-        if could_be(column, attribute, role, clues.get(attribute.name, {})):
+        own = clues.get(attribute.name, {})
+        if could_be(column, attribute, role, own) and (
+            own or not _is_anothers_year(column, attribute, lexicon)
+        ):
             features = _features(column, attribute, role, clues, lexicon)
             if features.get("unreadable or out of range") != 1:
                 looks = options[0].traits if options else traits.of(column)
                 options.append(Option(column, attribute, role, looks, features))
     return options
+
+
+def _is_anothers_year(column: Column, attribute: Attribute, lexicon: Lexicon) -> bool:
+    """A bare year is no date where the domain has an attribute for years."""
+    is_bare = attribute.kind is Kind.DATE and column.form is Kind.DECIMAL
+    return is_bare and any(other.kind is Kind.YEAR for other in lexicon.ontology.attributes)
 
 
 @lru_cache(maxsize=16)
@@ -79,7 +88,7 @@ def _features(
         and not is_introduced
         and _has_another_role(column, attribute, lexicon),
         "known and usual": "instance" in own and attribute.probability >= USUAL,
-"labelled as the lower": not _LABELS.isdisjoint(of_lower),
+        "labelled as the lower": not _LABELS.isdisjoint(of_lower),
         "differs from the embedded": attribute.name in clues[EMBEDDED]
         and _FROM_MARKUP.isdisjoint(own)
         and not (attribute.kind is Kind.CODE and "label" in own),  # markup often has an internal number

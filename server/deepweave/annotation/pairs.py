@@ -62,9 +62,8 @@ class Pairs:
             # Bare text after a value runs on into what follows, as "by" does.
             is_tile = all(not node.text for node, _ in children[1::2]) and all(map(self._is_plain, values))
             if is_alternation and (side == 0 or is_tile):
-                for (caption,), value in zip(labels, values, strict=True):
-                    if len(value) <= _LARGEST_VALUE:
-                        yield caption, value
+                pairs = zip(labels, values, strict=True)
+                yield from ((label[0], cells) for label, cells in pairs if len(cells) <= _LARGEST_VALUE)
 
     def _holder(self, cell: Cell) -> Node:
         """The smallest element that holds a cell and more."""

@@ -19,6 +19,7 @@ _MOST_CONTENDERS = 6
 _TRIAL_RECORDS = 5
 _PAR = 0.46  # the completeness that is as good as no record at all
 _AMPLE = 0.65
+_NAME_ALONE = 0.8
 _WEIGHT = 7.0
 _EXPECTED = 0.6  # the probability from which an attribute is missed
 _USUAL_SURPRISE = 5.0
@@ -58,10 +59,12 @@ def after_trial(readings: list[Rated], context: Context, measure: Callable[[Read
         and rated.probability >= _LEAST_TABLE
     ]
 
+    par = _par(context.lexicon.ontology) if context.lexicon else _PAR
+
     def merit(rated: Rated) -> float:
         reading = rated.reading
         if reading.form is Form.EMPTY:
-            return _AMPLE if "noResults" in context.cues else _PAR
+            return _AMPLE if "noResults" in context.cues else par
         if reading.form is Form.SINGLE and any(_holds(reading, table) for table in tables):
             return 0.0  # its values are those of several rows
         completeness, surprise, _ = trials.get(reading, Trial(0.0, 0.0, ""))
@@ -69,7 +72,7 @@ def after_trial(readings: list[Rated], context: Context, measure: Callable[[Read
         gaps = _SURPRISE_COST * max(0.0, surprise - _USUAL_SURPRISE) * (reading.form is not Form.LIST)
         # Recommendations and adverts are as complete as results.
         most = (
-            _PAR - _HANDICAP
+            par - _HANDICAP
             if any(rated.features.get(sign, 0) > 0.5 for sign in _SIGNS_OF_PROMOTION)
             else _AMPLE
         )
@@ -82,6 +85,20 @@ def after_trial(readings: list[Rated], context: Context, measure: Callable[[Read
         [replace(r, probability=odd / total) for r, odd in zip(readings, odds, strict=True)], context
     )
     return _tightest_first(ranked, trials) if ranked[0].reading.form is Form.SINGLE else ranked
+
+
+def _par(ontology: Ontology) -> float:
+    """Where no attribute but the name is expected, a name alone is better than nothing."""
+    weights = _weights(ontology)
+    expected = [a for a in ontology.attributes if a.name in weights and a.probability >= _EXPECTED]
+    if [a.kind for a in expected] != [Kind.NAME]:
+        return _PAR
+    return min(_PAR, _NAME_ALONE * weights[expected[0].name] / sum(weights.values()))
+
+
+def _weights(ontology: Ontology) -> dict[str, float]:
+    derived = (Kind.LINK, Kind.IMAGE, Kind.UNIT)
+    return {a.name: a.probability**2 for a in ontology.attributes if a.kind not in derived}
 
 
 def _holds(outer: Reading, inner: Reading) -> bool:
@@ -108,8 +125,7 @@ def _tightest_first(ranked: list[Rated], trials: dict[Reading, Trial]) -> list[R
 
 
 def judge_trial(namings: list[list[Naming]], ontology: Ontology) -> Trial:
-    derived = (Kind.LINK, Kind.IMAGE, Kind.UNIT)
-    weights = {a.name: a.probability**2 for a in ontology.attributes if a.kind not in derived}
+    weights = _weights(ontology)
     rows = [{naming.option.attribute.name: naming.confidence for naming in row} for row in namings]
     found = sum(weights.get(name, 0.0) * confidence for row in rows for name, confidence in row.items())
     names = [

@@ -18,6 +18,8 @@ _EMPHASIS = frozenset(("b", "strong", "em", "i", "u", "mark", "font", "span"))
 _HIGHLIGHT = re.compile(r"high-?light|hilite|\bmatch|search-?(term|word)|keyword", re.IGNORECASE)
 _WHOLE_AMOUNT = re.compile(r"(?:^|\D[ ]?)\d{1,3}(?:[., ]?\d{3})*(?: ?[.,])?$")
 _CENTS = re.compile(r"(?:[.,]? ?(?:\d\d|-)|[.,]\d)(?: ?[^\w\s]| ?[^\W\d]{2,3})?")
+_POWERS = {"2": "²", "3": "³"}
+_LENGTH = re.compile(r"(?<![^\W\d])(?:[cdkm]?m|ft|in|yd)$")
 _NO_HINTS = Hints()
 
 
@@ -41,6 +43,12 @@ def _closes_amount(number: str, sign: str) -> bool:
         return False
     joined = f"{number} {sign}"
     return find_mentions(joined) == (Mention(Kind.MONEY, 0, len(joined)),)
+
+
+def _is_power(node: Node, previous: Node) -> bool:
+    """The 2 of m<sup>2</sup>."""
+    is_raised = node.text in _POWERS and node.parent is not None and node.parent.tag == "sup"
+    return is_raised and node.index - previous.index == 2 and bool(_LENGTH.search(previous.text[-4:]))
 
 
 class CellReader:
@@ -80,7 +88,9 @@ class CellReader:
         previous = nodes[0]
         for node in nodes:
             if node.text:
-                if open_cell and (joint := self._joint(open_cell, previous, node)) is not None:
+                if open_cell and _is_power(node, previous):
+                    open_cell.text += _POWERS[node.text]
+                elif open_cell and (joint := self._joint(open_cell, previous, node)) is not None:
                     open_cell.text += joint + node.text
                 else:
                     cells.append(open_cell := Cell(node.text, node))
