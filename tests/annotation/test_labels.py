@@ -7,7 +7,7 @@ FLATS = """@prefix : <https://example.org/flats#> . @prefix dw: <urn:deepweave:v
 :Flat a owl:Class . :title dw:kind "name" . :rent dw:kind "money" ; dw:probability 0.9 .
 :rooms dw:kind "decimal" ; skos:altLabel "Zimmer" .
 :floor dw:kind "integer" ; dw:probability 0.2 ; skos:altLabel "Etage" .
-:area dw:kind "quantity" ; dw:unit "m²" ; skos:altLabel "Wohnfläche" .
+:area dw:kind "quantity" ; dw:probability 0.9 ; dw:unit "m²" ; skos:altLabel "Wohnfläche" .
 :plot dw:kind "quantity" ; dw:probability 0.2 ; dw:unit "m²" ; skos:altLabel "Grundstück" .
 :place dw:kind "place" ; skos:altLabel "Lage" ; dw:instance "Trier" ; dw:pattern "[0-9]{5} [A-Z][a-z]+" .
 :built dw:kind "year" . :free dw:kind "date" ; dw:probability 0.25 .
@@ -80,7 +80,7 @@ def test_a_raised_two_belongs_to_its_unit(flats, column):
 
 
 def test_a_postal_code_is_no_quantity(flats, column):
-    annotation = flats("<p>2811{n} {place}</p>")
+    annotation = flats("<p>2{n}000 {place}</p>")
     assert column(annotation, "area") == [None] * 4
 
 
