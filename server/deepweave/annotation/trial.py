@@ -19,6 +19,7 @@ _MOST_CONTENDERS = 6
 _TRIAL_RECORDS = 5
 _PAR = 0.46  # the completeness that is as good as no record at all
 _AMPLE = 0.65
+_LENGTH_GAIN, _LONG_LIST = 0.1, 12
 _NAME_ALONE = 0.8
 _WEIGHT = 7.0
 _EXPECTED = 0.6  # the probability from which an attribute is missed
@@ -71,13 +72,19 @@ def after_trial(readings: list[Rated], context: Context, measure: Callable[[Read
         # A summary of the search has a route and a date, but no times. A list has its regularity to show.
         gaps = _SURPRISE_COST * max(0.0, surprise - _USUAL_SURPRISE) * (reading.form is not Form.LIST)
         # Recommendations and adverts are as complete as results.
-        most = (
-            par - _HANDICAP
-            if any(rated.features.get(sign, 0) > 0.5 for sign in _SIGNS_OF_PROMOTION)
-            else _AMPLE
+        if any(rated.features.get(sign, 0) > 0.5 for sign in _SIGNS_OF_PROMOTION):
+            completeness = min(completeness, par - _HANDICAP)
+        # Each further complete record makes it less likely that a silent page has none.
+        length = log(min(len(reading.spans), _LONG_LIST)) * (
+            completeness > par and "noResults" not in context.cues
         )
         # A whole page always shows more attributes than one of its blocks.
-        return min(completeness, most) - gaps - _HANDICAP * (reading.form is Form.DETAIL)
+        return (
+            min(completeness, _AMPLE)
+            + _LENGTH_GAIN * length
+            - gaps
+            - _HANDICAP * (reading.form is Form.DETAIL)
+        )
 
     odds = [rated.probability * exp(_WEIGHT * merit(rated)) for rated in readings]
     total = sum(odds)
