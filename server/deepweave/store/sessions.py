@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain, islice
 
 import pyoxigraph
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad, QuerySolutions, RdfFormat, serialize
@@ -11,6 +12,8 @@ from deepweave.store.answers import Node
 from deepweave.store.names import Names
 
 GraphName = NamedNode | DefaultGraph
+
+_LOAD_BATCH = 200_000
 
 
 class Reader:
@@ -29,6 +32,19 @@ class Reader:
     ) -> list[Quad]:
         return list(self._quads.quads_for_pattern(subject, predicate, value, graph))
 
+    def scan(
+        self,
+        subject: NamedNode | None = None,
+        predicate: NamedNode | None = None,
+        value: NamedNode | None = None,
+        graph: GraphName | None = None,
+    ) -> Iterator[Quad]:
+        """Like `match`, but lazy, and in any graph by default. Only for a snapshot, and in one thread."""
+        return self._quads.quads_for_pattern(subject, predicate, value, graph)
+
+    def graphs(self) -> list[NamedNode]:
+        return sorted((name for name in self._quads.named_graphs() if isinstance(name, NamedNode)), key=str)
+
     def select(self, query: str) -> tuple[list[str], list[tuple[Node, ...]]]:
         """The columns and rows of one of deepweave's own queries. Users' queries go through `QueryPool`."""
         solutions = self._quads.query(query, prefixes=self.names.prefixes)
@@ -46,6 +62,13 @@ class Writer(Reader):
             self._quads.update(f"DELETE DATA {{ {_as_data(gone)} }}; INSERT DATA {{ {_as_data(new)} }}")
         else:
             self._quads.extend(new)
+
+    def load(self, quads: Iterable[Quad]) -> None:
+        """Fill a store that nobody uses yet: fast, in level memory, and in no transaction."""
+        remaining = iter(quads)
+        for first in remaining:
+            self._quads.bulk_extend(chain([first], islice(remaining, _LOAD_BATCH)))
+        self._quads.optimize()
 
 
 def _as_data(quads: Collection[Quad]) -> str:

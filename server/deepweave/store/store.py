@@ -33,8 +33,8 @@ class Store:
         self.settings = settings
         self.path = settings.store.absolute()
         self._shown = settings.store
-        self._snapshots = Snapshots(self.path / "snapshots")
-        self.names = self._read_header()
+        self.names, self.quads_folder = self._read_header()
+        self._snapshots = Snapshots(self.quads_folder / "snapshots")
 
     @staticmethod
     def exists(settings: Settings) -> bool:
@@ -57,10 +57,23 @@ class Store:
         return cls(settings)
 
     @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep every writer out."""
+        with _explained(self._shown), _locked(self.path, self.settings):
+            if self._read_header() != (self.names, self.quads_folder):
+                raise StoreError(f"{self._shown}: its base IRI has changed meanwhile; start deepweave again")
+            yield
+
+    def switch_to(self, other: Store) -> None:
+        """In one write, take the base IRI and the quads of a store in a subfolder. Hold the lock."""
+        header = {"format": FORMAT_VERSION, "base": other.names.base, "folder": other.path.name}
+        write_whole(self.path / _HEADER, json.dumps(header).encode())
+
+    @contextmanager
     def writing(self) -> Iterator[Writer]:
         """Lock the store. Once the block has ended, its writes are on disk and every reader sees them."""
-        with _explained(self._shown), _locked(self.path, self.settings):
-            database = self.path / "quads"
+        with self.locked():
+            database = self.quads_folder / "quads"
             if self._snapshots.exist() and not (database / "CURRENT").exists():
                 raise StoreError(f"{self._shown}: its quads folder is missing; restore it from a backup")
             quads = pyoxigraph.Store(database)
@@ -114,7 +127,7 @@ class Store:
     def _page_path(self, digest: str, suffix: str) -> Path:
         return self.path / "pages" / digest[:2] / f"{digest}.{suffix}.gz"
 
-    def _read_header(self) -> Names:
+    def _read_header(self) -> tuple[Names, Path]:
         if not (self.path / _HEADER).exists():
             raise StoreError(f"{self._shown}: there is no store here; ingest pages first, or name another")
         try:
@@ -125,7 +138,7 @@ class Store:
                     f"{self._shown}: the store has format {header['format']}, and this release reads up to "
                     f"{FORMAT_VERSION}; upgrade deepweave"
                 )
-            return Names(header["base"])
+            return Names(header["base"]), self.path / header.get("folder", "")
         except (ValueError, KeyError, TypeError):
             raise StoreError(f"{self._shown}: {_HEADER} is damaged; restore it from a backup") from None
 
