@@ -6,7 +6,7 @@ import os
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -28,6 +28,13 @@ class Settings:
     lock_timeout_seconds: float
     host: str
     port: int
+    token: str = field(repr=False)
+    public: bool
+    proxy_url: str
+    allowed_hosts: tuple[str, ...]
+    cors_origins: tuple[str, ...]
+    federation_hosts: tuple[str, ...]
+    max_upload_bytes: int
     query_timeout_seconds: float
     query_memory_mb: int
     max_query_bytes: int
@@ -44,11 +51,20 @@ class Settings:
     render_timeout_seconds: float
 
 
-_TYPES: Mapping[str, object] = {field.name: field.type for field in fields(Settings)}
+_TYPES: Mapping[str, object] = {each.name: each.type for each in fields(Settings)}
 # Any other number must be above zero.
 _RANGES = {"port": (0, 65535), "min_confidence": (0, 1), "lock_timeout_seconds": (0, 86400)}
 _FLAGS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
+_HOST = r"(?:[\w.-]+|\[[0-9A-Fa-f:.]+\])(?::[0-9]{1,5})?"
 _FORMS = {
+    "token": (r"(?:[A-Za-z0-9._~-]{16,})?", "at least 16 letters, digits, dots, dashes or underscores"),
+    "proxy_url": (
+        rf"(?:https?://{_HOST}(?:/[\w.~@+-]+)*/?)?",
+        "an address such as https://example.org/data/",
+    ),
+    "allowed_hosts": (_HOST, "a list of host names, such as data.example.org"),
+    "cors_origins": (rf"\*|https?://{_HOST}/?", "a list of origins, such as https://example.org, or *"),
+    "federation_hosts": (_HOST, "a list of hosts, such as query.example.org or localhost:7878"),
     "base_iri": (
         r"""([A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>"{}|\\^`]*)?""",
         "an absolute IRI, such as https://example.org/data/",
@@ -122,6 +138,9 @@ def _advice(name: str, value: object) -> str:
 
 
 def _converted(name: str, value: object) -> object:
+    if _TYPES[name] == tuple[str, ...]:
+        items = value if isinstance(value, list | tuple) else str(value).replace(",", " ").split()
+        return tuple(_text(name, item) for item in items)
     if _TYPES[name] is not bool:
         return _number(name, value) if _TYPES[name] in (int, float) else _text(name, value)
     if (flag := _FLAGS.get(str(value).strip().lower())) is None:

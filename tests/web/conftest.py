@@ -1,3 +1,4 @@
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,5 +20,33 @@ def shop_store(tmp_path_factory):
 
 
 @pytest.fixture
-def client(shop_store):
-    return create_app(shop_store).test_client()
+def client_of():
+    """Makes a client of a workspace's store, served under other settings if any are given."""
+    with ExitStack() as stack:
+
+        def make(workspace, token=True, **settings):
+            if settings:
+                workspace = stack.enter_context(Workspace(settings=replace(workspace.settings, **settings)))
+            app = create_app(workspace)
+            client = app.test_client()
+            if token:
+                client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {app.config['TOKEN']}"
+            return client
+
+        yield make
+
+
+@pytest.fixture
+def client(shop_store, client_of):
+    return client_of(shop_store)
+
+
+@pytest.fixture
+def anonymous(shop_store, client_of):
+    """On this machine, without the token."""
+    return client_of(shop_store, token=False)
+
+
+@pytest.fixture
+def visitor(shop_store, client_of):
+    return client_of(shop_store, token=False, public=True)

@@ -94,7 +94,6 @@ def test_a_refusal_says_why(client, request_, status, message):
         ({"Host": "rebound.example"}, 403),
         ({"Host": "localhost.rebound.example"}, 403),
         ({"Host": "127.0.0.1.rebound.example"}, 403),
-        ({"Host": "[2001:db8::1]"}, 403),
         ({"Origin": "https://other.example"}, 403),
     ],
 )

@@ -30,7 +30,7 @@ def endpoint(tmp_path_factory):
         command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as server:
         try:
-            address = server.stdout.readline().strip() + "sparql"
+            address = server.stdout.readline().partition("?")[0] + "sparql"
             assert ask(address, f"ASK {PATTERN}", "json")["boolean"] is False
             Workspace(folder / ".deepweave").ingest(SHOP, "books")
             yield address
@@ -76,9 +76,3 @@ def test_rdflib_uses_it_as_a_store(endpoint):
 def test_a_busy_port_is_a_clear_error():
     with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(SettingsError, match="is in use"):
         Server(Workspace(settings=replace(default_settings(), port=taken.getsockname()[1])))
-
-
-@pytest.mark.parametrize("host", ["0.0.0.0", "::", "shop.example"])
-def test_only_loopback_is_served(host):
-    with pytest.raises(SettingsError, match="not a loopback address"):
-        Server(Workspace(settings=replace(default_settings(), host=host, port=0)))

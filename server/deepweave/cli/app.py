@@ -166,7 +166,13 @@ def serve(
         int | None, Option(metavar="NUMBER", help="By default 8000; 0 takes any free port.")
     ] = None,
     host: Annotated[
-        str | None, Option(metavar="ADDRESS", help="A loopback address. By default 127.0.0.1.")
+        str | None, Option(metavar="ADDRESS", help="By default 127.0.0.1, for this machine alone.")
+    ] = None,
+    public: Annotated[
+        bool | None,
+        Option(
+            "--public/--no-public", help="Let anyone read the integrated view, the ontology and provenance."
+        ),
     ] = None,
     store: Store = None,
     config: Config = None,
@@ -175,11 +181,11 @@ def serve(
     from deepweave.web import Server
 
     with deepweave.Workspace(
-        settings=settings_of(context, config, store=store, host=host, port=port)
+        settings=settings_of(context, config, store=store, host=host, port=port, public=public)
     ) as workspace:
         server = Server(workspace)
         workspace.create()
-        print(server.address, flush=True)
+        print(server.link, flush=True)
         print(f"SPARQL endpoint: {server.address}sparql. Ctrl-C stops the server.", file=sys.stderr)
         server.run()
 

@@ -20,6 +20,7 @@ from deepweave.store.versions import (
     read_version,
     stored_name,
 )
+from deepweave.store.visibility import is_public_graph
 from deepweave.store.words import WordIndex, word_index
 
 __all__ = [
@@ -46,6 +47,7 @@ __all__ = [
     "dw",
     "file_hash_quads",
     "is_pinned",
+    "is_public_graph",
     "known_templates",
     "latest_number",
     "latest_version",

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from flask import Response, abort, request
+from flask import Blueprint, Response, abort, request
 from werkzeug.datastructures import MIMEAccept
 
 from deepweave.store import READ_ONLY
-from deepweave.workspace import FORMATS, MediaTypes, Workspace
+from deepweave.web.access import reads
+from deepweave.web.context import current_workspace
+from deepweave.workspace import FORMATS, MediaTypes
+
+blueprint = Blueprint("sparql", __name__)
 
 _ALIASES = {"rdf": "rdfxml", "rdf+xml": "rdfxml", "json-ld": "jsonld", "n3": "turtle", "ttl": "turtle"}
 _GENERAL = {"application/json": "json", "application/xml": "xml", "text/xml": "xml"}
@@ -18,8 +22,10 @@ _OFFERS = {
 }
 
 
-def answer_request(workspace: Workspace) -> Response:
-    answer = workspace.answer(
+@blueprint.route("/sparql", methods=["GET", "POST"])
+@reads
+def query() -> Response:
+    answer = current_workspace().answer(
         _query(),
         _wanted(),
         default_graphs=request.values.getlist("default-graph-uri"),

@@ -1,16 +1,17 @@
-"""The application on waitress, on a loopback address."""
+"""The application on waitress."""
 
 from __future__ import annotations
 
 import errno
-import ipaddress
 import logging
 import socket
+from ipaddress import ip_address
 
 from waitress.server import create_server
 
 from deepweave.errors import SettingsError
-from deepweave.web.app import create_app, request_limit
+from deepweave.web.access import request_limit
+from deepweave.web.app import create_app
 from deepweave.workspace import Workspace
 
 
@@ -18,18 +19,22 @@ class Server:
     """It listens from the moment that it is made, and answers once it runs."""
 
     def __init__(self, workspace: Workspace) -> None:
-        listener = _listen(workspace.settings.host, workspace.settings.port)
-        host, port = listener.getsockname()[:2]
-        self.address = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+        settings = workspace.settings
+        listener = _listen(settings.host, settings.port)
+        app = create_app(workspace)
+        self.address = (settings.proxy_url or _address(listener)).rstrip("/") + "/"
+        self.token: str = app.config["TOKEN"]
+        self.link = f"{self.address}?token={self.token}"
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a waiting request is no news
         self._server = create_server(
-            create_app(workspace),
+            app,
             sockets=[listener],
-            threads=8,
+            threads=24,  # most of them wait for a query worker, and must not keep pages waiting
             ident="deepweave",
-            max_request_header_size=request_limit(workspace),
+            clear_untrusted_proxy_headers=False,  # they show that a request is not local
+            max_request_header_size=request_limit(settings),
             # waitress takes in a whole body before the application can refuse it with a message.
-            max_request_body_size=10 * request_limit(workspace),
+            max_request_body_size=settings.max_upload_bytes + 10 * request_limit(settings),
         )
 
     def run(self) -> None:
@@ -37,18 +42,17 @@ class Server:
         self._server.run()
 
 
+def _address(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    if ip_address(host).is_unspecified:
+        host = "::1" if ":" in host else "127.0.0.1"
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
 def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        address = ipaddress.ip_address("127.0.0.1" if host.lower() == "localhost" else host.strip("[]"))
-    except ValueError:
-        address = None
-    if address is None or not address.is_loopback:
-        raise SettingsError(
-            f"host {host} is not a loopback address, and the server has no access control; use 127.0.0.1"
-        )
-    family = socket.AF_INET6 if address.version == 6 else socket.AF_INET
-    try:
-        return socket.create_server((str(address), port), family=family)
+        return socket.create_server((host.strip("[]"), port), family=family)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise SettingsError(
