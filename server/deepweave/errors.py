@@ -29,6 +29,10 @@ class StoreError(DeepweaveError):
     """The store cannot be opened or written."""
 
 
+class NotFoundError(StoreError):
+    """The store has no such record, entity, source or correction."""
+
+
 class QueryError(DeepweaveError):
     """A SPARQL query is malformed, refused or stopped."""
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from deepweave.annotation import AnnotatedRecord, Value
-from deepweave.errors import OntologyError, StoreError
+from deepweave.errors import NotFoundError, OntologyError, StoreError
 from deepweave.integration.confirmations import Confirmation, confirmation_faults, confirmations_of
 from deepweave.integration.current import annotation_quads
 from deepweave.integration.ledger import Entry, Ledger
@@ -105,7 +105,7 @@ def _opened(store: Store, record: str) -> Iterator[_Stored]:
         entry = Ledger(writer).with_key(key) if re.fullmatch(r"[0-9.]+", record_id) else None
         details = entry and stored_details(record_iri(key, record_id, store.names), writer)
         if not entry or not details or not (version := latest_version(writer, entry.domain)):
-            raise StoreError(f"{record}: the store has no such record; give its IRI, as a query shows it")
+            raise NotFoundError(f"{record}: the store has no such record; give its IRI, as a query shows it")
         if key in backlog(writer):
             raise StoreError(f"{record}: another command is annotating its page again; try again after it")
         yield _Stored(
