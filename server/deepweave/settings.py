@@ -25,6 +25,9 @@ class Settings:
 
     store: Path
     base_iri: str
+    dataset_title: str
+    publisher: str
+    license: str
     lock_timeout_seconds: float
     host: str
     port: int

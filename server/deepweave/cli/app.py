@@ -12,7 +12,7 @@ import typer
 from typer import Argument, Context, Option
 
 import deepweave
-from deepweave.cli import confirming, ontology
+from deepweave.cli import confirming, entities, ontology, publishing
 from deepweave.cli.options import Config, Domain, Pages, Render, RowFormat, Source, Store, settings_of
 
 _YOUNG_OBJECTS = 100_000
@@ -191,6 +191,8 @@ def serve(
 
 
 app.add_typer(confirming.app)
+app.add_typer(entities.app)
+app.add_typer(publishing.app)
 app.add_typer(ontology.app)
 
 

@@ -48,16 +48,27 @@ def shapes_of(ontology: Ontology) -> Shapes:
         any_attribute = f"[ sh:alternativePath ( {any_attribute} ) ]"
     target = f"sh:targetClass {path(ontology.class_name)}"
     counts.append(_shape(target, any_attribute, "sh:minCount 1", "no attribute has a value"))
+    any_values, any_counts = _shipped()
     return Shapes(
-        values=(SHAPES / "values.ttl").read_text("utf-8") + _HEADER + "".join(values),
-        counts=(SHAPES / "record.ttl").read_text("utf-8") + _HEADER + "".join(counts),
+        values=any_values + _HEADER + "".join(values),
+        counts=any_counts + _HEADER + "".join(counts),
         order=_HEADER + "".join(order),
     )
 
 
-def shapes_turtle(ontology: Ontology) -> str:
-    """Every shape that a stored record of the domain has passed, as one document."""
-    return "\n".join((*shapes_of(ontology), rules_turtle(ontology)))
+def shapes_turtle(*ontologies: Ontology) -> str:
+    """Every shape that the stored records of these domains have passed, as one document."""
+    values, counts = _shipped()
+    parts = [values, counts]
+    for ontology in ontologies:
+        own = shapes_of(ontology)
+        parts += [own.values.removeprefix(values), own.counts.removeprefix(counts), own.order]
+        parts.append(rules_turtle(ontology))
+    return "\n".join(parts)
+
+
+def _shipped() -> tuple[str, str]:
+    return (SHAPES / "values.ttl").read_text("utf-8"), (SHAPES / "record.ttl").read_text("utf-8")
 
 
 def _shape(target: str, path: NamedNode | str, constraint: str, message: str) -> str:

@@ -3,7 +3,7 @@
 from deepweave.store.answers import Answer, Node, lexical, plain_value
 from deepweave.store.backlog import backlog, backlog_quad
 from deepweave.store.decisions import file_hash_quads, is_pinned, set_pinned, undone_keys, undone_quads
-from deepweave.store.disk import write_whole
+from deepweave.store.disk import whole_file, write_whole
 from deepweave.store.faults import READ_ONLY
 from deepweave.store.names import Names, dw, prov, term
 from deepweave.store.pool import QueryPool, QueryStoppedError
@@ -15,6 +15,7 @@ from deepweave.store.versions import (
     Version,
     add_version,
     domain_names,
+    domain_prefixes,
     latest_number,
     latest_version,
     read_version,
@@ -44,6 +45,7 @@ __all__ = [
     "backlog",
     "backlog_quad",
     "domain_names",
+    "domain_prefixes",
     "dw",
     "file_hash_quads",
     "is_pinned",
@@ -61,6 +63,7 @@ __all__ = [
     "undone_keys",
     "undone_quads",
     "version_log",
+    "whole_file",
     "word_index",
     "write_whole",
 ]

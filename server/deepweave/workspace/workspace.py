@@ -29,10 +29,15 @@ from deepweave.workspace.resuming import resumed, tell
 
 if TYPE_CHECKING:
     from deepweave.evolution.building import Example
+    from deepweave.store.backups import Backup
     from deepweave.workspace.batches import Pages, Progress
     from deepweave.workspace.building import BuildReport
     from deepweave.workspace.editing import Edits
+    from deepweave.workspace.entities import Entities, Sources
     from deepweave.workspace.proposals import Proposals
+    from deepweave.workspace.publishing.exports import Exports, Target
+    from deepweave.workspace.publishing.linked import Linked
+    from deepweave.workspace.table import Table
     from deepweave.workspace.versions import Versions
 
 _FOR_READING = MediaTypes(TSV, N_TRIPLES)
@@ -44,6 +49,7 @@ class Workspace:
     def __init__(self, path: str | Path | None = None, *, settings: Settings | None = None) -> None:
         settings = settings or load_settings()
         self.settings = settings if path is None else replace(settings, store=Path(path).expanduser())
+        self._tables: dict[str, Table] = {}
 
     def create(self) -> None:
         """Make an empty store, unless there is one."""
@@ -67,7 +73,7 @@ class Workspace:
         from deepweave.workspace.batches import checked_source, inputs_of, page_reader, settings_with
         from deepweave.workspace.ingestion import evolve, ingest_pages
 
-        source, time = checked_source(source), None if captured is None else _time(captured)
+        source, time = checked_source(source), None if captured is None else capture_time(captured)
         if domain is None:
             raise self._no_domain(pages)
         with page_reader(settings_with(self.settings, render)) as read:
@@ -137,6 +143,13 @@ class Workspace:
         """The number of current records by domain and source."""
         return self._saved("record-counts")
 
+    def table(self, domain: str) -> Table:
+        """A stored domain's current records, from all sources."""
+        from deepweave.workspace.table import Table
+
+        name = domain if domain in self._tables else self.ontology(domain).name
+        return self._tables.setdefault(name, Table(self.store, name))
+
     def ontology(self, domain: str, version: int | None = None) -> Ontology:
         """A version of a stored domain, by default the newest."""
         return self.versions.get(domain, version).ontology
@@ -161,6 +174,57 @@ class Workspace:
         from deepweave.workspace.proposals import Proposals
 
         return Proposals(self)
+
+    @property
+    def linked(self) -> Linked:
+        """What the store says of each IRI, and of itself."""
+        from deepweave.workspace.publishing.linked import Linked
+
+        return Linked(self)
+
+    @property
+    def exports(self) -> Exports:
+        """The store's data as RDF and as tables."""
+        from deepweave.workspace.publishing.exports import Exports
+
+        return Exports(self)
+
+    def backup(self, target: Target) -> Backup:
+        """Write the whole store, as it is at one moment, to a path or a binary file."""
+        from deepweave.store.backups import write_backup
+        from deepweave.workspace.publishing.exports import opened
+
+        store = self.store
+        with opened(target) as output:
+            return write_backup(store, output)
+
+    def restore(self, file: str | Path) -> Backup:
+        """Make the store, whose folder must be new or empty, from a backup."""
+        from deepweave.store.backups import restore
+
+        return restore(Path(file).expanduser(), self.settings)
+
+    def rebase(self, base_iri: str) -> None:
+        """Change what the store's own IRIs start with."""
+        from deepweave.store.rebasing import rebase
+
+        store = rebase(self.store, base_iri)
+        self.close()
+        self.__dict__ = vars(Workspace(settings=self.settings)) | {"store": store}  # its caches hold old IRIs
+
+    @property
+    def entities(self) -> Entities:
+        """The things that records are about, to look at, join and split."""
+        from deepweave.workspace.entities import Entities
+
+        return Entities(self.store)
+
+    @property
+    def sources(self) -> Sources:
+        """The stored sources, to list and remove."""
+        from deepweave.workspace.entities import Sources
+
+        return Sources(self.store)
 
     def close(self) -> None:
         """End the query workers now, and not when the workspace is collected."""
@@ -208,7 +272,7 @@ class Workspace:
         return outcome.version, outcome.is_new
 
 
-def _time(captured: str | datetime) -> datetime:
+def capture_time(captured: str | datetime) -> datetime:
     try:
         time = datetime.fromisoformat(captured.strip().upper()) if isinstance(captured, str) else captured
         return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)

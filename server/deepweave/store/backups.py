@@ -1,0 +1,116 @@
+"""A whole store as one ZIP file: a manifest, the quads as N-Quads, and the files that cannot be rebuilt."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shutil
+import zlib
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import IO, NamedTuple
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+
+from pyoxigraph import RdfFormat, parse, serialize
+
+from deepweave.errors import StoreError
+from deepweave.settings import Settings
+from deepweave.store.disk import PARTIAL, partial_name, whole_file
+from deepweave.store.rebasing import REBASED
+from deepweave.store.store import FORMAT_VERSION, Store
+
+BACKUP_VERSION = 1
+
+_MANIFEST, _QUADS, _FILES = "deepweave-backup.json", "quads.nq", "files/"
+_LONGEST_MANIFEST = 100_000
+# What a store makes again by itself, and its token, which is a secret.
+_NOT_KEPT = re.compile(
+    rf"quads|snapshots|cache|{REBASED}.*|store\.json|words\.sqlite.*|token|(.*\.)?lock", re.IGNORECASE
+)
+_UNSAFE_PART = re.compile(r"[. ]*|.*[\\:].*", re.DOTALL)
+
+
+class Backup(NamedTuple):
+    base: str
+    time: str
+    files: int
+
+
+def write_backup(store: Store, output: IO[bytes]) -> Backup:
+    """The store at one moment, whatever is written meanwhile."""
+    # A page is saved before the quads that name it and deleted after them, so these two lists hold each.
+    files = _files(store.path)
+    with store.reading() as reader, ZipFile(output, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        files |= _files(store.path)
+        backup = Backup(store.names.base, datetime.now(UTC).isoformat(timespec="seconds"), len(files))
+        for file in sorted(files):
+            name = _FILES + file.relative_to(store.path).as_posix()
+            try:
+                archive.writestr(name, file.read_bytes(), ZIP_STORED if file.suffix == ".gz" else None)
+            except FileNotFoundError:
+                raise StoreError(f"{file} was removed during the backup; run it again") from None
+        with archive.open(_QUADS, "w", force_zip64=True) as quads:
+            serialize(reader.scan(), quads, RdfFormat.N_QUADS)
+        # Last, so that a backup that failed halfway has none.
+        manifest = {"backup": BACKUP_VERSION, "format": FORMAT_VERSION, **backup._asdict()}
+        archive.writestr(_MANIFEST, json.dumps(manifest))
+    return backup
+
+
+def restore(file: Path, settings: Settings) -> Backup:
+    """Make the store from a backup. It appears whole or not at all."""
+    target = settings.store.resolve()
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise StoreError(f"{settings.store}: is not empty, and restore overwrites nothing; name a new folder")
+    partial = partial_name(target)
+    try:
+        with ZipFile(file) as archive:
+            backup = _manifest(archive)
+            store = Store.create(replace(settings, store=partial, base_iri=backup.base))
+            _unpack(archive, store)
+        partial.replace(target)  # which fails if the folder has been filled meanwhile
+    except (BadZipFile, zlib.error, EOFError, SyntaxError, KeyError, TypeError, RuntimeError) as error:
+        raise StoreError(f"{file}: not a whole deepweave backup: {error}") from None
+    except ValueError as error:
+        raise StoreError(f"{file}: {error}") from None
+    except OSError as error:
+        raise StoreError(
+            f"{file}: cannot restore it to {settings.store}: {error.strerror or error}"
+        ) from None
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+    return backup
+
+
+def _files(folder: Path) -> set[Path]:
+    kept = [entry for entry in folder.iterdir() if not _NOT_KEPT.fullmatch(entry.name)]
+    inside = [Path(parent, name) for entry in kept for parent, _, names in os.walk(entry) for name in names]
+    return {file for file in (*filter(Path.is_file, kept), *inside) if file.suffix != PARTIAL}
+
+
+def _manifest(archive: ZipFile) -> Backup:
+    with archive.open(_MANIFEST) as file:
+        manifest = json.loads(file.read(_LONGEST_MANIFEST))
+    if manifest["backup"] > BACKUP_VERSION or manifest["format"] > FORMAT_VERSION:
+        raise ValueError("a newer release made this backup; upgrade deepweave")
+    return Backup(str(manifest["base"]), str(manifest["time"]), manifest["files"])
+
+
+def _unpack(archive: ZipFile, store: Store) -> None:
+    members = [each for each in archive.infolist() if each.filename.startswith(_FILES) and not each.is_dir()]
+    if len(members) != (expected := _manifest(archive).files):
+        raise BadZipFile(f"it holds {len(members)} of its {expected} files")
+    if (size := sum(each.file_size for each in members)) > shutil.disk_usage(store.path).free:
+        raise ValueError(f"its files take {size:,} bytes, which is more than the disk has free")
+    for member in members:
+        parts = member.filename.removeprefix(_FILES).split("/")
+        if _NOT_KEPT.fullmatch(parts[0]) or any(map(_UNSAFE_PART.fullmatch, parts)):
+            raise ValueError(f"it holds {member.filename!r}, which is no file of a store")
+        path = store.path.joinpath(*parts)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with archive.open(member) as packed, whole_file(path) as unpacked:
+            shutil.copyfileobj(packed, unpacked)
+    with archive.open(_QUADS) as quads, store.writing() as writer:
+        writer.load(parse(quads, RdfFormat.N_QUADS))

@@ -1,0 +1,1 @@
+"""What leaves a store: linked data, its VoID description, and exports."""
