@@ -8,15 +8,15 @@ from flask import Flask, Response
 from werkzeug.exceptions import HTTPException
 
 from deepweave.errors import DeepweaveError
-from deepweave.web import endpoint
+from deepweave.web import endpoint, home
 from deepweave.web.access import check_access, is_public_request, may_write, request_limit
 from deepweave.web.faults import http_error, own_error
-from deepweave.web.home import home_page
 from deepweave.web.sites import add_cors_headers, behind_proxy, refuse_other_sites
 from deepweave.workspace import Workspace
 
 _BLUEPRINTS = [
     endpoint.blueprint,
+    home.blueprint,
 ]
 _HEADERS = {
     "Content-Security-Policy": (
@@ -42,7 +42,6 @@ def create_app(workspace: Workspace) -> Flask:
     )
     app.wsgi_app = behind_proxy(app.wsgi_app, settings.proxy_url)  # type: ignore[method-assign, assignment]
     app.jinja_env.globals.update(may_write=may_write, is_public_request=is_public_request)
-    app.add_url_rule("/", "home", lambda: home_page(workspace))
     for blueprint in _BLUEPRINTS:
         app.register_blueprint(blueprint)
     app.before_request(refuse_other_sites)

@@ -1,0 +1,50 @@
+// Requests to the server. The token travels in a cookie, which scripts never see.
+
+import { url } from "./address.js";
+
+const POLL_MILLISECONDS = 250;
+
+let reading = new AbortController();
+
+/** A slow answer to an earlier view must not be drawn over a later one. */
+export function abandonReads() {
+  reading.abort();
+  reading = new AbortController();
+}
+
+const failure = ({ error, conflicts }) => Object.assign(new Error(error), { conflicts });
+
+async function request(address, options) {
+  const response = await fetch(address, options).catch((error) => {
+    throw error.name === "AbortError" ? error : new Error("The server does not answer. Is it still running?");
+  });
+  if (response.ok) return response;
+  if (response.headers.get("Content-Type")?.includes("json")) throw failure(await response.json());
+  const isText = response.headers.get("Content-Type")?.startsWith("text/plain");
+  throw new Error(isText ? await response.text() : `The server answered with status ${response.status}.`);
+}
+
+export const read = (address, options) => request(address, { ...options, signal: reading.signal });
+
+export async function get(path, parameters) {
+  return (await read(url(`api/${path}`, parameters))).json();
+}
+
+/** Gives the result, and waits for it if the server makes a job of the request. */
+export async function send(method, path, body, onProgress) {
+  const isForm = body instanceof FormData;
+  const response = await request(url(`api/${path}`), {
+    method,
+    body: isForm ? body : JSON.stringify(body),
+    headers: { Prefer: "respond-async", ...(!isForm && { "Content-Type": "application/json" }) },
+  });
+  let job = await response.json();
+  if (response.status !== 202) return job;
+  while (job.state === "waiting" || job.state === "running") {
+    onProgress(job);
+    await new Promise((resume) => setTimeout(resume, POLL_MILLISECONDS));
+    job = await (await request(url(`api/jobs/${job.id}`))).json();
+  }
+  if (job.state === "failed") throw failure(job);
+  return job.result;
+}

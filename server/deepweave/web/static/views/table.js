@@ -1,0 +1,113 @@
+// The integrated table. Its parameters in the address are those of the API.
+
+import { changed, go, here, state, there, url } from "../address.js";
+import { get } from "../api.js";
+import { button, fill, form, h } from "../dom.js";
+import { count, label, number } from "../format.js";
+import { domainHeading, empty, emptyStore, menu, pager, problem } from "../parts.js";
+import { chips, facets, NO_FILTERS } from "../table/facets.js";
+import { joinBar, records } from "../table/records.js";
+import { plot } from "../table/plot.js";
+
+const SELECTION = ["q", "filter", "source", "min", "max", "unit", "sort"];
+const TYPING_MILLISECONDS = 200;
+const TABLES = { csv: "CSV", xlsx: "Excel", parquet: "Parquet" };
+const GRAPHS = { turtle: "Turtle", jsonld: "JSON-LD", schema: "schema.org" };
+
+// The frame stays on the screen while its parts are drawn again, so that typing is not disturbed.
+let typing;
+const search = () => {
+  clearTimeout(typing);
+  if (box.isConnected) go(here({ q: box.value, page: null }), { replace: state().has("q") });
+};
+const oninput = () => {
+  clearTimeout(typing);
+  typing = setTimeout(search, TYPING_MILLISECONDS);
+};
+const box = h("input", { type: "search", placeholder: "Search the records", "aria-label": "Search the records", oninput });
+addEventListener("popstate", () => (box.value = state().get("q") ?? ""));
+box.value = state().get("q") ?? "";
+
+const [heading, tools, filters, results] = [h("div"), h("div.row"), h("div"), h("div")];
+const tally = h("p.lede", { role: "status" });
+const sidebar = h("details.filters", { open: matchMedia("(min-width: 64rem)").matches }, h("summary", "Filters"), filters);
+const frame = h(
+  "div",
+  h("div.row.toolbar", h("div", heading, tally), form(".search", search, box), tools),
+  h("div.beside", sidebar, results),
+);
+
+export async function render({ domain, domains }) {
+  if (!domain) return emptyStore();
+  const selection = new URLSearchParams([...state()].filter(([name]) => SELECTION.includes(name)));
+  const path = `domains/${domain.name}`;
+  const isPlotted = state().has("plot");
+  const [page, prices] = await Promise.all([
+    get(`${path}/table`, changed(selection, { page: state().get("page"), group: state().get("group") })),
+    isPlotted && get(`${path}/plot`, changed(selection, { attribute: state().get("plot") })).catch((error) => error),
+  ]);
+  const available = page.columns.filter((column) => column.filled && column.kind !== "unit");
+  const chosen = state().getAll("column");
+  const shown = available.filter(({ name, kind }) => (chosen.length ? chosen.includes(name) : kind !== "link" && kind !== "image"));
+  const amounts = available.filter((column) => column.kind === "money");
+
+  fill(heading, domainHeading(domain, domains));
+  fill(
+    tally,
+    page.total === domain.records
+      ? `${count(page.total, "record")} from ${count(domain.sources, "source")}`
+      : `${number(page.total)} of ${count(domain.records, "record")}`,
+    page.groups && `, ${count(page.entities, "entity", "entities")}`,
+  );
+  const wasChoosing = tools.querySelector(".menu")?.open;
+  fill(
+    tools,
+    toggle("Group by entity", "group", "entity", { page: null }),
+    amounts.length > 0 && toggle("Price plot", "plot", amounts[0].name),
+    Object.assign(columnMenu(available, shown), { open: wasChoosing }),
+    downloads(changed(selection, { domain: domain.name }), domain),
+  );
+  fill(filters, facets(page));
+  fill(
+    results,
+    chips(),
+    prices instanceof Error ? problem(prices) : prices && page.total > 0 && plot(prices, amounts),
+    page.groups && joinBar(domain),
+    (page.groups ?? page.rows).length ? [records(page, shown), pager(page.page, page.pages)] : nothing(domain),
+  );
+  if (document.activeElement === document.body && results.getBoundingClientRect().top < 0) frame.scrollIntoView();
+  return frame;
+}
+
+function toggle(text, name, value, others) {
+  const isOn = state().has(name);
+  return button("", text, () => go(here({ [name]: !isOn && value, ...others })), { id: name, "aria-pressed": String(isOn) });
+}
+
+function columnMenu(available, shown) {
+  const choice = (column) => {
+    const checked = shown.includes(column);
+    const after = available.filter((each) => (each === column ? !checked : shown.includes(each)));
+    const onchange = () => go(here({ column: after.map((each) => each.name) }), { replace: true });
+    return h("label.check", h("input", { type: "checkbox", id: `column-${column.name}`, checked, onchange }), label(column.name));
+  };
+  return menu("Columns", available.map(choice));
+}
+
+function downloads(selection, domain) {
+  const links = (formats, parameters) =>
+    Object.entries(formats).map(([format, text]) => h("a", { href: url("export", changed(parameters, { format })) }, text));
+  return menu(
+    "Download",
+    h("small.muted", "The matching records"),
+    links(TABLES, selection),
+    h("small.muted", `All of ${domain.name}`),
+    links(GRAPHS, { domain: domain.name }),
+    h("a", { href: url("export") }, "More…"),
+  );
+}
+
+function nothing(domain) {
+  if (!domain.records) return empty("This domain has no records", h("a", { href: there("sources") }, "See the sources"));
+  return empty("No record matches", h("a", { href: here({ ...NO_FILTERS, q: null }) }, "Show all records"));
+}
