@@ -31,7 +31,7 @@ export async function get(path, parameters) {
 }
 
 /** Gives the result, and waits for it if the server makes a job of the request. */
-export async function send(method, path, body, onProgress) {
+export async function send(method, path, body, progressBar) {
   const isForm = body instanceof FormData;
   const response = await request(url(`api/${path}`), {
     method,
@@ -41,7 +41,7 @@ export async function send(method, path, body, onProgress) {
   let job = await response.json();
   if (response.status !== 202) return job;
   while (job.state === "waiting" || job.state === "running") {
-    onProgress(job);
+    if (job.total) Object.assign(progressBar, { max: job.total, value: job.done });
     await new Promise((resume) => setTimeout(resume, POLL_MILLISECONDS));
     job = await (await request(url(`api/jobs/${job.id}`))).json();
   }

@@ -95,7 +95,7 @@ export async function change(outlet, [method, path, body], onDone, remedy) {
   const buttons = [...outlet.parentElement.querySelectorAll("button:enabled")];
   for (const each of buttons) each.disabled = true;
   try {
-    const result = await send(method, path, body, ({ done, total }) => total && Object.assign(bar, { max: total, value: done }));
+    const result = await send(method, path, body, bar);
     fill(outlet);
     onDone(result);
     refresh();
