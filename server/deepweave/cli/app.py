@@ -12,7 +12,7 @@ import typer
 from typer import Argument, Context, Option
 
 import deepweave
-from deepweave.cli import confirming, entities, ontology, publishing
+from deepweave.cli import columns, confirming, entities, ontology, publishing
 from deepweave.cli.options import Config, Domain, Pages, Render, RowFormat, Source, Store, settings_of
 
 _YOUNG_OBJECTS = 100_000
@@ -131,8 +131,14 @@ def query(
     context: Context,
     sparql: Annotated[
         str,
-        Argument(metavar="QUERY", help="A SPARQL query, a file that holds one, or - for standard input."),
+        Argument(
+            metavar="QUERY", help="A SPARQL query, a saved query's name, a file, or - for standard input."
+        ),
     ] = "-",
+    parameters: Annotated[
+        list[str] | None,
+        Option("--param", "-p", metavar="NAME=VALUE", help="A value for one of the query's parameters."),
+    ] = None,
     format: Annotated[
         AnswerFormat | None,
         Option("--format", "-f", help="How to print the answer. By default a table, or Turtle for a graph."),
@@ -143,7 +149,17 @@ def query(
     """Run a SPARQL query on the store."""
     from deepweave.cli.querying import run_query
 
-    run_query(sparql, format, settings_of(context, config, store=store))
+    run_query(sparql, parameters or [], format, settings_of(context, config, store=store))
+
+
+@app.command()
+def queries(
+    name: Annotated[str | None, Argument(metavar="NAME", help="Print this query's text instead.")] = None,
+) -> None:
+    """List the saved queries and their parameters."""
+    from deepweave.cli.querying import run_queries
+
+    run_queries(name)
 
 
 @app.command()
@@ -170,27 +186,30 @@ def serve(
     ] = None,
     public: Annotated[
         bool | None,
-        Option(
-            "--public/--no-public", help="Let anyone read the integrated view, the ontology and provenance."
-        ),
+        Option("--public/--no-public", help="Let anyone read the integrated view, ontology and provenance."),
+    ] = None,
+    publish_folder_names: Annotated[
+        bool, Option("--publish-folder-names", help="Let the public see sources named after local folders.")
+    ] = False,
+    proxy_url: Annotated[
+        str | None, Option(metavar="URL", help="The address at which a proxy serves this server.")
     ] = None,
     store: Store = None,
     config: Config = None,
 ) -> None:
     """Serve the store as a SPARQL endpoint and a web page."""
-    from deepweave.web import Server
+    from deepweave.cli.serving import run_serve
 
-    with deepweave.Workspace(
-        settings=settings_of(context, config, store=store, host=host, port=port, public=public)
-    ) as workspace:
-        server = Server(workspace)
-        workspace.create()
-        print(server.link, flush=True)
-        print(f"SPARQL endpoint: {server.address}sparql. Ctrl-C stops the server.", file=sys.stderr)
-        server.run()
+    exposure = {
+        "public": public,
+        "publish_folder_names": publish_folder_names or None,
+        "proxy_url": proxy_url,
+    }
+    run_serve(settings_of(context, config, store=store, host=host, port=port, **exposure))
 
 
 app.add_typer(confirming.app)
+app.add_typer(columns.app, name="column")
 app.add_typer(entities.app)
 app.add_typer(publishing.app)
 app.add_typer(ontology.app)

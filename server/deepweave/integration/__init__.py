@@ -9,8 +9,11 @@ from deepweave.integration.confirmations import (
     with_confirmations,
 )
 from deepweave.integration.confirming import confirm_values, forget_values
-from deepweave.integration.copies import PageCopy, complete_index, copy_of, keep_copies
+from deepweave.integration.copies import PageCopy, complete_index, copy_of, keep_copies, restored_page
+from deepweave.integration.correcting import plan_corrections, write_corrections
+from deepweave.integration.corrections import Correction, corrections_of, with_corrections
 from deepweave.integration.current import Outcome, annotation_quads, store_page
+from deepweave.integration.entities import Entity, Member, decide, entity_of, link_pages
 from deepweave.integration.ledger import Capture, Entry, Ledger
 from deepweave.integration.likeness import Likeness, likeness_of, short_hash
 from deepweave.integration.literals import clean_text, is_numeric, rdf_value, spelled
@@ -19,7 +22,9 @@ from deepweave.integration.quads import CapturedPage, attribute_values, record_i
 from deepweave.integration.rereading import Reread, annotate_backlog, reread
 from deepweave.integration.rules import rule_flaws
 from deepweave.integration.shapes import shapes_turtle
-from deepweave.integration.stored import StoredRecord, stored_details, valid_records
+from deepweave.integration.sources import Removed, remove_source, source_summaries
+from deepweave.integration.spots import spots_of
+from deepweave.integration.stored import StoredRecord, find_record, stored_details, valid_records
 from deepweave.integration.validation import Fault, Validator, Verdict
 from deepweave.integration.vocabulary import telling_words
 
@@ -27,12 +32,16 @@ __all__ = [
     "Capture",
     "CapturedPage",
     "Confirmation",
+    "Correction",
+    "Entity",
     "Entry",
     "Fault",
     "Ledger",
     "Likeness",
+    "Member",
     "Outcome",
     "PageCopy",
+    "Removed",
     "Reread",
     "Statement",
     "StoredRecord",
@@ -47,20 +56,30 @@ __all__ = [
     "confirmation_faults",
     "confirmations_of",
     "copy_of",
+    "corrections_of",
+    "decide",
+    "entity_of",
+    "find_record",
     "forget_values",
     "in_batches",
     "is_numeric",
     "keep_copies",
     "likeness_of",
+    "link_pages",
+    "plan_corrections",
     "rdf_value",
     "record_ids",
     "record_iri",
+    "remove_source",
     "reread",
+    "restored_page",
     "rule_flaws",
     "same_values",
     "shapes_turtle",
     "short_hash",
+    "source_summaries",
     "spelled",
+    "spots_of",
     "statements_of",
     "store_page",
     "stored_details",
@@ -68,4 +87,6 @@ __all__ = [
     "valid_records",
     "violations_in",
     "with_confirmations",
+    "with_corrections",
+    "write_corrections",
 ]

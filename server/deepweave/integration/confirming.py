@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from deepweave.annotation import AnnotatedRecord, Value
-from deepweave.errors import NotFoundError, OntologyError, StoreError
+from deepweave.errors import OntologyError, StoreError
 from deepweave.integration.confirmations import Confirmation, confirmation_faults, confirmations_of
+from deepweave.integration.corrections import corrections_of, with_corrections
 from deepweave.integration.current import annotation_quads
+from deepweave.integration.entities import link_pages
 from deepweave.integration.ledger import Entry, Ledger
 from deepweave.integration.literals import spelled
 from deepweave.integration.quads import record_iri, statements_of
 from deepweave.integration.rereading import reread
 from deepweave.integration.retyping import typed_by_user
-from deepweave.integration.stored import faulty_attributes, stored_details
+from deepweave.integration.stored import faulty_attributes, find_record
 from deepweave.integration.validation import Validator
-from deepweave.store import Store, Version, Writer, backlog, backlog_quad, latest_version
+from deepweave.store import Store, Version, Writer, backlog, backlog_quad
 
 Said = dict[str, list[str]]
 
@@ -85,7 +86,9 @@ class _Stored:
         names, version = self.store.names, self.version
         standing = [*(each for each in self.of_page if each not in gone), *fresh]
         page = reread(self.store, self.entry, version.ontology)
-        for confirmation, reason in confirmation_faults(page, standing, version.ontology, names):
+        corrections = corrections_of(self.writer, self.entry.domain, self.entry.source)
+        corrected = with_corrections(page, corrections, version.ontology)
+        for confirmation, reason in confirmation_faults(corrected, standing, version.ontology, names):
             if fresh and confirmation.is_about(self.id, self.record):
                 raise OntologyError(f"the record would be invalid: {reason}")
         verdicts = Validator(version.ontology).check(statements_of(page, version, names))
@@ -95,18 +98,14 @@ class _Stored:
         old += [quad for each in gone for quad in each.quads(names)]
         new += [quad for each in fresh for quad in each.quads(names)]
         self.writer.replace(old, new)
+        link_pages(self.writer, version)
 
 
 @contextmanager
 def _opened(store: Store, record: str) -> Iterator[_Stored]:
-    """A record is named by its IRI, or by that IRI's last part."""
-    key, _, record_id = record.strip().strip("<>").rpartition("/")[2].partition("-")
     with store.writing() as writer:
-        entry = Ledger(writer).with_key(key) if re.fullmatch(r"[0-9.]+", record_id) else None
-        details = entry and stored_details(record_iri(key, record_id, store.names), writer)
-        if not entry or not details or not (version := latest_version(writer, entry.domain)):
-            raise NotFoundError(f"{record}: the store has no such record; give its IRI, as a query shows it")
-        if key in backlog(writer):
+        entry, record_id, details, version = find_record(record, writer)
+        if entry.key in backlog(writer):
             raise StoreError(f"{record}: another command is annotating its page again; try again after it")
         yield _Stored(
             store,

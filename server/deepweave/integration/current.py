@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 
-from pyoxigraph import DefaultGraph, NamedNode, Quad
+from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad
 
 from deepweave.integration.captures import known_entry, merged, new_entry, read_as, settle
 from deepweave.integration.confirmations import Confirmation, confirmations_of, with_confirmations
+from deepweave.integration.corrections import corrections_of, with_corrections
 from deepweave.integration.ledger import Entry, Ledger
+from deepweave.integration.marks import marks_of
 from deepweave.integration.quads import (
     CURRENT,
     CapturedPage,
@@ -21,6 +23,7 @@ from deepweave.integration.quads import (
     record_iri,
     source_quads,
     statements_of,
+    unlinked_quad,
 )
 from deepweave.integration.stored import faulty_records, stored_faults
 from deepweave.integration.validation import Validator, Verdict
@@ -35,8 +38,10 @@ class Outcome(StrEnum):
 
 def store_page(writer: Writer, page: CapturedPage, verdicts: Sequence[Verdict], version: Version) -> Outcome:
     ledger, name = Ledger(writer), version.ontology.name
-    page, verdicts = _confirmed(page, verdicts, confirmations_of(writer, name, page.digest), version, writer)
     known = known_entry(page, ledger.with_text(page.digest, name))
+    source = known.source if known and not page.source_is_given else page.source
+    confirmations = confirmations_of(writer, name, page.digest)
+    page, verdicts = _confirmed(page, verdicts, source, confirmations, version, writer)
     entry, is_read = new_entry(page, verdicts, version), True
     if known:
         entry, is_read = merged(known, entry, ledger)
@@ -60,7 +65,7 @@ def annotation_quads(
     confirmations: Sequence[Confirmation],
 ) -> tuple[list[Quad], list[Quad]]:
     """The quads to remove and to add, so that a stored page has these records. Its captures stay."""
-    page, verdicts = _confirmed(page, verdicts, confirmations, version, reader)
+    page, verdicts = _confirmed(page, verdicts, known.source, confirmations, version, reader)
     entry = read_as(known, new_entry(page, verdicts, version))
     _, old, new = _rewritten(known, entry, page, verdicts, version, reader)
     _note_backlog(known, entry, old, new, reader)
@@ -70,13 +75,16 @@ def annotation_quads(
 def _confirmed(
     page: CapturedPage,
     verdicts: Sequence[Verdict],
+    source: str,
     confirmations: Sequence[Confirmation],
     version: Version,
     reader: Reader,
 ) -> tuple[CapturedPage, Sequence[Verdict]]:
-    if not confirmations:
+    """A user's word on one record comes after that on its column."""
+    ontology = version.ontology
+    if not (corrections := corrections_of(reader, ontology.name, source)) and not confirmations:
         return page, verdicts
-    page = with_confirmations(page, confirmations, version.ontology)
+    page = with_confirmations(with_corrections(page, corrections, ontology), confirmations, ontology)
     return page, Validator(version.ontology).check(statements_of(page, version, reader.names))
 
 
@@ -108,12 +116,13 @@ def _rewritten(
     names = reader.names
     old: list[Quad] = []
     new = [*entry.quads(names), *capture_quads(entry, names), *source_quads(entry.source, names)]
+    new.append(unlinked_quad(entry.key, (known or entry).key, names))
     if known and _is_repeat(known, entry):
         changed.append((known, entry))
     else:
         new += _record_quads(page, verdicts, entry, version, reader)
         if known:
-            old += _all_quads(known, reader)
+            old += page_quads(known, reader)
     if known and known.source != entry.source:
         old += _emptied_source(known, reader)
     for before, after in changed:
@@ -142,6 +151,9 @@ def _record_quads(
         )
         for name, value in verdict.statements:
             yield Quad(iri, name, settled.get(name, value), graph)
+        yield from (
+            Quad(iri, dw("mark"), Literal(mark), graph) for mark in marks_of(record, version.ontology)
+        )
         yield details_quad(iri, record, names)
         if verdict.faults:
             yield from fault_quads(iri, record, verdict, entry, version.ontology, names)
@@ -172,7 +184,7 @@ def _moved_records(before: Entry, after: Entry, reader: Reader) -> Iterator[tupl
                 yield quad, Quad(iri, quad.predicate, provenance.get(quad.predicate, quad.object), target)
 
 
-def _all_quads(entry: Entry, reader: Reader) -> Iterator[Quad]:
+def page_quads(entry: Entry, reader: Reader) -> Iterator[Quad]:
     names = reader.names
     yield from (*entry.quads(names), *capture_quads(entry, names), *stored_faults(entry, reader))
     accepted = {record_iri(entry.key, record_id, names) for record_id in entry.records}

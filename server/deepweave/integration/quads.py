@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad
 
@@ -14,6 +14,7 @@ from deepweave.integration.ledger import Capture, Entry, page_key
 from deepweave.integration.likeness import Likeness, short_hash
 from deepweave.integration.literals import clean_text, rdf_value
 from deepweave.integration.probes import Statement
+from deepweave.integration.spots import Spot
 from deepweave.integration.validation import Verdict
 from deepweave.ontology import Ontology
 from deepweave.store import Names, Version, dw, prov, term
@@ -34,6 +35,7 @@ class CapturedPage:
     annotation: Annotation
     appearance: str = ""  # see `PageCopy`
     confirmed: tuple[tuple[str, str], ...] = ()  # record ids, each with an attribute
+    spots: Mapping[int, Spot] = field(default_factory=dict)  # what corrections of columns go by
 
 
 def attribute_values(record: AnnotatedRecord, ontology: Ontology) -> dict[Statement, Value]:
@@ -98,6 +100,11 @@ def capture_quads(entry: Entry, names: Names) -> Iterator[Quad]:
 def source_quads(source: str, names: Names) -> Iterator[Quad]:
     yield Quad(names.source(source), _TYPE, dw("Source"), CURRENT)
     yield Quad(names.source(source), term("rdfs", "label"), Literal(clean_text(source)), CURRENT)
+
+
+def unlinked_quad(key: str, former_key: str, names: Names) -> Quad:
+    """Written with a page, so that a kill cannot keep its records from being linked."""
+    return Quad(names.iri("page", key), dw("unlinked"), names.iri("page", former_key), names.details)
 
 
 def details_quad(iri: NamedNode, record: AnnotatedRecord, names: Names) -> Quad:

@@ -12,9 +12,11 @@ from deepweave.integration.batching import in_batches
 from deepweave.integration.confirmations import confirmations_of
 from deepweave.integration.copies import restored_page
 from deepweave.integration.current import annotation_quads
+from deepweave.integration.entities import link_pages
 from deepweave.integration.ledger import Entry, Ledger
 from deepweave.integration.likeness import likeness_of
 from deepweave.integration.quads import CapturedPage, statements_of
+from deepweave.integration.spots import spots_of
 from deepweave.integration.validation import Validator
 from deepweave.ontology import Ontology
 from deepweave.store import Store, Version, backlog, backlog_quad, latest_number, latest_version
@@ -44,6 +46,7 @@ def reread(store: Store, entry: Entry, ontology: Ontology) -> CapturedPage:
         likeness,
         annotation,
         entry.appearance,
+        spots=spots_of(page, annotation.records),
     )
 
 
@@ -111,4 +114,5 @@ def _write(store: Store, batch: _Batch, version: Version, validator: Validator, 
                 confirmations = confirmations_of(writer, domain, entry.digest)
                 writer.replace(*annotation_quads(writer, known, page, verdicts, version, confirmations))
                 done.pages += 1
+        link_pages(writer, version)
     return True

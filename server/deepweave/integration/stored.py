@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode, Quad
 
 from deepweave.annotation import AnnotatedRecord
+from deepweave.errors import NotFoundError
 from deepweave.integration.details import record_from
-from deepweave.integration.ledger import Entry
+from deepweave.integration.ledger import Entry, Ledger
 from deepweave.integration.probes import Statement
 from deepweave.integration.quads import CURRENT, record_iri
-from deepweave.store import Reader, dw, lexical
+from deepweave.store import Reader, Version, dw, latest_version, lexical
+
+_DERIVED = frozenset(map(dw, ("offer", "entity", "linkReason", "mark")))  # added after validation
 
 
 class StoredRecord(NamedTuple):
@@ -22,12 +26,30 @@ class StoredRecord(NamedTuple):
     statements: list[Statement]
 
 
+class FoundRecord(NamedTuple):
+    entry: Entry
+    id: str
+    record: AnnotatedRecord
+    version: Version  # its domain's newest
+
+
+def find_record(record: str, reader: Reader) -> FoundRecord:
+    """A record is named by its IRI, or by that IRI's last part."""
+    key, _, record_id = record.strip().strip("<>").rpartition("/")[2].partition("-")
+    entry = Ledger(reader).with_key(key) if re.fullmatch(r"[0-9.]+", record_id) else None
+    details = entry and stored_details(record_iri(key, record_id, reader.names), reader)
+    if not entry or not details or not (version := latest_version(reader, entry.domain)):
+        raise NotFoundError(f"{record}: the store has no such record; give its IRI, as a query shows it")
+    return FoundRecord(entry, record_id, details, version)
+
+
 def valid_records(entry: Entry, reader: Reader) -> Iterator[StoredRecord]:
     """Those that passed validation, whether current or history."""
     for index, record_id in enumerate(entry.records):
         iri = record_iri(entry.key, record_id, reader.names)
         quads = reader.match(iri, None, None, reader.names.history if index in entry.superseded else CURRENT)
         statements = [(q.predicate, q.object) for q in quads if isinstance(q.object, NamedNode | Literal)]
+        statements = [statement for statement in statements if statement[0] not in _DERIVED]
         yield StoredRecord(record_id, iri, statements)
 
 

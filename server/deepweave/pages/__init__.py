@@ -2,6 +2,7 @@
 
 from deepweave.pages.document import Document
 from deepweave.pages.highlighting import Mark, highlight, is_highlighted
+from deepweave.pages.inert import INERT_POLICY
 from deepweave.pages.inputs import find_inputs
 from deepweave.pages.markup import Item, embedded_items
 from deepweave.pages.page import Page, parse_page
@@ -11,6 +12,7 @@ from deepweave.pages.sources import Origin, SourceNamer, origin_of
 from deepweave.pages.tree import INLINE, TEXT, Box, Node, text_of
 
 __all__ = [
+    "INERT_POLICY",
     "INLINE",
     "STANDARD_INPUT",
     "TEXT",

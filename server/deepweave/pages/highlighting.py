@@ -38,6 +38,7 @@ dw-tag::before {
   text-transform: none !important; text-indent: 0 !important; white-space: nowrap !important;
   color: #fff !important; background: hsl(var(--dw-hue) 75% 30%) !important;
 }
+dw-tag[id] { scroll-margin: 35vh 35vw !important }
 dw-tag[data-record]::before { background: #111 !important }
 dw-tag[data-over] { position: absolute !important; z-index: 9 !important }
 dw-legend {
@@ -67,10 +68,13 @@ class _Stretch(NamedTuple):
 
 
 def highlight(
-    page: Page, records: Sequence[tuple[int, int]], marks: Iterable[Mark], caption: str = ""
+    page: Page, records: Sequence[tuple[int, int]], marks: Iterable[Mark], caption: str = "", anchor: str = ""
 ) -> str:
-    """`records` are stretches of `Page.nodes`. The result runs nothing and requests nothing."""
-    painter = _Painter(page, records, list(dict.fromkeys(marks)))
+    """`records` are stretches of `Page.nodes`. The result runs nothing and requests nothing.
+
+    The first mark, or else the first record, gets the id `anchor`, for a browser to scroll to.
+    """
+    painter = _Painter(page, records, list(dict.fromkeys(marks)), anchor)
     legend = f"<dw-legend>{escape(caption)} {painter.legend()}</dw-legend>"
     return inert_html(page, painter, f"{_SIGNATURE}<style>@layer deepweave {{{_STYLE}}}</style>", legend)
 
@@ -82,8 +86,12 @@ def is_highlighted(file: Path) -> bool:
 
 
 class _Painter:
-    def __init__(self, page: Page, records: Sequence[tuple[int, int]], marks: list[Mark]) -> None:
+    def __init__(
+        self, page: Page, records: Sequence[tuple[int, int]], marks: list[Mark], anchor: str
+    ) -> None:
         nodes = page.nodes
+        self._anchored = marks[0] if marks else 1
+        self._anchor = anchor and f' id="{escape(anchor)}"'
         self._counts = Counter(mark.name for mark in marks)
         self._hues = {
             name: round(50 + place * _GOLDEN_ANGLE) % 360 for place, name in enumerate(self._counts)
@@ -128,7 +136,8 @@ class _Painter:
         stretches, number = self._on_texts.get(node.index, []), self._numbers.get(node.index)
         if not stretches and not number:
             return escape(raw, quote=False)
-        tag = f'<dw-tag data-record data-label="#{number}"></dw-tag>' if number else ""
+        anchor = self._anchor * (number == self._anchored)
+        tag = f'<dw-tag data-record data-label="#{number}"{anchor}></dw-tag>' if number else ""
         # One element, so that a flex or grid parent still has one item.
         return f"<dw-text>{tag}{self._painted(raw, stretches)}</dw-text>"
 
@@ -149,6 +158,7 @@ class _Painter:
         return f'<dw-mark style="--dw-hue:{self._hues[name]}" title="{escape(name)}">{html}</dw-mark>'
 
     def _tag(self, mark: Mark, attributes: str = "") -> str:
+        attributes += self._anchor * (mark == self._anchored)
         label = escape(mark.name if mark.confidence is None else f"{mark.name} {mark.confidence:.2f}")
         return f'<dw-tag style="--dw-hue:{self._hues[mark.name]}" data-label="{label}"{attributes}></dw-tag>'
 

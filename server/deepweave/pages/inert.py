@@ -16,7 +16,7 @@ from deepweave.pages.page import Page
 from deepweave.pages.tree import INLINE, NO_CONTENT, OPAQUE, Node
 
 # Removal is the first line of defence, and this the second.
-_POLICY = (
+INERT_POLICY = (
     "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; "
     "form-action 'none'; base-uri 'none'"
 )
@@ -61,7 +61,8 @@ def inert_html(page: Page, decorator: Decorator, head: str, foot: str) -> str:
     return "".join(
         [
             f"{doctype[1] if doctype else ''}<html{_attributes('html', root, styles)}>",
-            f'<head><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
+            '<head><meta charset="utf-8">',
+            f'<meta http-equiv="Content-Security-Policy" content="{INERT_POLICY}">',
             f"{head}<title>{escape(page.title)}</title>",
             *_sheets(page, styles),
             "</head>",

@@ -8,15 +8,20 @@ from flask import Flask, Response
 from werkzeug.exceptions import HTTPException
 
 from deepweave.errors import DeepweaveError
-from deepweave.web import endpoint, home
+from deepweave.web import api, endpoint, exports, graphs, home, linked
 from deepweave.web.access import check_access, is_public_request, may_write, request_limit
 from deepweave.web.faults import http_error, own_error
 from deepweave.web.sites import add_cors_headers, behind_proxy, refuse_other_sites
 from deepweave.workspace import Workspace
+from deepweave.workspace.exposure import SourceNames
 
 _BLUEPRINTS = [
+    api.blueprint,
     endpoint.blueprint,
+    exports.blueprint,
+    graphs.blueprint,
     home.blueprint,
+    linked.blueprint,
 ]
 _HEADERS = {
     "Content-Security-Policy": (
@@ -37,6 +42,7 @@ def create_app(workspace: Workspace) -> Flask:
     app.config.update(
         WORKSPACE=workspace,
         TOKEN=settings.token or secrets.token_hex(24),
+        SOURCE_NAMES=SourceNames(workspace),
         MAX_CONTENT_LENGTH=request_limit(settings),
         MAX_FORM_MEMORY_SIZE=request_limit(settings),
     )

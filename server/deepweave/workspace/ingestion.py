@@ -24,7 +24,9 @@ from deepweave.integration import (
     in_batches,
     keep_copies,
     likeness_of,
+    link_pages,
     short_hash,
+    spots_of,
     statements_of,
     store_page,
 )
@@ -115,6 +117,7 @@ def _read(
         likeness=likeness_of(page, analysis.annotation.records, ontology),
         annotation=analysis.annotation,
         appearance=copy.appearance_digest,
+        spots=spots_of(page, analysis.annotation.records),
     )
     observations: list[Observation] = []
     if observer:
@@ -167,4 +170,5 @@ def _write(batch: list[_Read], store: Store, version: Version, validator: Valida
                 why_empty=page.annotation.why_empty,
             )
             reports.append(report)
+        link_pages(writer, version)
     return reports

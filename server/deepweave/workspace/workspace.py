@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Self
 
 from deepweave.errors import OntologyError, PageError, SettingsError
 from deepweave.ontology import Ontology, builtin_domains
-from deepweave.resources import SPARQL
 from deepweave.settings import Settings, load_settings
 from deepweave.store import (
     Answer,
@@ -26,14 +25,17 @@ from deepweave.workspace.domains import find_domain
 from deepweave.workspace.formats import CSV, N_TRIPLES, RESULTS_JSON, TSV, TURTLE, MediaTypes, csv_lines
 from deepweave.workspace.results import IngestReport, PageReport, Rows, announce
 from deepweave.workspace.resuming import resumed, tell
+from deepweave.workspace.saved import saved_query
 
 if TYPE_CHECKING:
     from deepweave.evolution.building import Example
     from deepweave.store.backups import Backup
     from deepweave.workspace.batches import Pages, Progress
     from deepweave.workspace.building import BuildReport
+    from deepweave.workspace.columns import Columns
     from deepweave.workspace.editing import Edits
     from deepweave.workspace.entities import Entities, Sources
+    from deepweave.workspace.evidence import Evidence
     from deepweave.workspace.proposals import Proposals
     from deepweave.workspace.publishing.exports import Exports, Target
     from deepweave.workspace.publishing.linked import Linked
@@ -112,9 +114,13 @@ class Workspace:
         columns, rows = self.answer(sparql).table()
         return Rows(columns, (map(plain_value, row) for row in rows))
 
-    def ask(self, sparql: str) -> bool:
+    def saved(self, name: str, /, **arguments: object) -> Rows:
+        """Run one of the `saved_queries`."""
+        return self.query(saved_query(name).bind(arguments))
+
+    def ask(self, sparql: str, *, public: bool = False) -> bool:
         """Whether an ASK query holds, or another query has any row."""
-        answer = self.answer(sparql)
+        answer = self.answer(sparql, public=public)
         first = next(answer.table()[1], None)
         return first is not None and (answer.form != "boolean" or plain_value(first[0]) is True)
 
@@ -125,10 +131,15 @@ class Workspace:
         *,
         default_graphs: Sequence[str] = (),
         named_graphs: Sequence[str] = (),
+        public: bool = False,
     ) -> Answer:
-        """The answer as a document, in whichever of the two types fits; for None, in JSON or Turtle."""
+        """The answer as a document, in whichever of the two types fits; for None, in JSON or Turtle.
+
+        With `public`, it is what a visitor of the server gets.
+        """
         rows_type = TSV if types.rows == CSV else types.rows or RESULTS_JSON
-        answer = self._pool.answer(sparql, rows_type, types.graph or TURTLE, default_graphs, named_graphs)
+        graph_type = types.graph or TURTLE
+        answer = self._pool.answer(sparql, rows_type, graph_type, default_graphs, named_graphs, public)
         if types.rows != CSV or answer.form == "graph":
             return answer
         columns, rows = answer.table()
@@ -226,6 +237,19 @@ class Workspace:
 
         return Sources(self.store)
 
+    @property
+    def columns(self) -> Columns:
+        """Corrections of sources' columns."""
+        from deepweave.workspace.columns import Columns
+
+        return Columns(self)
+
+    def evidence(self, record: str) -> Evidence:
+        """A stored record as its saved page shows it."""
+        from deepweave.workspace.evidence import Evidence
+
+        return Evidence(self.store, record)
+
     def close(self) -> None:
         """End the query workers now, and not when the workspace is collected."""
         if "_pool" in vars(self):
@@ -248,7 +272,7 @@ class Workspace:
 
     def _saved(self, name: str) -> Rows:
         with self.store.reading() as reader:
-            columns, rows = reader.select((SPARQL / f"{name}.rq").read_text("utf-8"))
+            columns, rows = reader.select(saved_query(name).text)
         return Rows(columns, (map(plain_value, row) for row in rows))
 
     def _no_domain(self, pages: Pages) -> OntologyError:

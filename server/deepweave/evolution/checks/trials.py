@@ -4,7 +4,15 @@ from __future__ import annotations
 
 from deepweave.errors import PageError
 from deepweave.evolution.checks.report import BrokenRecord
-from deepweave.integration import CapturedPage, Entry, record_iri, reread, stored_details
+from deepweave.integration import (
+    CapturedPage,
+    Entry,
+    corrections_of,
+    record_iri,
+    reread,
+    stored_details,
+    with_corrections,
+)
 from deepweave.ontology import Ontology
 from deepweave.store import Reader, Store
 from deepweave.values import Kind
@@ -20,7 +28,8 @@ class Trials:
 
     def read(self, entry: Entry, ontology: Ontology) -> CapturedPage | None:
         try:
-            return reread(self.store, entry, ontology)
+            corrections = corrections_of(self.reader, entry.domain, entry.source)
+            return with_corrections(reread(self.store, entry, ontology), corrections, ontology)
         except PageError as error:
             self.unreadable[entry.key] = error
             return None

@@ -12,10 +12,11 @@ from typing import Any, NamedTuple
 from deepweave.evolution.changes import AddAttribute, Change, apply
 from deepweave.evolution.learned import Word, learned_words
 from deepweave.evolution.learning import Suggestion, express
+from deepweave.evolution.proposals.corrected import corrected_proposals
 from deepweave.evolution.proposals.evidence import stored_evidence
 from deepweave.evolution.proposals.proposal import Decision, Proposal, decisions_of
 from deepweave.evolution.proposals.release import release_proposal
-from deepweave.integration import short_hash
+from deepweave.integration import corrections_of, short_hash
 from deepweave.ontology import Ontology, words_of
 from deepweave.settings import Settings
 from deepweave.store import Reader, is_pinned, undone_keys, version_log
@@ -26,7 +27,7 @@ _MOST_DOUBTFUL = 20  # new attributes, or words of one kind for one attribute
 
 class Agenda(NamedTuple):
     due: list[Proposal]  # well supported, in a domain that is not pinned
-    waiting: list[Proposal]  # a release and new attributes first, then the best supported
+    waiting: list[Proposal]  # a release, corrections and new attributes first, then the best supported
     decided: list[Proposal]
 
 
@@ -36,12 +37,18 @@ def agenda_of(reader: Reader, ontology: Ontology, settings: Settings) -> Agenda:
     log, decisions = version_log(reader, domain), decisions_of(reader, domain)
     learned, undone = learned_words(log, ontology), undone_keys(reader, domain)
     taught = apply(ontology, (word.removal for word in learned))
-    suggestions = express(stored_evidence(reader, domain), taught, settings.min_sources)
+    corrections = corrections_of(reader, domain)
+    misread = {(each.source, each.attribute) for each in corrections}
+    evidence = (
+        each for each in stored_evidence(reader, domain) if (each.source, each.attribute) not in misread
+    )
+    suggestions = express(evidence, taught, settings.min_sources)
     room = _Room(learned, suggestions, settings.max_learned_terms)
     held = {word.addition.key for word in learned}
     notable = (each for each in suggestions if not each.doubt or each.evidence.records >= _FEWEST_RECORDS)
     proposals = [
         *release_proposal(reader, ontology, log[0].cause != "built-in"),
+        *corrected_proposals(corrections, ontology),
         *(_proposal(each, ontology, undone) for each in notable if each.change.key not in held),
     ]
     agenda, shown = Agenda([], [], []), Counter[tuple[str, str]]()
@@ -56,7 +63,7 @@ def agenda_of(reader: Reader, ontology: Ontology, settings: Settings) -> Agenda:
             shown[group] += 1
             if shown[group] <= _MOST_DOUBTFUL:
                 agenda.waiting.append(replace(proposal, doubt=proposal.doubt or "past max_learned_terms"))
-    agenda.waiting.sort(key=lambda proposal: proposal.kind not in ("release", "attribute"))
+    agenda.waiting.sort(key=lambda proposal: proposal.kind not in ("release", "correction", "attribute"))
     return agenda
 
 
@@ -83,7 +90,7 @@ def _id_of(change: Change, domain: str) -> str:
 def _decided(proposal: Proposal, ontology: Ontology, decisions: dict[str, Decision]) -> Proposal:
     """A decision outlasts a new name for the attribute."""
     ids = [proposal.id]
-    if proposal.kind not in ("release", "attribute"):
+    if proposal.kind not in ("release", "correction", "attribute"):
         change: Any = proposal.changes[0]
         former = (term.name for term in ontology.retired if term.successor == change.attribute)
         ids += (_id_of(replace(change, attribute=name), ontology.name) for name in former)

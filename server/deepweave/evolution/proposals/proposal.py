@@ -20,7 +20,7 @@ State = Literal["waiting", "accepted", "rejected", "undone"]
 class Proposal:
     id: str  # stays the same as its evidence grows
     domain: str
-    kind: str  # "instance", "alias", "marker", "attribute" or "release"
+    kind: str  # "instance", "alias", "marker", "attribute", "correction" or "release"
     summary: str
     changes: tuple[Change, ...]
     evidence: Evidence

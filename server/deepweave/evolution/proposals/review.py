@@ -108,6 +108,8 @@ def redirected(proposal: Proposal, target: Attribute) -> Proposal:
         case AddAttribute(new) if proposal.kind == "attribute":
             changes = [AddAlias(into, alias) for alias in new.aliases]
             changes += [AddInstance(into, instance) for instance in new.instances if is_listed(target)]
+        case _ if proposal.kind == "correction":
+            raise OntologyError(f"{proposal.id} comes from a corrected column; correct that column again")
         case AddAlias() | AddInstance() | AddMarker() as change if proposal.kind != "release":
             changes = [replace(change, attribute=into)]
         case _:
