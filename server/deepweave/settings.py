@@ -33,6 +33,7 @@ class Settings:
     port: int
     token: str = field(repr=False)
     public: bool
+    publish_folder_names: bool
     proxy_url: str
     allowed_hosts: tuple[str, ...]
     cors_origins: tuple[str, ...]

@@ -1,9 +1,11 @@
 import socket
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import psutil
 import pytest
@@ -18,8 +20,8 @@ PRODUCT = "{ ?a ?p ?b . ?c ?p ?d . ?e ?p ?f . ?g ?p ?h . ?i ?p ?j . ?k ?p ?l }"
 ENDLESS = f"SELECT (COUNT(*) AS ?n) {PRODUCT}"
 
 
-def rows(pool, query):
-    answer = pool.answer(query, "text/tab-separated-values", "application/n-triples")
+def rows(pool, query, public=False):
+    answer = pool.answer(query, "text/tab-separated-values", "application/n-triples", public=public)
     return [[plain_value(node) for node in row] for row in answer.table()[1]]
 
 
@@ -142,3 +144,57 @@ def test_the_word_service_is_otherwise_harmless(pool):
     query = """PREFIX service: <urn:service:> # SERVICE <urn:x> {}
         SELECT ?service ?iri { BIND ("SERVICE <urn:x> {}" AS ?service) BIND (service:Service AS ?iri) }"""
     assert rows(pool, query) == [["SERVICE <urn:x> {}", "urn:service:Service"]]
+
+
+@pytest.fixture
+def remote(store, settings):
+    """An endpoint that the settings allow as 127.0.0.1, and not as localhost. /moved redirects."""
+
+    class Endpoint(BaseHTTPRequestHandler):
+        def do_POST(self):
+            self.server.paths.append(self.path)
+            self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            self.send_response(303 if self.path == "/moved" else 200)
+            self.send_header("Location", f"http://localhost:{self.server.server_port}/elsewhere")
+            self.send_header("Content-Type", "text/tab-separated-values")
+            self.send_header("Content-Length", "5")
+            self.end_headers()
+            self.wfile.write(b"?o\n7\n")
+
+        do_GET = do_POST
+
+    with HTTPServer(("127.0.0.1", 0), Endpoint) as server:
+        server.paths, server.host = [], f"127.0.0.1:{server.server_port}"
+        server.pool = QueryPool(Store(replace(settings, federation_hosts=(server.host,))))
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()
+        server.pool.close()
+
+
+def test_service_reaches_an_allowed_host_but_not_for_the_public(remote):
+    query = f"SELECT ?n {{ ?n <urn:is> ?o SERVICE SILENT <http://{remote.host}/sparql> {{ ?s ?p ?o }} }}"
+    with pytest.raises(QueryError, match="without the token"):
+        rows(remote.pool, query, public=True)
+    assert remote.paths == []
+    assert rows(remote.pool, query) == [["urn:n:7"]]
+
+
+def test_service_follows_no_redirect(remote):
+    with pytest.raises(QueryStoppedError, match="SERVICE failed"):
+        rows(remote.pool, f"SELECT * {{ SERVICE <http://{remote.host}/moved> {{ ?s ?p ?o }} }}")
+    assert remote.paths == ["/moved"]
+
+
+def test_an_allowed_host_lets_no_other_in(remote):
+    good, bad = f"http://{remote.host}", f"http://localhost:{remote.server_port}"
+    for pattern in [
+        f"SERVICE <{good}/> {{}} SERVICE <{bad}/> {{}}",
+        f"SERVICE <{good}/> {{ SERVICE <{bad}/> {{}} }}",
+        f"SERVICE <{good}@localhost:{remote.server_port}/> {{}}",
+        f"SERVICE # SERVICE <{good}/>\n <{bad}/> {{}}",
+        f"BIND (<{good}/> AS ?u) SERVICE ?u {{}}",
+    ]:
+        with pytest.raises(QueryError, match="federation_hosts"):
+            rows(remote.pool, f"SELECT * {{ {pattern} }}")
+    assert remote.paths == []

@@ -1,22 +1,27 @@
-"""The query and set-aside commands."""
+"""The query, queries and set-aside commands."""
 
 from __future__ import annotations
 
 import os
+import re
 import sys
 from pathlib import Path
+from textwrap import fill, indent
 
 from deepweave.cli.messages import counted, say
 from deepweave.errors import QueryError
 from deepweave.settings import Settings
 from deepweave.store import lexical
-from deepweave.workspace import FORMATS, MediaTypes, Workspace, csv_lines, json_line
+from deepweave.workspace import FORMATS, MediaTypes, Rows, Workspace, csv_lines, json_line
+from deepweave.workspace.saved import SavedQuery, saved_queries, saved_query
 
 _FORMS = {"rows": "SELECT", "boolean": "ASK", "graph": "CONSTRUCT or DESCRIBE"}
 
 
-def run_query(argument: str, format: str | None, settings: Settings) -> None:
-    query = _query_text(argument, settings)
+def run_query(argument: str, parameters: list[str], format: str | None, settings: Settings) -> None:
+    if bare := next((each for each in parameters if "=" not in each), None):
+        raise QueryError(f"the parameter {bare} has no value; write -p {bare}=VALUE")
+    query = _query(argument, settings).bind(dict(each.split("=", 1) for each in parameters if each))
     with Workspace(settings=settings) as workspace:
         if format == "jsonl":
             sys.stdout.writelines(map(json_line, workspace.query(query)))
@@ -43,12 +48,30 @@ def run_query(argument: str, format: str | None, settings: Settings) -> None:
         _print_table(columns, cells)
 
 
-def run_set_aside(format: str, settings: Settings) -> None:
-    rows = Workspace(settings=settings).set_aside()
+def run_queries(name: str | None) -> None:
+    if name:
+        print(saved_query(name).text, end="")
+        return
+    for query in saved_queries().values():
+        print(query.name, indent(fill(query.description, 76), "    "), sep="\n")
+        for each in query.parameters:
+            note = " Required." if each.required else f" By default {each.default}." if each.default else ""
+            print(f"    -p {each.name}={each.type.upper()}  {each.help}{note}")
+
+
+def print_rows(rows: Rows, format: str) -> None:
     if format == "jsonl":
         sys.stdout.writelines(map(json_line, rows))
     elif format == "csv":
         sys.stdout.writelines(csv_lines([rows.columns, *(row.values() for row in rows)]))
+    else:
+        _print_table(rows.columns, [list(map(str, row.values())) for row in rows])
+
+
+def run_set_aside(format: str, settings: Settings) -> None:
+    rows = Workspace(settings=settings).set_aside()
+    if format != "table":
+        print_rows(rows, format)
     elif rows:
         cells = [
             [row["page"], row["attribute"] or "(record)", row["shown"] or row["text"], row["reason"]]
@@ -67,12 +90,14 @@ def _print_table(columns: list[str], rows: list[list[str]]) -> None:
     say(counted(len(rows), "row"))
 
 
-def _query_text(argument: str, settings: Settings) -> str:
+def _query(argument: str, settings: Settings) -> SavedQuery:
     enough = 4 * settings.max_query_bytes + 8  # in any encoding, more than this is past the limit
     if argument == "-":
         if sys.stdin.isatty():
             say("Type a query, and end it with Ctrl-D.")
         data = sys.stdin.buffer.read(enough)
+    elif re.fullmatch(r"[\w-]+", argument) and (argument in saved_queries() or not os.path.exists(argument)):  # noqa: PTH110
+        return saved_query(argument)
     elif os.path.exists(argument) or (len(argument.split()) == 1 and not {"{", "<", ":"} & set(argument)):  # noqa: PTH110
         try:
             with Path(argument).open("rb") as file:
@@ -80,8 +105,10 @@ def _query_text(argument: str, settings: Settings) -> str:
         except OSError as error:
             raise QueryError(f"{argument}: neither a query nor a readable file: {error.strerror}") from None
     else:
-        return argument
+        return SavedQuery.parse("the query", argument)
     import chardet
 
     encoding = chardet.detect(data, prefer_superset=True)["encoding"]
-    return data.decode(encoding or "utf-8", "replace")
+    return SavedQuery.parse(
+        "the query" if argument == "-" else argument, data.decode(encoding or "utf-8", "replace")
+    )

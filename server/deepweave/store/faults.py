@@ -5,16 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
+from deepweave.store.clauses import PROLOGUE
+
 _POSITION = re.compile(r"error at (\d+):(\d+): (.*)", re.DOTALL)
-_PROLOGUE = re.compile(r"(?:\s+|#[^\n]*|(?:prefix[^<]*|base\s*)<[^>]*>)*+", re.IGNORECASE)
 _UPDATE = re.compile(r"(?:insert|delete|load|clear|drop|create|add|move|copy|with)\b", re.IGNORECASE)
 _CHARACTER_CLASS = re.compile(r",? ?\[(?:'.*?'|_)\]", re.DOTALL)
 
-READ_ONLY = "queries are read-only: data changes only through ingest, which validates it"
+READ_ONLY = "SPARQL access is read-only: data changes only through validated ingest and ontology changes"
 
 
 def explain_syntax(query: str, complaint: str, prefixes: Iterable[str]) -> str:
-    prologue = _PROLOGUE.match(query)
+    prologue = PROLOGUE.match(query)
     if prologue and _UPDATE.match(query, prologue.end()):
         return f"this is an update, and {READ_ONLY}"
     position = _POSITION.match(complaint)

@@ -12,23 +12,28 @@ import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from deepweave.errors import QueryError, StoreError
 from deepweave.ontology import builtin_domains
 from deepweave.settings import Settings
-from deepweave.store.answers import Answer
+from deepweave.store.answers import Answer, lexical
+from deepweave.store.clauses import dataset_query, without_services
 from deepweave.store.faults import explain_syntax
 from deepweave.store.store import Store
+from deepweave.store.visibility import public_graphs
 
-_MOST_WORKERS = max(4, os.cpu_count() or 1)
+_Dataset = tuple[list[str], list[str]]
+
+_MOST_WORKERS = max(8, os.cpu_count() or 1)  # enough that a few slow queries keep no other waiting
 _WATCH_SECONDS = 0.05
 _MEGABYTE = 1_000_000
 _STOPPED = "the query was stopped {}; narrow it, or raise the setting {}"
 
 
 class QueryStoppedError(QueryError):
-    """A query passed a limit, or crashed its worker."""
+    """A query passed a limit, crashed its worker, or lost a SERVICE."""
 
 
 class QueryPool:
@@ -46,31 +51,71 @@ class QueryPool:
         graph_type: str,
         default_graphs: Sequence[str] = (),
         named_graphs: Sequence[str] = (),
+        public: bool = False,
     ) -> Answer:
-        """Answer in the media type that fits the query's form. Any graph given replaces the whole dataset."""
+        """Answer in the media type that fits the query's form. Any graph given replaces the whole dataset.
+
+        For the `public`, private graphs are empty and SERVICE reaches no host.
+        """
         if not query.strip():
             raise QueryError("the query is empty")
         if len(query.encode(errors="replace")) > (longest := self._settings.max_query_bytes):
             raise QueryError(
                 f"the query is longer than {longest:,} bytes; the setting max_query_bytes raises the limit"
             )
-        limit = self._settings.max_result_bytes
-        has_dataset = bool(default_graphs or named_graphs)
+        dataset = (list(default_graphs), list(named_graphs)) if default_graphs or named_graphs else None
+        if public and not dataset:
+            dataset = self._own_dataset(query)
+        return self._run(query, rows_type, graph_type, dataset, public)
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().stop()
+
+    def _own_dataset(self, query: str) -> _Dataset | None:
+        if not (listing := dataset_query(query)):
+            return None
+        try:
+            rows = list(self._run(listing, "text/tab-separated-values", "", None, True).table()[1])
+        except QueryError:  # the query itself has the same fault, and reports it in its own place
+            return [], []
+        default, named = (
+            [lexical(graph) for graph, is_named in rows if lexical(is_named) == flag]
+            for flag in ("false", "true")
+        )
+        return default, named
+
+    def _run(
+        self, query: str, rows_type: str, graph_type: str, dataset: _Dataset | None, public: bool
+    ) -> Answer:
+        limit, names = self._settings.max_result_bytes, self._store.names
+        hosts = () if public else self._settings.federation_hosts
         with self._worker() as worker, self._store.snapshot() as snapshot:
-            prefixes = {**self._prefixes, **snapshot.prefixes}
-            options = {
-                "prefixes": prefixes,
-                "default_graph": list(default_graphs) if has_dataset else None,
-                "named_graphs": list(named_graphs) if has_dataset else None,
-            }
-            form, media_type, body = worker.ask(
-                str(snapshot.path), query, options, rows_type, graph_type, limit
+            job = SimpleNamespace(
+                snapshot=str(snapshot.path),
+                query=query,
+                without_services=without_services(query, hosts),
+                base=names.base,
+                prefixes={**self._prefixes, **snapshot.prefixes},
+                dataset=dataset,
+                visible=public_graphs(names) if public else None,
+                rows_type=rows_type,
+                graph_type=graph_type,
+                limit=limit,
             )
+            form, media_type, body = worker.ask(job)
         match form:
             case "syntax":
-                raise QueryError(explain_syntax(query, body, prefixes))
+                raise QueryError(explain_syntax(query, body, job.prefixes))
+            case "service" if public:
+                raise QueryError("SERVICE is not allowed without the token")
             case "service":
-                raise QueryError("SERVICE is not allowed: a query never reaches the network")
+                raise QueryError(
+                    "SERVICE is not allowed; it needs an <IRI> on a host in the setting federation_hosts: "
+                    + (", ".join(hosts) or "it has none")
+                )
+            case "remote":
+                raise QueryStoppedError(f"a SERVICE failed: {body[:300].strip()}")
             case "evaluation":
                 raise QueryError(f"the query cannot be evaluated: {body}")
             case "storage":
@@ -81,10 +126,6 @@ class QueryPool:
                     "add a LIMIT, or raise the setting max_result_bytes"
                 )
         return Answer(form, media_type, body)
-
-    def close(self) -> None:
-        while self._idle:
-            self._idle.pop().stop()
 
     @contextmanager
     def _worker(self) -> Iterator[_Worker]:
@@ -119,13 +160,13 @@ class _Worker:
     def is_alive(self) -> bool:
         return self._verdict is None and self._process.poll() is None
 
-    def ask(self, *request: object) -> Any:
+    def ask(self, job: SimpleNamespace) -> Any:
         assert self._process.stdin and self._process.stdout
         answered = threading.Event()
         watch = threading.Thread(target=self._watch, args=(answered,), daemon=True)
         watch.start()
         try:
-            pickle.dump(request, self._process.stdin)
+            pickle.dump(job, self._process.stdin)
             self._process.stdin.flush()
             return pickle.load(self._process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):

@@ -6,6 +6,7 @@ import gzip
 import json
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 
 import pyoxigraph
@@ -35,6 +36,7 @@ class Store:
         self._shown = settings.store
         self.names, self.quads_folder = self._read_header()
         self._snapshots = Snapshots(self.quads_folder / "snapshots")
+        self._open = lru_cache(maxsize=1)(pyoxigraph.Store.read_only)  # opening costs more than most reads
 
     @staticmethod
     def exists(settings: Settings) -> bool:
@@ -90,7 +92,7 @@ class Store:
     @contextmanager
     def reading(self) -> Iterator[Reader]:
         with self.snapshot() as snapshot:
-            yield Reader(pyoxigraph.Store.read_only(str(snapshot.path)), self.names)
+            yield Reader(self._open(str(snapshot.path)), self.names)
 
     @contextmanager
     def snapshot(self) -> Iterator[Snapshot]:
@@ -123,6 +125,10 @@ class Store:
     def saved_page(self, digest: str, suffix: str = "html") -> str:
         with _explained(self._shown):
             return gzip.decompress(self._page_path(digest, suffix).read_bytes()).decode()
+
+    def delete_page(self, digest: str, suffix: str = "html") -> None:
+        with _explained(self._shown):
+            self._page_path(digest, suffix).unlink(missing_ok=True)
 
     def _page_path(self, digest: str, suffix: str) -> Path:
         return self.path / "pages" / digest[:2] / f"{digest}.{suffix}.gz"
@@ -169,6 +175,8 @@ def _locked(path: Path, settings: Settings) -> Iterator[None]:
 def _explained(path: Path) -> Iterator[None]:
     try:
         yield
+    except BrokenPipeError:  # an export's reader has left
+        raise
     except FileExistsError:
         raise StoreError(f"{path}: is a file, and a store is a folder") from None
     except OSError as error:

@@ -1,6 +1,6 @@
 """The process that runs users' SPARQL. pyoxigraph cannot cancel a query, and some queries crash it.
 
-It runs as a script and imports nothing of deepweave, to start fast. Requests and replies are pickled tuples
+It runs as a script and imports nothing of deepweave, to start fast. Jobs and replies are pickled
 on its standard streams. A reply is (form, media type, body), or (fault, "", message).
 """
 
@@ -15,9 +15,21 @@ import sys
 import threading
 from functools import lru_cache
 from string import ascii_lowercase
+from types import SimpleNamespace
 from typing import Any
 
-from pyoxigraph import NamedNode, QueryBoolean, QueryResultsFormat, QueryTriples, RdfFormat, Store, serialize
+from pyoxigraph import (
+    DefaultGraph,
+    NamedNode,
+    QueryBoolean,
+    QueryResultsFormat,
+    QueryTriples,
+    RdfFormat,
+    Store,
+    serialize,
+)
+
+_Dataset = tuple[list[str], list[str]]  # the default graphs and the named ones
 
 _SERVICE = re.compile(r"(ser)v(ice)", re.IGNORECASE | re.ASCII)
 _SERVICE_CLAUSE = re.compile(r"service(\s*silent)?", re.IGNORECASE | re.ASCII)
@@ -42,7 +54,7 @@ class _BoundedBuffer(io.BytesIO):
         return super().write(data)
 
 
-def _refuse_service(query: str, prefixes: dict[str, str]) -> None:
+def _refuse_service(query: str, prefixes: dict[str, str], base: str) -> None:
     """Let the real parser tell the keyword from the same letters in a string, a name or a comment.
 
     With one letter changed throughout, the query calls no service, and it still parses only if the word was
@@ -57,7 +69,7 @@ def _refuse_service(query: str, prefixes: dict[str, str]) -> None:
 
     def parse_with(word: re.Pattern[str], replacement: str) -> None:
         renamed = {word.sub(replacement, prefix): iri for prefix, iri in prefixes.items()}
-        Store().query(word.sub(replacement, query), prefixes=renamed)
+        Store().query(word.sub(replacement, query), prefixes=renamed, base_iri=base)
 
     try:
         parse_with(_SERVICE, rf"\1{letter}\2")
@@ -74,27 +86,37 @@ def _open(snapshot: str) -> Store:
     return Store.read_only(snapshot)
 
 
-def _answer(
-    snapshot: str, query: str, options: dict[str, Any], rows_type: str, graph_type: str, limit: int
-) -> tuple[str, str, bytes]:
-    _refuse_service(query, options["prefixes"])
-    for option in ("default_graph", "named_graphs"):
-        if options[option] is not None:
-            options[option] = [NamedNode(iri) for iri in options[option]]
-    results = _open(snapshot).query(query, **options)
-    body = _BoundedBuffer(limit)
+def _dataset(store: Store, given: _Dataset | None, visible: re.Pattern[str] | None) -> dict[str, Any]:
+    """With `visible`, both parts are always set, so that no FROM in the query can reach another graph."""
+    if given is not None:
+        default, named = (
+            [NamedNode(iri) for iri in iris if not visible or visible.fullmatch(iri)] for iris in given
+        )
+        return {"default_graph": default, "named_graphs": named}
+    if visible:
+        graphs = [graph for graph in store.named_graphs() if visible.fullmatch(graph.value)]
+        return {"default_graph": DefaultGraph(), "named_graphs": graphs}
+    return {}
+
+
+def _answer(job: SimpleNamespace) -> tuple[str, str, bytes]:
+    _refuse_service(job.without_services, job.prefixes, job.base)
+    store = _open(job.snapshot)
+    dataset = _dataset(store, job.dataset, job.visible)
+    results = store.query(job.query, base_iri=job.base, prefixes=job.prefixes, **dataset)
+    body = _BoundedBuffer(job.limit)
     if isinstance(results, QueryTriples):
-        graph_format = RdfFormat.from_media_type(graph_type)
-        prefixes = options["prefixes"] if graph_format == RdfFormat.TURTLE else None
+        graph_format = RdfFormat.from_media_type(job.graph_type)
+        prefixes = job.prefixes if graph_format == RdfFormat.TURTLE else None
         serialize(results, body, graph_format, prefixes=prefixes)
-        return "graph", graph_type, body.getvalue()
-    results.serialize(body, QueryResultsFormat.from_media_type(rows_type))
-    return "boolean" if isinstance(results, QueryBoolean) else "rows", rows_type, body.getvalue()
+        return "graph", job.graph_type, body.getvalue()
+    results.serialize(body, QueryResultsFormat.from_media_type(job.rows_type))
+    return "boolean" if isinstance(results, QueryBoolean) else "rows", job.rows_type, body.getvalue()
 
 
-def _reply(request: tuple[Any, ...]) -> tuple[str, str, bytes | str]:
+def _reply(job: SimpleNamespace) -> tuple[str, str, bytes | str]:
     try:
-        return _answer(*request)
+        return _answer(job)
     except _ServiceError:
         return "service", "", ""
     except _TooLargeError:
@@ -104,12 +126,12 @@ def _reply(request: tuple[Any, ...]) -> tuple[str, str, bytes | str]:
     except UnicodeError:
         return "evaluation", "", "it is not valid text; write it in UTF-8"
     except OSError as error:
-        return "storage", "", str(error)
+        return "storage" if job.query == job.without_services else "remote", "", str(error)
     except (RuntimeError, ValueError) as error:
         return "evaluation", "", str(error)
 
 
-def _listen(requests: queue.SimpleQueue[tuple[Any, ...]]) -> None:
+def _listen(requests: queue.SimpleQueue[SimpleNamespace]) -> None:
     """End the process, even in the middle of a query, as soon as its parent is gone."""
     try:
         while True:
@@ -119,7 +141,7 @@ def _listen(requests: queue.SimpleQueue[tuple[Any, ...]]) -> None:
 
 
 def main() -> None:
-    requests: queue.SimpleQueue[tuple[Any, ...]] = queue.SimpleQueue()
+    requests: queue.SimpleQueue[SimpleNamespace] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     while True:
         pickle.dump(_reply(requests.get()), sys.stdout.buffer)

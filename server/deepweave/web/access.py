@@ -11,6 +11,7 @@ from urllib.parse import quote, urlencode
 from flask import abort, current_app, g, redirect, request
 from werkzeug import Response
 
+from deepweave.errors import SettingsError
 from deepweave.settings import Settings
 from deepweave.web.context import current_workspace
 from deepweave.web.sites import is_from_another_site, is_local_request, is_trusted_site
@@ -47,6 +48,10 @@ def is_public_request() -> bool:
     return not g.get("is_owner")
 
 
+def is_from_a_browser() -> bool:
+    return request.accept_mimetypes.best == "text/html"
+
+
 def takes_uploads() -> bool:
     return _is_marked("uploads")
 
@@ -63,24 +68,31 @@ def check_access() -> Response | None:
     g.has_token = _has_token()
     # A proxy may pass visitors on with no sign of itself, so a public server trusts only the token.
     g.is_owner = g.has_token or (not settings.public and is_local_request() and is_trusted_site())
-    if "token" in request.args and request.method == "GET" and _is_for_a_person():
+    if "token" in request.args and request.method == "GET" and (request.path == "/" or is_from_a_browser()):
         return _sign_in()
     is_read = request.method in ("GET", "HEAD") or _is_marked("reads") or request.routing_exception
     if not is_read and not g.has_token:
         abort(401, f"a change needs the token: {_HOW}")
     if not g.is_owner and not (settings.public and (_is_marked("public") or request.routing_exception)):
         abort(401, f"this needs the token: {_HOW}")
+    if not g.is_owner:
+        _check_source_names()
     if takes_uploads():
         request.max_content_length = settings.max_upload_bytes
     return None
 
 
+def _check_source_names() -> None:
+    """Also while the server runs, since an ingest can add a source at any time."""
+    try:
+        current_app.config["SOURCE_NAMES"].check()
+    except SettingsError as error:
+        current_app.logger.warning("a visitor was turned away: %s", error)
+        abort(503, "the publisher has yet to name a source; the server's log says which")
+
+
 def _is_marked(mark: str) -> bool:
     return mark in _MARKS.get(current_app.view_functions.get(request.endpoint or ""), ())
-
-
-def _is_for_a_person() -> bool:
-    return request.path == "/" or "text/html" in request.accept_mimetypes.values()
 
 
 def _has_token() -> bool:

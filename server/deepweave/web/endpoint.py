@@ -1,44 +1,63 @@
-"""The query operation of the SPARQL 1.1 Protocol."""
+"""The query operation of the SPARQL 1.1 Protocol, its service description, and saved queries."""
 
 from __future__ import annotations
 
-from flask import Blueprint, Response, abort, request
-from werkzeug.datastructures import MIMEAccept
+from dataclasses import asdict
+
+from flask import Blueprint, abort, jsonify, redirect, request, url_for
+from werkzeug import Response
 
 from deepweave.store import READ_ONLY
-from deepweave.web.access import reads
+from deepweave.web.access import is_from_a_browser, is_public_request, public, reads
+from deepweave.web.answering import respond
 from deepweave.web.context import current_workspace
-from deepweave.workspace import FORMATS, MediaTypes
+from deepweave.web.description import description_query
+from deepweave.workspace import SavedQuery, saved_queries
 
 blueprint = Blueprint("sparql", __name__)
 
-_ALIASES = {"rdf": "rdfxml", "rdf+xml": "rdfxml", "json-ld": "jsonld", "n3": "turtle", "ttl": "turtle"}
-_GENERAL = {"application/json": "json", "application/xml": "xml", "text/xml": "xml"}
-# What a client may ask for, in the order that settles a tie, and what it then gets.
-_OFFERS = {
-    **{rows: MediaTypes(rows, None) for rows, _ in FORMATS.values() if rows},
-    **{graph: MediaTypes(None, graph) for _, graph in (FORMATS["turtle"], *FORMATS.values()) if graph},
-    **{general: FORMATS[name] for general, name in _GENERAL.items()},
-}
 
-
+@blueprint.route("/sparql/", methods=["GET", "POST"], endpoint="query_with_slash")
 @blueprint.route("/sparql", methods=["GET", "POST"])
+@public
 @reads
 def query() -> Response:
-    answer = current_workspace().answer(
-        _query(),
-        _wanted(),
-        default_graphs=request.values.getlist("default-graph-uri"),
-        named_graphs=request.values.getlist("named-graph-uri"),
+    if "update" in request.values or request.mimetype == "application/sparql-update":
+        abort(403, READ_ONLY)
+    if request.method != "POST" and request.args.keys() <= {"format", "token"}:
+        if is_from_a_browser() and "format" not in request.args:
+            return redirect(url_for("home.view", view="query"), 303)
+        is_federated = bool(current_workspace().settings.federation_hosts) and not is_public_request()
+        return respond(description_query(url_for(".query", _external=True), is_federated))
+    return respond(_query(), *map(request.values.getlist, ("default-graph-uri", "named-graph-uri")))
+
+
+@blueprint.get("/sparql/queries")
+@public
+def saved_list() -> Response:
+    return jsonify([asdict(each) for each in _visible().values()])
+
+
+@blueprint.get("/sparql/queries/<name>")
+@public
+def saved(name: str) -> Response:
+    if name not in (queries := _visible()):
+        abort(404, f"there is no saved query {name!r}; use one of {', '.join(queries)}")
+    text = queries[name].bind(
+        {key: value for key, value in request.args.items() if key not in ("format", "token")}
     )
-    response = Response(answer.body, mimetype=answer.media_type)
-    response.vary.add("Accept")
-    return response
+    if request.args.get("format") == "sparql":
+        return Response(text, mimetype="text/plain")
+    return respond(text)
+
+
+def _visible() -> dict[str, SavedQuery]:
+    return {
+        name: each for name, each in saved_queries().items() if not (each.is_private and is_public_request())
+    }
 
 
 def _query() -> str:
-    if "update" in request.values or request.mimetype == "application/sparql-update":
-        abort(403, READ_ONLY)
     queries = request.values.getlist("query")
     if request.method == "POST":
         if request.mimetype == "application/sparql-query":
@@ -51,19 +70,3 @@ def _query() -> str:
     if len(queries) != 1:
         abort(400, "give one query, as in /sparql?query=ASK%7B%7D")
     return queries[0]
-
-
-def _wanted() -> MediaTypes:
-    """A client that accepts only the other form of answer gets the default for this one."""
-    name = request.values.get("format", "").lower()
-    if named := FORMATS.get(_ALIASES.get(name, name)) or _OFFERS.get(name):
-        return named
-    asked = [
-        (media_type.partition(";")[0].strip(), quality) for media_type, quality in request.accept_mimetypes
-    ]
-    accepted = MIMEAccept(asked or [("*/*", 1)])
-    rows = accepted.best_match([offer for offer, types in _OFFERS.items() if types.rows])
-    graph = accepted.best_match([offer for offer, types in _OFFERS.items() if types.graph])
-    if not (rows or graph):
-        abort(406, f"accept one of {', '.join(_OFFERS)}")
-    return MediaTypes(rows and _OFFERS[rows].rows, graph and _OFFERS[graph].graph)

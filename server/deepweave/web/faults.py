@@ -6,7 +6,7 @@ from flask import Response, jsonify, render_template, request
 from werkzeug.exceptions import HTTPException
 from werkzeug.http import HTTP_STATUS_CODES
 
-from deepweave.errors import DeepweaveError, StoreError
+from deepweave.errors import DeepweaveError, NotFoundError, StoreError
 from deepweave.store import QueryStoppedError
 from deepweave.web.access import is_public_request, takes_uploads
 
@@ -24,6 +24,8 @@ def http_error(error: HTTPException) -> Response:
 
 
 def own_error(error: DeepweaveError) -> Response:
+    if isinstance(error, NotFoundError):
+        return _response(str(error), 404)
     if isinstance(error, StoreError) and is_public_request():  # its message names the store's folder
         return _response("the store cannot be read", 503)
     return _response(str(error), 503 if isinstance(error, StoreError | QueryStoppedError) else 400)

@@ -23,6 +23,7 @@ class Server:
         listener = _listen(settings.host, settings.port)
         app = create_app(workspace)
         self.address = (settings.proxy_url or _address(listener)).rstrip("/") + "/"
+        self.is_exposed = not ip_address(listener.getsockname()[0]).is_loopback
         self.token: str = app.config["TOKEN"]
         self.link = f"{self.address}?token={self.token}"
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a waiting request is no news

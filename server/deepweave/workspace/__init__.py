@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from deepweave.workspace.analyses import ontology_of, suggest_domain
     from deepweave.workspace.extraction import extract, extract_pages
     from deepweave.workspace.inspection import Inspection, inspect, inspect_pages
+    from deepweave.workspace.saved import SavedQuery, saved_queries
     from deepweave.workspace.turtle import write_turtle
     from deepweave.workspace.workspace import Workspace
 
@@ -32,6 +33,7 @@ __all__ = [
     "Record",
     "Records",
     "Rows",
+    "SavedQuery",
     "Workspace",
     "cell_text",
     "csv_lines",
@@ -42,6 +44,7 @@ __all__ = [
     "json_line",
     "one_line",
     "ontology_of",
+    "saved_queries",
     "suggest_domain",
     "write_turtle",
 ]
@@ -54,6 +57,8 @@ _MODULES = {
     "inspect_pages": "inspection",
     "Inspection": "inspection",
     "ontology_of": "analyses",
+    "SavedQuery": "saved",
+    "saved_queries": "saved",
     "suggest_domain": "analyses",
     "write_turtle": "turtle",
     "Workspace": "workspace",

@@ -1,9 +1,8 @@
 import pytest
-from selectolax.lexbor import LexborHTMLParser
+import rdflib
 
-from deepweave import Workspace
-from deepweave.web import create_app
-
+SD = rdflib.Namespace("http://www.w3.org/ns/sparql-service-description#")
+VERSION = "http://localhost:8000/ontology/books/1"
 SELECT = "SELECT ?price { [] books:price ?price } ORDER BY ?price"
 CONSTRUCT = "CONSTRUCT WHERE { ?r books:price ?price }"
 JSON = "application/sparql-results+json"
@@ -35,6 +34,8 @@ def test_get_and_both_posts(client):
         (SELECT, "text/csv;charset=utf-8", "text/csv"),
         (SELECT, "text/csv;q=0.5, text/tab-separated-values, */*;q=0.1", "text/tab-separated-values"),
         (SELECT, "text/xml", "application/sparql-results+xml"),
+        (SELECT, "text/html, image/gif, image/jpeg, *; q=.2, */*; q=.2", JSON),
+        (CONSTRUCT, "text/plain", "application/n-triples"),
         (CONSTRUCT, "*/*", "text/turtle"),
         (CONSTRUCT, JSON, "text/turtle"),
         (CONSTRUCT, f"{JSON}, application/n-triples;q=0.9", "application/n-triples"),
@@ -53,7 +54,7 @@ def test_the_format_parameter_outranks_accept(client):
 
 
 def test_a_dataset_parameter_replaces_the_default_graph(client):
-    dataset = {"default-graph-uri": "http://localhost:8000/ontology/books/1"}
+    dataset = {"default-graph-uri": VERSION}
     assert get(client, "ASK { books:Book a owl:Class }", **dataset).json["boolean"]
     assert not get(client, "ASK { books:Book a owl:Class }").json["boolean"]
 
@@ -61,7 +62,8 @@ def test_a_dataset_parameter_replaces_the_default_graph(client):
 @pytest.mark.parametrize(
     "request_, status, message",
     [
-        ({}, 400, "one query"),
+        ({"query_string": "query=ASK{}&query=ASK{}"}, 400, "one query"),
+        ({"query_string": "query=ASK{}&format=pdf"}, 400, "no format"),
         ({"query_string": {"query": "SELECT"}}, 400, "line 1"),
         ({"query_string": {"query": "DROP ALL"}}, 400, "read-only"),
         ({"query_string": {"query": "ASK {}", "named-graph-uri": "a b"}}, 400, "IRI"),
@@ -85,40 +87,59 @@ def test_a_refusal_says_why(client, request_, status, message):
     assert message in response.text
 
 
+def test_relative_iris_are_under_the_base_iri(client):
+    assert get(client, "ASK { GRAPH <ontology/books/1> { ?s ?p ?o } }").json["boolean"]
+
+
+@pytest.mark.parametrize("accept", ["text/turtle", "application/rdf+xml", "application/ld+json"])
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_the_service_description(client, accept):
+    response = client.get("/sparql", headers={"Accept": accept, "X-Forwarded-Prefix": "/data"})
+    graph = rdflib.Graph().parse(data=response.data, format=accept)
+    service = graph.value(None, SD.endpoint, rdflib.URIRef("http://localhost/data/sparql"))
+    assert set(graph.objects(service, SD.supportedLanguage)) == {SD.SPARQL11Query}
+    assert len(set(graph.objects(service, SD.resultFormat))) == 8
+    assert rdflib.URIRef(VERSION) in set(graph.objects(service, SD.defaultDataset / SD.namedGraph / SD.name))
+    assert (service, SD.feature, None) not in graph
+
+
+def test_a_browser_is_sent_to_the_editor(client):
+    assert client.get("/sparql", headers={"Accept": "text/html,*/*;q=0.8"}).location == "/app/query"
+
+
 @pytest.mark.parametrize(
-    "headers, status",
+    "arguments, holds, lacks", [("default", "8.99", "altLabel"), (f"graph={VERSION}", "altLabel", "8.99")]
+)
+def test_the_graph_store_gives_one_graph(shop_store, client_of, arguments, holds, lacks):
+    client = client_of(shop_store, max_result_bytes=10_000_000)
+    response = client.get(f"/graphs?{arguments}")
+    assert response.mimetype == "text/turtle"
+    assert holds in response.text and lacks not in response.text
+    assert client.head(f"/graphs?{arguments}").content_length == len(response.data)
+
+
+@pytest.mark.parametrize(
+    "method, arguments, status, message",
     [
-        ({"Host": "127.0.0.1:9"}, 200),
-        ({"Host": "[::1]:9"}, 200),
-        ({"Origin": "http://localhost"}, 200),
-        ({"Host": "rebound.example"}, 403),
-        ({"Host": "localhost.rebound.example"}, 403),
-        ({"Host": "127.0.0.1.rebound.example"}, 403),
-        ({"Origin": "https://other.example"}, 403),
+        ("GET", "", 400, "?default"),
+        ("GET", "default&graph=urn:a", 400, "?default"),
+        ("GET", "graph=a>b", 400, "absolute IRI"),
+        ("GET", "graph=urn:a", 404, "no graph"),
+        *((method, "default", 405, "read-only") for method in ("PUT", "POST", "DELETE", "PATCH")),
     ],
 )
-def test_other_sites_cannot_read_the_store(client, headers, status):
-    for response in (get(client, headers=headers), client.get("/", headers=headers)):
-        assert response.status_code == status
-        assert "Access-Control-Allow-Origin" not in response.headers
+def test_the_graph_store_refuses(client, method, arguments, status, message):
+    response = client.open(f"/graphs?{arguments}", method=method)
+    assert response.status_code == status
+    assert message in response.text
 
 
-def test_the_home_page_counts_and_its_example_works(client):
-    page = LexborHTMLParser(client.get("/").text)
-    assert [cell.text() for cell in page.css("td")] == ["<b>lantern</b>", "3"]
-    answered = client.get("/", query_string={"query": page.css_first("textarea").text()}).text
-    assert "Sea Charts for Beginners" in answered
-    assert "<b>" not in answered
-
-
-def test_the_home_page_shows_a_bad_query_as_text(client):
-    response = client.get("/", query_string={"query": "</textarea><script>"})
-    assert response.status_code == 400
-    assert "syntax error" in response.text
-    assert "<script>" not in response.text
-
-
-def test_the_home_page_of_an_empty_store(tmp_path):
-    with Workspace(tmp_path) as workspace:
-        workspace.create()
-        assert "The store is empty" in create_app(workspace).test_client().get("/").text
+def test_saved_queries_are_listed_and_run(client):
+    listed = {each["name"]: each for each in client.get("/sparql/queries").json}
+    assert [each["name"] for each in listed["version-changes"]["parameters"]] == ["domain", "from", "to"]
+    address = "/sparql/queries/coverage-by-source"
+    assert "books,<b>lantern</b>,price,3,3,100" in client.get(f"{address}?domain=books&format=csv").text
+    assert '("books" UNDEF)' in client.get(f"{address}?domain=books&format=sparql").text
+    assert "no parameter 'shop'" in client.get(f"{address}?shop=a").text
+    assert client.get("/sparql/queries/..%2Fconfig").status_code == 404
+    assert client.get("/sparql/queries/cheap").status_code == 404
