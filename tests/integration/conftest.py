@@ -1,5 +1,6 @@
 """Pages that spell out their own annotation, so that these tests do not depend on the extractor."""
 
+import itertools
 import json
 from dataclasses import replace
 from decimal import Decimal
@@ -60,3 +61,18 @@ def save(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def list_in(workspace, save):
+    """Ingest one page of a source. Its address names the query, so a later one replaces it."""
+    numbers = itertools.count()
+
+    def ingest(source, *records, domain="books", day=1, query="all"):
+        head = f'<base href="https://{source}.example/?q={query}">'
+        page = save(
+            f"{next(numbers)}.html", records, head=head, above=f"<h1>{source}</h1><input value={query}>"
+        )
+        workspace.ingest(page, domain, source=source, captured=f"2025-03-{day:02}")
+
+    return ingest

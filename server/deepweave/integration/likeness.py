@@ -18,7 +18,7 @@ from deepweave.ontology import Ontology
 from deepweave.pages import Node, Page, text_of
 from deepweave.values import Kind, find_mentions
 
-_LASTING = frozenset(
+LASTING = frozenset(
     (Kind.NAME, Kind.PERSON, Kind.ORGANIZATION, Kind.PLACE, Kind.CODE, Kind.ISBN, Kind.GTIN, Kind.VIN)
 ) | {Kind.YEAR, Kind.DATE, Kind.TIME}
 _NOT_ASKED = frozenset(("hidden", "submit", "button", "image", "reset", "password"))
@@ -76,6 +76,12 @@ def superseded(older: Likeness, newer: Likeness, address_is_exact: bool) -> set[
     return {index for index, thing in enumerate(older.things) if now[thing] >= before[thing]}
 
 
+def untracked(links: list[str]) -> list[str]:
+    """Where the paths tell a page's links apart, their parameters only track the visit."""
+    paths = [link.partition("?")[0] for link in links]
+    return paths if len(set(paths)) == len(set(links)) > 1 else links
+
+
 def _state(field: Node) -> str:
     kind = field.get("type").lower()
     if kind in ("checkbox", "radio"):
@@ -97,12 +103,9 @@ def _things(records: Sequence[AnnotatedRecord], ontology: Ontology) -> list[str]
     def values(record: AnnotatedRecord, names: list[str]) -> list[str]:
         return [str(value.typed) for name in names for value in record.values.get(name, ())]
 
-    lasting = sorted(attribute.name for attribute in ontology.attributes if attribute.kind in _LASTING)
+    lasting = sorted(attribute.name for attribute in ontology.attributes if attribute.kind in LASTING)
     linking = [attribute.name for attribute in ontology.attributes if attribute.kind is Kind.LINK][:1]
-    links = ["".join(values(record, linking)) for record in records]
-    paths = [link.partition("?")[0] for link in links]
-    if len(set(paths)) == len(set(links)) > 1:  # then the parameters only track the visit
-        links = paths
+    links = untracked(["".join(values(record, linking)) for record in records])
     return [
         short_hash(link, *(values(record, lasting) or [_NUMBER.sub("#", record.text)]))
         for record, link in zip(records, links, strict=True)

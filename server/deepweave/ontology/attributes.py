@@ -7,7 +7,7 @@ from typing import cast, get_args
 from pyoxigraph import Literal, NamedNode
 
 from deepweave.ontology.graph import Node
-from deepweave.ontology.model import Attribute, Instance, Pick, Retired
+from deepweave.ontology.model import Attribute, Instance, Key, Pick, Retired
 from deepweave.ontology.terms import DW, OWL, RDFS, REPLACED_BY, XSD, short, split_iri
 from deepweave.ontology.words import WORD_TERMS, Words
 from deepweave.values import Kind
@@ -16,7 +16,7 @@ ATTRIBUTE_TERMS = frozenset(
     DW + name
     for name in (
         *("kind", "position", "probability", "required", "many", "identifies", "includes"),
-        *("minimum", "maximum", "unitOf", "exceeds", "follows", "pick", "mapsTo"),
+        *("minimum", "maximum", "unitOf", "exceeds", "follows", "pick", "mapsTo", "key", "identifiesJointly"),
     )
 )
 _KINDS = tuple(kind.value for kind in Kind)
@@ -103,6 +103,8 @@ def _attribute(
         follows=_reference(node, DW + "follows", properties),
         pick=cast(Pick, node.choice(DW + "pick", get_args(Pick)) or "first"),
         maps_to=mappings(node, RDFS + "subPropertyOf", OWL + "equivalentProperty"),
+        key=cast(Key | None, node.choice(DW + "key", get_args(Key))),
+        identifies_jointly=node.flag(DW + "identifiesJointly"),
     )
     _check(attribute, node)
     return attribute

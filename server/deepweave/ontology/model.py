@@ -12,6 +12,9 @@ from deepweave.errors import OntologyError
 from deepweave.values import Kind
 
 Pick = Literal["first", "last", "only"]
+Key = Literal["main", "supporting"]
+
+_PRICE = "https://schema.org/price"
 
 
 class Alias(NamedTuple):
@@ -54,6 +57,8 @@ class Attribute:
     follows: str | None = None  # is usually shown after that attribute
     pick: Pick = "first"  # which value counts when a record repeats a group, as a journey its legs
     maps_to: tuple[str, ...] = ()  # IRIs of broader properties, as in schema.org
+    key: Key | None = None  # its part in telling whether two records are alike
+    identifies_jointly: bool = False  # with the others so marked, as a flight number and a date do
 
 
 class Retired(NamedTuple):
@@ -86,6 +91,27 @@ class Ontology:
     @cached_property
     def by_name(self) -> dict[str, Attribute]:
         return {attribute.name: attribute for attribute in self.attributes}
+
+    @cached_property
+    def headline(self) -> Attribute | None:
+        return next((each for each in self.attributes if each.kind is Kind.NAME), None)
+
+    @cached_property
+    def price(self) -> Attribute | None:
+        """What the buyer pays: the amount that is mapped or named so, or else the most usual one."""
+        amounts = (each for each in self.attributes if each.kind is Kind.MONEY and not each.exceeds)
+        return max(
+            amounts,
+            key=lambda each: (_PRICE in each.maps_to, each.name == "price", each.probability),
+            default=None,
+        )
+
+    def unit(self, name: str) -> Attribute | None:
+        """The attribute that holds this one's currency or unit. Other amounts share the price's."""
+        units = {each.unit_of: each for each in self.attributes}
+        if name not in units and self.price and self.by_name[name].kind is Kind.MONEY:
+            name = self.price.name
+        return units.get(name)
 
     def attribute(self, name: str) -> Attribute:
         """For a name that a user gave."""

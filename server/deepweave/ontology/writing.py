@@ -107,11 +107,14 @@ def _annotations(attribute: Attribute, position: int, namespace: str) -> Iterato
     yield DW + "position", Literal(position)
     yield DW + "probability", _number(Decimal(str(attribute.probability)))
     flags = {"required": attribute.required, "many": attribute.many, "identifies": attribute.identifies}
+    flags["identifiesJointly"] = attribute.identifies_jointly
     yield from ((DW + term, Literal(True)) for term, is_set in flags.items() if is_set)
     bounds = {"minimum": attribute.minimum, "maximum": attribute.maximum}
     yield from ((DW + term, _number(bound)) for term, bound in bounds.items() if bound is not None)
     others = {"unitOf": attribute.unit_of, "exceeds": attribute.exceeds, "follows": attribute.follows}
     yield from ((DW + term, NamedNode(namespace + other)) for term, other in others.items() if other)
+    if attribute.key:
+        yield DW + "key", Literal(attribute.key)
     if attribute.pick != "first":
         yield DW + "pick", Literal(attribute.pick)
     yield from ((DW + "mapsTo", NamedNode(target)) for target in attribute.maps_to)

@@ -97,6 +97,13 @@ def add_version(
         Quad(version, dw("cause"), Literal(cause), names.catalog),
         Quad(version, prov("generatedAtTime"), now, names.catalog),
     ]
+    price = ontology.price
+    roles = {"name": ontology.headline, "price": price, "currency": price and ontology.unit(price.name)}
+    quads += [
+        Quad(version, dw(f"{role}Attribute"), NamedNode(ontology.namespace + attribute.name), names.catalog)
+        for role, attribute in roles.items()
+        if attribute
+    ]
     if reason:
         quads.append(Quad(version, term("rdfs", "comment"), Literal(reason), names.catalog))
     if stored.latest:

@@ -13,7 +13,7 @@ _SCHEMA = """
 CREATE TABLE IF NOT EXISTS pages (id INTEGER PRIMARY KEY, digest TEXT UNIQUE);
 CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(tokens, content='', detail=none, columnsize=0);
 """
-_HOLDING = "SELECT digest FROM words JOIN pages ON pages.id = words.rowid WHERE words MATCH ?"
+_HOLDING = "SELECT digest FROM words JOIN pages ON pages.id = words.rowid WHERE words MATCH ? AND digest NOT NULL"
 
 
 class WordIndex:
@@ -39,6 +39,11 @@ class WordIndex:
                 if added.rowcount:
                     row = [added.lastrowid, _tokens(words)]
                     self._database.execute("INSERT INTO words (rowid, tokens) VALUES (?, ?)", row)
+
+    def forget(self, digests: Iterable[str]) -> None:
+        """SQLite cannot delete from an index without content, so the words stay, and lead to no page."""
+        with self._database:
+            self._database.executemany("UPDATE pages SET digest = NULL WHERE digest = ?", zip(digests))
 
     def holding(self, words: Collection[str]) -> set[str]:
         """The digests of the pages that hold all these words."""

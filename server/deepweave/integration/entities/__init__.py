@@ -1,0 +1,8 @@
+"""Records to offers, and offers to entities. docs/integration.md gives the rules."""
+
+from deepweave.integration.entities.clustering import clusters_of
+from deepweave.integration.entities.keys import Keys
+from deepweave.integration.entities.linking import link_pages
+from deepweave.integration.entities.reviewing import Entity, Member, decide, entity_of
+
+__all__ = ["Entity", "Keys", "Member", "clusters_of", "decide", "entity_of", "link_pages"]

@@ -1,0 +1,67 @@
+"""Gives each cluster of offers a lasting IRI. One that is given up redirects to its successor."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from itertools import count
+
+from pyoxigraph import Quad
+
+from deepweave.integration.entities.clustering import is_split
+from deepweave.integration.entities.offers import Offer, entity_iri
+from deepweave.integration.likeness import short_hash
+from deepweave.integration.quads import CURRENT
+from deepweave.store import Reader, dw, term
+
+REPLACED_BY = term("dcterms", "isReplacedBy")
+
+_TYPE = term("rdf", "type")
+
+
+def name_entities(
+    clusters: Sequence[Sequence[Offer]], former: Collection[str], reader: Reader
+) -> tuple[list[str], list[Quad], list[Quad]]:
+    """The clusters' ids, the quads to remove and those to add. They replace the `former` entities."""
+    names = reader.names
+    heirs = _heirs(clusters)
+    ids: dict[int, str] = {}
+    for entity, place in heirs.items():
+        ids.setdefault(place, entity)
+    old: list[Quad] = []
+    new: list[Quad] = []
+    for place, offers in enumerate(clusters):
+        if place not in ids:
+            # An offer that leaves an entity gets back the IRI that it had before, if that is now a redirect.
+            for attempt in count():
+                ids[place] = short_hash(offers[0].id, attempt)
+                iri = entity_iri(ids[place], names)
+                said = reader.match(iri, None, None, CURRENT)
+                if all(quad.predicate != _TYPE for quad in said):
+                    break
+            old += said
+            new.append(Quad(iri, _TYPE, dw("Entity"), CURRENT))
+            origins = {entity_iri(ids[heirs[each.entity]], names) for each in offers if each.entity}
+            new += [Quad(iri, dw("splitFrom"), origin, CURRENT) for origin in origins]
+    revived = set(old)
+    for entity in set(former).difference(ids.values()):
+        iri = entity_iri(entity, names)
+        redirects = [quad for quad in reader.match(None, REPLACED_BY, iri, CURRENT) if quad not in revived]
+        old += [*redirects, *reader.match(iri, None, None, CURRENT)]
+        old += reader.match(None, dw("splitFrom"), iri, CURRENT)
+        if entity in heirs:
+            heir = entity_iri(ids[heirs[entity]], names)
+            new += [Quad(each, REPLACED_BY, heir, CURRENT) for each in (iri, *(q.subject for q in redirects))]
+    return [ids[place] for place in range(len(clusters))], old, new
+
+
+def _heirs(clusters: Sequence[Sequence[Offer]]) -> dict[str, int]:
+    """For each former entity the cluster with most of its offers, the strongest claim first."""
+    claims = defaultdict[str, Counter[int]](Counter)
+    for place, offers in enumerate(clusters):
+        for offer in offers:
+            if offer.entity:
+                # What a user splits off leaves the IRI behind.
+                claims[offer.entity][place] += not is_split(offer.decisions)
+    ranked = sorted(claims.items(), key=lambda claim: (-max(claim[1].values()), claim[0]))
+    return {entity: places.most_common(1)[0][0] for entity, places in ranked}
