@@ -33,7 +33,7 @@ class Origin:
 
 def origin_of(page: Page) -> Origin:
     path = page.document.path
-    file = _FILE_ENDING.sub("", (path or Path(page.document.name)).name, count=1)
+    file = _FILE_ENDING.sub("", path.name, count=1) if path else ""
     return Origin(
         page.host,
         (_folder_name(path.parent.resolve()) if path else "") or _NO_FOLDER,
