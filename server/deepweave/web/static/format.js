@@ -13,7 +13,7 @@ export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** "listPrice" becomes "List price". */
 export function label(name) {
-  if (name === SOURCE) return "Source";
+  if (name.startsWith("dw:")) return sentence(name.slice("dw:".length));
   if (/^(isbn|gtin|vin|sku|url)$/.test(name)) return name.toUpperCase();
   return sentence(name.replace(/(?<=\p{Ll})\p{Lu}/gu, (letter) => ` ${letter.toLowerCase()}`).replace(/[_-]/g, " "));
 }

@@ -34,12 +34,9 @@ export function problem(error, ...more) {
 /** The heading of a view of one domain, with a choice if the store has several. */
 export function domainHeading(domain, domains) {
   const onchange = (event) => go(there(currentView(), { domain: event.target.value, tab: state().get("tab") }));
-  const names = domains.map((each) => each.name);
-  return h(
-    "div.row",
-    h("h1", sentence(domain.name)),
-    names.length > 1 && select({ id: "domain", "aria-label": "Domain", onchange }, names, domain.name),
-  );
+  const options = domains.map(({ name }) => [name, sentence(name)]);
+  const choice = options.length > 1 && select({ id: "domain", "aria-label": "Domain", onchange }, options, domain.name);
+  return h("h1", choice || sentence(domain.name));
 }
 
 /** Links to a view's parts, and the name of the one in the address. The first is the default. */

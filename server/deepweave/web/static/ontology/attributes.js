@@ -6,7 +6,6 @@ import { facts, h, table } from "../dom.js";
 import { count, label, number } from "../format.js";
 import { empty } from "../parts.js";
 
-const FIRST_WORDS = 4;
 const FLAGS = { required: "required", many: "many values", identifies: "identifies" };
 
 export const WORD_LISTS = { aliases: "Aliases", instances: "Instances", units: "Units", markers: "Markers", patterns: "Patterns" };
@@ -46,18 +45,17 @@ export async function attributes(domain) {
 }
 
 function vocabulary(attribute) {
-  const lists = Object.entries(WORD_LISTS).map(([key, title]) => [title, [...new Set(attribute[key])]]);
-  const words = lists.flatMap(([, each]) => each);
-  if (words.length <= FIRST_WORDS) return words.join(", ");
-  return h(
-    "details",
-    h("summary", words.slice(0, FIRST_WORDS).join(", "), h("span.muted", ` and ${number(words.length - FIRST_WORDS)} more`)),
-    facts(lists.map(([title, each]) => [title, each.join(", ")])),
-  );
+  const all = Object.entries(WORD_LISTS).map(([key, title]) => [title, [...new Set(attribute[key])]]);
+  const lists = all.filter(([, words]) => words.length);
+  const sizes = lists.map(([title, words]) => `${title} ${number(words.length)}`);
+  const listed = lists.map(([title, words]) => [title, words.map((word) => h("bdi.tag", word))]);
+  return lists.length > 0 && h("details.words", h("summary", sizes.join(" · ")), facts(listed));
 }
 
 export async function coverage(domain) {
-  const { attributes: names, sources } = await get(`domains/${domain.name}/coverage`);
+  const { attributes: all, sources } = await get(`domains/${domain.name}/coverage`);
+  const names = all.filter((name) => sources.some((source) => source.counts[name]));
+  const absent = all.filter((name) => !names.includes(name));
   if (!sources.length) return empty("This domain has no records");
   const cell = (filled, records) => {
     const element = h("td.heat", { title: `${number(filled)} of ${count(records, "record")}` }, filled ? percent(filled, records) : h("span.muted", "–"));
@@ -70,5 +68,9 @@ export async function coverage(domain) {
     ...names.map((name) => cell(counts[name] ?? 0, records)),
   ];
   const headings = ["Source", h("th.number", "Records"), ...names.map((name) => h("th.heat", label(name)))];
-  return [h("p.muted", "The share of each source's records that have each attribute."), table("Coverage", headings, sources.map(row))];
+  return [
+    h("p.muted", "The share of each source's records that have each attribute."),
+    table("Coverage", headings, sources.map(row)),
+    absent.length > 0 && h("p.muted", `No source has: ${absent.map(label).join(", ")}.`),
+  ];
 }

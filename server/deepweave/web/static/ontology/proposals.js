@@ -3,7 +3,7 @@
 import { go, here, mayWrite, state, there } from "../address.js";
 import { get } from "../api.js";
 import { button, facts, field, form, h } from "../dom.js";
-import { number, sentence } from "../format.js";
+import { count, sentence } from "../format.js";
 import { announce, change, empty, readOnlyNote } from "../parts.js";
 import { announceOutcome } from "./versions.js";
 
@@ -38,7 +38,7 @@ function card({ id, domain, kind, summary, state: standing, doubt, evidence }) {
     h("p.words", h("span.tag", kind), standing !== "waiting" ? h("span.tag.danger", standing) : !doubt && h("span.tag.good", "well supported")),
     facts([
       ["Doubt", doubt && sentence(doubt)],
-      ["Seen in", evidence.records > 0 && `${number(evidence.records)} of the records`],
+      ["Seen in", evidence.records > 0 && count(evidence.records, "record")],
       ["Sources", evidence.sources.map((source) => h("div", h("a", { href: there("table", { domain, source }) }, source)))],
       ["Examples", evidence.examples.map((example) => `“${example}”`).join(", ")],
       ["Confidence", evidence.confidence != null && `${Math.round(100 * evidence.confidence)}%`],

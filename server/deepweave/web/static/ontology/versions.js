@@ -41,7 +41,7 @@ export async function versions(domain) {
       h("a", { id: `version-${number}`, href: here({ from: null, to: number }) }, `Version ${number}`),
       " ",
       own.some((each) => each.breaks_data || each.breaks_queries) && h("span.tag.warning", "breaking"),
-      h("div", sentence(reason)),
+      h("div", reason ? sentence(reason) : own[0]?.summary),
       h("small.muted", time(made), own.length > 0 && ` · ${count(own.length, "change")}`),
       mayWrite && number < domain.version && h("div", button(".small", "Roll back", () => rollBack(number), { "aria-label": `Roll back to version ${number}` })),
     );

@@ -11,10 +11,11 @@ const expanded = new Set();
 
 const without = (name, value) => state().getAll(name).filter((each) => each !== value);
 const bound = (name, attribute) => state().getAll(name).find((each) => each.startsWith(`${attribute}:`));
-const split = (pair) => pair.match(/^(dw:source|[^:]*):?(.*)$/s).slice(1);
+const split = (pair) => pair.match(/^((?:dw:)?[^:]*):?(.*)$/s).slice(1);
 
 export function facets(page) {
   const ranges = page.columns.filter((column) => column.numeric && column.filled);
+  ranges.sort((a, b) => (b.kind === "money") - (a.kind === "money"));
   const [first, ...others] = page.facets.filter((each) => each.values.length).map(facet);
   const [firstRange, ...otherRanges] = ranges.map((column) => range(column, page));
   return [first, firstRange, others, otherRanges];

@@ -5,7 +5,7 @@ import { button, fill, h, outward, scrolling } from "../dom.js";
 import { count, label, SOURCE, typed } from "../format.js";
 import { announce, change } from "../parts.js";
 
-const WORDY = ["name", "text", "person", "organization", "place", "link", "image"];
+const WORDY = ["name", "text", "person", "organization", "link", "image"];
 const STEPS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 
 // The entities to join, each with one of its records. The choice outlasts a search.
@@ -23,19 +23,23 @@ export function records(page, columns) {
     h(
       "tr",
       columns.map((column) => cell(record, column, column === marked)),
-      h("td.source", record.source, " ", outward(record.fields[link], "↗", { "aria-label": `Open on ${record.source}`, tabindex: -1 })),
-      page.groups && h("td.reason", group.records > 1 && [h("small.muted", record.reason), " ", mayWrite && splitButton(record)]),
+      h(
+        "td.source",
+        record.source,
+        outward(record.fields[link], " ↗", { "aria-label": `Open on ${record.source}`, tabindex: -1 }),
+        group?.records > 1 && h("small.reason", record.reason, " ", mayWrite && splitButton(record)),
+      ),
     );
   const headings = [...columns, { name: SOURCE }].map(columnHeading);
   const headline = page.columns.find((column) => column.kind === "name") ?? columns[0];
   const bodies = page.groups?.map((group) =>
-    h("tbody", groupHeading(group, headline, headings.length + 1), group.rows.map((record) => row(record, group))),
+    h("tbody", groupHeading(group, headline, headings.length), group.rows.map((record) => row(record, group))),
   );
   const element = h(
     "table.records",
     { onkeydown: moveFocus },
     !isVisitor && h("caption.unseen", "Arrow keys move between values. Enter shows a value in its saved page."),
-    h("thead", h("tr", headings, page.groups && h("th", "Linked by"))),
+    h("thead", h("tr", headings)),
     bodies ?? h("tbody", page.rows.map((record) => row(record))),
   );
   element.querySelector(".value")?.setAttribute("tabindex", 0);
@@ -104,7 +108,7 @@ function groupHeading({ entity, records, sources, rows }, headline, span) {
 function splitButton(record) {
   const split = () =>
     change(outlet, ["POST", "entities/split", { record: record.id }], () => announce("The record is now an entity of its own."));
-  return button(".small", "Split off", split, { "aria-label": `Split off the record of ${record.source}` });
+  return button(".quiet", "Split off", split, { "aria-label": `Split off the record of ${record.source}` });
 }
 
 function drawBar() {

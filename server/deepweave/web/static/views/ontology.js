@@ -12,7 +12,7 @@ export async function render({ domain, domains }) {
   const labels = { attributes: "Attributes", coverage: "Coverage", versions: "Versions", proposals: !isVisitor && "Proposals" };
   const [links, tab] = tabs(labels, { domain: domain.name });
   return h(
-    "div.narrow",
+    "div",
     domainHeading(domain, domains),
     h("p.lede", h("span.tag.good", `Version ${domain.version}`), " ", domain.pinned && [h("span.tag", "Pinned"), " "], domain.description),
     links,

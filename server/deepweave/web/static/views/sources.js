@@ -13,7 +13,7 @@ export async function render({ domain }) {
   const [links, tab] = tabs({ all: "All sources", aside: !isVisitor && "Set aside", corrections: !isVisitor && "Corrections" });
   const outlet = h("div");
   const content = await { all: sources, aside: setAside, corrections }[tab](outlet);
-  return h("div.narrow", h("h1", "Sources"), h("p.lede", "The sites that the records come from."), links, outlet, content);
+  return h("div", h("h1", "Sources"), h("p.lede", "The sites that the records come from."), links, outlet, content);
 }
 
 async function sources(outlet) {

@@ -10,6 +10,7 @@ import { joinBar, records } from "../table/records.js";
 import { plot } from "../table/plot.js";
 
 const SELECTION = ["q", "filter", "source", "min", "max", "unit", "sort"];
+const USUAL_SHARE = 0.2; // of the records, for a column to be shown at first
 const TYPING_MILLISECONDS = 200;
 const TABLES = { csv: "CSV", xlsx: "Excel", parquet: "Parquet" };
 const GRAPHS = { turtle: "Turtle", jsonld: "JSON-LD", schema: "schema.org" };
@@ -43,12 +44,14 @@ export async function render({ domain, domains }) {
   const path = `domains/${domain.name}`;
   const isPlotted = state().has("plot");
   const [page, prices] = await Promise.all([
-    get(`${path}/table`, changed(selection, { page: state().get("page"), group: state().get("group") })),
+    get(`${path}/table`, changed(state(), { domain: null, plot: null, column: null, record: null, attribute: null })),
     isPlotted && get(`${path}/plot`, changed(selection, { attribute: state().get("plot") })).catch((error) => error),
   ]);
   const available = page.columns.filter((column) => column.filled && column.kind !== "unit");
   const chosen = state().getAll("column");
-  const shown = available.filter(({ name, kind }) => (chosen.length ? chosen.includes(name) : kind !== "link" && kind !== "image"));
+  const isUsual = ({ kind, filled }) => kind !== "link" && kind !== "image" && filled >= USUAL_SHARE * domain.records;
+  const usual = available.some(isUsual) ? available.filter(isUsual) : available;
+  const shown = chosen.length ? available.filter(({ name }) => chosen.includes(name)) : usual;
   const amounts = available.filter((column) => column.kind === "money");
 
   fill(heading, domainHeading(domain, domains));
@@ -91,7 +94,7 @@ function columnMenu(available, shown) {
     const onchange = () => go(here({ column: after.map((each) => each.name) }), { replace: true });
     return h("label.check", h("input", { type: "checkbox", id: `column-${column.name}`, checked, onchange }), label(column.name));
   };
-  return menu("Columns", available.map(choice));
+  return menu(["Columns", h("small.muted", `${shown.length}/${available.length}`)], available.map(choice));
 }
 
 function downloads(selection, domain) {
