@@ -78,6 +78,7 @@ def test_a_dataset_parameter_replaces_the_default_graph(client):
         ({"method": "POST", "data": "ASK {}", "content_type": "text/plain"}, 415, "sparql-query"),
         ({"method": "POST", "data": b"\xff", "content_type": "application/sparql-query"}, 400, "UTF-8"),
         ({"method": "POST", "data": {"query": "x" * 400_000}}, 413, "max_query_bytes"),
+        ({"query_string": "query=ASK{?s ?p 'caf%E9'}"}, 400, "UTF-8"),
         ({"method": "PUT"}, 405, "not allowed"),
     ],
 )

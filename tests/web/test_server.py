@@ -4,11 +4,13 @@ import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import urljoin
 
 import pytest
 import rdflib
 from rdflib.plugins.stores.sparqlstore import SPARQLStore
 from SPARQLWrapper import SPARQLWrapper
+from SPARQLWrapper.SPARQLExceptions import Unauthorized
 
 from deepweave import SettingsError, Workspace
 from deepweave.settings import default_settings
@@ -22,7 +24,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")  # the cli
 
 
 @pytest.fixture(scope="module")
-def endpoint(tmp_path_factory):
+def link(tmp_path_factory):
     """The server starts on no store at all, and the page is ingested while it runs."""
     folder = tmp_path_factory.mktemp("served")
     command = [sys.executable, "-m", "deepweave", "serve", "--port", "0"]
@@ -30,14 +32,20 @@ def endpoint(tmp_path_factory):
         command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as server:
         try:
-            address = server.stdout.readline().partition("?")[0] + "sparql"
-            assert ask(address, f"ASK {PATTERN}", "json")["boolean"] is False
+            link = server.stdout.readline().strip()
+            assert ask(urljoin(link, "sparql"), f"ASK {PATTERN}", "json")["boolean"] is False
             Workspace(folder / ".deepweave").ingest(SHOP, "books")
-            yield address
+            yield link
             server.send_signal(signal.SIGINT)
-            assert "Traceback" not in server.communicate(timeout=30)[1]
+            log = server.communicate(timeout=30)[1]
+            assert "Traceback" not in log and link.partition("=")[2] not in log
         finally:
             server.kill()
+
+
+@pytest.fixture
+def endpoint(link):
+    return urljoin(link, "sparql")
 
 
 def ask(endpoint, query, return_format, method="GET", request_method="urlencoded"):
@@ -71,6 +79,18 @@ def test_rdflib_uses_it_as_a_store(endpoint):
     graph = rdflib.Graph(SPARQLStore(endpoint, context_aware=False))
     assert rdflib.Literal(TITLE) in set(graph.objects(None, rdflib.URIRef("urn:deepweave:books:title")))
     assert len(graph.query(f"CONSTRUCT WHERE {PATTERN}")) == 2
+
+
+def test_through_a_proxy_clients_need_the_links_token(link, endpoint):
+    token, proxied = link.partition("?token=")[2], {"X-Forwarded-For": "192.0.2.7"}
+    client = SPARQLWrapper(endpoint, returnFormat="json")
+    client.addCustomHttpHeader(*next(iter(proxied.items())))
+    client.setQuery(f"ASK {PATTERN}")
+    with pytest.raises(Unauthorized):
+        client.query()
+    client.setCredentials("me", token)
+    assert client.queryAndConvert()["boolean"]
+    assert SPARQLStore(endpoint, auth=("me", token), headers=proxied).query(f"ASK {PATTERN}").askAnswer
 
 
 def test_a_busy_port_is_a_clear_error():

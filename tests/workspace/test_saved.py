@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from pyoxigraph import Store
 from typer.testing import CliRunner
 
-from deepweave import QueryError, Workspace
+from deepweave import QueryError, Workspace, load_settings
 from deepweave.cli.app import app
 from deepweave.workspace import SavedQuery, saved_queries
 
@@ -21,7 +21,7 @@ def echo(kind):
 
 @pytest.fixture(scope="module")
 def workspace(tmp_path_factory):
-    with Workspace(tmp_path_factory.mktemp("saved")) as workspace:
+    with Workspace(tmp_path_factory.mktemp("saved"), settings=load_settings(learn=False)) as workspace:
         workspace.ingest(SHOP, "books", source="whole")
         gap = tmp_path_factory.mktemp("pages") / "gap.html"
         gap.write_text(SHOP.read_text("utf-8").replace("$8.99", ""), "utf-8")

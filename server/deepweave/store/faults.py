@@ -10,6 +10,8 @@ from deepweave.store.clauses import PROLOGUE
 _POSITION = re.compile(r"error at (\d+):(\d+): (.*)", re.DOTALL)
 _UPDATE = re.compile(r"(?:insert|delete|load|clear|drop|create|add|move|copy|with)\b", re.IGNORECASE)
 _CHARACTER_CLASS = re.compile(r",? ?\[(?:'.*?'|_)\]", re.DOTALL)
+# Of the keywords that it tried, the parser names the longest, not the likeliest.
+_NO_HELP = re.compile(r"expected(?: one of)?[A-Z_, ]*")
 
 READ_ONLY = "SPARQL access is read-only: data changes only through validated ingest and ontology changes"
 
@@ -28,4 +30,4 @@ def explain_syntax(query: str, complaint: str, prefixes: Iterable[str]) -> str:
     if "Prefix not found" in expected:
         return f"{where}: unknown prefix; declare it, or use one of {', '.join(sorted(prefixes))}"
     expected = " ".join(_CHARACTER_CLASS.sub("", expected).split())
-    return where if expected in ("expected", "expected one of") else f"{where}: {expected}"
+    return where if _NO_HELP.fullmatch(expected) else f"{where}: {expected}"

@@ -127,8 +127,8 @@ def _reply(job: SimpleNamespace) -> tuple[str, str, bytes | str]:
         return "evaluation", "", "it is not valid text; write it in UTF-8"
     except OSError as error:
         return "storage" if job.query == job.without_services else "remote", "", str(error)
-    except (RuntimeError, ValueError) as error:
-        return "evaluation", "", str(error)
+    except (RuntimeError, ValueError) as error:  # a damaged database names its files
+        return "storage" if job.snapshot in str(error) else "evaluation", "", str(error)
 
 
 def _listen(requests: queue.SimpleQueue[SimpleNamespace]) -> None:

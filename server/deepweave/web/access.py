@@ -18,6 +18,7 @@ from deepweave.web.sites import is_from_another_site, is_local_request, is_trust
 
 _View = TypeVar("_View", bound=Callable[..., object])
 _MARKS: dict[object, set[str]] = defaultdict(set)
+_SMALL_PAGE_BYTES = 10_000
 _HOW = "open the link that `deepweave serve` printed, or send its token as `Authorization: Bearer TOKEN`"
 
 
@@ -79,6 +80,7 @@ def check_access() -> Response | None:
         _check_source_names()
     if takes_uploads():
         request.max_content_length = settings.max_upload_bytes
+        request.max_form_parts = settings.max_upload_bytes // _SMALL_PAGE_BYTES + 1000
     return None
 
 
@@ -97,7 +99,7 @@ def _is_marked(mark: str) -> bool:
 
 def _has_token() -> bool:
     token, header = current_app.config["TOKEN"], request.authorization
-    given = request.args.get("token") or (header and (header.token or header.password))
+    given = request.args.get("token") or (header.token or header.password if header else None)
     name, value = _cookie()
     has_cookie = _are_equal(request.cookies.get(name), value) and not is_from_another_site()
     return has_cookie or _are_equal(given, token)

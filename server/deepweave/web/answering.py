@@ -54,6 +54,6 @@ def _wanted() -> MediaTypes:
     rows = accepted.best_match([offer for offer, types in _OFFERS.items() if types.rows])
     graph = accepted.best_match([offer for offer, types in _OFFERS.items() if types.graph])
     # Java's clients ask for HTML by default, and for anything else with a malformed q.
-    if not (rows or graph or "text/html" in accepted):
+    if not (rows or graph or accepted.accept_html):
         abort(406, f"accept one of {', '.join(_OFFERS)}")
     return MediaTypes(rows and _OFFERS[rows].rows, graph and _OFFERS[graph].graph)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import asdict
+from urllib.parse import unquote_to_bytes
 
 from flask import Blueprint, abort, jsonify, redirect, request, url_for
 from werkzeug import Response
@@ -16,12 +17,15 @@ from deepweave.workspace import SavedQuery, saved_queries
 
 blueprint = Blueprint("sparql", __name__)
 
+_FORM = "application/x-www-form-urlencoded"
+
 
 @blueprint.route("/sparql/", methods=["GET", "POST"], endpoint="query_with_slash")
 @blueprint.route("/sparql", methods=["GET", "POST"])
 @public
 @reads
 def query() -> Response:
+    _refuse_other_encodings()
     if "update" in request.values or request.mimetype == "application/sparql-update":
         abort(403, READ_ONLY)
     if request.method != "POST" and request.args.keys() <= {"format", "token"}:
@@ -57,16 +61,23 @@ def _visible() -> dict[str, SavedQuery]:
     }
 
 
+def _refuse_other_encodings() -> None:
+    """werkzeug would leave such bytes escaped, and the query would quietly match nothing."""
+    body = request.get_data()
+    try:
+        unquote_to_bytes(request.query_string).decode()
+        (unquote_to_bytes(body) if request.mimetype == _FORM else body).decode()
+    except UnicodeDecodeError:
+        abort(400, "the query is not UTF-8")
+
+
 def _query() -> str:
     queries = request.values.getlist("query")
     if request.method == "POST":
         if request.mimetype == "application/sparql-query":
-            try:
-                queries.append(request.get_data().decode("utf-8-sig"))
-            except UnicodeDecodeError:
-                abort(400, "the query is not UTF-8")
-        elif request.mimetype != "application/x-www-form-urlencoded":
-            abort(415, "post a query as application/sparql-query or application/x-www-form-urlencoded")
+            queries.append(request.get_data().decode("utf-8-sig"))
+        elif request.mimetype != _FORM:
+            abort(415, f"post a query as application/sparql-query or {_FORM}")
     if len(queries) != 1:
         abort(400, "give one query, as in /sparql?query=ASK%7B%7D")
     return queries[0]
