@@ -9,6 +9,7 @@ import shutil
 import zlib
 from dataclasses import replace
 from datetime import UTC, datetime
+from json import JSONDecodeError
 from pathlib import Path
 from typing import IO, NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
@@ -29,7 +30,7 @@ _LONGEST_MANIFEST = 100_000
 _NOT_KEPT = re.compile(
     rf"quads|snapshots|cache|{REBASED}.*|store\.json|words\.sqlite.*|token|(.*\.)?lock", re.IGNORECASE
 )
-_UNSAFE_PART = re.compile(r"[. ]*|.*[\\:].*", re.DOTALL)
+_DAMAGE = (BadZipFile, zlib.error, EOFError, SyntaxError, KeyError, TypeError, RuntimeError, JSONDecodeError)
 
 
 class Backup(NamedTuple):
@@ -42,13 +43,16 @@ def write_backup(store: Store, output: IO[bytes]) -> Backup:
     """The store at one moment, whatever is written meanwhile."""
     # A page is saved before the quads that name it and deleted after them, so these two lists hold each.
     files = _files(store.path)
-    with store.reading() as reader, ZipFile(output, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+    with (
+        store.reading() as reader,
+        ZipFile(output, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive,
+    ):
         files |= _files(store.path)
         backup = Backup(store.names.base, datetime.now(UTC).isoformat(timespec="seconds"), len(files))
         for file in sorted(files):
             name = _FILES + file.relative_to(store.path).as_posix()
             try:
-                archive.writestr(name, file.read_bytes(), ZIP_STORED if file.suffix == ".gz" else None)
+                archive.write(file, name, ZIP_STORED if file.suffix == ".gz" else None)
             except FileNotFoundError:
                 raise StoreError(f"{file} was removed during the backup; run it again") from None
         with archive.open(_QUADS, "w", force_zip64=True) as quads:
@@ -69,9 +73,9 @@ def restore(file: Path, settings: Settings) -> Backup:
         with ZipFile(file) as archive:
             backup = _manifest(archive)
             store = Store.create(replace(settings, store=partial, base_iri=backup.base))
-            _unpack(archive, store)
+            _unpack(archive, backup, store)
         partial.replace(target)  # which fails if the folder has been filled meanwhile
-    except (BadZipFile, zlib.error, EOFError, SyntaxError, KeyError, TypeError, RuntimeError) as error:
+    except _DAMAGE as error:
         raise StoreError(f"{file}: not a whole deepweave backup: {error}") from None
     except ValueError as error:
         raise StoreError(f"{file}: {error}") from None
@@ -98,17 +102,17 @@ def _manifest(archive: ZipFile) -> Backup:
     return Backup(str(manifest["base"]), str(manifest["time"]), manifest["files"])
 
 
-def _unpack(archive: ZipFile, store: Store) -> None:
+def _unpack(archive: ZipFile, backup: Backup, store: Store) -> None:
     members = [each for each in archive.infolist() if each.filename.startswith(_FILES) and not each.is_dir()]
-    if len(members) != (expected := _manifest(archive).files):
-        raise BadZipFile(f"it holds {len(members)} of its {expected} files")
+    if len(members) != backup.files:
+        raise BadZipFile(f"it holds {len(members)} of its {backup.files} files")
     if (size := sum(each.file_size for each in members)) > shutil.disk_usage(store.path).free:
         raise ValueError(f"its files take {size:,} bytes, which is more than the disk has free")
+    folder = store.path.resolve()
     for member in members:
-        parts = member.filename.removeprefix(_FILES).split("/")
-        if _NOT_KEPT.fullmatch(parts[0]) or any(map(_UNSAFE_PART.fullmatch, parts)):
+        path = (folder / member.filename.removeprefix(_FILES)).resolve()
+        if folder not in path.parents or _NOT_KEPT.fullmatch(path.relative_to(folder).parts[0]):
             raise ValueError(f"it holds {member.filename!r}, which is no file of a store")
-        path = store.path.joinpath(*parts)
         path.parent.mkdir(parents=True, exist_ok=True)
         with archive.open(member) as packed, whole_file(path) as unpacked:
             shutil.copyfileobj(packed, unpacked)

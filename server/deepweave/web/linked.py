@@ -5,9 +5,9 @@ from __future__ import annotations
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from pyoxigraph import RdfFormat, serialize
 from werkzeug import Response
-from werkzeug.datastructures import MIMEAccept
 
 from deepweave.web.access import is_public_request, public
+from deepweave.web.answering import accepted_types
 from deepweave.web.context import current_workspace
 from deepweave.web.resource_page import KINDS, ResourcePage, address_of
 from deepweave.workspace import FORMATS
@@ -34,7 +34,7 @@ def resource(kind: str, path: str) -> Response:
 @public
 def graph(name: str) -> Response:
     iri = current_workspace().store.names.iri("graph", name).value
-    return redirect(url_for("graphs.read", graph=iri), 303)
+    return redirect(url_for("graphs.graph", graph=iri), 303)
 
 
 @blueprint.get("/lookup")
@@ -68,8 +68,5 @@ def _answer(found: Resource | None) -> Response:
 def _wanted() -> str:
     if name := request.args.get("format", "").lower():
         return _NAMED.get(name) or abort(400, f"format is one of {', '.join(_NAMED)}")
-    asked = [
-        (media_type.partition(";")[0].strip(), quality) for media_type, quality in request.accept_mimetypes
-    ]
-    best = MIMEAccept(asked or [("*/*", 1)]).best_match(_OFFERS)
+    best = accepted_types().best_match(_OFFERS)
     return _OFFERS[best] if best else abort(406, f"accept one of {', '.join(_OFFERS)}")

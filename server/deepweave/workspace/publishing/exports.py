@@ -87,8 +87,7 @@ class Exports:
         """The SHACL shapes, in Turtle, that the records of one domain or of all have passed."""
         from deepweave.integration import shapes_turtle
 
-        ontologies = [self._workspace.versions.find(domain)[0]] if domain else self._ontologies(None)
-        return shapes_turtle(*ontologies)
+        return shapes_turtle(*self._ontologies(domain))
 
     def _ontologies(self, domain: str | None) -> list[Ontology]:
         return [*map(self._workspace.ontology, [domain] if domain else self._workspace.versions.names())]

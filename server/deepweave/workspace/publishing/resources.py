@@ -89,9 +89,8 @@ def _stored(resource: Resource, reader: Reader, public: bool) -> bool:
     if moved := said.get(term("dcterms", "isReplacedBy")):
         resource.moved_to = lexical(moved.object)
     if typed := said.get(_TYPE):
-        resource.status = {names.history: "not current", names.set_aside: "set aside"}.get(
-            typed.graph_name, ""
-        )  # type: ignore[call-overload]
+        statuses: dict[object, str] = {names.history: "not current", names.set_aside: "set aside"}
+        resource.status = statuses.get(typed.graph_name, "")
         if typed.object == dw("OntologyVersion"):
             resource.triples += (quad.triple for quad in reader.scan(graph=iri))
         elif typed.object == dw("Domain"):
@@ -114,9 +113,9 @@ def _stored_term(resource: Resource, reader: Reader) -> bool:
     holding = [quad.graph_name for quad in reader.scan(iri, _TYPE) if is_public_graph(names, quad.graph_name)]
     if not holding:
         return False
-    version = max(holding, key=_number)
-    resource.triples = [*_closure(reader, iri, version), Triple(iri, term("rdfs", "isDefinedBy"), version)]  # type: ignore[arg-type]
-    if any(reader.scan(None, term("prov", "wasRevisionOf"), version, names.catalog)):  # type: ignore[arg-type]
+    version: Any = max(holding, key=_number)
+    resource.triples = [*_closure(reader, iri, version), Triple(iri, term("rdfs", "isDefinedBy"), version)]
+    if any(reader.scan(None, term("prov", "wasRevisionOf"), version, names.catalog)):
         resource.status = f"only up to version {_number(version)}"
     elif any(triple.predicate == term("owl", "deprecated") for triple in resource.triples):
         resource.status = "deprecated"

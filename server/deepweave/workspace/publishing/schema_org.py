@@ -91,11 +91,12 @@ def _entities(reader: Reader, ontology: Ontology) -> Iterator[tuple[str, list[Sa
         return values
 
     for typed in reader.scan(None, term("rdf", "type"), own, current):
-        first = said(typed.subject)
-        for entity in first[dw("entity").value]:
-            members = reader.scan(None, dw("entity"), entity, current)
-            if next(members).subject == typed.subject:
-                yield entity.value, [first, *(said(member.subject) for member in members)]
+        record: Any = typed.subject
+        for link in reader.scan(record, dw("entity"), None, current):
+            entity: Any = link.object
+            members = (quad.subject for quad in reader.scan(None, dw("entity"), entity, current))
+            if next(members) == record:
+                yield entity.value, [said(record), *map(said, members)]
 
 
 class _Profile:
@@ -105,7 +106,7 @@ class _Profile:
         roles = {"name": ontology.headline, "price": ontology.price}
         unmapped = {attribute.name: [name] for name, attribute in roles.items() if attribute}
         self._properties = [
-            (attribute, _best(names, attribute))
+            (attribute, _best(names, attribute), ontology.unit(attribute.name))
             for attribute in ontology.attributes
             if (names := _schema_names(attribute.maps_to) or unmapped.get(attribute.name))
             and attribute.kind is not Kind.UNIT
@@ -133,10 +134,9 @@ class _Profile:
     def _values(self, record: Said) -> Json:
         found: Json = {}
         namespace = self._ontology.namespace
-        for attribute, name in self._properties:
+        for attribute, name, holder in self._properties:
             if not (nodes := record.get(namespace + attribute.name)):
                 continue
-            holder = self._ontology.unit(attribute.name)
             unit = next(map(lexical, record.get(namespace + holder.name, ())), None) if holder else None
             if not (
                 values := [

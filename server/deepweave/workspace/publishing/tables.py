@@ -27,6 +27,7 @@ def write_csv(columns: Sequence[Column], rows: Iterable[Row], output: IO[bytes])
 def write_xlsx(columns: Sequence[Column], rows: Iterable[Row], output: IO[bytes]) -> None:
     """Text goes into text cells, which no spreadsheet evaluates. Rows past a sheet's end go on the next."""
     from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
 
     header = _header(columns)
     with TemporaryDirectory() as folder:
@@ -51,7 +52,10 @@ def write_xlsx(columns: Sequence[Column], rows: Iterable[Row], output: IO[bytes]
                     sheet.write_number(line, place, float(value))
                 elif value:
                     sheet.write_string(line, place, cell_text(value))
-        book.close()
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None  # the OSError that it wraps
 
 
 def write_parquet(columns: Sequence[Column], rows: Iterable[Row], output: IO[bytes]) -> None:
