@@ -147,6 +147,11 @@ def test_what_a_shop_lists_twice_is_two_things_unless_the_seller_differs(workspa
     assert groups(workspace) == ["aab"]
 
 
+def test_a_vaguer_record_on_the_same_page_is_another_thing(workspace, list_in):
+    list_in("a", DUNE | {"format": "Paperback"}, DUNE)
+    assert groups(workspace) == ["a", "a"]
+
+
 def test_a_users_domain_has_default_keys_and_can_name_its_own(workspace, list_in, tmp_path):
     jobs = tmp_path / "jobs.ttl"
     jobs.write_text(JOBS % ("", ""))

@@ -96,6 +96,19 @@ def test_a_price_that_another_page_has_since_changed_is_outdated(workspace, list
     assert history(workspace, entity=cheapest["entity"]) == history(workspace, words="dUNE") == expected
 
 
+def test_an_offer_on_two_pages_of_one_time_counts_once(workspace, list_in):
+    list_in("a", dune(9), query="herbert")
+    list_in("a", dune(9), query="dune")
+    assert picked(workspace.saved("cheapest-offers"), "price", "offers") == [(9, 1)]
+    assert workspace.saved("price-spread") == []
+
+
+def test_a_fare_without_a_date_is_another_offer_in_another_search(workspace, list_in):
+    for day, query in enumerate(("monday", "friday"), 1):
+        list_in("a", {"flightNumber": "BA117", "price": 90 + day}, domain="airfares", query=query, day=day)
+    assert sorted(row["price"] for row in workspace.saved("cheapest-offers")) == [91, 92]
+
+
 def contents(workspace):
     quads = workspace.query("SELECT * { { ?s ?p ?o } UNION { GRAPH ?g { ?s ?p ?o } } }")
     return {tuple(map(str, row.values())) for row in quads}, set(

@@ -30,7 +30,7 @@ jobs:price dw:kind "money" ; dw:maximum %s .
 EVERY_QUAD = "SELECT * { { ?s ?p ?o } UNION { GRAPH ?g { ?s ?p ?o } } }"
 
 
-def test_a_record_has_its_provenance_in_under_25_quads(workspace, save):
+def test_a_record_has_its_provenance_in_few_quads(workspace, save):
     workspace.ingest(save("a.html", [DUNE], '<link rel=canonical href="https://shop.example/s">'), "books")
     (row,) = workspace.query("""SELECT * {
         ?r a dw:Record, books:Book ; dw:rank 1 ; dw:annotatedWith ?version ;
@@ -44,7 +44,9 @@ def test_a_record_has_its_provenance_in_under_25_quads(workspace, save):
     assert "Frank Herbert" in Store(workspace.settings).saved_page(row["hash"])
     before = len(workspace.query(EVERY_QUAD))
     workspace.ingest(save("b.html", [DUNE | {"title": str(n)} for n in range(50)]), "books")
-    assert (len(workspace.query(EVERY_QUAD)) - before) / 50 < 25
+    quads = workspace.query(EVERY_QUAD)
+    assert sum("/record/" in quad["s"] for quad in quads) / 51 < 25
+    assert (len(quads) - before) / 50 < 27  # with its offer and its entity
 
 
 def test_dates_keep_their_precision(workspace, save):

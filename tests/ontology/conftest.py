@@ -55,6 +55,8 @@ def ontologies(draw):
                 required=draw(st.booleans()),
                 many=draw(st.booleans()),
                 identifies=draw(st.booleans()),
+                identifies_jointly=draw(st.booleans()),
+                key=draw(st.sampled_from([None, "main", "supporting"])),
                 instances=draw(st.just(shared) | instances),
                 markers=draw(sorted_tuples(words)),
                 patterns=draw(sorted_tuples(st.sampled_from([r"\d{2}", r'"(\w)"']))),

@@ -79,11 +79,13 @@ def _print_ontology(ontology: Ontology, number: int | None) -> None:
 
 def _row(attribute: Attribute) -> list[object]:
     flags = [flag for flag in ("required", "many", "identifies") if getattr(attribute, flag)]
+    flags += ["identifies jointly"] * attribute.identifies_jointly
     stated = {
         "from": attribute.minimum,
         "to": attribute.maximum,
         "of": attribute.unit_of,
         "above": attribute.exceeds,
+        "key": attribute.key,
     }
     flags += [f"{word} {to_plain(value)}" for word, value in stated.items() if value is not None]
     # The aliases that pages taught have no language, and say most about a store.

@@ -50,8 +50,7 @@ def clusters_of(
         groups.unite(offers, f"same {name} {value}")
     for one, other in _alike(holders, groups):
         mine, theirs = groups.of[holders[one][0]], groups.of[holders[other][0]]
-        members = product(*({profiles[offer] for offer in group} for group in (mine, theirs)))
-        if mine is theirs or not any(compare(*pair).differ for pair in members):
+        if mine is theirs or not _differ(mine, theirs, profiles):
             offers = sorted({*holders[one], *holders[other]})
             groups.unite(offers, "alike in " + ", ".join(compare(one, other).alike_in))
     for decision, offers in sorted(decided.items(), reverse=True):
@@ -61,6 +60,11 @@ def clusters_of(
             groups.reasons.update(dict.fromkeys(offers, reason))
     clusters = {id(group): group for group in groups.of.values()}.values()
     return [{offer: groups.reasons.get(offer, "") for offer in sorted(group)} for group in clusters]
+
+
+def _differ(these: list[str], those: list[str], profiles: Mapping[str, Profile]) -> bool:
+    pairs = product({profiles[offer] for offer in these}, {profiles[offer] for offer in those})
+    return any(compare(*pair).differ for pair in pairs)
 
 
 def _alike(holders: Mapping[Profile, list[str]], groups: _Groups) -> list[tuple[Profile, Profile]]:

@@ -74,7 +74,8 @@ class Keys:
         for record, link in zip(records, links, strict=True):
             # A link alone may only name a place in the list, as /result/3 does.
             name = _picked(record, headline) if link and uses[link] == 1 else ()
-            listing = (link, *words_of(" ".join(name or _picked(record, self._lasting))))
+            values = (*name, *_picked(record, self._terms)) if name else _picked(record, self._lasting)
+            listing = (link, *words_of(" ".join(values)))
             seen[listing] += 1
             # A record with nothing lasting is the same offer only as long as all of it is the same.
             yield short_hash(*listing, seen[listing], "" if any(listing) else sorted(record.items()))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 
 from pyoxigraph import Literal, Quad
 
@@ -35,6 +34,7 @@ class Linking:
         self._keys = {(version.ontology.name, version.number): Keys(version.ontology)} if version else {}
         self._stored: dict[str, Offer] = {}
         self._changed: dict[str, Offer] = {}
+        self._pages: dict[str, str] = {}
         self._old: list[Quad] = []
         self._new: list[Quad] = []
 
@@ -48,6 +48,7 @@ class Linking:
 
     def read_pages(self, pages: dict[str, str]) -> None:
         """Each page comes with the key that it had before, which differs if it moved to another source."""
+        self._pages = pages
         before = self._take_out({*pages, *pages.values()})
         seen = defaultdict[tuple[str, str], list[Sighting]](list)
         for entry in filter(None, map(self._ledger.with_key, sorted(pages))):
@@ -60,12 +61,12 @@ class Linking:
             offer = self.offer(offer_id)
             # A record that now reads as another offer takes its entity and its user's decisions along.
             for earlier in filter(None, (before.get((pages[each.page], each.record)) for each in sightings)):
-                offer = replace(offer, entity=offer.entity or earlier.entity)
-                offer = replace(offer, decisions=offer.decisions | earlier.decisions)
+                offer = offer._replace(entity=offer.entity or earlier.entity)
+                offer = offer._replace(decisions=offer.decisions | earlier.decisions)
                 if (earlier.id, domain) not in seen and not self.offer(earlier.id).sightings:
                     self.change(Offer(earlier.id))
             self.change(
-                replace(offer, domain=domain, sightings=tuple(sorted((*offer.sightings, *sightings))))
+                offer._replace(domain=domain, sightings=tuple(sorted((*offer.sightings, *sightings))))
             )
 
     def write(self) -> None:
@@ -80,10 +81,13 @@ class Linking:
         for entity, reasons in zip(entities, found, strict=True):
             for offer in map(self.offer, reasons):
                 if (offer.entity, offer.reason) != (entity, reasons[offer.id]):
-                    self.change(replace(offer, entity=entity, reason=reasons[offer.id]))
+                    self.change(offer._replace(entity=entity, reason=reasons[offer.id]))
         for offer in self._changed.values():
-            old += self._stored[offer.id].quads(self._ledger, self._names)
-            new += offer.quads(self._ledger, self._names)
+            before = set(self._stored[offer.id].quads(self._ledger, self._names))
+            after = set(offer.quads(self._ledger, self._names))
+            old += before - after
+            # A page that was annotated again has lost its records' quads.
+            new += after if any(each.page in self._pages for each in offer.sightings) else after - before
         self._writer.replace([*self._old, *old], [*self._new, *new])
 
     def _take_out(self, pages: set[str]) -> dict[tuple[str, str], Offer]:
@@ -95,7 +99,7 @@ class Linking:
         before = {}
         for offer in map(self.offer, {each for quad in self._old for each in lexical(quad.object).split()}):
             before |= {(each.page, each.record): offer for each in offer.sightings if each.page in pages}
-            self.change(replace(offer, sightings=tuple(s for s in offer.sightings if s.page not in pages)))
+            self.change(offer._replace(sightings=tuple(s for s in offer.sightings if s.page not in pages)))
         return before
 
     def _sightings(self, entry: Entry) -> Iterator[tuple[str, Sighting]]:
@@ -113,7 +117,9 @@ class Linking:
         first, last = entry.captures[0].time.isoformat(), entry.latest.time.isoformat()
         found = zip(entry.records, keys.listings(records), keys.profiles(records), strict=True)
         for record_id, listing, profile in found:
-            offer = short_hash(entry.source, entry.domain, listing)
+            # A fare that shows no date is another offer in the search for another day.
+            question = "" if profile.identifiers or profile.blocks else entry.likeness.question
+            offer = short_hash(entry.source, entry.domain, listing, question)
             yield offer, Sighting(last, first, entry.key, record_id, profile)
 
     def _neighbourhood(self) -> list[Offer]:

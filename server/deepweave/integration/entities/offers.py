@@ -4,15 +4,12 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from pyoxigraph import Literal, NamedNode, Quad
 
 from deepweave.integration.entities.profiles import Profile, Trait
 from deepweave.integration.ledger import Ledger
-from deepweave.integration.likeness import short_hash
 from deepweave.integration.quads import CURRENT, record_iri
 from deepweave.store import Names, Reader, dw, lexical, term
 
@@ -27,8 +24,7 @@ class Sighting(NamedTuple):
     profile: Profile
 
 
-@dataclass(frozen=True)
-class Offer:
+class Offer(NamedTuple):
     """It holds no IRI, so the base IRI can change. Without sightings, only its decisions are stored."""
 
     id: str
@@ -38,16 +34,21 @@ class Offer:
     reason: str = ""
     decisions: frozenset[str] = frozenset()
 
-    @cached_property
+    @property
     def profile(self) -> Profile:
         """The newest, with the identifiers that were last shown."""
-        known = (each.profile.identifiers for each in reversed(self.sightings) if each.profile.identifiers)
-        return self.sightings[-1].profile._replace(identifiers=next(known, ()))
+        newest = self.sightings[-1].profile
+        for earlier in () if newest.identifiers else self.sightings[-2::-1]:
+            if earlier.profile.identifiers:
+                return newest._replace(identifiers=earlier.profile.identifiers)
+        return newest
 
-    @cached_property
-    def blocks(self) -> frozenset[str]:
-        keys = (*self.profile.identifiers, *self.profile.blocks) if self.sightings else ()
-        return frozenset(short_hash(self.domain, key) for key in keys)
+    @property
+    def blocks(self) -> set[str]:
+        if not self.sightings:
+            return set()
+        identifiers, blocks, *_ = self.profile
+        return {f"{self.domain} {key}" for key in (*map(" ".join, identifiers), *blocks)}
 
     def quads(self, ledger: Ledger, names: Names) -> Iterator[Quad]:
         iri = NamedNode(f"{names.base}offer/{self.id}")
@@ -58,9 +59,9 @@ class Offer:
         first, last = min(each.first for each in self.sightings), self.sightings[-1].last
         yield Quad(iri, dw("sightings"), Literal(state), names.details)
         yield from (Quad(iri, dw("block"), Literal(block), names.details) for block in self.blocks)
-        yield Quad(iri, term("rdf", "type"), dw("Offer"), CURRENT)
-        yield Quad(iri, dw("firstSeen"), Literal(first, datatype=term("xsd", "dateTime")), CURRENT)
-        yield Quad(iri, dw("lastSeen"), Literal(last, datatype=term("xsd", "dateTime")), CURRENT)
+        yield Quad(iri, term("rdf", "type"), dw("Offer"))
+        yield Quad(iri, dw("firstSeen"), Literal(first, datatype=term("xsd", "dateTime")))
+        yield Quad(iri, dw("lastSeen"), Literal(last, datatype=term("xsd", "dateTime")))
         for sighting in self.sightings:
             entry = ledger.with_key(sighting.page)
             if entry and sighting.record in entry.records:

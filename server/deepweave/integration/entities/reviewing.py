@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 from pyoxigraph import NamedNode
@@ -61,7 +61,7 @@ def decide(writer: Writer, action: Literal["join", "split", "undo"], references:
     linking, decision = Linking(writer), f"{action} {secrets.token_hex(8)}"
     for offer in map(linking.offer, offers):
         decisions = {JOIN: offer.decisions | {decision}, SPLIT: frozenset([decision])}
-        linking.change(replace(offer, decisions=decisions.get(action, frozenset())))
+        linking.change(offer._replace(decisions=decisions.get(action, frozenset())))
     linking.write()
     return entity_of(writer, stored_offer(found[0][0].id, writer).entity)
 
