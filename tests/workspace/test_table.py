@@ -103,6 +103,13 @@ def test_coverage_counts_records_with_a_value(table):
     assert [(s["records"], s["counts"]["price"]) for s in table.coverage()["sources"]] == [(2, 2), (4, 3)]
 
 
+def test_a_value_that_was_set_aside_is_not_in_the_table(tmp_path):
+    workspace = filled(tmp_path)
+    workspace.edits.using(despite="records").retype("books", "price", maximum=50)
+    assert [row["shown"] for row in workspace.set_aside()]
+    assert set(column(workspace.table("books"), "price")) == {Decimal("8.99"), Decimal("12.5"), 9, None}
+
+
 def test_the_table_follows_another_writer(tmp_path):
     table, other = filled(tmp_path).table("books"), Workspace(tmp_path)
     only = {"filters": {SOURCE: "harbour.example"}, "sort": "price"}

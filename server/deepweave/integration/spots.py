@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from deepweave.pages import Node, Page
 
 _STEPS = 3
 _EMPHASIS = frozenset(("b", "em", "mark", "strong"))  # around the query's words, on some pages only
+_UP_TO_A_NUMBER = re.compile(r"^.*[0-9]\W*")  # a rank or an earlier value, which differs in each record
 _NO_DIGITS = dict.fromkeys(map(ord, "0123456789"))
 
 
@@ -32,7 +34,7 @@ def spots_of(page: Page, records: Sequence[AnnotatedRecord]) -> dict[int, Spot]:
             if node.text:
                 spots[node.index] = Spot(_path(node.parent, start), label, node.text)
                 is_label = node.text[-1] in ":：" or (node.parent and node.parent.tag in ("dt", "th"))
-                label = node.text if is_label else ""
+                label = _UP_TO_A_NUMBER.sub("", node.text) if is_label else ""
         for index in (value.node for values in record.values.values() for value in values):
             if index is not None and index not in spots:  # an attribute's value, or a heading's
                 node = nodes[index]

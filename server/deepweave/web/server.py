@@ -5,11 +5,13 @@ from __future__ import annotations
 import errno
 import logging
 import socket
+import threading
+from contextlib import suppress
 from ipaddress import ip_address
 
 from waitress.server import create_server
 
-from deepweave.errors import SettingsError
+from deepweave.errors import DeepweaveError, SettingsError
 from deepweave.web.access import request_limit
 from deepweave.web.app import create_app
 from deepweave.workspace import Workspace
@@ -19,7 +21,7 @@ class Server:
     """It listens from the moment that it is made, and answers once it runs."""
 
     def __init__(self, workspace: Workspace) -> None:
-        settings = workspace.settings
+        self._workspace, settings = workspace, workspace.settings
         listener = _listen(settings.host, settings.port)
         app = create_app(workspace)
         self.address = (settings.proxy_url or _address(listener)).rstrip("/") + "/"
@@ -40,7 +42,14 @@ class Server:
 
     def run(self) -> None:
         """Serve until Ctrl-C."""
+        threading.Thread(target=self._read_tables, daemon=True).start()
         self._server.run()
+
+    def _read_tables(self) -> None:
+        """A large table takes seconds to read, which the first visitor should not wait for."""
+        with suppress(DeepweaveError):  # a request will report it
+            for domain in self._workspace.versions.names():
+                self._workspace.table(domain).page(grouped=True)
 
 
 def _address(listener: socket.socket) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -152,7 +153,13 @@ class Workspace:
 
     def counts(self) -> Rows:
         """The number of current records by domain and source."""
-        return self._saved("record-counts")
+        from deepweave.integration import Ledger
+
+        counts = Counter[tuple[str, str]]()
+        with self.store.reading() as reader:
+            for entry in Ledger(reader).entries():  # far fewer than the records
+                counts[entry.domain, entry.source] += len(entry.records) - len(entry.superseded)
+        return Rows(["domain", "source", "records"], ((*key, n) for key, n in sorted(counts.items()) if n))
 
     def table(self, domain: str) -> Table:
         """A stored domain's current records, from all sources."""

@@ -5,6 +5,7 @@ SPARQL has to visit every record's triples to search, count or sort, which takes
 
 from __future__ import annotations
 
+import sys
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -18,13 +19,14 @@ from pyoxigraph import DefaultGraph, NamedNode
 
 from deepweave.errors import QueryError
 from deepweave.integration import Entry, Ledger
+from deepweave.integration.entities.offers import id_of
+from deepweave.integration.literals import LINKS
 from deepweave.ontology import Ontology
 from deepweave.store import Reader, Store, Version, dw, latest_number, latest_version, lexical
 from deepweave.values import Kind, fold
-from deepweave.workspace.table.loading import id_of, row_of, rows_of
+from deepweave.workspace.table.loading import current_records, row_of, values_of
 from deepweave.workspace.table.model import MARK, SOURCE, Column, Row, columns_of
 
-_UNSEARCHED = (Kind.LINK, Kind.IMAGE)
 _Cells = tuple[Any, ...]  # a record's id, capture time, text to search and source, then its values
 
 
@@ -120,20 +122,18 @@ def _usual_order(first: _Cells) -> _Cells:
 
 
 def _cells(entry: Entry, ontology: Ontology, reader: Reader) -> list[_Cells]:
-    searched = {each.name for each in ontology.attributes if each.kind not in _UNSEARCHED}
-    records = []
-    for row in rows_of(entry, ontology, reader):
-        fields = {name: tuple(own) if isinstance(own, list) else own for name, own in row.fields.items()}
-        words = [
-            " ".join(map(str, own)) if isinstance(own, tuple) else str(own)
-            for name, own in fields.items()
-            if name in searched
-        ]
-        text = fold(" ".join([*words, row.source]))
-        records.append((row.id, row.captured, text, row.source, *map(fields.get, ontology.by_name)))
+    searched = {each.name for each in ontology.attributes if each.kind not in LINKS}
+    many = {each.name for each in ontology.attributes if each.many}
+    records, source, captured = [], sys.intern(entry.source), entry.latest.time
+    for iri in current_records(entry, reader):
+        values = values_of(iri, ontology, reader)
+        words = [str(value) for name, own in values.items() if name in searched for value in own]
+        cells = {name: tuple(own) if name in many else own[0] for name, own in values.items()}
+        text = fold(" ".join([*words, source]))
+        records.append((id_of(iri), captured, text, source, *map(cells.get, ontology.by_name)))
     return records
 
 
 def _said(name: str, reader: Reader) -> Iterator[tuple[str, str]]:
     for quad in reader.scan(None, dw(name), None, DefaultGraph()):
-        yield id_of(lexical(quad.subject)), lexical(quad.object)
+        yield id_of(quad.subject), lexical(quad.object)

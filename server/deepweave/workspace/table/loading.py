@@ -1,9 +1,8 @@
-"""Reads a stored page's current records as rows."""
+"""Reads records as rows. Their details are quicker to read than their triples, and keep the page's order."""
 
 from __future__ import annotations
 
-import sys
-from collections import defaultdict
+import json
 from collections.abc import Iterator
 from datetime import datetime
 from decimal import Decimal
@@ -12,67 +11,78 @@ from typing import Any
 
 from pyoxigraph import DefaultGraph, NamedNode
 
-from deepweave.integration import Entry, is_numeric, record_iri, stored_details
-from deepweave.integration.literals import DATATYPES
-from deepweave.ontology import Attribute, Ontology
+from deepweave.integration import Entry, clean_text, rdf_value, record_iri
+from deepweave.integration.entities.offers import id_of
+from deepweave.integration.literals import DATATYPES, LINKS, canonical
+from deepweave.ontology import Ontology
 from deepweave.store import Reader, dw, lexical
 from deepweave.values import Kind, Scalar
 from deepweave.workspace.table.model import Row
 
-_LINKS = (dw("entity"), dw("linkReason"), dw("mark"))
 
-
-def rows_of(entry: Entry, ontology: Ontology, reader: Reader) -> Iterator[Row]:
+def current_records(entry: Entry, reader: Reader) -> Iterator[NamedNode]:
+    key = entry.key
     for index, record_id in enumerate(entry.records):
         if index not in entry.superseded:
-            iri = record_iri(entry.key, record_id, reader.names)
-            yield row_of(iri, entry.source, entry.latest.time, ontology, reader)
+            yield record_iri(key, record_id, reader.names)
+
+
+def values_of(iri: NamedNode, ontology: Ontology, reader: Reader) -> dict[str, list[Scalar]]:
+    """By attribute, without those that were set aside."""
+    found, faults = {}, _faults(iri, reader)
+    for quad in reader.match(iri, dw("details"), None, reader.names.details):
+        for name, values in json.loads(lexical(quad.object))["values"].items():
+            if faults:
+                values = [
+                    v for v in values if (ontology.namespace + name, clean_text(v["shown"])) not in faults
+                ]
+            if attribute := ontology.by_name.get(name):
+                typed = [own for each in values if (own := _typed(each["value"], attribute.kind)) is not None]
+                if typed:
+                    found[name] = typed
+    return found
 
 
 def row_of(iri: NamedNode, source: str, captured: datetime, ontology: Ontology, reader: Reader) -> Row:
-    said: dict[str, list[str]] = defaultdict(list)
-    for quad in reader.match(iri, None, None, DefaultGraph()):
-        said[quad.predicate.value].append(lexical(quad.object))
-    fields: dict[str, Any] = {}
-    for attribute in ontology.attributes:
-        if texts := said.get(ontology.namespace + attribute.name):
-            if len(texts) > 1:
-                texts = _in_page_order(texts, iri, attribute, reader)
-            if values := [value for text in texts if (value := _typed(text, attribute.kind)) is not None]:
-                fields[attribute.name] = values if attribute.many else values[0]
-    entity, reason, marks = (said[link.value] for link in _LINKS)
-    return Row(
-        id_of(iri.value),
-        iri.value,
-        source,
-        next(iter(entity), None),
-        next(iter(reason), None),
-        tuple(sorted(marks)),
-        captured,
-        fields,
+    fields: dict[str, Any] = {
+        name: own if ontology.by_name[name].many else own[0]
+        for name, own in values_of(iri, ontology, reader).items()
+    }
+    for name, own in fields.items():
+        if (kind := ontology.by_name[name].kind) in LINKS:  # as the store spells them
+            links = [rdf_value(link, kind).value for link in (own if isinstance(own, list) else [own])]
+            fields[name] = links if isinstance(own, list) else links[0]
+    entity, reason, marks = (
+        sorted(lexical(quad.object) for quad in reader.match(iri, dw(name), None, DefaultGraph()))
+        for name in ("entity", "linkReason", "mark")
     )
+    entity_and_reason = next(iter(entity), None), next(iter(reason), None)
+    return Row(id_of(iri), iri.value, source, *entity_and_reason, tuple(marks), captured, fields)
 
 
-def id_of(iri: str) -> str:
-    return iri.rpartition("/")[2]
+def _faults(iri: NamedNode, reader: Reader) -> set[tuple[str, ...]]:
+    """The attribute's IRI and the text of each value that was set aside."""
+    graph = reader.names.set_aside
+    return {
+        tuple(
+            lexical(quad.object)
+            for name in ("attribute", "shown")
+            for quad in reader.match(link.subject, dw(name), None, graph)
+        )
+        for link in reader.match(None, dw("record"), iri, graph)
+        if isinstance(link.subject, NamedNode)
+    }
 
 
-def _in_page_order(texts: list[str], iri: NamedNode, attribute: Attribute, reader: Reader) -> list[str]:
-    """RDF keeps no order, and the first author matters."""
-    record = stored_details(iri, reader)
-    values = record.values.get(attribute.name, ()) if record else ()
-    places = {str(value.typed): place for place, value in enumerate(values)}
-    return sorted(texts, key=lambda text: places.get(text, len(places)))
-
-
+@lru_cache(1 << 15)  # equal values also share their memory
 def _typed(text: str, kind: Kind) -> Scalar | None:
-    return _number(text, DATATYPES[kind] == "integer") if is_numeric(kind) else sys.intern(text)
-
-
-@lru_cache(1 << 14)
-def _number(text: str, is_whole: bool) -> int | Decimal | None:
     """None for a value of the attribute's former kind, on a page that waits to be annotated again."""
     try:
-        return int(text) if is_whole else Decimal(text)
+        match DATATYPES.get(kind):
+            case "integer":
+                return int(text)
+            case "decimal":
+                return number if (number := Decimal(canonical(text))).is_finite() else None
     except (ValueError, ArithmeticError):
         return None
+    return clean_text(text)

@@ -12,7 +12,7 @@ from deepweave.integration import Ledger
 from deepweave.ontology import Ontology
 from deepweave.store import Reader, Store, Version, latest_version
 from deepweave.workspace.table.frame import Frame, LiveFrame
-from deepweave.workspace.table.loading import rows_of
+from deepweave.workspace.table.loading import current_records, row_of
 from deepweave.workspace.table.model import SOURCE, Column, Group, Row, Selection, TablePage, columns_of
 from deepweave.workspace.table.selecting import Places, Selected
 from deepweave.workspace.table.summaries import coverage_of, facets_of, spreads_of
@@ -91,7 +91,8 @@ class Table:
             ontology = self._version(reader).ontology
             entries = (entry for entry in Ledger(reader).entries() if entry.domain == self._domain)
             for entry in sorted(entries, key=lambda entry: (entry.source, entry.latest.time, entry.key)):
-                yield from rows_of(entry, ontology, reader)
+                for iri in current_records(entry, reader):
+                    yield row_of(iri, entry.source, entry.latest.time, ontology, reader)
 
     def _selected_rows(self, selection: Selection) -> Iterator[Row]:
         with self._live.current() as (frame, reader):
