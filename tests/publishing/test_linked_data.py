@@ -99,6 +99,17 @@ def test_a_joined_entity_redirects(own, visit):
     assert len(set(graph_at(visit(own), joined).subjects(DW.entity, URIRef(joined)))) == 4
 
 
+def test_both_halves_of_a_split_resolve_and_one_redirects_once_it_is_undone(own, visit, one):
+    record, client = one(own, SALT), visit(own)
+    old = own.entities.get(record).iri
+    new = own.entities.split([record]).iri
+    for iri in (old, new):
+        assert (None, DW.splitFrom, None) in graph_at(client, iri)
+    joined = own.entities.undo(record).iri
+    (gone,) = {old, new} - {joined}
+    assert client.get(gone.removeprefix(BASE)).location == joined.removeprefix(BASE)
+
+
 def test_a_superseded_record_still_resolves(own, visit, one, write_shop, tmp_path):
     record = one(own, f"{SALT} ; books:price 9.9")
     later = write_shop(tmp_path / "later.html", "lantern.example", ["20.00", "8.00", "13.00", "29.00"])

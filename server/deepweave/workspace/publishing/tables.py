@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from decimal import Decimal
 from itertools import chain, islice
-from tempfile import TemporaryDirectory
+from shutil import copyfileobj
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO, Any
 
 from deepweave.errors import SettingsError
@@ -27,11 +28,10 @@ def write_csv(columns: Sequence[Column], rows: Iterable[Row], output: IO[bytes])
 def write_xlsx(columns: Sequence[Column], rows: Iterable[Row], output: IO[bytes]) -> None:
     """Text goes into text cells, which no spreadsheet evaluates. Rows past a sheet's end go on the next."""
     from xlsxwriter import Workbook
-    from xlsxwriter.exceptions import FileCreateError
 
     header = _header(columns)
-    with TemporaryDirectory() as folder:
-        book = Workbook(output, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+    with TemporaryDirectory() as folder, TemporaryFile() as file:
+        book = Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
         bold, moment = book.add_format({"bold": True}), book.add_format({"num_format": "yyyy-mm-dd hh:mm"})
 
         def new_sheet() -> Any:
@@ -52,10 +52,9 @@ def write_xlsx(columns: Sequence[Column], rows: Iterable[Row], output: IO[bytes]
                     sheet.write_number(line, place, float(value))
                 elif value:
                     sheet.write_string(line, place, cell_text(value))
-        try:
-            book.close()
-        except FileCreateError as error:
-            raise error.args[0] from None  # the OSError that it wraps
+        book.close()
+        file.seek(0)
+        copyfileobj(file, output)
 
 
 def write_parquet(columns: Sequence[Column], rows: Iterable[Row], output: IO[bytes]) -> None:
