@@ -9,7 +9,7 @@ export function h(selector, ...children) {
   const element = document.createElement(tag);
   if (classes.length) element.classList.add(...classes.filter(Boolean));
   for (const [name, value] of Object.entries(isProperties(children[0]) ? children.shift() : {})) {
-    if (name.startsWith("on")) element[name] = value;
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (name === "style") Object.assign(element.style, value);
     else if (value != null && value !== false) element.setAttribute(name, value === true ? "" : value);
   }
@@ -27,7 +27,8 @@ export const button = (selector, label, onclick, properties) =>
 /** Each option is a value, or a value and its label. */
 export function select(properties, options, chosen) {
   const pairs = options.map((option) => (Array.isArray(option) ? option : [option, option]));
-  const option = ([value, label]) => h("option", { value, selected: String(value) === String(chosen) }, label);
+  const option = ([value, label]) =>
+    h("option", { value, selected: String(value) === String(chosen) }, label);
   return h("select", properties, pairs.map(option));
 }
 
@@ -46,7 +47,14 @@ export function table(label, headings, rows) {
   const cell = (tag) => (content) => (content instanceof HTMLTableCellElement ? content : h(tag, content));
   return scrolling(
     label,
-    h("table", h("thead", h("tr", headings.map(cell("th")))), h("tbody", rows.map((row) => h("tr", row.map(cell("td")))))),
+    h(
+      "table",
+      h("thead", h("tr", headings.map(cell("th")))),
+      h(
+        "tbody",
+        rows.map((row) => h("tr", row.map(cell("td")))),
+      ),
+    ),
   );
 }
 
@@ -56,7 +64,10 @@ export const scrolling = (label, content) =>
 /** A list of terms, without those that have nothing to say. */
 export function facts(pairs) {
   const stated = pairs.filter(([, value]) => present([value]).length);
-  return h("dl.facts", stated.map(([term, value]) => [h("dt", term), h("dd", value)]));
+  return h(
+    "dl.facts",
+    stated.map(([term, value]) => [h("dt", term), h("dd", value)]),
+  );
 }
 
 /** A link out of deepweave. Any other scheme could run a script. */

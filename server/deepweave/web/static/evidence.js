@@ -32,7 +32,11 @@ export async function showEvidence() {
 }
 
 const heading = (...title) =>
-  h("header.row", h("h2", { id: "evidence-title" }, title), button(".end", "Close", () => dialog.close()));
+  h(
+    "header.row",
+    h("h2", { id: "evidence-title" }, title),
+    button(".end", "Close", () => dialog.close()),
+  );
 
 function content(record, attribute, attributes) {
   const values = Object.hasOwn(record.values, attribute) ? record.values[attribute] : [];
@@ -48,9 +52,14 @@ function content(record, attribute, attributes) {
     heading(values.length ? label(attribute) : "A record", h("span.muted", ` on ${record.source}`)),
     h(
       "aside",
-      h("ul.values", Object.entries(record.values).map(([name, each]) => valueItem(name, each, name === attribute))),
-      values.some((value) => !value.on_page) && h("p.notice", "This value is not in the page's visible text, so it is not highlighted."),
-      values.length > 0 && (mayWrite ? correction(record, attribute, attributes) : readOnlyNote("correct this column")),
+      h(
+        "ul.values",
+        Object.entries(record.values).map(([name, each]) => valueItem(name, each, name === attribute)),
+      ),
+      values.some((value) => !value.on_page) &&
+        h("p.notice", "This value is not in the page's visible text, so it is not highlighted."),
+      values.length > 0 &&
+        (mayWrite ? correction(record, attribute, attributes) : readOnlyNote("correct this column")),
       about,
     ),
     h("iframe", { src: page, sandbox: true, title: "The saved page", referrerpolicy: "no-referrer" }),
@@ -76,14 +85,22 @@ function correction(record, attribute, attributes) {
     fill(
       swap,
       Object.hasOwn(record.values, value) &&
-        h("label.check", h("input", { type: "checkbox", name: "swap" }), `And what is now ${label(value)} is ${label(attribute)}`),
+        h(
+          "label.check",
+          h("input", { type: "checkbox", name: "swap" }),
+          `And what is now ${label(value)} is ${label(attribute)}`,
+        ),
     );
   const options = [["", "Choose…"], ...others.map(({ name }) => [name, label(name)]), [" ", "None of these"]];
   const submit = (data) => {
     const body = { record: record.id, attribute, to: data.get("to").trim() || null, swap: data.has("swap") };
     change(outlet, ["POST", "corrections", body], ({ records, proposals }) => {
       dialog.close();
-      const review = h("a", { href: there("ontology", { domain: record.domain, tab: "proposals" }) }, "Review the proposal");
+      const review = h(
+        "a",
+        { href: there("ontology", { domain: record.domain, tab: "proposals" }) },
+        "Review the proposal",
+      );
       announce(`Mended ${count(records, "record")} of ${record.source}. `, proposals.length > 0 && review);
     });
   };
@@ -92,7 +109,11 @@ function correction(record, attribute, attributes) {
     submit,
     h("h3", `Not the ${label(attribute).toLowerCase()}?`),
     h("p.muted", `One correction mends the records of ${record.source}, and holds for its later pages.`),
-    h("div.row", field("This column is", select({ name: "to", required: true, onchange: offerSwap }, options)), h("button.primary", "Correct")),
+    h(
+      "div.row",
+      field("This column is", select({ name: "to", required: true, onchange: offerSwap }, options)),
+      h("button.primary", "Correct"),
+    ),
     swap,
     outlet,
   );

@@ -15,12 +15,16 @@ export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export function label(name) {
   if (name.startsWith("dw:")) return sentence(name.slice("dw:".length));
   if (/^(isbn|gtin|vin|sku|url)$/.test(name)) return name.toUpperCase();
-  return sentence(name.replace(/(?<=\p{Ll})\p{Lu}/gu, (letter) => ` ${letter.toLowerCase()}`).replace(/[_-]/g, " "));
+  return sentence(
+    name.replace(/(?<=\p{Ll})\p{Lu}/gu, (letter) => ` ${letter.toLowerCase()}`).replace(/[_-]/g, " "),
+  );
 }
 
 export function money(amount, currency) {
   const usual = /^[A-Z]{3}$/.test(currency) && new Intl.NumberFormat("en", { style: "currency", currency });
-  return usual && usual.resolvedOptions().maximumFractionDigits === 0 ? number(amount) : amounts.format(amount);
+  return usual && usual.resolvedOptions().maximumFractionDigits === 0
+    ? number(amount)
+    : amounts.format(amount);
 }
 
 export function typed(value, kind, unit) {

@@ -8,34 +8,61 @@ import { number, sentence } from "./format.js";
 const NEWS_MILLISECONDS = 12_000;
 const MOST_BROKEN_RECORDS = 3;
 
-export const empty = (title, ...advice) => h("div.empty", h("h2", title), advice.map((each) => each && h("p", each)));
+export const empty = (title, ...advice) =>
+  h(
+    "div.empty",
+    h("h2", title),
+    advice.map((each) => each && h("p", each)),
+  );
 
 export const emptyStore = () => [
   h("h1.unseen", "deepweave"),
   empty(
     "No records yet",
-    !isVisitor && "Save a few pages of search results from your browser, and add them. Each site's records join one table.",
+    !isVisitor &&
+      "Save a few pages of search results from your browser, and add them. Each site's records join one table.",
     !isVisitor && h("a.button.primary", { href: there("add") }, "Add your first pages"),
   ),
 ];
 
 export const readOnlyNote = (action) =>
-  !mayWrite && !isVisitor && h("p.notice", `To ${action}, open the link that `, h("code", "deepweave serve"), " printed. It carries the token.");
+  !mayWrite &&
+  !isVisitor &&
+  h(
+    "p.notice",
+    `To ${action}, open the link that `,
+    h("code", "deepweave serve"),
+    " printed. It carries the token.",
+  );
 
 export function problem(error, ...more) {
   const records = (conflict) => (conflict.records ?? []).slice(0, MOST_BROKEN_RECORDS);
   const item = (conflict) =>
-    h("li", `${conflict.check}: ${conflict.message}`, records(conflict).map((record) => h("div.muted", record.text)));
+    h(
+      "li",
+      `${conflict.check}: ${conflict.message}`,
+      records(conflict).map((record) => h("div.muted", record.text)),
+    );
   const conflicts = error.conflicts ?? [];
-  const message = conflicts.length ? "The change is refused, and nothing has changed." : sentence(error.message);
-  return h("div.notice.danger", { role: "alert" }, h("p", message), conflicts.length > 0 && h("ul", conflicts.map(item)), more);
+  const message = conflicts.length
+    ? "The change is refused, and nothing has changed."
+    : sentence(error.message);
+  return h(
+    "div.notice.danger",
+    { role: "alert" },
+    h("p", message),
+    conflicts.length > 0 && h("ul", conflicts.map(item)),
+    more,
+  );
 }
 
 /** The heading of a view of one domain, with a choice if the store has several. */
 export function domainHeading(domain, domains) {
-  const onchange = (event) => go(there(currentView(), { domain: event.target.value, tab: state().get("tab") }));
+  const onchange = (event) =>
+    go(there(currentView(), { domain: event.target.value, tab: state().get("tab") }));
   const options = domains.map(({ name }) => [name, sentence(name)]);
-  const choice = options.length > 1 && select({ id: "domain", "aria-label": "Domain", onchange }, options, domain.name);
+  const choice =
+    options.length > 1 && select({ id: "domain", "aria-label": "Domain", onchange }, options, domain.name);
   return h("h1", choice || sentence(domain.name));
 }
 
@@ -44,7 +71,15 @@ export function tabs(labels, keep = {}) {
   const names = Object.keys(labels).filter((name) => labels[name]);
   const current = names.find((name) => name === state().get("tab")) ?? names[0];
   const link = (tab) =>
-    h("a", { id: `tab-${tab}`, href: there(currentView(), { ...keep, tab }), "aria-current": tab === current && "page" }, labels[tab]);
+    h(
+      "a",
+      {
+        id: `tab-${tab}`,
+        href: there(currentView(), { ...keep, tab }),
+        "aria-current": tab === current && "page",
+      },
+      labels[tab],
+    );
   return [h("nav.tabs.parts", { "aria-label": "Parts" }, names.map(link)), current];
 }
 
@@ -53,7 +88,13 @@ export function pager(page, pages) {
     button("", text, () => go(here({ page: to > 1 && to })), { id: text, disabled: to < 1 || to > pages });
   return (
     pages > 1 &&
-    h("nav.row.pager", { "aria-label": "Pages" }, step("Previous", page - 1), `Page ${number(page)} of ${number(pages)}`, step("Next", page + 1))
+    h(
+      "nav.row.pager",
+      { "aria-label": "Pages" },
+      step("Previous", page - 1),
+      `Page ${number(page)} of ${number(pages)}`,
+      step("Next", page + 1),
+    )
   );
 }
 
@@ -70,8 +111,19 @@ export function announce(...content) {
 }
 
 export function confirmed(title, explanation, action) {
-  const choices = h("form.row.end", { method: "dialog" }, h("button", "Cancel"), h("button.primary", { value: "yes" }, action));
-  const dialog = h("dialog.card.question", { "aria-label": title }, h("h2", title), h("p", explanation), choices);
+  const choices = h(
+    "form.row.end",
+    { method: "dialog" },
+    h("button", "Cancel"),
+    h("button.primary", { value: "yes" }, action),
+  );
+  const dialog = h(
+    "dialog.card.question",
+    { "aria-label": title },
+    h("h2", title),
+    h("p", explanation),
+    choices,
+  );
   document.body.append(dialog);
   dialog.showModal();
   return new Promise((resolve) => {

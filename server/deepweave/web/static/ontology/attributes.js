@@ -8,7 +8,13 @@ import { empty } from "../parts.js";
 
 const FLAGS = { required: "required", many: "many values", identifies: "identifies" };
 
-export const WORD_LISTS = { aliases: "Aliases", instances: "Instances", units: "Units", markers: "Markers", patterns: "Patterns" };
+export const WORD_LISTS = {
+  aliases: "Aliases",
+  instances: "Instances",
+  units: "Units",
+  markers: "Markers",
+  patterns: "Patterns",
+};
 
 export const constraints = (attribute) =>
   [
@@ -18,7 +24,11 @@ export const constraints = (attribute) =>
     attribute.unit_of && `unit of ${attribute.unit_of}`,
   ].filter(Boolean);
 
-const percent = (part, whole) => `${part === whole && whole ? 100 : Math.min(99, Math.ceil((100 * part) / (whole || 1)))}%`;
+/** Only none is 0%, and only all is 100%. */
+function percent(part, whole) {
+  if (!part) return "0%";
+  return `${part === whole ? 100 : Math.max(1, Math.min(99, Math.round((100 * part) / whole)))}%`;
+}
 
 export async function attributes(domain) {
   const [ontology, { sources }] = await Promise.all([
@@ -29,17 +39,34 @@ export async function attributes(domain) {
     const filled = sources.reduce((sum, source) => sum + (source.counts[attribute.name] ?? 0), 0);
     const share = percent(filled, domain.records);
     return [
-      h("td.definition", h("a", { href: url(`ontology/${domain.name}/${attribute.name}`) }, attribute.name), h("div.muted", attribute.description)),
-      h("td.words", h("span.tag.good", attribute.kind), constraints(attribute).map((text) => h("span.tag", text))),
+      h(
+        "td.definition",
+        h("a", { href: url(`ontology/${domain.name}/${attribute.name}`) }, attribute.name),
+        h("div.muted", attribute.description),
+      ),
+      h(
+        "td.words.kind",
+        h("span.tag.good", attribute.kind),
+        constraints(attribute).map((text) => h("span.tag", text)),
+      ),
       h("td.definition", vocabulary(attribute)),
       h("td.number", share, h("div.share", h("i", { style: { width: share } }))),
     ];
   };
   return [
-    table("Attributes", ["Attribute", "Kind", "Known by", h("th.number", "Filled")], ontology.attributes.map(row)),
+    table(
+      "Attributes",
+      ["Attribute", "Kind", "Known by", h("th.number", "Filled")],
+      ontology.attributes.map(row),
+    ),
     ontology.retired.length > 0 && [
       h("h2", "Retired"),
-      facts(ontology.retired.map(({ name, successor }) => [name, successor ? `now ${successor}` : "without a successor"])),
+      facts(
+        ontology.retired.map(({ name, successor }) => [
+          name,
+          successor ? `now ${successor}` : "without a successor",
+        ]),
+      ),
     ],
   ];
 }
@@ -47,9 +74,9 @@ export async function attributes(domain) {
 function vocabulary(attribute) {
   const all = Object.entries(WORD_LISTS).map(([key, title]) => [title, [...new Set(attribute[key])]]);
   const lists = all.filter(([, words]) => words.length);
-  const sizes = lists.map(([title, words]) => `${title} ${number(words.length)}`);
+  const sizes = lists.map(([title, words]) => `${title} (${number(words.length)})`);
   const listed = lists.map(([title, words]) => [title, words.map((word) => h("bdi.tag", word))]);
-  return lists.length > 0 && h("details.words", h("summary", sizes.join(" · ")), facts(listed));
+  return lists.length > 0 && h("details.words", h("summary", sizes.join(", ")), facts(listed));
 }
 
 export async function coverage(domain) {
@@ -58,12 +85,20 @@ export async function coverage(domain) {
   const absent = all.filter((name) => !names.includes(name));
   if (!sources.length) return empty("This domain has no records");
   const cell = (filled, records) => {
-    const element = h("td.heat", { title: `${number(filled)} of ${count(records, "record")}` }, filled ? percent(filled, records) : h("span.muted", "–"));
+    const element = h(
+      "td.heat",
+      { title: `${number(filled)} of ${count(records, "record")}` },
+      filled ? percent(filled, records) : h("span.muted", "–"),
+    );
     element.style.setProperty("--share", filled / records);
     return element;
   };
   const row = ({ source, records, counts }) => [
-    h("th.short", { scope: "row" }, h("a", { href: there("table", { domain: domain.name, source }) }, source)),
+    h(
+      "th.short",
+      { scope: "row" },
+      h("a", { href: there("table", { domain: domain.name, source }) }, source),
+    ),
     h("td.number", number(records)),
     ...names.map((name) => cell(counts[name] ?? 0, records)),
   ];

@@ -14,10 +14,17 @@ export async function proposals(domain) {
   const { proposals: all } = await get(`domains/${domain.name}/proposals`, { decided });
   const onchange = () => go(here({ decided: !decided }));
   return [
-    h("label.check", h("input", { type: "checkbox", id: "decided", checked: decided, onchange }), "Also those that were rejected or undone"),
+    h(
+      "label.check",
+      h("input", { type: "checkbox", id: "decided", checked: decided, onchange }),
+      "Also those that were rejected or undone",
+    ),
     all.length
       ? [readOnlyNote("accept or reject them"), h("div.cards", all.map(card))]
-      : empty("No proposal waits", "New pages and your corrections suggest changes. Those that need your word appear here."),
+      : empty(
+          "No proposal waits",
+          "New pages and your corrections suggest changes. Those that need your word appear here.",
+        ),
   ];
 }
 
@@ -28,18 +35,35 @@ function card({ id, domain, kind, summary, state: standing, doubt, evidence }) {
     change(outlet, ["POST", `${path}/accept`, body], announceOutcome, ({ conflicts }) => {
       const despite = (conflicts ?? []).map((conflict) => conflict.check);
       const isWaivable = despite.length > 0 && despite.every((check) => WAIVABLE.includes(check));
-      return isWaivable && button(".small", "Accept anyway", () => accept({ ...body, despite: [...(body.despite ?? []), ...despite] }));
+      return (
+        isWaivable &&
+        button(".small", "Accept anyway", () =>
+          accept({ ...body, despite: [...(body.despite ?? []), ...despite] }),
+        )
+      );
     });
-  const reject = () => change(outlet, ["POST", `${path}/reject`, {}], () => announce("Rejected. It is not proposed again."));
+  const reject = () =>
+    change(outlet, ["POST", `${path}/reject`, {}], () => announce("Rejected. It is not proposed again."));
   return h(
     "article.card",
     { "aria-label": summary },
     h("h3", summary),
-    h("p.words", h("span.tag", kind), standing !== "waiting" ? h("span.tag.danger", standing) : !doubt && h("span.tag.good", "well supported")),
+    h(
+      "p.words",
+      h("span.tag", kind),
+      standing !== "waiting"
+        ? h("span.tag.danger", standing)
+        : !doubt && h("span.tag.good", "well supported"),
+    ),
     facts([
       ["Doubt", doubt && sentence(doubt)],
       ["Seen in", evidence.records > 0 && count(evidence.records, "record")],
-      ["Sources", evidence.sources.map((source) => h("div", h("a", { href: there("table", { domain, source }) }, source)))],
+      [
+        "Sources",
+        evidence.sources.map((source) =>
+          h("div", h("a", { href: there("table", { domain, source }) }, source)),
+        ),
+      ],
       ["Examples", evidence.examples.map((example) => `“${example}”`).join(", ")],
       ["Confidence", evidence.confidence != null && `${Math.round(100 * evidence.confidence)}%`],
     ]),

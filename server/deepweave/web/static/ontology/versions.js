@@ -11,7 +11,9 @@ const FIRST_CHANGES = 12;
 const SHARED_WORDS = 4;
 
 export function announceOutcome({ version, is_new: isNew, pages, notes }) {
-  const summary = isNew ? `Version ${version} is made, and ${count(pages, "page")} read again.` : "Nothing had to change.";
+  const summary = isNew
+    ? `Version ${version} is made, and ${count(pages, "page")} read again.`
+    : "Nothing had to change.";
   announce([summary, ...notes].map((line) => h("p", sentence(line))));
 }
 
@@ -43,19 +45,60 @@ export async function versions(domain) {
       own.some((each) => each.breaks_data || each.breaks_queries) && h("span.tag.warning", "breaking"),
       h("div", reason ? sentence(reason) : own[0]?.summary),
       h("small.muted", time(made), own.length > 0 && ` · ${count(own.length, "change")}`),
-      mayWrite && number < domain.version && h("div", button(".small", "Roll back", () => rollBack(number), { "aria-label": `Roll back to version ${number}` })),
+      mayWrite &&
+        number < domain.version &&
+        h(
+          "div",
+          button(".small", "Roll back", () => rollBack(number), {
+            "aria-label": `Roll back to version ${number}`,
+          }),
+        ),
     );
   const side = (name, number) => {
     const onchange = (event) => go(here({ from, to, [name]: event.target.value }));
-    return field(sentence(name), select({ id: name, onchange }, log.map((each) => [each.number, `Version ${each.number}`]), number));
+    return field(
+      sentence(name),
+      select(
+        { id: name, onchange },
+        log.map((each) => [each.number, `Version ${each.number}`]),
+        number,
+      ),
+    );
   };
-  const evidence = new Map(log.slice(from, to).flatMap((each) => each.changes).map((each) => [each.summary, each.evidence]));
+  const evidence = new Map(
+    log
+      .slice(from, to)
+      .flatMap((each) => each.changes)
+      .map((each) => [each.summary, each.evidence]),
+  );
   const comparison = [
-    h("div.row", side("from", from), side("to", to), h("a.end", { href: url(`ontology/${domain.name}/${to}`, { format: "turtle" }) }, `Version ${to} as Turtle`)),
-    changes.length ? [changeList(changes, evidence), sideBySide(before, after, changes)] : empty("No difference", "These versions are equal."),
+    h(
+      "div.row",
+      side("from", from),
+      side("to", to),
+      h(
+        "a.end",
+        { href: url(`ontology/${domain.name}/${to}`, { format: "turtle" }) },
+        `Version ${to} as Turtle`,
+      ),
+    ),
+    changes.length
+      ? [changeList(changes, evidence), sideBySide(before, after, changes)]
+      : empty("No difference", "These versions are equal."),
   ];
-  const alone = empty("One version so far", "A version is added when the ontology learns from pages, or when you accept a proposal.");
-  return h("div", outlet, h("div.beside", h("ol.timeline", log.toReversed().map(entry)), h("section", log.length > 1 ? comparison : alone)));
+  const alone = empty(
+    "One version so far",
+    "A version is added when the ontology learns from pages, or when you accept a proposal.",
+  );
+  return h(
+    "div",
+    outlet,
+    h(
+      "div.beside",
+      h("ol.timeline", log.toReversed().map(entry)),
+      h("section", log.length > 1 ? comparison : alone),
+    ),
+  );
 }
 
 function changeList(changes, evidence) {
@@ -67,7 +110,12 @@ function changeList(changes, evidence) {
       data && h("div", h("span.tag.warning", "breaks data"), ` ${data}`),
       queries && h("div", h("span.tag.warning", "breaks queries"), ` ${queries}`),
     );
-  return h("details.changes", { open: changes.length <= FIRST_CHANGES }, h("summary", count(changes.length, "change")), h("ul", changes.map(item)));
+  return h(
+    "details.changes",
+    { open: changes.length <= FIRST_CHANGES },
+    h("summary", count(changes.length, "change")),
+    h("ul", changes.map(item)),
+  );
 }
 
 /** What is said of an attribute, as lists of words. */
@@ -81,16 +129,26 @@ const aspects = (attribute) => ({
 });
 
 function sideBySide(before, after, changes) {
-  const renamed = new Map(changes.filter((each) => each.action === "rename-attribute").map((each) => [each.attribute, each.to]));
+  const renamed = new Map(
+    changes.filter((each) => each.action === "rename-attribute").map((each) => [each.attribute, each.to]),
+  );
   const old = new Map(before.attributes.map((each) => [renamed.get(each.name) ?? each.name, aspects(each)]));
   const fresh = new Map(after.attributes.map((each) => [each.name, aspects(each)]));
   const bodies = [...new Set([...fresh.keys(), ...old.keys()])].map((name) => {
     const [a, b] = [old.get(name), fresh.get(name)];
-    const rows = Object.keys(a ?? b).map((aspect) => aspectRow(aspect, new Set(a?.[aspect]), new Set(b?.[aspect])));
+    const rows = Object.keys(a ?? b).map((aspect) =>
+      aspectRow(aspect, new Set(a?.[aspect]), new Set(b?.[aspect])),
+    );
     const fate = (!a && h("span.tag.good", "added")) || (!b && h("span.tag.danger", "removed"));
-    return rows.some(Boolean) && h("tbody", h("tr.group", h("th", { colspan: 3, scope: "rowgroup" }, name, " ", fate)), rows);
+    return (
+      rows.some(Boolean) &&
+      h("tbody", h("tr.group", h("th", { colspan: 3, scope: "rowgroup" }, name, " ", fate)), rows)
+    );
   });
-  const headings = h("thead", h("tr", h("td"), h("th", `Version ${before.version}`), h("th", `Version ${after.version}`)));
+  const headings = h(
+    "thead",
+    h("tr", h("td"), h("th", `Version ${before.version}`), h("th", `Version ${after.version}`)),
+  );
   return bodies.some(Boolean) && scrolling("The versions side by side", h("table.diff", headings, bodies));
 }
 
@@ -104,5 +162,13 @@ function aspectRow(aspect, left, right) {
       [...words].filter((word) => !other.has(word)).map((word) => h(mark, word)),
     );
   const differs = shared.length < Math.max(left.size, right.size);
-  return differs && h("tr", h("th", { scope: "row" }, aspect), cell(left, right, "del.tag.danger"), cell(right, left, "ins.tag.good"));
+  return (
+    differs &&
+    h(
+      "tr",
+      h("th", { scope: "row" }, aspect),
+      cell(left, right, "del.tag.danger"),
+      cell(right, left, "ins.tag.good"),
+    )
+  );
 }

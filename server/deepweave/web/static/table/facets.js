@@ -9,8 +9,14 @@ export const NO_FILTERS = { filter: null, source: null, min: null, max: null, un
 const FIRST_VALUES = 6;
 const expanded = new Set();
 
-const without = (name, value) => state().getAll(name).filter((each) => each !== value);
-const bound = (name, attribute) => state().getAll(name).find((each) => each.startsWith(`${attribute}:`));
+const without = (name, value) =>
+  state()
+    .getAll(name)
+    .filter((each) => each !== value);
+const bound = (name, attribute) =>
+  state()
+    .getAll(name)
+    .find((each) => each.startsWith(`${attribute}:`));
 const split = (pair) => pair.match(/^((?:dw:)?[^:]*):?(.*)$/s).slice(1);
 
 export function facets(page) {
@@ -28,7 +34,8 @@ function facet({ attribute, values, more }) {
     const box = h("input", { type: "checkbox", id: `${name}-${own}`, checked: selected, onchange });
     return h("label.check", box, h("span", { title: value }, String(value)), h("small.muted", number(count)));
   };
-  const isFirst = (value, place) => place < FIRST_VALUES || value.selected || values.length === FIRST_VALUES + 1;
+  const isFirst = (value, place) =>
+    place < FIRST_VALUES || value.selected || values.length === FIRST_VALUES + 1;
   const rest = values.filter((value, place) => !isFirst(value, place));
   const ontoggle = ({ target }) => (target.open ? expanded.add(attribute) : expanded.delete(attribute));
   return h(
@@ -52,10 +59,21 @@ function range({ name, unit }, page) {
   const known = page.facets.find((each) => each.attribute === unit)?.values.map((each) => each.value) ?? [];
   const units = [...new Set([current("unit"), ...known])].filter(Boolean);
   const input = (part, placeholder) =>
-    h("input", { type: "number", step: "any", name: part, id: `${part}-${name}`, value: current(part), placeholder, "aria-label": `${label(name)} ${placeholder}` });
+    h("input", {
+      type: "number",
+      step: "any",
+      name: part,
+      id: `${part}-${name}`,
+      value: current(part),
+      placeholder,
+      "aria-label": `${label(name)} ${placeholder}`,
+    });
   const apply = (data) => {
     const isBounded = data.get("min") || data.get("max");
-    const values = (part) => [...without(part, bound(part, name)), isBounded && data.get(part) && `${name}:${data.get(part)}`];
+    const values = (part) => [
+      ...without(part, bound(part, name)),
+      isBounded && data.get(part) && `${name}:${data.get(part)}`,
+    ];
     go(here({ min: values("min"), max: values("max"), unit: values("unit"), page: null }));
   };
   return h(
@@ -66,7 +84,8 @@ function range({ name, unit }, page) {
       apply,
       input("min", "from"),
       input("max", "to"),
-      units.length > 0 && select({ name: "unit", "aria-label": `Unit of ${label(name)}` }, units, current("unit")),
+      units.length > 0 &&
+        select({ name: "unit", "aria-label": `Unit of ${label(name)}` }, units, current("unit")),
       h("button", { id: `range-${name}`, "aria-label": `Apply the range of ${label(name)}` }, "Apply"),
     ),
   );
@@ -74,16 +93,32 @@ function range({ name, unit }, page) {
 
 export function chips() {
   const chip = (text, changes) =>
-    button(".small.chip", [h("span", text), "×"], () => go(here({ ...changes, page: null })), { "aria-label": `Remove the filter ${text}` });
+    button(".small.chip", [h("span", text), "×"], () => go(here({ ...changes, page: null })), {
+      "aria-label": `Remove the filter ${text}`,
+    });
   const bounded = new Set([...state().getAll("min"), ...state().getAll("max")].map((pair) => split(pair)[0]));
   const all = [
-    ...state().getAll("source").map((source) => chip(`Source: ${source}`, { source: without("source", source) })),
-    ...state().getAll("filter").map((pair) => chip(`${label(split(pair)[0])}: ${split(pair)[1]}`, { filter: without("filter", pair) })),
+    ...state()
+      .getAll("source")
+      .map((source) => chip(`Source: ${source}`, { source: without("source", source) })),
+    ...state()
+      .getAll("filter")
+      .map((pair) =>
+        chip(`${label(split(pair)[0])}: ${split(pair)[1]}`, { filter: without("filter", pair) }),
+      ),
     ...[...bounded].map((name) => {
-      const parts = Object.entries({ min: "from", max: "to", unit: "in" }).filter(([part]) => bound(part, name));
+      const parts = Object.entries({ min: "from", max: "to", unit: "in" }).filter(([part]) =>
+        bound(part, name),
+      );
       const words = parts.map(([part, word]) => `${word} ${split(bound(part, name))[1]}`);
-      return chip(`${label(name)} ${words.join(" ")}`, Object.fromEntries(parts.map(([part]) => [part, without(part, bound(part, name))])));
+      return chip(
+        `${label(name)} ${words.join(" ")}`,
+        Object.fromEntries(parts.map(([part]) => [part, without(part, bound(part, name))])),
+      );
     }),
   ];
-  return all.length > 0 && h("div.row.chips", all, all.length > 1 && h("a", { href: here(NO_FILTERS) }, "Remove all"));
+  return (
+    all.length > 0 &&
+    h("div.row.chips", all, all.length > 1 && h("a", { href: here(NO_FILTERS) }, "Remove all"))
+  );
 }

@@ -6,6 +6,7 @@ import { count, label, SOURCE, typed } from "../format.js";
 import { announce, change } from "../parts.js";
 
 const WORDY = ["name", "text", "person", "organization", "link", "image"];
+const ORIGIN = { name: SOURCE };
 const STEPS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 
 // The entities to join, each with one of its records. The choice outlasts a search.
@@ -16,31 +17,41 @@ const outlet = h("div");
 
 const lastPart = (iri) => iri.slice(iri.lastIndexOf("/") + 1);
 
-export function records(page, columns) {
+export function records(page, shown) {
   const link = page.columns.find((column) => column.kind === "link")?.name;
-  const marked = columns.find((column) => column.kind === "money") ?? columns[0];
+  const headline = page.columns.find((column) => column.kind === "name") ?? shown[0];
+  const amounts = shown.filter((column) => column.kind === "money");
+  // What it is, what it costs and where come first, so that a narrow screen shows them.
+  const columns = [
+    ...new Set([shown.includes(headline) ? headline : shown[0], ...amounts, ORIGIN, ...shown]),
+  ].filter(Boolean);
+  const marked = amounts[0] ?? shown[0];
   const row = (record, group) =>
     h(
       "tr",
-      columns.map((column) => cell(record, column, column === marked)),
-      h(
-        "td.source",
-        record.source,
-        outward(record.fields[link], " ↗", { "aria-label": `Open on ${record.source}`, tabindex: -1 }),
-        group?.records > 1 && h("small.reason", record.reason, " ", mayWrite && splitButton(record)),
+      columns.map((column) =>
+        column === ORIGIN ? origin(record, link, group) : cell(record, column, column === marked),
       ),
     );
-  const headings = [...columns, { name: SOURCE }].map(columnHeading);
-  const headline = page.columns.find((column) => column.kind === "name") ?? columns[0];
+  const headings = columns.map(columnHeading);
   const bodies = page.groups?.map((group) =>
-    h("tbody", groupHeading(group, headline, headings.length), group.rows.map((record) => row(record, group))),
+    h(
+      "tbody",
+      groupHeading(group, headline, headings.length),
+      group.rows.map((record) => row(record, group)),
+    ),
   );
   const element = h(
     "table.records",
     { onkeydown: moveFocus },
-    !isVisitor && h("caption.unseen", "Arrow keys move between values. Enter shows a value in its saved page."),
+    !isVisitor &&
+      h("caption.unseen", "Arrow keys move between values. Enter shows a value in its saved page."),
     h("thead", h("tr", headings)),
-    bodies ?? h("tbody", page.rows.map((record) => row(record))),
+    bodies ??
+      h(
+        "tbody",
+        page.rows.map((record) => row(record)),
+      ),
   );
   element.querySelector(".value")?.setAttribute("tabindex", 0);
   return scrolling("Records", element);
@@ -65,8 +76,23 @@ function cell(record, { name, kind, unit, numeric }, isMarked) {
   const href = isVisitor ? url(`record/${record.id}`) : here({ record: record.id, attribute: name });
   return h(
     numeric ? "td.number" : WORDY.includes(kind) ? `td.wordy.${kind}` : "td",
-    text && h("a.value", { href, id: `${record.id}-${name}`, tabindex: -1, dir: "auto" }, text, unitName && h("small.muted", ` ${unitName}`)),
+    text &&
+      h(
+        "a.value",
+        { href, id: `${record.id}-${name}`, tabindex: -1, dir: "auto" },
+        text,
+        unitName && h("small.muted", ` ${unitName}`),
+      ),
     isMarked && record.marks.map((mark) => h("span.tag.warning", mark)),
+  );
+}
+
+function origin(record, link, group) {
+  return h(
+    "td.source",
+    record.source,
+    outward(record.fields[link], " ↗", { "aria-label": `Open on ${record.source}`, tabindex: -1 }),
+    group?.records > 1 && h("small.reason", record.reason, " ", mayWrite && splitButton(record)),
   );
 }
 
@@ -97,7 +123,14 @@ function groupHeading({ entity, records, sources, rows }, headline, span) {
   };
   const content = h(
     "div.row",
-    mayWrite && entity && h("input", { type: "checkbox", checked: chosen.has(entity), onchange, "aria-label": `Choose ${name} to join` }),
+    mayWrite &&
+      entity &&
+      h("input", {
+        type: "checkbox",
+        checked: chosen.has(entity),
+        onchange,
+        "aria-label": `Choose ${name} to join`,
+      }),
     entity ? h("a", { href: url(`entity/${lastPart(entity)}`) }, name) : name,
     records > 1 && h("span.tag", `${count(records, "record")}, ${count(sources, "source")}`),
     records > rows.length && h("small.muted", `The first ${rows.length} are shown.`),
@@ -107,7 +140,9 @@ function groupHeading({ entity, records, sources, rows }, headline, span) {
 
 function splitButton(record) {
   const split = () =>
-    change(outlet, ["POST", "entities/split", { record: record.id }], () => announce("The record is now an entity of its own."));
+    change(outlet, ["POST", "entities/split", { record: record.id }], () =>
+      announce("The record is now an entity of its own."),
+    );
   return button(".quiet", "Split off", split, { "aria-label": `Split off the record of ${record.source}` });
 }
 
@@ -123,8 +158,16 @@ function drawBar() {
   };
   fill(
     bar,
-    h("span.muted", chosen.size ? `${count(chosen.size, "entity", "entities")} chosen` : "Tick entities that are the same thing, to join them."),
-    chosen.size > 0 && [button(".small.primary", "Join", join, { disabled: chosen.size < 2 }), button(".small", "Cancel", forget)],
+    h(
+      "span.muted",
+      chosen.size
+        ? `${count(chosen.size, "entity", "entities")} chosen`
+        : "Tick entities that are the same thing, to join them.",
+    ),
+    chosen.size > 0 && [
+      button(".small.primary", "Join", join, { disabled: chosen.size < 2 }),
+      button(".small", "Cancel", forget),
+    ],
   );
 }
 

@@ -9,12 +9,23 @@ import { domainHeading, emptyStore, tabs } from "../parts.js";
 
 export async function render({ domain, domains }) {
   if (!domain) return emptyStore();
-  const labels = { attributes: "Attributes", coverage: "Coverage", versions: "Versions", proposals: !isVisitor && "Proposals" };
+  const labels = {
+    attributes: "Attributes",
+    coverage: "Coverage",
+    versions: "Versions",
+    proposals: !isVisitor && "Proposals",
+  };
   const [links, tab] = tabs(labels, { domain: domain.name });
   return h(
     "div",
     domainHeading(domain, domains),
-    h("p.lede", h("span.tag.good", `Version ${domain.version}`), " ", domain.pinned && [h("span.tag", "Pinned"), " "], domain.description),
+    h(
+      "p.lede",
+      h("span.tag.good", `Version ${domain.version}`),
+      " ",
+      domain.pinned && [h("span.tag", "Pinned"), " "],
+      domain.description,
+    ),
     links,
     await { attributes, coverage, versions, proposals }[tab](domain),
   );

@@ -2,17 +2,14 @@
 
 import { go, refresh, state, there, url } from "../address.js";
 import { get, read } from "../api.js";
-import { button, field, fill, form, h, table } from "../dom.js";
-import { editor } from "../editor.js";
-import { count, label, number } from "../format.js";
-import { announce, empty, menu, problem } from "../parts.js";
+import { button, field, fill, form, h } from "../dom.js";
+import { label } from "../format.js";
+import { announce, problem } from "../parts.js";
+import { run } from "../query/answer.js";
+import { editor } from "../query/editor.js";
 
-const MOST_ROWS = 500;
-const MOST_CHARACTERS = 200_000;
 const ARGUMENT = "param.";
 const INPUT_TYPES = { integer: "number", decimal: "number", date: "date" };
-const TABLES = { csv: "CSV", tsv: "TSV", json: "JSON", xml: "XML" };
-const GRAPHS = { turtle: "Turtle", jsonld: "JSON-LD" };
 
 export async function render({ domain }) {
   const all = await (await read(url("sparql/queries"))).json();
@@ -21,20 +18,35 @@ export async function render({ domain }) {
   const results = h("section.answer", { "aria-label": "Answer" });
   const fail = (error) => error.name !== "AbortError" && fill(results, problem(error));
   const given = saved && argumentsOf(saved, domain);
-  const isReady = saved ? saved.parameters.every(({ name, required }) => !required || given[name]) : state().has("query");
+  const isReady = saved
+    ? saved.parameters.every(({ name, required }) => !required || given[name])
+    : state().has("query");
   let text = saved?.text ?? state().get("query") ?? (await example(domain));
-  if (saved && isReady) {
-    const bound = read(url(`sparql/queries/${saved.name}`, { ...given, format: "sparql" }));
-    text = await bound.then((response) => response.text(), (error) => void fail(error)) ?? text;
+  try {
+    if (isReady && saved) text = await boundText(saved, given);
+    if (isReady) run(text, results).catch(fail);
+  } catch (error) {
+    fail(error);
   }
-  if (isReady && !results.firstChild) run(text, results).catch(fail);
 
   const item = ({ name }) =>
-    h("li", h("a", { id: `saved-${name}`, href: show({ saved: name }), "aria-current": name === saved?.name && "page" }, label(name)));
+    h(
+      "li",
+      h(
+        "a",
+        { id: `saved-${name}`, href: show({ saved: name }), "aria-current": name === saved?.name && "page" },
+        label(name),
+      ),
+    );
   const submit = (data) => visit({ query: data.get("query").replaceAll("\r\n", "\n") });
   return [
     h("h1", "SPARQL"),
-    h("p.lede", "The endpoint is ", h("code", location.origin + url("sparql")), ". The store's prefixes are already declared."),
+    h(
+      "p.lede",
+      "The endpoint is ",
+      h("code", location.origin + url("sparql")),
+      ". The store's prefixes are already declared.",
+    ),
     h(
       "div.beside",
       h("nav.saved", { "aria-label": "Saved queries" }, h("h2", "Saved queries"), h("ul", all.map(item))),
@@ -45,12 +57,21 @@ export async function render({ domain }) {
           "",
           submit,
           editor(saved ? text.replace(/^(#.*\n|\n)+/, "") : text),
-          h("div.row", h("button.primary", { id: "run" }, "Run"), h("small.muted", "Ctrl+Enter"), button(".end", "Copy link", (event) => copyLink(event.target.form))),
+          h(
+            "div.row",
+            h("button.primary", { id: "run" }, "Run"),
+            h("small.muted", "Ctrl+Enter"),
+            button(".end", "Copy link", (event) => copyLink(event.target.form)),
+          ),
         ),
         results,
       ),
     ),
   ];
+}
+
+async function boundText({ name }, given) {
+  return (await read(url(`sparql/queries/${name}`, { ...given, format: "sparql" }))).text();
 }
 
 const show = (parameters) => there("query", { domain: state().get("domain"), ...parameters });
@@ -69,12 +90,20 @@ async function copyLink({ elements: { query } }) {
     announce("The link is copied.");
   } catch {
     // Browsers keep the clipboard from pages that come over plain HTTP.
-    announce(field("Copy this link", h("input", { value: link, readonly: true, onfocus: (event) => event.target.select() })));
+    announce(
+      field(
+        "Copy this link",
+        h("input", { value: link, readonly: true, onfocus: (event) => event.target.select() }),
+      ),
+    );
   }
 }
 
 function argumentsOf(saved, domain) {
-  const value = ({ name, default: usual }) => state().get(ARGUMENT + name) ?? (name === "domain" ? domain?.name : null) ?? usual;
+  const value = ({ name, required, default: usual }) => {
+    const isImplied = name === "domain" && (required || state().has("domain"));
+    return state().get(ARGUMENT + name) ?? (isImplied ? domain?.name : usual);
+  };
   return Object.fromEntries(saved.parameters.map((each) => [each.name, value(each)]));
 }
 
@@ -83,26 +112,43 @@ function parameters(saved, given) {
     h(
       "label.field",
       h("span", label(name)),
-      h("input", { id: ARGUMENT + name, name: ARGUMENT + name, type: INPUT_TYPES[type], step: type === "decimal" && "any", value: String(given[name] ?? ""), required }),
+      h("input", {
+        id: ARGUMENT + name,
+        name: ARGUMENT + name,
+        type: INPUT_TYPES[type],
+        step: type === "decimal" && "any",
+        value: String(given[name] ?? ""),
+        required,
+      }),
       h("small.muted", help),
     );
-  const apply = (data) => visit({ saved: saved.name, ...Object.fromEntries(data) });
+  const apply = (data) => visit({ domain: null, saved: saved.name, ...Object.fromEntries(data) });
   return h(
     "div.card.parameters",
     h("h3", label(saved.name)),
     h("p.muted", saved.description),
-    saved.parameters.length > 0 && form(".row", apply, saved.parameters.map(input), h("button", { id: "apply" }, "Apply")),
+    saved.parameters.length > 0 &&
+      form(".row", apply, saved.parameters.map(input), h("button", { id: "apply" }, "Apply")),
   );
 }
 
 /** A query for the attributes that most records have, with their units. */
 async function example(domain) {
   if (!domain) return "SELECT * { ?subject ?predicate ?object }\nLIMIT 20";
-  const { name: prefix, class_name: type, attributes } = await get(`domains/${domain.name}/versions/${domain.version}`);
+  const {
+    name: prefix,
+    class_name: type,
+    attributes,
+  } = await get(`domains/${domain.name}/versions/${domain.version}`);
   const single = attributes.filter(({ name, many }) => !many && name !== "record" && name !== "source");
   const readable = single.filter(({ kind }) => !["link", "image", "unit"].includes(kind));
-  const likeliest = readable.sort((a, b) => b.probability - a.probability).slice(0, 4).map((each) => each.name);
-  const names = single.filter((each) => likeliest.includes(each.name) || likeliest.includes(each.unit_of)).map((each) => each.name);
+  const likeliest = readable
+    .sort((a, b) => b.probability - a.probability)
+    .slice(0, 4)
+    .map((each) => each.name);
+  const names = single
+    .filter((each) => likeliest.includes(each.name) || likeliest.includes(each.unit_of))
+    .map((each) => each.name);
   const variable = (name) => `?${name.replaceAll("-", "_")}`;
   return [
     `SELECT ${names.map(variable).join(" ")} ?source {`,
@@ -111,35 +157,4 @@ async function example(domain) {
     "}",
     "LIMIT 20",
   ].join("\n");
-}
-
-async function run(query, results) {
-  fill(results, h("progress", { "aria-label": "Running" }));
-  const headers = { Accept: "application/sparql-results+json, text/turtle;q=0.9" };
-  const response = await read(url("sparql"), { method: "POST", body: new URLSearchParams({ query }), headers });
-  const heading = (text, formats) => {
-    const link = ([format, name]) => h("a", { href: url("sparql", { query, format }), download: `answer.${format}` }, name);
-    return h("div.row", h("b", { role: "status" }, text), h("div.end", menu("Download", Object.entries(formats).map(link))));
-  };
-  if (!response.headers.get("Content-Type").includes("json")) {
-    const turtle = await response.text();
-    const title = turtle.length > MOST_CHARACTERS ? "The start of the graph" : "A graph";
-    return fill(results, heading(title, GRAPHS), h("pre.card", { tabindex: 0 }, turtle.slice(0, MOST_CHARACTERS)));
-  }
-  const answer = await response.json();
-  if ("boolean" in answer) return fill(results, empty(answer.boolean ? "Yes" : "No"));
-  const [names, rows] = [answer.head.vars, answer.results.bindings];
-  if (!rows.length) return fill(results, empty("No rows", "The query ran, and nothing matches it."));
-  const cells = rows.slice(0, MOST_ROWS).map((row) => names.map((name) => cell(row[name])));
-  const headings = names.map((name, place) => h(cells[0][place].matches(".number") ? "th.number" : "th", name));
-  const total = rows.length > MOST_ROWS ? `The first ${MOST_ROWS} of ${number(rows.length)} rows` : count(rows.length, "row");
-  fill(results, heading(total, TABLES), table("Rows", headings, cells));
-}
-
-function cell(term) {
-  if (!term) return h("td");
-  const { type, value, datatype } = term;
-  if (type === "uri") return h("td.iri", h("a", { href: url("lookup", { iri: value }) }, value));
-  if (type === "triple") return h("td", Object.values(value).map((part) => `${part.value} `));
-  return h(/#(integer|decimal|double|float)$/.test(datatype) ? "td.number" : "td", { dir: "auto" }, type === "bnode" ? `_:${value}` : value);
 }

@@ -10,10 +10,21 @@ const PAGE_SIZE = 50;
 
 export async function render({ domain }) {
   if (!domain) return emptyStore();
-  const [links, tab] = tabs({ all: "All sources", aside: !isVisitor && "Set aside", corrections: !isVisitor && "Corrections" });
+  const [links, tab] = tabs({
+    all: "All sources",
+    aside: !isVisitor && "Set aside",
+    corrections: !isVisitor && "Corrections",
+  });
   const outlet = h("div");
   const content = await { all: sources, aside: setAside, corrections }[tab](outlet);
-  return h("div", h("h1", "Sources"), h("p.lede", "The sites that the records come from."), links, outlet, content);
+  return h(
+    "div",
+    h("h1", "Sources"),
+    h("p.lede", "The sites that the records come from."),
+    links,
+    outlet,
+    content,
+  );
 }
 
 async function sources(outlet) {
@@ -25,34 +36,61 @@ async function sources(outlet) {
   };
   const row = (source) => [
     h("a", { href: url("lookup", { iri: source.iri }) }, source.name),
-    source.domains.map((domain) => [h("a", { href: there("table", { domain, source: source.name }) }, domain), " "]),
+    source.domains.map((domain) => [
+      h("a", { href: there("table", { domain, source: source.name }) }, domain),
+      " ",
+    ]),
     h("td.number", number(source.records)),
     h("td.number", number(source.pages)),
     h("td.short", time(source.last_captured)),
-    h("td.number", mayWrite && button(".small.danger", "Remove", () => remove(source), { "aria-label": `Remove ${source.name}` })),
+    h(
+      "td.number",
+      mayWrite &&
+        button(".small.danger", "Remove", () => remove(source), { "aria-label": `Remove ${source.name}` }),
+    ),
   ];
-  const headings = ["Source", "Tables", h("th.number", "Records"), h("th.number", "Pages"), "Last captured", h("td")];
+  const headings = [
+    "Source",
+    "Tables",
+    h("th.number", "Records"),
+    h("th.number", "Pages"),
+    "Last captured",
+    h("td"),
+  ];
   return all.length ? table("Sources", headings, all.map(row)) : empty("No source yet");
 }
 
 async function setAside() {
   const page = Number(state().get("page") ?? 1);
   const { total, rows } = await get("set-aside", { page, size: PAGE_SIZE });
-  if (!total) return empty("Nothing is set aside", "A value or record that fails validation is listed here, with the reason.");
+  if (!total)
+    return empty(
+      "Nothing is set aside",
+      "A value or record that fails validation is listed here, with the reason.",
+    );
   const row = ({ source, page: file, attribute, shown, reason, text, record }) => [
     [source, h("div.muted", file)],
     attribute && label(attribute),
     shown,
     reason,
-    h("a.clipped", { href: there("sources", { tab: "aside", page, record: record.split("/").at(-1), attribute }) }, text),
+    h(
+      "a.clipped",
+      { href: there("sources", { tab: "aside", page, record: record.split("/").at(-1), attribute }) },
+      text,
+    ),
   ];
-  return [table("Set aside", ["Page", "Attribute", "Value", "Reason", "Record"], rows.map(row)), pager(page, Math.ceil(total / PAGE_SIZE))];
+  return [
+    table("Set aside", ["Page", "Attribute", "Value", "Reason", "Record"], rows.map(row)),
+    pager(page, Math.ceil(total / PAGE_SIZE)),
+  ];
 }
 
 async function corrections(outlet) {
   const { corrections: all } = await get("corrections");
-  if (!all.length) return empty("No column is corrected", "Click a value in the table to say what its column really is.");
-  const undo = (id) => change(outlet, ["DELETE", `corrections/${id}`], () => announce("The correction is undone."));
+  if (!all.length)
+    return empty("No column is corrected", "Click a value in the table to say what its column really is.");
+  const undo = (id) =>
+    change(outlet, ["DELETE", `corrections/${id}`], () => announce("The correction is undone."));
   const row = ({ id, source, attribute, to, examples, time: made }) => [
     source,
     label(attribute),

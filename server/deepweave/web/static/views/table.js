@@ -4,7 +4,7 @@ import { changed, go, here, state, there, url } from "../address.js";
 import { get } from "../api.js";
 import { button, fill, form, h } from "../dom.js";
 import { count, label, number } from "../format.js";
-import { domainHeading, empty, emptyStore, menu, pager, problem } from "../parts.js";
+import { domainHeading, empty, emptyStore, menu, pager } from "../parts.js";
 import { chips, facets, NO_FILTERS } from "../table/facets.js";
 import { joinBar, records } from "../table/records.js";
 import { plot } from "../table/plot.js";
@@ -17,6 +17,7 @@ const GRAPHS = { turtle: "Turtle", jsonld: "JSON-LD", schema: "schema.org" };
 
 // The frame stays on the screen while its parts are drawn again, so that typing is not disturbed.
 let typing;
+let pageShown;
 const search = () => {
   clearTimeout(typing);
   if (box.isConnected) go(here({ q: box.value, page: null }), { replace: state().has("q") });
@@ -25,16 +26,27 @@ const oninput = () => {
   clearTimeout(typing);
   typing = setTimeout(search, TYPING_MILLISECONDS);
 };
-const box = h("input", { type: "search", placeholder: "Search the records", "aria-label": "Search the records", oninput });
+const box = h("input", {
+  type: "search",
+  placeholder: "Search the records",
+  "aria-label": "Search the records",
+  oninput,
+});
 addEventListener("popstate", () => (box.value = state().get("q") ?? ""));
 box.value = state().get("q") ?? "";
 
-const [heading, tools, filters, results] = [h("div"), h("div.row"), h("div"), h("div")];
+const [heading, tools, filters, results] = [h("div"), h("div.row"), h("div"), h("div", { tabindex: -1 })];
 const tally = h("p.lede", { role: "status" });
-const sidebar = h("details.filters", { open: matchMedia("(min-width: 64rem)").matches }, h("summary", "Filters"), filters);
+const sidebar = h(
+  "details.filters",
+  { open: matchMedia("(min-width: 64rem)").matches },
+  h("summary", "Filters"),
+  filters,
+);
 const frame = h(
   "div",
   h("div.row.toolbar", h("div", heading, tally), form(".search", search, box), tools),
+  button(".skip", "Skip the filters", () => results.focus()),
   h("div.beside", sidebar, results),
 );
 
@@ -44,12 +56,16 @@ export async function render({ domain, domains }) {
   const path = `domains/${domain.name}`;
   const isPlotted = state().has("plot");
   const [page, prices] = await Promise.all([
-    get(`${path}/table`, changed(state(), { domain: null, plot: null, column: null, record: null, attribute: null })),
-    isPlotted && get(`${path}/plot`, changed(selection, { attribute: state().get("plot") })).catch((error) => error),
+    get(
+      `${path}/table`,
+      changed(state(), { domain: null, plot: null, column: null, record: null, attribute: null }),
+    ),
+    isPlotted && get(`${path}/plot`, changed(selection, { attribute: state().get("plot") })),
   ]);
   const available = page.columns.filter((column) => column.filled && column.kind !== "unit");
   const chosen = state().getAll("column");
-  const isUsual = ({ kind, filled }) => kind !== "link" && kind !== "image" && filled >= USUAL_SHARE * domain.records;
+  const isUsual = ({ kind, filled }) =>
+    kind !== "link" && kind !== "image" && filled >= USUAL_SHARE * domain.records;
   const usual = available.some(isUsual) ? available.filter(isUsual) : available;
   const shown = chosen.length ? available.filter(({ name }) => chosen.includes(name)) : usual;
   const amounts = available.filter((column) => column.kind === "money");
@@ -74,17 +90,23 @@ export async function render({ domain, domains }) {
   fill(
     results,
     chips(),
-    prices instanceof Error ? problem(prices) : prices && page.total > 0 && plot(prices, amounts),
+    prices && page.total > 0 && plot(prices, amounts),
     page.groups && joinBar(domain),
-    (page.groups ?? page.rows).length ? [records(page, shown), pager(page.page, page.pages)] : nothing(domain),
+    (page.groups ?? page.rows).length
+      ? [records(page, shown), pager(page.page, page.pages)]
+      : nothing(domain),
   );
-  if (document.activeElement === document.body && results.getBoundingClientRect().top < 0) frame.scrollIntoView();
+  if (page.page !== pageShown && results.getBoundingClientRect().top < 0) results.scrollIntoView();
+  pageShown = page.page;
   return frame;
 }
 
 function toggle(text, name, value, others) {
   const isOn = state().has(name);
-  return button("", text, () => go(here({ [name]: !isOn && value, ...others })), { id: name, "aria-pressed": String(isOn) });
+  return button("", text, () => go(here({ [name]: !isOn && value, ...others })), {
+    id: name,
+    "aria-pressed": String(isOn),
+  });
 }
 
 function columnMenu(available, shown) {
@@ -92,14 +114,20 @@ function columnMenu(available, shown) {
     const checked = shown.includes(column);
     const after = available.filter((each) => (each === column ? !checked : shown.includes(each)));
     const onchange = () => go(here({ column: after.map((each) => each.name) }), { replace: true });
-    return h("label.check", h("input", { type: "checkbox", id: `column-${column.name}`, checked, onchange }), label(column.name));
+    return h(
+      "label.check",
+      h("input", { type: "checkbox", id: `column-${column.name}`, checked, onchange }),
+      label(column.name),
+    );
   };
   return menu(["Columns", h("small.muted", `${shown.length}/${available.length}`)], available.map(choice));
 }
 
 function downloads(selection, domain) {
   const links = (formats, parameters) =>
-    Object.entries(formats).map(([format, text]) => h("a", { href: url("export", changed(parameters, { format })) }, text));
+    Object.entries(formats).map(([format, text]) =>
+      h("a", { href: url("export", changed(parameters, { format })) }, text),
+    );
   return menu(
     "Download",
     h("small.muted", "The matching records"),
@@ -111,6 +139,7 @@ function downloads(selection, domain) {
 }
 
 function nothing(domain) {
-  if (!domain.records) return empty("This domain has no records", h("a", { href: there("sources") }, "See the sources"));
+  if (!domain.records)
+    return empty("This domain has no records", h("a", { href: there("sources") }, "See the sources"));
   return empty("No record matches", h("a", { href: here({ ...NO_FILTERS, q: null }) }, "Show all records"));
 }

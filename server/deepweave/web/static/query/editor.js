@@ -1,6 +1,6 @@
 // A text area for SPARQL: its transparent text lies over a coloured copy.
 
-import { fill, h } from "./dom.js";
+import { fill, h } from "../dom.js";
 
 const TOKEN =
   /(?<comment>#.*)|(?<literal>"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\b\d[\d.]*)|(?<term><[^\s<>"]*>|\b[\w-]*:[\w-]*)|(?<variable>[?$]\w+)|(?<keyword>\b[A-Za-z_]\w*)|[^]/g;
@@ -14,8 +14,17 @@ export function editor(text) {
     });
     fill(copy, h("span", pieces), "\n");
   };
-  const onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && area.form.requestSubmit();
-  const properties = { id: "query", name: "query", "aria-label": "Query", spellcheck: "false", autocapitalize: "off", required: true };
+  const onkeydown = (event) =>
+    event.key === "Enter" && (event.ctrlKey || event.metaKey) && area.form.requestSubmit();
+  const properties = {
+    id: "query",
+    name: "query",
+    "aria-label": "Query",
+    wrap: "off",
+    spellcheck: "false",
+    autocapitalize: "off",
+    required: true,
+  };
   const area = h("textarea", { ...properties, oninput: colour, onkeydown }, text);
   colour();
   return h("div.editor", copy, area);
