@@ -8,7 +8,7 @@ from __future__ import annotations
 import sys
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import chain
@@ -47,6 +47,7 @@ class Frame:
             zip(self.columns, [tuple(map(marks.get, self.ids)), *values], strict=True)
         )
         self.ranks: dict[str, list[int]] = {}  # each record's place under a sort
+        self._totals: dict[str, Counter[Any]] = {}
         self._entities: list[str] | None = None
 
     def column(self, name: str) -> Column:
@@ -56,17 +57,18 @@ class Frame:
 
     @cached_property
     def filled(self) -> dict[str, int]:
-        return {name: sum(value is not None for value in values) for name, values in self.values.items()}
+        return {name: len(values) - values.count(None) for name, values in self.values.items()}
 
     def units(self, column: Column) -> Sequence[str | None]:
         return self.values[column.unit] if column.unit else [None] * len(self.ids)
 
     def counts(self, column: Column, places: Sequence[int]) -> Counter[Any]:
         values = self.values[column.name]
-        chosen = values if len(places) == len(values) else map(values.__getitem__, places)
-        counts = Counter(chain.from_iterable(filter(None, chosen)) if column.many else chosen)
-        del counts[None]
-        return counts
+        if len(places) < len(values):
+            return _counted(column, map(values.__getitem__, places))
+        if column.name not in self._totals:
+            self._totals[column.name] = _counted(column, values)
+        return self._totals[column.name]
 
     def entities(self, reader: Reader) -> list[str]:
         if self._entities is None:
@@ -116,6 +118,12 @@ class LiveFrame:
         return Frame(version, list(chain.from_iterable(listed)), reader)
 
 
+def _counted(column: Column, values: Iterable[Any]) -> Counter[Any]:
+    counts = Counter(chain.from_iterable(filter(None, values)) if column.many else values)
+    del counts[None]
+    return counts
+
+
 def _usual_order(first: _Cells) -> _Cells:
     record, captured, _, source, *_ = first
     return source, captured, record
@@ -136,4 +144,4 @@ def _cells(entry: Entry, ontology: Ontology, reader: Reader) -> list[_Cells]:
 
 def _said(name: str, reader: Reader) -> Iterator[tuple[str, str]]:
     for quad in reader.scan(None, dw(name), None, DefaultGraph()):
-        yield id_of(quad.subject), lexical(quad.object)
+        yield id_of(quad.subject), sys.intern(lexical(quad.object))
