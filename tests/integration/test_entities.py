@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from deepweave import DeepweaveError
+from deepweave import DeepweaveError, Workspace
 from deepweave.errors import NotFoundError
 
 DUNE = {"title": "Dune", "author": "Frank Herbert"}
@@ -232,6 +232,14 @@ def test_an_ingest_killed_before_linking_is_finished_by_the_next(workspace, list
         list_in("a", DUNE)
     list_in("b", DUNE)
     assert groups(workspace) == ["ab"]
+
+
+def test_opening_the_store_links_what_a_killed_command_left(workspace, list_in, monkeypatch):
+    monkeypatch.setattr("deepweave.workspace.ingestion.link_pages", lambda *_: None)
+    list_in("a", DUNE)
+    assert groups(workspace) == []
+    with Workspace(settings=workspace.settings) as reopened:
+        assert groups(reopened) == ["a"]
 
 
 def test_linking_reads_only_the_offers_that_share_a_block(workspace, list_in, monkeypatch):

@@ -1,7 +1,7 @@
 """Quads, ontology versions and saved pages on disk, and the workers that answer queries."""
 
 from deepweave.store.answers import Answer, Node, lexical, plain_value
-from deepweave.store.backlog import backlog, backlog_quad
+from deepweave.store.backlog import backlog, backlog_quad, unlinked
 from deepweave.store.clauses import with_terms
 from deepweave.store.decisions import file_hash_quads, is_pinned, set_pinned, undone_keys, undone_quads
 from deepweave.store.disk import whole_file, write_whole
@@ -63,6 +63,7 @@ __all__ = [
     "term",
     "undone_keys",
     "undone_quads",
+    "unlinked",
     "version_log",
     "whole_file",
     "with_terms",

@@ -13,7 +13,9 @@ _SCHEMA = """
 CREATE TABLE IF NOT EXISTS pages (id INTEGER PRIMARY KEY, digest TEXT UNIQUE);
 CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(tokens, content='', detail=none, columnsize=0);
 """
-_HOLDING = "SELECT digest FROM words JOIN pages ON pages.id = words.rowid WHERE words MATCH ? AND digest NOT NULL"
+_HOLDING = """
+SELECT digest FROM words JOIN pages ON pages.id = words.rowid WHERE words MATCH ? AND digest NOT NULL
+"""
 
 
 class WordIndex:

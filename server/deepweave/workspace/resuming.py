@@ -6,7 +6,7 @@ import logging
 import os
 from collections.abc import Iterable
 
-from deepweave.store import Store, backlog
+from deepweave.store import Store, backlog, unlinked
 from deepweave.workspace.formats import one_line
 
 _log = logging.getLogger("deepweave")
@@ -14,7 +14,12 @@ _log = logging.getLogger("deepweave")
 
 def resumed(store: Store) -> Store:
     with store.reading() as reader:
-        waiting = len(backlog(reader))
+        waiting, is_unlinked = len(backlog(reader)), bool(unlinked(reader))
+    if is_unlinked and os.access(store.path, os.W_OK):
+        from deepweave.integration import link_pages  # slow to import
+
+        with store.writing() as writer:
+            link_pages(writer)
     if waiting and os.access(store.path, os.W_OK):
         from deepweave.integration import annotate_backlog  # slow to import
 

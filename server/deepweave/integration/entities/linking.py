@@ -4,22 +4,26 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 
-from pyoxigraph import Literal, Quad
+from pyoxigraph import Literal, NamedNode, Quad
 
 from deepweave.integration.entities.clustering import clusters_of
 from deepweave.integration.entities.keys import Keys
 from deepweave.integration.entities.naming import name_entities
-from deepweave.integration.entities.offers import Offer, Sighting, id_of, stored_offer
+from deepweave.integration.entities.offers import Offer, Sighting, changed_quads, id_of, stored_offer
 from deepweave.integration.ledger import Entry, Ledger
 from deepweave.integration.likeness import short_hash
 from deepweave.integration.stored import valid_records
-from deepweave.store import Version, Writer, dw, lexical, read_version
+from deepweave.store import Version, Writer, dw, lexical, read_version, unlinked
+
+_SAMPLE = 16  # offers of a large block, among which a new offer looks for its like
 
 
 def link_pages(writer: Writer, version: Version | None = None) -> None:
     """Link the pages that were written or removed since the last call. A version at hand saves reading it."""
-    if marks := writer.match(None, dw("unlinked"), None, writer.names.details):
+    if marks := unlinked(writer):
+        marks.sort(key=lambda mark: mark.subject != mark.object)  # of a page's two marks, the move counts
         linking = Linking(writer, version)
         linking.read_pages({id_of(mark.subject): id_of(mark.object) for mark in marks})
         linking.write()
@@ -34,6 +38,7 @@ class Linking:
         self._keys = {(version.ontology.name, version.number): Keys(version.ontology)} if version else {}
         self._stored: dict[str, Offer] = {}
         self._changed: dict[str, Offer] = {}
+        self._shared: dict[str, list[str]] = {}
         self._pages: dict[str, str] = {}
         self._old: list[Quad] = []
         self._new: list[Quad] = []
@@ -70,24 +75,28 @@ class Linking:
             )
 
     def write(self) -> None:
-        offers = {offer.id: offer for offer in self._neighbourhood() if offer.sightings}
+        ids, models = self._reach()
+        offers = {offer.id: offer for offer in map(self.offer, ids) if offer.sightings}
         found = clusters_of(
             {offer.id: offer.profile for offer in offers.values()},
             {offer.id: offer.decisions for offer in offers.values()},
         )
-        former = {offer.entity for offer in self._stored.values() if offer.entity}
-        clusters = [[offers[each] for each in cluster] for cluster in found]
+        for offer_id, model in models.items():
+            if model.reason:
+                self.change(self.offer(offer_id)._replace(entity=model.entity, reason=model.reason))
+            else:
+                found.append({offer_id: ""})
+        former = {self._stored[each].entity for each in ids} - {""}
+        clusters = [list(map(self.offer, cluster)) for cluster in found]
         entities, old, new = name_entities(clusters, former, self._writer)
         for entity, reasons in zip(entities, found, strict=True):
             for offer in map(self.offer, reasons):
                 if (offer.entity, offer.reason) != (entity, reasons[offer.id]):
                     self.change(offer._replace(entity=entity, reason=reasons[offer.id]))
         for offer in self._changed.values():
-            before = set(self._stored[offer.id].quads(self._ledger, self._names))
-            after = set(offer.quads(self._ledger, self._names))
-            old += before - after
-            # A page that was annotated again has lost its records' quads.
-            new += after if any(each.page in self._pages for each in offer.sightings) else after - before
+            gone, fresh = changed_quads(self._stored[offer.id], offer, self._pages, self._ledger, self._names)
+            old += gone
+            new += fresh
         self._writer.replace([*self._old, *old], [*self._new, *new])
 
     def _take_out(self, pages: set[str]) -> dict[tuple[str, str], Offer]:
@@ -96,7 +105,7 @@ class Linking:
             self._old += self._writer.match(
                 self._names.iri("page", page), dw("offers"), None, self._names.details
             )
-        before = {}
+        before: dict[tuple[str, str], Offer] = {}
         for offer in map(self.offer, {each for quad in self._old for each in lexical(quad.object).split()}):
             before |= {(each.page, each.record): offer for each in offer.sightings if each.page in pages}
             self.change(offer._replace(sightings=tuple(s for s in offer.sightings if s.page not in pages)))
@@ -122,21 +131,51 @@ class Linking:
             offer = short_hash(entry.source, entry.domain, listing, question)
             yield offer, Sighting(last, first, entry.key, record_id, profile)
 
-    def _neighbourhood(self) -> list[Offer]:
-        """The changed offers, and all that a chain of blocks or decisions ties, or tied, to them."""
+    def _reach(self) -> tuple[set[str], dict[str, Offer]]:
+        """The offers to group anew, and the new ones that only follow a stored one of their profile."""
+        seeds, models = set(), {}
+        inherited = {now.entity for now in self._changed.values() if not self._stored[now.id].sightings}
+        for now in self._changed.values():
+            then = self._stored[now.id]
+            is_known = now.sightings and then.sightings and now.entity not in inherited
+            if is_known and (now.profile, now.decisions) == (then.profile, then.decisions):
+                continue
+            if now.blocks and not (now.entity or now.decisions) and (model := self._model_for(now)):
+                models[now.id] = model
+            else:
+                seeds.add(now.id)
+        ids = self._neighbourhood(seeds)
+        ids |= {offer for offer, model in models.items() if model.id in ids}
+        return ids, {offer: model for offer, model in models.items() if offer not in ids}
+
+    def _model_for(self, offer: Offer) -> Offer | None:
+        """A third offer of one profile changes nothing for the others, so a large block stays unread."""
+        block = self._sharing(dw("block"), min(offer.blocks))
+        if len(block) <= _SAMPLE:
+            return None
+        sample = (self._stored[self.offer(each).id] for each in block[:_SAMPLE])
+        same = (each for each in sample if not each.decisions and each.profile == offer.profile)
+        return next(islice(same, 1, None), None)
+
+    def _neighbourhood(self, offers: set[str]) -> set[str]:
+        """With all the offers that a chain of blocks or decisions ties, or tied, to them."""
         searched: set[str] = set()
-        found, waiting = set(self._changed), list(self._changed)
+        found, waiting = set(offers), list(offers)
         while waiting:
             now = self.offer(waiting.pop())
             then = self._stored[now.id]
-            for predicate, keys, graph in (
-                (dw("block"), now.blocks | then.blocks, self._names.details),
-                (dw("linkDecision"), now.decisions | then.decisions, self._names.confirmed),
-            ):
-                for key in keys - searched:
-                    searched.add(key)
-                    quads = self._writer.match(None, predicate, Literal(key), graph)
-                    others = {id_of(quad.subject) for quad in quads} - found
-                    found |= others
-                    waiting += others
-        return [self.offer(each) for each in found]
+            ties = {dw("block"): now.blocks | then.blocks, dw("linkDecision"): now.decisions | then.decisions}
+            for predicate, keys in ties.items():
+                others = {each for key in keys - searched for each in self._sharing(predicate, key)} - found
+                searched |= keys
+                found |= others
+                waiting += others
+        return found
+
+    def _sharing(self, predicate: NamedNode, key: str) -> list[str]:
+        if key not in self._shared:
+            graph = self._names.details if predicate == dw("block") else self._names.confirmed
+            self._shared[key] = [
+                id_of(q.subject) for q in self._writer.match(None, predicate, Literal(key), graph)
+            ]
+        return self._shared[key]

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from pyoxigraph import Literal, NamedNode, Quad
@@ -50,12 +51,19 @@ class Offer(NamedTuple):
         identifiers, blocks, *_ = self.profile
         return {f"{self.domain} {key}" for key in (*map(" ".join, identifiers), *blocks)}
 
-    def quads(self, ledger: Ledger, names: Names) -> Iterator[Quad]:
+    def quads(self, pages: Container[str], ledger: Ledger, names: Names) -> Iterator[Quad]:
+        """Its own, and those of its records on these pages."""
         iri = NamedNode(f"{names.base}offer/{self.id}")
         yield from (Quad(iri, dw("linkDecision"), Literal(each), names.confirmed) for each in self.decisions)
         if not self.sightings:
             return
-        state = json.dumps([self.domain, self.sightings, self.entity, self.reason], separators=(",", ":"))
+        # A profile is written only where it changes.
+        rows = [
+            each[:-1] if earlier and earlier.profile == each.profile else each
+            for earlier, each in pairwise((None, *self.sightings))
+            if each
+        ]
+        state = json.dumps([self.domain, rows, self.entity, self.reason], separators=(",", ":"))
         first, last = min(each.first for each in self.sightings), self.sightings[-1].last
         yield Quad(iri, dw("sightings"), Literal(state), names.details)
         yield from (Quad(iri, dw("block"), Literal(block), names.details) for block in self.blocks)
@@ -63,7 +71,7 @@ class Offer(NamedTuple):
         yield Quad(iri, dw("firstSeen"), Literal(first, datatype=term("xsd", "dateTime")))
         yield Quad(iri, dw("lastSeen"), Literal(last, datatype=term("xsd", "dateTime")))
         for sighting in self.sightings:
-            entry = ledger.with_key(sighting.page)
+            entry = ledger.with_key(sighting.page) if sighting.page in pages else None
             if entry and sighting.record in entry.records:
                 record = record_iri(sighting.page, sighting.record, names)
                 is_history = entry.superseded and entry.records.index(sighting.record) in entry.superseded
@@ -74,6 +82,18 @@ class Offer(NamedTuple):
                     yield Quad(record, dw("linkReason"), Literal(self.reason), graph)
                 if sighting.last < last:
                     yield Quad(record, dw("mark"), Literal("outdated"), graph)
+
+
+def changed_quads(
+    then: Offer, now: Offer, written: Container[str], ledger: Ledger, names: Names
+) -> tuple[set[Quad], set[Quad]]:
+    """The quads to remove and to add. The records of pages that were just written may have lost theirs."""
+    is_linked_alike = now.sightings and (then.entity, then.reason) == (now.entity, now.reason)
+    # Older sightings stay outdated.
+    since = min(then.sightings[-1].last, now.sightings[-1].last) if is_linked_alike and then.sightings else ""
+    pages = {s.page for s in (*then.sightings, *now.sightings) if s.last >= since or s.page in written}
+    before, after = (set(offer.quads(pages, ledger, names)) for offer in (then, now))
+    return before - after, after if any(page in written for page in pages) else after - before
 
 
 def entity_iri(entity: str, names: Names) -> NamedNode:
@@ -91,12 +111,13 @@ def stored_offer(offer: str, reader: Reader) -> Offer:
     decisions = frozenset(lexical(q.object) for q in reader.match(iri, None, None, names.confirmed))
     for quad in reader.match(iri, dw("sightings"), None, names.details):
         domain, sightings, entity, reason = json.loads(lexical(quad.object))
-        return Offer(offer, domain, tuple(map(_sighting, sightings)), entity, reason, decisions)
+        return Offer(offer, domain, tuple(_sightings(sightings)), entity, reason, decisions)
     return Offer(offer, decisions=decisions)
 
 
-def _sighting(data: list[Any]) -> Sighting:
-    last, first, page, record, (identifiers, blocks, traits, has_twin) = data
-    traits = tuple(Trait(name, kind, tuple(values), *rest) for name, kind, values, *rest in traits)
-    profile = Profile(tuple(map(tuple, identifiers)), tuple(blocks), traits, has_twin)
-    return Sighting(last, first, page, record, profile)
+def _sightings(rows: list[list[Any]]) -> Iterator[Sighting]:
+    for last, first, page, record, *changed in rows:
+        for identifiers, blocks, traits, has_twin in changed:
+            own = tuple(Trait(name, kind, tuple(values), *rest) for name, kind, values, *rest in traits)
+            profile = Profile(tuple(map(tuple, identifiers)), tuple(blocks), own, has_twin)
+        yield Sighting(last, first, page, record, profile)
