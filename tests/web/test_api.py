@@ -3,6 +3,7 @@
 import io
 import threading
 import time
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
@@ -12,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
-from deepweave import Workspace
+from deepweave import Workspace, make_document
 from deepweave.resources import ONTOLOGY
 from deepweave.settings import default_settings
 from deepweave.web import create_app
@@ -70,8 +71,11 @@ def api(tmp_path):
 
 
 @pytest.fixture(scope="module")
-def shop(shop_store):
-    return Api(shop_store)
+def shop(tmp_path_factory):
+    """Not the store that other modules share, since random requests may change it."""
+    workspace = Workspace(settings=replace(default_settings(), store=tmp_path_factory.mktemp("api")))
+    workspace.ingest(make_document(SHOP), "books")
+    return Api(workspace)
 
 
 def test_every_route_is_described_with_sound_schemas(shop):
@@ -192,15 +196,12 @@ def test_a_bad_request_is_told_its_cause(shop, line, body, status, cause):
 
 def test_visitors_get_only_what_is_marked_public(shop, visitor, anonymous):
     for method, path, operation in shop.operations.values():
-        address = "/api" + path.format(domain="books", number=1, job="j", record="r", **_OTHERS)
+        address = "/api" + path.format_map(defaultdict(lambda: 1, domain="books"))
         assert visitor.open(address, method=method).status_code == (200 if operation["x-public"] else 401), (
             path
         )
         if {} not in operation["security"]:
             assert anonymous.open(address, method=method).status_code == 401
-
-
-_OTHERS = {"source": "s", "proposal": "p", "correction": "c"}
 
 
 def test_the_saved_page_is_inert_and_marks_one_value(api):

@@ -105,6 +105,15 @@ def test_a_correction_that_makes_no_sense_changes_nothing(workspace):
     assert not workspace.columns.corrections()
 
 
+def test_a_label_that_follows_another_value_is_the_same_in_every_record(workspace):
+    page = shop("c.example", FIRST).html
+    for year in (1999, 2005, 2011):
+        page = page.replace("<b>Publisher:</b>", f"<b>Published: {year} Publisher:</b>", 1)
+    workspace.ingest(make_document(page), "books", source="c.example")
+    workspace.columns.correct(rows(workspace, "c.example")[0].id, "publisher", "seller")
+    assert column(workspace, "seller", "c.example") == FIRMS
+
+
 def test_removing_a_source_removes_its_corrections(workspace):
     correct(workspace, "publisher", "seller")
     workspace.sources.remove("a.example")
@@ -118,6 +127,7 @@ def test_the_commands_correct_list_and_undo(workspace):
         return result.output
 
     assert "3 records of a.example changed" in run("correct", rows(workspace)[0].id, "publisher", "-")
-    assert "publisher -> (none)  Tidewater Press" in (listed := run("list"))
+    listed = run("list")
+    assert "publisher -> (none)  Tidewater Press" in listed
     run("undo", listed.split()[0])
     assert column(workspace, "publisher") == FIRMS

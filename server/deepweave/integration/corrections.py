@@ -62,16 +62,17 @@ class Correction:
         self, record: AnnotatedRecord, spots: Spots, ontology: Ontology
     ) -> list[tuple[str, Value]]:
         """The column's values in a record, each with the attribute that it has: "" for none."""
+        name = attribute.name if (attribute := current(self.attribute, ontology)) else ""
         if self.is_whole and len(nodes := self.nodes_in(record, spots)) == 1:
             named = [
-                (name, value)
-                for name, values in record.values.items()
+                (own, value)
+                for own, values in record.values.items()
                 for value in values
-                if value.node == nodes[0] and ontology.by_name[name].kind is not Kind.UNIT
+                if value.node == nodes[0] and ontology.by_name[own].kind is not Kind.UNIT
             ]
             text = spots[nodes[0]].text
-            return named or [("", Value(text, text, 1.0, nodes[0]))]
-        name = attribute.name if (attribute := current(self.attribute, ontology)) else ""
+            expected = [pair for pair in named if pair[0] in (name, self.to)]
+            return expected or named or [("", Value(text, text, 1.0, nodes[0]))]
         alike = [value for value in record.values.get(name, ()) if spot_of(value, spots).path == self.path]
         # Of several authors, only the first has the label before it.
         return [(name, value) for value in alike if spot_of(alike[0], spots).label == self.lead]

@@ -9,7 +9,7 @@ import sys
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -92,8 +92,10 @@ class LiveFrame:
 
     @contextmanager
     def current(self) -> Iterator[tuple[Frame, Reader]]:
-        with self._store.snapshot() as snapshot, self._store.reading() as reader:
-            with self._lock:
+        with ExitStack() as leases:
+            with self._lock:  # first, or a caller that waited would go back to an older snapshot
+                snapshot = leases.enter_context(self._store.snapshot())
+                reader = leases.enter_context(self._store.reading())
                 if not self._newest or self._newest[0] != snapshot.path:
                     self._newest = snapshot.path, self._read(reader)
                 frame = self._newest[1]
