@@ -300,6 +300,18 @@ def test_a_proposal_is_rejected_accepted_compared_and_rolled_back(serve, visit):
     assert workspace.versions.diff("books", 1, 3).changes == []
 
 
+def test_a_refused_proposal_says_why_and_can_be_forced(serve, visit):
+    workspace, _ = served = serve(LANTERN)
+    record = workspace.query("SELECT ?record { ?record books:publisher [] }")[0]["record"]
+    workspace.columns.correct(record, "publisher", "seller")
+    page = visit(served, "app/ontology?tab=proposals")
+    card = page.get_by_role("article", name="alias")
+    press(card, "Accept")
+    expect(card.get_by_role("alert")).to_contain_text(re.compile("refused.*aliases"))
+    press(card, "Accept anyway")
+    expect(page.get_by_text("Version 2 is made")).to_be_visible()
+
+
 def test_the_editor_runs_a_query_and_its_link_runs_it_again(shops, visit):
     page = visit(shops, "app/query")
     press(page, "Run")

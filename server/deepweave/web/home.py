@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import mimetypes
+
 from flask import Blueprint, render_template
 
 from deepweave.web.access import public
 
 blueprint = Blueprint("home", __name__)
+mimetypes.add_type("text/javascript", ".js")  # Windows may call it text, which browsers do not run
 
 
 @blueprint.get("/")

@@ -71,7 +71,7 @@ function valueItem(name, values, isCurrent) {
   const choose = () => go(here({ attribute: name }), { replace: true });
   const parts = [
     h("span.muted", label(name)),
-    h("span", values.map((value) => value.shown || value.value).join(", ")),
+    h("span.shown", values.map((value) => value.shown || value.value).join("; ")),
     h("small.muted", { title: "Confidence" }, `${Math.round(100 * confidence)}%`),
   ];
   return h("li", button("", parts, choose, { id: `value-${name}`, "aria-current": isCurrent && "true" }));

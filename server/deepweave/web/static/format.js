@@ -28,7 +28,7 @@ export function money(amount, currency) {
 }
 
 export function typed(value, kind, unit) {
-  if (Array.isArray(value)) return value.map((each) => typed(each, kind, unit)).join(", ");
+  if (Array.isArray(value)) return value.map((each) => typed(each, kind, unit)).join("; ");
   if (kind === "money") return money(value, unit);
   if (kind === "percent") return `${number(value)}%`;
   if (kind === "time") return value.replace(/^(\d\d:\d\d):00$/, "$1");

@@ -46,7 +46,7 @@ export function problem(error, ...more) {
   const conflicts = error.conflicts ?? [];
   const message = conflicts.length
     ? "The change is refused, and nothing has changed."
-    : sentence(error.message);
+    : error.message.replace(/^\p{L}+ /u, sentence); // a name at the start keeps its case
   return h(
     "div.notice.danger",
     { role: "alert" },

@@ -13,6 +13,10 @@ export function editor(text) {
       return kind ? h(`span.${kind}`, piece) : piece;
     });
     fill(copy, h("span", pieces), "\n");
+    copy.dataset.lines = area.value
+      .split("\n")
+      .map((_, index) => index + 1)
+      .join("\n");
   };
   const onkeydown = (event) =>
     event.key === "Enter" && (event.ctrlKey || event.metaKey) && area.form.requestSubmit();

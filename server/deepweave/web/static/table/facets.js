@@ -19,8 +19,8 @@ const bound = (name, attribute) =>
     .find((each) => each.startsWith(`${attribute}:`));
 const split = (pair) => pair.match(/^((?:dw:)?[^:]*):?(.*)$/s).slice(1);
 
-export function facets(page) {
-  const ranges = page.columns.filter((column) => column.numeric && column.filled);
+export function facets(page, shown) {
+  const ranges = shown.filter((column) => column.numeric);
   ranges.sort((a, b) => (b.kind === "money") - (a.kind === "money"));
   const [first, ...others] = page.facets.filter((each) => each.values.length).map(facet);
   const [firstRange, ...otherRanges] = ranges.map((column) => range(column, page));

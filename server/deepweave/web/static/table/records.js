@@ -19,12 +19,11 @@ const lastPart = (iri) => iri.slice(iri.lastIndexOf("/") + 1);
 
 export function records(page, shown) {
   const link = page.columns.find((column) => column.kind === "link")?.name;
-  const headline = page.columns.find((column) => column.kind === "name") ?? shown[0];
+  const headline = shown.find((column) => column.kind === "name");
+  const naming = headline ? [headline] : shown.slice(0, 2);
   const amounts = shown.filter((column) => column.kind === "money");
   // What it is, what it costs and where come first, so that a narrow screen shows them.
-  const columns = [
-    ...new Set([shown.includes(headline) ? headline : shown[0], ...amounts, ORIGIN, ...shown]),
-  ].filter(Boolean);
+  const columns = [...new Set([...naming, ...amounts, ORIGIN, ...shown])];
   const marked = amounts[0] ?? shown[0];
   const row = (record, group) =>
     h(
@@ -37,7 +36,7 @@ export function records(page, shown) {
   const bodies = page.groups?.map((group) =>
     h(
       "tbody",
-      groupHeading(group, headline, headings.length),
+      groupHeading(group, naming, headings.length),
       group.rows.map((record) => row(record, group)),
     ),
   );
@@ -114,8 +113,8 @@ function moveFocus(event) {
   next.focus();
 }
 
-function groupHeading({ entity, records, sources, rows }, headline, span) {
-  const name = String(rows[0].fields[headline?.name] ?? "Unnamed");
+function groupHeading({ entity, records, sources, rows }, naming, span) {
+  const name = naming.flatMap((column) => rows[0].fields[column.name] ?? []).join(" ") || "Unnamed";
   const onchange = ({ target }) => {
     if (target.checked) chosen.set(entity, rows[0].id);
     else chosen.delete(entity);

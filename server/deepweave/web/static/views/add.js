@@ -7,6 +7,7 @@ import { count, label, sentence } from "../format.js";
 import { announce, change, empty, problem, readOnlyNote } from "../parts.js";
 
 const OPEN_PAGES = 3;
+const UNNAMED_SOURCE = /^input\b(?!\.)/;
 
 let files = []; // they wait here while another view is shown
 
@@ -83,6 +84,7 @@ const discard = () =>
 
 function preview({ domain, suggested, pages }) {
   const total = pages.reduce((sum, page) => sum + page.records.length, 0);
+  const isUnnamed = pages.some((page) => page.records.length && UNNAMED_SOURCE.test(page.source));
   const outlet = h("div");
   const keep = () => change(outlet, ["POST", "ingest", upload(domain)], kept);
   const advice = domain
@@ -101,6 +103,11 @@ function preview({ domain, suggested, pages }) {
     h(
       "div.card.verdict",
       h("div.row", verdict, h("div.row.end", discard(), keeping)),
+      isUnnamed &&
+        h(
+          "p.notice",
+          "A page does not say which site it is from. Add one site's pages at a time, and name it under Source.",
+        ),
       readOnlyNote("keep them"),
       outlet,
     ),
@@ -146,7 +153,7 @@ function pagePreview({ page, source, records, why_empty: whyEmpty, error }, open
   if (!records.length) return h("p.notice", h("b", page), ` has no records. ${sentence(whyEmpty ?? "")}`);
   const names = [...new Set(records.flatMap((record) => Object.keys(record.fields)))];
   const cell = (record, name) =>
-    h("span.clipped", { dir: "auto" }, [record.fields[name] ?? []].flat().join(", "));
+    h("span.clipped", { dir: "auto" }, [record.fields[name] ?? []].flat().join("; "));
   return h(
     "details.preview",
     { open },

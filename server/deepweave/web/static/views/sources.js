@@ -7,6 +7,7 @@ import { count, label, number, time } from "../format.js";
 import { announce, change, confirmed, empty, emptyStore, pager, tabs } from "../parts.js";
 
 const PAGE_SIZE = 50;
+const MOST_EXAMPLES = 3;
 
 export async function render({ domain }) {
   if (!domain) return emptyStore();
@@ -95,7 +96,7 @@ async function corrections(outlet) {
     source,
     label(attribute),
     to ? label(to) : "No attribute",
-    examples.join(", "),
+    examples.slice(0, MOST_EXAMPLES).join("; "),
     h("td.short", time(made)),
     h("td.number", mayWrite && button(".small", "Undo", () => undo(id))),
   ];

@@ -71,12 +71,13 @@ export async function render({ domain, domains }) {
   const amounts = available.filter((column) => column.kind === "money");
 
   fill(heading, domainHeading(domain, domains));
+  const isAll = page.total === domain.records;
   fill(
     tally,
-    page.total === domain.records
-      ? `${count(page.total, "record")} from ${count(domain.sources, "source")}`
-      : `${number(page.total)} of ${count(domain.records, "record")}`,
+    !isAll && `${number(page.total)} of `,
+    count(domain.records, "record"),
     page.groups && `, ${count(page.entities, "entity", "entities")}`,
+    isAll && !page.groups && ` from ${count(domain.sources, "source")}`,
   );
   const wasChoosing = tools.querySelector(".menu")?.open;
   fill(
@@ -86,7 +87,7 @@ export async function render({ domain, domains }) {
     Object.assign(columnMenu(available, shown), { open: wasChoosing }),
     downloads(changed(selection, { domain: domain.name }), domain),
   );
-  fill(filters, facets(page));
+  fill(filters, facets(page, shown));
   fill(
     results,
     chips(),
