@@ -69,6 +69,11 @@ def test_the_label_is_proposed_and_the_correction_outlasts_changes_to_the_ontolo
     assert column(workspace, "vendor") == FIRMS
 
 
+def test_a_column_without_a_label_has_its_values_proposed(workspace):
+    (proposal,) = correct(workspace, "author", "contributor").proposals
+    assert [change.instance.value for change in proposal.changes] == [book[1] for book in FIRST]
+
+
 def test_a_corrected_column_can_be_corrected_again_or_left_out(workspace):
     correct(workspace, "publisher", "seller")
     correct(workspace, "seller", "series")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from deepweave.evolution.changes import AddAlias, AddInstance, Change, RemoveAlias
 from deepweave.evolution.learning import Evidence, is_listed
@@ -11,8 +11,10 @@ from deepweave.evolution.proposals.proposal import Proposal
 from deepweave.integration import Correction, short_hash
 from deepweave.integration.corrections import current
 from deepweave.ontology import Alias, Attribute, Instance, Ontology, lexicon_of, split_humps, words_of
+from deepweave.values import Kind
 
-_MOST_SHOWN = 3
+_MOST_SHOWN = 2
+_WORDED = (Kind.TEXT, Kind.PERSON, Kind.ORGANIZATION, Kind.PLACE, Kind.CHOICE)
 
 
 def corrected_proposals(corrections: Iterable[Correction], ontology: Ontology) -> list[Proposal]:
@@ -40,27 +42,27 @@ def corrected_proposals(corrections: Iterable[Correction], ontology: Ontology) -
     ]
 
 
-def _changes(correction: Correction, ontology: Ontology) -> Iterator[Change]:
-    """Its label tells most, then its values if they recur from site to site, then its class name."""
+def _changes(correction: Correction, ontology: Ontology) -> list[Change]:
+    """Its label tells most, then values that recur from site to site, its class name, and any names."""
     wrong, right = current(correction.attribute, ontology), current(correction.to, ontology)
+    label, lexicon = correction.label.strip(), lexicon_of(ontology)
     if wrong is right:
-        return
-    if label := correction.label.strip():
-        if right and not _called(right, label):
-            yield AddAlias(right.name, Alias(label))
-        if wrong:
-            yield from (RemoveAlias(wrong.name, alias) for alias in _called(wrong, label))
-    elif right and is_listed(right):
-        known = lexicon_of(ontology).instances.exact
-        unknown = (
-            text for text in correction.examples if all(k.attribute != right.name for k in known(text))
-        )
-        yield from (AddInstance(right.name, Instance(text)) for text in unknown)
-    elif right:
-        classes = correction.path.rpartition(" ")[2].partition(".")[2]
-        name = " ".join(words_of(split_humps(classes)))
-        if name and not lexicon_of(ontology).aliases.exact(name):
-            yield AddAlias(right.name, Alias(name))
+        return []
+    if label:
+        added = [AddAlias(right.name, Alias(label))] if right and not _called(right, label) else []
+        removed = [RemoveAlias(wrong.name, alias) for alias in _called(wrong, label)] if wrong else []
+        return [*added, *removed]
+    if not right:
+        return []
+    classes = " ".join(words_of(split_humps(correction.path.rpartition(" ")[2].partition(".")[2])))
+    is_taken = not classes or any(_called(each, classes) for each in ontology.attributes if each is not right)
+    if not is_listed(right) and not is_taken:
+        return [] if _called(right, classes) else [AddAlias(right.name, Alias(classes))]
+    return [
+        AddInstance(right.name, Instance(text))
+        for text in (correction.examples if right.kind in _WORDED else ())
+        if all(known.attribute != right.name for known in lexicon.instances.exact(text))
+    ]
 
 
 def _called(attribute: Attribute, label: str) -> list[Alias]:
