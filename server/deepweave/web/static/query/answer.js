@@ -57,6 +57,7 @@ function cell(term) {
   const { type, value, datatype } = term;
   if (type === "uri") return h("td.iri", h("a", { href: url("lookup", { iri: value }) }, value));
   if (type === "triple")
+  if (/#date/.test(datatype)) return h("td.short", value);
     return h(
       "td",
       Object.values(value).map((part) => `${part.value} `),
