@@ -56,8 +56,8 @@ function cell(term) {
   if (!term) return h("td");
   const { type, value, datatype } = term;
   if (type === "uri") return h("td.iri", h("a", { href: url("lookup", { iri: value }) }, value));
-  if (type === "triple")
   if (/#date/.test(datatype)) return h("td.short", value);
+  if (type === "triple")
     return h(
       "td",
       Object.values(value).map((part) => `${part.value} `),
