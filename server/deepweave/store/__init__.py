@@ -1,9 +1,10 @@
 """Quads, ontology versions and saved pages on disk, and the workers that answer queries."""
 
 from deepweave.store.answers import Answer, Node, lexical, plain_value
-from deepweave.store.backlog import backlog, backlog_quad
+from deepweave.store.backlog import backlog, backlog_quad, unlinked
+from deepweave.store.clauses import with_terms
 from deepweave.store.decisions import file_hash_quads, is_pinned, set_pinned, undone_keys, undone_quads
-from deepweave.store.disk import write_whole
+from deepweave.store.disk import whole_file, write_whole
 from deepweave.store.faults import READ_ONLY
 from deepweave.store.names import Names, dw, prov, term
 from deepweave.store.pool import QueryPool, QueryStoppedError
@@ -15,11 +16,13 @@ from deepweave.store.versions import (
     Version,
     add_version,
     domain_names,
+    domain_prefixes,
     latest_number,
     latest_version,
     read_version,
     stored_name,
 )
+from deepweave.store.visibility import is_public_graph
 from deepweave.store.words import WordIndex, word_index
 
 __all__ = [
@@ -43,9 +46,11 @@ __all__ = [
     "backlog",
     "backlog_quad",
     "domain_names",
+    "domain_prefixes",
     "dw",
     "file_hash_quads",
     "is_pinned",
+    "is_public_graph",
     "known_templates",
     "latest_number",
     "latest_version",
@@ -58,7 +63,10 @@ __all__ = [
     "term",
     "undone_keys",
     "undone_quads",
+    "unlinked",
     "version_log",
+    "whole_file",
+    "with_terms",
     "word_index",
     "write_whole",
 ]

@@ -5,16 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
+from deepweave.store.clauses import PROLOGUE
+
 _POSITION = re.compile(r"error at (\d+):(\d+): (.*)", re.DOTALL)
-_PROLOGUE = re.compile(r"(?:\s+|#[^\n]*|(?:prefix[^<]*|base\s*)<[^>]*>)*+", re.IGNORECASE)
 _UPDATE = re.compile(r"(?:insert|delete|load|clear|drop|create|add|move|copy|with)\b", re.IGNORECASE)
 _CHARACTER_CLASS = re.compile(r",? ?\[(?:'.*?'|_)\]", re.DOTALL)
+# Of the keywords that it tried, the parser names the longest, not the likeliest.
+_NO_HELP = re.compile(r"expected(?: one of)?[A-Z_, ]*")
 
-READ_ONLY = "queries are read-only: data changes only through ingest, which validates it"
+READ_ONLY = "SPARQL access is read-only: data changes only through validated ingest and ontology changes"
 
 
 def explain_syntax(query: str, complaint: str, prefixes: Iterable[str]) -> str:
-    prologue = _PROLOGUE.match(query)
+    prologue = PROLOGUE.match(query)
     if prologue and _UPDATE.match(query, prologue.end()):
         return f"this is an update, and {READ_ONLY}"
     position = _POSITION.match(complaint)
@@ -27,4 +30,4 @@ def explain_syntax(query: str, complaint: str, prefixes: Iterable[str]) -> str:
     if "Prefix not found" in expected:
         return f"{where}: unknown prefix; declare it, or use one of {', '.join(sorted(prefixes))}"
     expected = " ".join(_CHARACTER_CLASS.sub("", expected).split())
-    return where if expected in ("expected", "expected one of") else f"{where}: {expected}"
+    return where if _NO_HELP.fullmatch(expected) else f"{where}: {expected}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -12,7 +13,6 @@ from typing import TYPE_CHECKING, Self
 
 from deepweave.errors import OntologyError, PageError, SettingsError
 from deepweave.ontology import Ontology, builtin_domains
-from deepweave.resources import SPARQL
 from deepweave.settings import Settings, load_settings
 from deepweave.store import (
     Answer,
@@ -26,13 +26,21 @@ from deepweave.workspace.domains import find_domain
 from deepweave.workspace.formats import CSV, N_TRIPLES, RESULTS_JSON, TSV, TURTLE, MediaTypes, csv_lines
 from deepweave.workspace.results import IngestReport, PageReport, Rows, announce
 from deepweave.workspace.resuming import resumed, tell
+from deepweave.workspace.saved import saved_query
 
 if TYPE_CHECKING:
     from deepweave.evolution.building import Example
+    from deepweave.store.backups import Backup
     from deepweave.workspace.batches import Pages, Progress
     from deepweave.workspace.building import BuildReport
+    from deepweave.workspace.columns import Columns
     from deepweave.workspace.editing import Edits
+    from deepweave.workspace.entities import Entities, Sources
+    from deepweave.workspace.evidence import Evidence
     from deepweave.workspace.proposals import Proposals
+    from deepweave.workspace.publishing.exports import Exports, Target
+    from deepweave.workspace.publishing.linked import Linked
+    from deepweave.workspace.table import Table
     from deepweave.workspace.versions import Versions
 
 _FOR_READING = MediaTypes(TSV, N_TRIPLES)
@@ -44,6 +52,7 @@ class Workspace:
     def __init__(self, path: str | Path | None = None, *, settings: Settings | None = None) -> None:
         settings = settings or load_settings()
         self.settings = settings if path is None else replace(settings, store=Path(path).expanduser())
+        self._tables: dict[str, Table] = {}
 
     def create(self) -> None:
         """Make an empty store, unless there is one."""
@@ -67,7 +76,7 @@ class Workspace:
         from deepweave.workspace.batches import checked_source, inputs_of, page_reader, settings_with
         from deepweave.workspace.ingestion import evolve, ingest_pages
 
-        source, time = checked_source(source), None if captured is None else _time(captured)
+        source, time = checked_source(source), None if captured is None else capture_time(captured)
         if domain is None:
             raise self._no_domain(pages)
         with page_reader(settings_with(self.settings, render)) as read:
@@ -106,9 +115,13 @@ class Workspace:
         columns, rows = self.answer(sparql).table()
         return Rows(columns, (map(plain_value, row) for row in rows))
 
-    def ask(self, sparql: str) -> bool:
+    def saved(self, name: str, /, **arguments: object) -> Rows:
+        """Run one of the `saved_queries`."""
+        return self.query(saved_query(name).bind(arguments))
+
+    def ask(self, sparql: str, *, public: bool = False) -> bool:
         """Whether an ASK query holds, or another query has any row."""
-        answer = self.answer(sparql)
+        answer = self.answer(sparql, public=public)
         first = next(answer.table()[1], None)
         return first is not None and (answer.form != "boolean" or plain_value(first[0]) is True)
 
@@ -119,10 +132,15 @@ class Workspace:
         *,
         default_graphs: Sequence[str] = (),
         named_graphs: Sequence[str] = (),
+        public: bool = False,
     ) -> Answer:
-        """The answer as a document, in whichever of the two types fits; for None, in JSON or Turtle."""
+        """The answer as a document, in whichever of the two types fits; for None, in JSON or Turtle.
+
+        With `public`, it is what a visitor of the server gets.
+        """
         rows_type = TSV if types.rows == CSV else types.rows or RESULTS_JSON
-        answer = self._pool.answer(sparql, rows_type, types.graph or TURTLE, default_graphs, named_graphs)
+        graph_type = types.graph or TURTLE
+        answer = self._pool.answer(sparql, rows_type, graph_type, default_graphs, named_graphs, public)
         if types.rows != CSV or answer.form == "graph":
             return answer
         columns, rows = answer.table()
@@ -135,7 +153,20 @@ class Workspace:
 
     def counts(self) -> Rows:
         """The number of current records by domain and source."""
-        return self._saved("record-counts")
+        from deepweave.integration import Ledger
+
+        counts = Counter[tuple[str, str]]()
+        with self.store.reading() as reader:
+            for entry in Ledger(reader).entries():  # far fewer than the records
+                counts[entry.domain, entry.source] += len(entry.records) - len(entry.superseded)
+        return Rows(["domain", "source", "records"], ((*key, n) for key, n in sorted(counts.items()) if n))
+
+    def table(self, domain: str) -> Table:
+        """A stored domain's current records, from all sources."""
+        from deepweave.workspace.table import Table
+
+        name = domain if domain in self._tables else self.ontology(domain).name
+        return self._tables.setdefault(name, Table(self.store, name))
 
     def ontology(self, domain: str, version: int | None = None) -> Ontology:
         """A version of a stored domain, by default the newest."""
@@ -162,6 +193,70 @@ class Workspace:
 
         return Proposals(self)
 
+    @property
+    def linked(self) -> Linked:
+        """What the store says of each IRI, and of itself."""
+        from deepweave.workspace.publishing.linked import Linked
+
+        return Linked(self)
+
+    @property
+    def exports(self) -> Exports:
+        """The store's data as RDF and as tables."""
+        from deepweave.workspace.publishing.exports import Exports
+
+        return Exports(self)
+
+    def backup(self, target: Target) -> Backup:
+        """Write the whole store, as it is at one moment, to a path or a binary file."""
+        from deepweave.store.backups import write_backup
+        from deepweave.workspace.publishing.exports import opened
+
+        store = self.store
+        with opened(target) as output:
+            return write_backup(store, output)
+
+    def restore(self, file: str | Path) -> Backup:
+        """Make the store, whose folder must be new or empty, from a backup."""
+        from deepweave.store.backups import restore
+
+        return restore(Path(file).expanduser(), self.settings)
+
+    def rebase(self, base_iri: str) -> None:
+        """Change what the store's own IRIs start with."""
+        from deepweave.store.rebasing import rebase
+
+        store = rebase(self.store, base_iri)
+        self.close()
+        self.__dict__ = vars(Workspace(settings=self.settings)) | {"store": store}  # its caches hold old IRIs
+
+    @property
+    def entities(self) -> Entities:
+        """The things that records are about, to look at, join and split."""
+        from deepweave.workspace.entities import Entities
+
+        return Entities(self.store)
+
+    @property
+    def sources(self) -> Sources:
+        """The stored sources, to list and remove."""
+        from deepweave.workspace.entities import Sources
+
+        return Sources(self.store)
+
+    @property
+    def columns(self) -> Columns:
+        """Corrections of sources' columns."""
+        from deepweave.workspace.columns import Columns
+
+        return Columns(self)
+
+    def evidence(self, record: str) -> Evidence:
+        """A stored record as its saved page shows it."""
+        from deepweave.workspace.evidence import Evidence
+
+        return Evidence(self.store, record)
+
     def close(self) -> None:
         """End the query workers now, and not when the workspace is collected."""
         if "_pool" in vars(self):
@@ -184,7 +279,7 @@ class Workspace:
 
     def _saved(self, name: str) -> Rows:
         with self.store.reading() as reader:
-            columns, rows = reader.select((SPARQL / f"{name}.rq").read_text("utf-8"))
+            columns, rows = reader.select(saved_query(name).text)
         return Rows(columns, (map(plain_value, row) for row in rows))
 
     def _no_domain(self, pages: Pages) -> OntologyError:
@@ -208,7 +303,7 @@ class Workspace:
         return outcome.version, outcome.is_new
 
 
-def _time(captured: str | datetime) -> datetime:
+def capture_time(captured: str | datetime) -> datetime:
     try:
         time = datetime.fromisoformat(captured.strip().upper()) if isinstance(captured, str) else captured
         return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)

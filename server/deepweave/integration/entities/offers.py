@@ -1,0 +1,123 @@
+"""An offer as the store keeps it: the records that show it, its entity, and what users said of it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Container, Iterator
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from pyoxigraph import Literal, NamedNode, Quad
+
+from deepweave.integration.entities.profiles import Profile, Trait
+from deepweave.integration.ledger import Ledger
+from deepweave.integration.quads import CURRENT, record_iri
+from deepweave.store import Names, Reader, dw, lexical, term
+
+
+class Sighting(NamedTuple):
+    """One record of an offer. Sightings sort by time."""
+
+    last: str  # the times of its page's captures, in ISO 8601
+    first: str
+    page: str
+    record: str
+    profile: Profile
+
+
+class Offer(NamedTuple):
+    """It holds no IRI, so the base IRI can change. Without sightings, only its decisions are stored."""
+
+    id: str
+    domain: str = ""
+    sightings: tuple[Sighting, ...] = ()  # oldest first
+    entity: str = ""
+    reason: str = ""
+    decisions: frozenset[str] = frozenset()
+
+    @property
+    def profile(self) -> Profile:
+        """The newest, with the identifiers that were last shown."""
+        newest = self.sightings[-1].profile
+        for earlier in () if newest.identifiers else self.sightings[-2::-1]:
+            if earlier.profile.identifiers:
+                return newest._replace(identifiers=earlier.profile.identifiers)
+        return newest
+
+    @property
+    def blocks(self) -> set[str]:
+        if not self.sightings:
+            return set()
+        identifiers, blocks, *_ = self.profile
+        return {f"{self.domain} {key}" for key in (*map(" ".join, identifiers), *blocks)}
+
+    def quads(self, pages: Container[str], ledger: Ledger, names: Names) -> Iterator[Quad]:
+        """Its own, and those of its records on these pages."""
+        iri = NamedNode(f"{names.base}offer/{self.id}")
+        yield from (Quad(iri, dw("linkDecision"), Literal(each), names.confirmed) for each in self.decisions)
+        if not self.sightings:
+            return
+        # A profile is written only where it changes.
+        rows = [
+            each[:-1] if earlier and earlier.profile == each.profile else each
+            for earlier, each in pairwise((None, *self.sightings))
+            if each
+        ]
+        state = json.dumps([self.domain, rows, self.entity, self.reason], separators=(",", ":"))
+        first, last = min(each.first for each in self.sightings), self.sightings[-1].last
+        yield Quad(iri, dw("sightings"), Literal(state), names.details)
+        yield from (Quad(iri, dw("block"), Literal(block), names.details) for block in self.blocks)
+        yield Quad(iri, term("rdf", "type"), dw("Offer"))
+        yield Quad(iri, dw("firstSeen"), Literal(first, datatype=term("xsd", "dateTime")))
+        yield Quad(iri, dw("lastSeen"), Literal(last, datatype=term("xsd", "dateTime")))
+        for sighting in self.sightings:
+            entry = ledger.with_key(sighting.page) if sighting.page in pages else None
+            if entry and sighting.record in entry.records:
+                record = record_iri(sighting.page, sighting.record, names)
+                is_history = entry.superseded and entry.records.index(sighting.record) in entry.superseded
+                graph = names.history if is_history else CURRENT
+                yield Quad(record, dw("offer"), iri, graph)
+                yield Quad(record, dw("entity"), entity_iri(self.entity, names), graph)
+                if self.reason:
+                    yield Quad(record, dw("linkReason"), Literal(self.reason), graph)
+                if sighting.last < last:
+                    yield Quad(record, dw("mark"), Literal("outdated"), graph)
+
+
+def changed_quads(
+    then: Offer, now: Offer, written: Container[str], ledger: Ledger, names: Names
+) -> tuple[set[Quad], set[Quad]]:
+    """The quads to remove and to add. The records of pages that were just written may have lost theirs."""
+    is_linked_alike = now.sightings and (then.entity, then.reason) == (now.entity, now.reason)
+    # Older sightings stay outdated.
+    since = min(then.sightings[-1].last, now.sightings[-1].last) if is_linked_alike and then.sightings else ""
+    pages = {s.page for s in (*then.sightings, *now.sightings) if s.last >= since or s.page in written}
+    before, after = (set(offer.quads(pages, ledger, names)) for offer in (then, now))
+    return before - after, after if any(page in written for page in pages) else after - before
+
+
+def entity_iri(entity: str, names: Names) -> NamedNode:
+    return NamedNode(f"{names.base}entity/{entity}")
+
+
+def id_of(iri: NamedNode | object) -> str:
+    assert isinstance(iri, NamedNode)
+    return iri.value.rpartition("/")[2]
+
+
+def stored_offer(offer: str, reader: Reader) -> Offer:
+    names = reader.names
+    iri = NamedNode(f"{names.base}offer/{offer}")
+    decisions = frozenset(lexical(q.object) for q in reader.match(iri, None, None, names.confirmed))
+    for quad in reader.match(iri, dw("sightings"), None, names.details):
+        domain, sightings, entity, reason = json.loads(lexical(quad.object))
+        return Offer(offer, domain, tuple(_sightings(sightings)), entity, reason, decisions)
+    return Offer(offer, decisions=decisions)
+
+
+def _sightings(rows: list[list[Any]]) -> Iterator[Sighting]:
+    for last, first, page, record, *changed in rows:
+        for identifiers, blocks, traits, has_twin in changed:
+            own = tuple(Trait(name, kind, tuple(values), *rest) for name, kind, values, *rest in traits)
+            profile = Profile(tuple(map(tuple, identifiers)), tuple(blocks), own, has_twin)
+        yield Sighting(last, first, page, record, profile)
