@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from deepweave.errors import (
     DeepweaveError,
     ExamplesError,
+    NotFoundError,
     OntologyError,
     PageError,
     QueryError,
@@ -14,6 +15,7 @@ from deepweave.errors import (
 )
 
 if TYPE_CHECKING:
+    from deepweave.evolution.checks import RefusedError
     from deepweave.pages import make_document
     from deepweave.settings import Settings, load_settings
     from deepweave.workspace import (
@@ -40,6 +42,7 @@ __all__ = [
     "ExamplesError",
     "IngestReport",
     "Inspection",
+    "NotFoundError",
     "OntologyError",
     "PageError",
     "PageReport",
@@ -48,6 +51,7 @@ __all__ = [
     "QueryError",
     "Record",
     "Records",
+    "RefusedError",
     "Rows",
     "Settings",
     "SettingsError",
@@ -62,7 +66,12 @@ __all__ = [
     "suggest_domain",
 ]
 
-_NOT_IN_WORKSPACE = {"Settings": "settings", "load_settings": "settings", "make_document": "pages"}
+_NOT_IN_WORKSPACE = {
+    "RefusedError": "evolution.checks",
+    "Settings": "settings",
+    "load_settings": "settings",
+    "make_document": "pages",
+}
 
 
 def __getattr__(name: str) -> object:
