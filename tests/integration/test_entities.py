@@ -212,6 +212,15 @@ def test_a_join_outlasts_annotation_and_a_move_to_another_source(workspace, list
     assert len(workspace.query("SELECT * { ?offer a dw:Offer }")) == 2
 
 
+def test_a_record_that_turns_out_to_show_a_known_offer_leaves_a_redirect(workspace, list_in):
+    link = {"url": "https://shop.example/dune"}
+    list_in("a", {"title": "Dune"} | link, query="dune")
+    list_in("a", {"title": "Add to cart"} | link, query="herbert")
+    right, wrong = workspace.query("SELECT * { ?r books:title ?t ; dw:entity ?e } ORDER BY DESC(?t)")
+    workspace.edits.correct(wrong["r"], {"title": "Dune"})
+    assert workspace.entities.get(wrong["e"]).iri == right["e"]
+
+
 def test_refuses_what_makes_no_sense(workspace, list_in):
     list_in("a", DUNE)
     list_in("b", {"name": "Mouse"}, domain="products")

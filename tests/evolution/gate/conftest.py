@@ -7,7 +7,7 @@ from pyoxigraph import DefaultGraph
 
 from deepweave import Workspace
 from deepweave.settings import default_settings
-from deepweave.store import dw, lexical
+from deepweave.store import dw, lexical, term
 
 HEADER = """@prefix : <https://example.org/plants#> .
 @prefix common: <urn:deepweave:common:> .
@@ -87,11 +87,11 @@ class Garden:
         return self.workspace.versions.get("plants")
 
     def quads(self):
-        """Records, captures, faults and details, whatever version they were last read with."""
+        """Records, captures, faults and details, whatever version read them. Redirects outlast a rollback."""
         with self.workspace.store.reading() as reader:
             names = reader.names
             graphs = (DefaultGraph(), names.history, names.set_aside, names.details)
-            bookkeeping = {dw("annotatedWith"), dw("ledger")}
+            bookkeeping = {dw("annotatedWith"), dw("ledger"), term("dcterms", "isReplacedBy")}
             return {
                 q for g in graphs for q in reader.match(None, None, None, g) if q.predicate not in bookkeeping
             }

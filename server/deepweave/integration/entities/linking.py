@@ -66,7 +66,7 @@ class Linking:
             offer = self.offer(offer_id)
             # A record that now reads as another offer takes its entity and its user's decisions along.
             for earlier in filter(None, (before.get((pages[each.page], each.record)) for each in sightings)):
-                offer = offer._replace(entity=offer.entity or earlier.entity)
+                offer = offer._replace(inherited=offer.inherited | {earlier.entity} - {offer.entity})
                 offer = offer._replace(decisions=offer.decisions | earlier.decisions)
                 if (earlier.id, domain) not in seen and not self.offer(earlier.id).sightings:
                     self.change(Offer(earlier.id))
@@ -134,13 +134,14 @@ class Linking:
     def _reach(self) -> tuple[set[str], dict[str, Offer]]:
         """The offers to group anew, and the new ones that only follow a stored one of their profile."""
         seeds, models = set(), {}
-        inherited = {now.entity for now in self._changed.values() if not self._stored[now.id].sightings}
+        inherited = {entity for now in self._changed.values() for entity in now.inherited}
         for now in self._changed.values():
             then = self._stored[now.id]
-            is_known = now.sightings and then.sightings and now.entity not in inherited
+            is_known = now.sightings and then.sightings and not now.inherited and now.entity not in inherited
             if is_known and (now.profile, now.decisions) == (then.profile, then.decisions):
                 continue
-            if now.blocks and not (now.entity or now.decisions) and (model := self._model_for(now)):
+            is_new = not (now.entity or now.inherited or now.decisions)
+            if is_new and now.blocks and (model := self._model_for(now)):
                 models[now.id] = model
             else:
                 seeds.add(now.id)

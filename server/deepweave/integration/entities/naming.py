@@ -32,16 +32,18 @@ def name_entities(
     new: list[Quad] = []
     for place, offers in enumerate(clusters):
         if place not in ids:
-            # An offer that leaves an entity gets back the IRI that it had before, if that is now a redirect.
+            # After its oldest record, so that one that was joined or set aside gets its IRI back.
+            oldest = min(offer.sightings[0] for offer in offers)
             for attempt in count():
-                ids[place] = short_hash(offers[0].id, attempt)
+                ids[place] = short_hash(oldest.page, oldest.record, attempt)
                 iri = entity_iri(ids[place], names)
                 said = reader.match(iri, None, None, CURRENT)
                 if all(quad.predicate != _TYPE for quad in said):
                     break
             old += said
             new.append(Quad(iri, _TYPE, dw("Entity"), CURRENT))
-            origins = {entity_iri(ids[heirs[each.entity]], names) for each in offers if each.entity}
+            earlier = {entity for each in offers for entity in (each.entity, *each.inherited) if entity}
+            origins = {entity_iri(ids[heirs[entity]], names) for entity in earlier}
             new += [Quad(iri, dw("splitFrom"), origin, CURRENT) for origin in origins]
     revived = set(old)
     for entity in set(former).difference(ids.values()):
@@ -60,8 +62,10 @@ def _heirs(clusters: Sequence[Sequence[Offer]]) -> dict[str, int]:
     claims = defaultdict[str, Counter[int]](Counter)
     for place, offers in enumerate(clusters):
         for offer in offers:
+            # What a user splits off, and what now reads as another offer, leave the IRI to those that stay.
             if offer.entity:
-                # What a user splits off leaves the IRI behind.
-                claims[offer.entity][place] += not is_split(offer.decisions)
+                claims[offer.entity][place] += 1 if is_split(offer.decisions) else 2
+            for entity in offer.inherited:
+                claims[entity][place] += 1
     ranked = sorted(claims.items(), key=lambda claim: (-max(claim[1].values()), claim[0]))
     return {entity: places.most_common(1)[0][0] for entity, places in ranked}

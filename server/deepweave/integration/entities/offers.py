@@ -34,6 +34,7 @@ class Offer(NamedTuple):
     entity: str = ""
     reason: str = ""
     decisions: frozenset[str] = frozenset()
+    inherited: frozenset[str] = frozenset()  # its records' entities as other offers; not stored
 
     @property
     def profile(self) -> Profile:
