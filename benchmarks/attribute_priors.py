@@ -50,7 +50,7 @@ PRIORS: dict[str, dict[str, float]] = {
     "person": {"like a person": 1.5, "much like a person": 1.5, "unlike a person": -1.5, "is run": -1.0},
     "organization": {
         "known and usual": 3.0,
-"followed by a date": 2.0,
+        "followed by a date": 2.0,
         "has a separator": -2.0,
         "marker": 1.0,
         "holds instance": 1.0,

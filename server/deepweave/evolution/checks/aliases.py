@@ -55,4 +55,7 @@ def _shared_by_builtins() -> frozenset[tuple[str, ...]]:
 
 def _conflict(claims: dict[str, str]) -> Conflict:
     *others, last = claims
-    return Conflict(Check.ALIASES, f'"{claims[last].lower()}" would name {"both " * (len(others) == 1)}{", ".join(others)} and {last}')
+    return Conflict(
+        Check.ALIASES,
+        f'"{claims[last].lower()}" would name {"both " * (len(others) == 1)}{", ".join(others)} and {last}',
+    )
