@@ -19,7 +19,7 @@ _MOST_CONTENDERS = 6
 _TRIAL_RECORDS = 5
 _PAR = 0.46  # the completeness that is as good as no record at all
 _AMPLE = 0.65
-_LENGTH_GAIN, _LONG_LIST = 0.1, 12
+_LENGTH_COST, _LONG_LIST = 0.1, 12
 _NAME_ALONE = 0.8
 _WEIGHT = 7.0
 _EXPECTED = 0.6  # the probability from which an attribute is missed
@@ -38,6 +38,9 @@ class Trial(NamedTuple):
     completeness: float  # the share of its attributes that an average record has, usual ones counting most
     surprise: float  # how unlikely the first record's gaps are, as a negative log probability
     name: str  # of the first record
+
+
+_UNTRIED = Trial(0.0, 0.0, "")
 
 
 def after_trial(readings: list[Rated], context: Context, measure: Callable[[Reading], Trial]) -> list[Rated]:
@@ -62,29 +65,30 @@ def after_trial(readings: list[Rated], context: Context, measure: Callable[[Read
 
     par = _par(context.lexicon.ontology) if context.lexicon else _PAR
 
+    def is_promoted(rated: Rated) -> bool:
+        return any(rated.features.get(sign, 0) > 0.5 for sign in _SIGNS_OF_PROMOTION)
+
+    # Each further complete record makes it less likely that a page has none.
+    complete = (
+        r.reading
+        for r in contenders
+        if trials.get(r.reading, _UNTRIED).completeness > par and not is_promoted(r)
+    )
+    longest = min(_LONG_LIST, max((len(reading.spans) for reading in complete), default=1))
+
     def merit(rated: Rated) -> float:
         reading = rated.reading
         if reading.form is Form.EMPTY:
-            return _AMPLE if "noResults" in context.cues else par
+            return _AMPLE if "noResults" in context.cues else par - _LENGTH_COST * log(longest)
         if reading.form is Form.SINGLE and any(_holds(reading, table) for table in tables):
             return 0.0  # its values are those of several rows
-        completeness, surprise, _ = trials.get(reading, Trial(0.0, 0.0, ""))
+        completeness, surprise, _ = trials.get(reading, _UNTRIED)
         # A summary of the search has a route and a date, but no times. A list has its regularity to show.
         gaps = _SURPRISE_COST * max(0.0, surprise - _USUAL_SURPRISE) * (reading.form is not Form.LIST)
         # Recommendations and adverts are as complete as results.
-        if any(rated.features.get(sign, 0) > 0.5 for sign in _SIGNS_OF_PROMOTION):
-            completeness = min(completeness, par - _HANDICAP)
-        # Each further complete record makes it less likely that a silent page has none.
-        length = log(min(len(reading.spans), _LONG_LIST)) * (
-            completeness > par and "noResults" not in context.cues
-        )
+        most = par - _HANDICAP if is_promoted(rated) else _AMPLE
         # A whole page always shows more attributes than one of its blocks.
-        return (
-            min(completeness, _AMPLE)
-            + _LENGTH_GAIN * length
-            - gaps
-            - _HANDICAP * (reading.form is Form.DETAIL)
-        )
+        return min(completeness, most) - gaps - _HANDICAP * (reading.form is Form.DETAIL)
 
     odds = [rated.probability * exp(_WEIGHT * merit(rated)) for rated in readings]
     total = sum(odds)
