@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 from contextlib import contextmanager, suppress
+from urllib.parse import urljoin
 
 import pytest
 from SPARQLWrapper import JSON, SPARQLWrapper
@@ -33,7 +34,7 @@ class Shell:
             try:
                 address = next((line.strip() for line in server.stdout if line.startswith("http://")), None)
                 assert address, "it ended without serving"
-                yield lambda query: select(f"{address}sparql", query)
+                yield lambda query: select(urljoin(address, "sparql"), query)
             finally:
                 with suppress(ProcessLookupError):
                     os.killpg(server.pid, signal.SIGKILL)
