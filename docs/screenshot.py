@@ -8,7 +8,7 @@ from threading import Thread
 from playwright.sync_api import sync_playwright
 
 from deepweave import Workspace
-from deepweave.pages.rendering import _find_browser
+from deepweave.pages.rendering import find_browser
 from deepweave.settings import default_settings
 from deepweave.web import Server
 
@@ -21,7 +21,7 @@ with TemporaryDirectory() as folder, sync_playwright() as playwright:
         server = Server(workspace)
         Thread(target=server.run, daemon=True).start()
         # Text in shades of grey makes a smaller file.
-        browser = playwright.chromium.launch(executable_path=_find_browser(""), args=["--disable-lcd-text"])
+        browser = playwright.chromium.launch(executable_path=find_browser(""), args=["--disable-lcd-text"])
         page = browser.new_page(viewport={"width": 1280, "height": 700})
         columns = "".join(f"&column={name}" for name in ("title", "author", "price", "isbn", "format"))
         page.goto(f"{server.link}&group=entity{columns}")

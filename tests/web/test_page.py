@@ -14,7 +14,7 @@ from werkzeug.serving import make_server
 
 from deepweave import Workspace, make_document
 from deepweave.errors import DeepweaveError
-from deepweave.pages.rendering import _find_browser
+from deepweave.pages.rendering import find_browser
 from deepweave.settings import default_settings
 from deepweave.web import create_app
 
@@ -50,7 +50,7 @@ QUAY = shop("quay.example", ["£17.00", "£12.00"], BOOKS[:2])
 @pytest.fixture(scope="module")
 def browser():
     try:
-        program = _find_browser("")
+        program = find_browser("")
     except DeepweaveError as error:
         pytest.skip(str(error))
     expect.set_options(timeout=PATIENCE)

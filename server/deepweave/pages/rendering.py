@@ -111,7 +111,7 @@ class Renderer:
                 "rendering needs playwright: run `pip install playwright`, "
                 "or `pip install '.[render]'` in deepweave's checkout"
             ) from None
-        program = _find_browser(self._settings.browser)
+        program = find_browser(self._settings.browser)
         failure = ""
         # Chromium's sandbox cannot start as root or in most containers.
         for sandbox in (True, False):
@@ -128,7 +128,7 @@ class Renderer:
         raise DeepweaveError(f"cannot start {program} (the setting browser names another): {failure}")
 
 
-def _find_browser(chosen: str) -> str:
+def find_browser(chosen: str) -> str:
     names = [os.path.expanduser(chosen)] if chosen else _BROWSERS  # noqa: PTH111
     if program := next(filter(None, map(shutil.which, names)), None):
         return str(Path(program).absolute())
