@@ -104,8 +104,9 @@ def _without_named_ends(
     text = str(name.typed.value)
     inside = [f for values in chosen.values() if (f := values[0].fragment).cell is name.fragment.cell]
     for other in sorted(inside, key=lambda fragment: -fragment.span[1]):
-        value = re.escape(other.piece.text)
-        text = re.sub(rf"(?<=\S) *[(\[]{value}[)\]]$|(?<=[)\]])[ ,–-]+{value}$", "", text)
+        if other.piece.text in text[1:]:  # spares compiling a pattern for each record's own name
+            value = re.escape(other.piece.text)
+            text = re.sub(rf"(?<=\S) *[(\[]{value}[)\]]$|(?<=[)\]])[ ,–-]+{value}$", "", text)
     for maker in (a for a in attributes if a.kind in _MAKERS and a.probability > _USUAL and a.name in chosen):
         if (other := chosen[maker.name][0].fragment) in inside:
             value = re.escape(other.piece.text)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from functools import cached_property
 from typing import NamedTuple
 
 from deepweave.annotation.pairs import Pairs
@@ -38,7 +39,7 @@ class Labels:
         self._lexicon: Lexicon | None = context.lexicon
         self._outline = context.outline
         self._alone = len(records) == 1
-        self.pairs = Pairs(records, context)
+        self._records, self._context = records, context
         seen: Counter[tuple[str, bool]] = Counter()
         for record in records:
             seen.update(
@@ -56,6 +57,11 @@ class Labels:
             if count >= max(2, len(records) * (0.25 if opens else 0.6))
             and not context.query_words.issuperset(words_of(label))  # then it opens the results' titles
         }
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        """Found on first use, since naming without a domain does not need them."""
+        return Pairs(self._records, self._context)
 
     def _is_prominent(self, cell: Cell) -> bool:
         """Titles have colons of their own."""

@@ -76,9 +76,7 @@ def analyse(context: Context, min_confidence: float, method: Method) -> Analysis
 
 def _sure_enough(row: list[Naming], least: float) -> list[Naming]:
     """A list price goes with a doubtful price: left alone, it would pass for the price."""
-    doubtful = {n.option.attribute.name for n in row} - {
-        n.option.attribute.name for n in row if n.confidence >= least
-    }
+    doubtful = {n.option.attribute.name for n in row if n.confidence < least}
     return [n for n in row if n.confidence >= least and n.option.attribute.exceeds not in doubtful]
 
 
