@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
+from fit_sieve import fit_sieve
 from reading_examples import Example
 from reading_priors import AGAINST, DISPENSABLE, FOR, STRONG
 from scipy.optimize import minimize
@@ -86,7 +89,9 @@ def fit_ranker(examples: list[Example], without: str | None = None) -> Ranker:
     hidden = np.concatenate([run[3] for run in runs], axis=1) / scale[:, None]
     alive = np.abs(output) > 0.02
     parts = linear, hidden.T[alive], (biases - centre @ hidden)[alive], output[alive] / RUNS
-    return Ranker(
+    ranker = Ranker(
         {name: round(float(c), 4) for name, c in zip(names, centre, strict=True)},
         *(np.round(part, 4).tolist() for part in parts),
+        sieve={},
     )
+    return replace(ranker, sieve=fit_sieve(ranker, examples))

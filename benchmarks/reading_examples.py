@@ -16,7 +16,7 @@ from reading_merits import judge, merits_of
 from deepweave.ontology import Lexicon, lexicon_of, load_cues, load_ontology
 from deepweave.pages import Page
 from deepweave.records import Context, Reading
-from deepweave.records.features import Features, describe_readings
+from deepweave.records.features import Describer, Features
 from deepweave.records.proposals import propose_readings
 
 
@@ -27,6 +27,7 @@ class Example:
     weight: float
     features: list[Features]
     merits: list[float]
+    sketched: set[str]  # the features that the sieve sees
 
 
 class Case(NamedTuple):
@@ -47,11 +48,13 @@ def examples_of(labelled: Labelled, page: Page) -> list[Example]:
             labelled,
             case.variant,
             case.weight,
-            describe_readings(readings, case.context),
+            list(map(describer.describe, readings)),
             case.merits(readings),
+            {*describer.of_page, *(name for sketch in describer.sketches.values() for name in sketch)},
         )
         for case in cases_of(labelled, page)
         for readings in [propose_readings(case.context)]
+        for describer in [Describer(readings, case.context)]
     ]
 
 

@@ -135,7 +135,7 @@ def _first_records(context: Context, readings: list[Rated]) -> list[Record]:
     reading = readings[0].reading
     records: list[Record] = []
     room = _MOST_CELLS
-    for record in cut_records(replace(reading, spans=reading.spans[:_MOST_RECORDS]), context, readings):
+    for record in cut_records(reading.first(_MOST_RECORDS), context, readings):
         if records and len(record.cells) > room:
             break
         # An identifier settles the matter, and may stand far down a page about one thing.

@@ -76,7 +76,7 @@ class ExplainedColumn:
 
 def explain_readings(context: Context, analysis: Analysis, ranker: Ranker) -> list[ExplainedReading]:
     """The chosen reading, the likeliest others, and the best of each remaining form."""
-    chosen, *others = analysis.readings
+    chosen, *others = (rated for rated in analysis.readings if rated.features)
     others.sort(key=lambda rated: -rated.probability)
     shown = others[: _MOST_READINGS - 1]
     for rated in others:

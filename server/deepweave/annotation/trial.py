@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from math import exp, log, log1p
 from typing import NamedTuple
 
@@ -50,7 +49,7 @@ def after_trial(readings: list[Rated], context: Context, measure: Callable[[Read
         return readings
     contenders = sorted(readings, key=lambda rated: -rated.probability)[:_MOST_CONTENDERS]
     trials = {
-        rated.reading: measure(replace(rated.reading, spans=rated.reading.spans[:_TRIAL_RECORDS]))
+        rated.reading: measure(rated.reading.first(_TRIAL_RECORDS))
         for rated in contenders
         if rated.probability >= _LEAST_CONTENDER and rated.reading.spans
     }
@@ -59,8 +58,8 @@ def after_trial(readings: list[Rated], context: Context, measure: Callable[[Read
         rated.reading
         for rated in contenders
         if rated.reading.form is Form.LIST
-        and rated.features["under a header row"]
         and rated.probability >= _LEAST_TABLE
+        and rated.features["under a header row"]
     ]
 
     par = _par(context.lexicon.ontology) if context.lexicon else _PAR
@@ -90,10 +89,10 @@ def after_trial(readings: list[Rated], context: Context, measure: Callable[[Read
         # A whole page always shows more attributes than one of its blocks.
         return min(completeness, most) - gaps - _HANDICAP * (reading.form is Form.DETAIL)
 
-    odds = [rated.probability * exp(_WEIGHT * merit(rated)) for rated in readings]
+    odds = [rated.probability and rated.probability * exp(_WEIGHT * merit(rated)) for rated in readings]
     total = sum(odds)
     ranked = best_first(
-        [replace(r, probability=odd / total) for r, odd in zip(readings, odds, strict=True)], context
+        [Rated(r.reading, r.features, odd / total) for r, odd in zip(readings, odds, strict=True)], context
     )
     return _tightest_first(ranked, trials) if ranked[0].reading.form is Form.SINGLE else ranked
 

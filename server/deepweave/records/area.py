@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from itertools import pairwise
+from math import exp, inf
 
 from deepweave.pages import Node, text_of
 from deepweave.records.alignment import align
@@ -11,12 +12,14 @@ from deepweave.records.cells import Cell, CellReader
 from deepweave.records.choice import Rated, best_first
 from deepweave.records.context import Context
 from deepweave.records.detail import detail_nodes
-from deepweave.records.features import describe_readings
+from deepweave.records.features import Describer, Features
 from deepweave.records.outline import Outline, Span
 from deepweave.records.proposals import propose_readings
 from deepweave.records.ranking import Ranker
 from deepweave.records.reading import Form, Reading
 from deepweave.records.tables import Tables
+
+_HOPELESS = 6.0  # in log odds
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +36,35 @@ class Record:
 def rate_readings(context: Context, ranker: Ranker) -> list[Rated]:
     """Every reading considered, the chosen one first."""
     readings = propose_readings(context)
-    described = describe_readings(readings, context)
-    return best_first(list(map(Rated, readings, described, ranker.probabilities(described))), context)
+    scored = _score_hopeful(readings, context, ranker)
+    best = max(score for score, _ in scored.values())
+    total = sum(exp(score - best) for score, _ in scored.values())
+    rated = [
+        Rated(each, scored[each][1], exp(scored[each][0] - best) / total) if each in scored else Rated(each)
+        for each in readings
+    ]
+    return best_first(rated, context)
+
+
+def _score_hopeful(
+    readings: list[Reading], context: Context, ranker: Ranker
+) -> dict[Reading, tuple[float, Features]]:
+    """Describing a reading is slow, so those whose estimate is far below the best score are left."""
+    describer = Describer(readings, context)
+    estimates = dict.fromkeys(readings, inf)
+    if context.outline.nodes[0].box is None:  # the sieve knows nothing of layout
+        of_page = {form: ranker.estimate(form, describer.of_page | {"bias": 1}) for form in ranker.sieve}
+        for reading, sketch in describer.sketches.items():
+            estimates[reading] = of_page[reading.form] + ranker.estimate(reading.form, sketch)
+    scored: dict[Reading, tuple[float, Features]] = {}
+    best = -inf
+    for reading in sorted(readings, key=estimates.__getitem__, reverse=True):
+        if estimates[reading] < best - _HOPELESS:
+            break
+        features = describer.describe(reading)
+        scored[reading] = ranker.score(features), features
+        best = max(best, scored[reading][0])
+    return scored
 
 
 def cut_records(reading: Reading, context: Context, rated: list[Rated]) -> list[Record]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from deepweave.records.context import Context
 from deepweave.records.features import Features
@@ -19,8 +19,8 @@ _SAME_SUBJECT = 0.9
 @dataclass(frozen=True)
 class Rated:
     reading: Reading
-    features: Features
-    probability: float
+    features: Features = field(default_factory=dict)  # none for a reading that was hopeless at first sight
+    probability: float = 0.0
 
 
 def best_first(rated: list[Rated], context: Context) -> list[Rated]:

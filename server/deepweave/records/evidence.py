@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, reduce
 from itertools import compress
 from math import sqrt
+from operator import or_
+from typing import NamedTuple
 
 from deepweave.ontology import Lexicon
 from deepweave.records.outline import Outline, Span, running
@@ -16,12 +18,21 @@ _LARGEST_ADVERT = 40  # texts
 _PRICE_TAG = 6  # words; in more, an amount is part of a sentence
 
 
+class Content(NamedTuple):
+    """What a stretch of texts has of the domain's attributes."""
+
+    shown: int  # their bits
+    coverage: float
+    recognised: float  # its share of those whose values show by themselves
+    lacking: float  # the probability of the likeliest of those that it lacks
+
+
 class Evidence:
     """The signs in each of a page's texts, with running totals."""
 
     def __init__(self, outline: Outline, lexicon: Lexicon | None) -> None:
         self.outline = outline
-        self.signs = signs = [read_signs(node.text, lexicon) for node in outline.texts]
+        self.signs = signs = [read_signs(text, lexicon) for text in outline.strings]
         ranked = ranked_attributes(lexicon) if lexicon else []
         self.probabilities = [attribute.probability for attribute in ranked]
         self._recognisable = (
@@ -31,18 +42,22 @@ class Evidence:
             if attribute.units or any(not instance.broader for instance in attribute.instances[:20]):
                 self._recognisable |= 1 << place
         self._sum = cache(self._total_probability)
-        self.weight = running(sign.weight for sign in signs)
-        self.money = running(Kind.MONEY in sign.kinds for sign in signs)
-        self.tagged = running(Kind.MONEY in sign.kinds and len(sign.words) <= _PRICE_TAG for sign in signs)
-        self.dated = running(Kind.DATE in sign.kinds or Kind.YEAR in sign.kinds for sign in signs)
-        self.actions = running("action" in sign.cues and len(sign.words) < 6 for sign in signs)
+        self._content = cache(self._judge)
+        self.shown = [sign.attributes for sign in signs]
+        self._values = [sign.values for sign in signs]
+        money, dates = Kind.MONEY, {Kind.DATE, Kind.YEAR}
+        self.weight = running([sign.weight for sign in signs])
+        self.money = running([money in sign.kinds for sign in signs])
+        self.tagged = running([money in sign.kinds and len(sign.words) <= _PRICE_TAG for sign in signs])
+        self.dated = running([not sign.kinds.isdisjoint(dates) for sign in signs])
+        self.actions = running(["action" in sign.cues and len(sign.words) < 6 for sign in signs])
         paid = [
             "advert" in sign.cues and len(sign.words) < 5 and not node.hidden
             for node, sign in zip(outline.texts, signs, strict=True)
         ]
         self.adverts = running(paid)
         self.advertised = running(self._in_marked_blocks(paid))
-        self.navigation = running("navigation" in sign.cues and len(sign.words) < 5 for sign in signs)
+        self.navigation = running(["navigation" in sign.cues and len(sign.words) < 5 for sign in signs])
 
     def _in_marked_blocks(self, marks: list[bool]) -> list[bool]:
         """For each text, whether it lies in the smallest block around a mark that offers something."""
@@ -65,23 +80,24 @@ class Evidence:
 
     def shown_in(self, first: int, last: int) -> int:
         """The bits of the attributes that a stretch of texts shows."""
-        attributes = 0
-        for sign in self.signs[first:last]:
-            attributes |= sign.attributes
-        return attributes
+        return reduce(or_, self.shown[first:last], 0)
 
     def coverage(self, attributes: int) -> float:
         """The share of a typical record's attributes that a set of bits accounts for."""
         return self._sum(attributes) / self._sum(-1) if attributes else 0.0
 
-    def recognised(self, first: int, last: int) -> tuple[float, float]:
-        """Of attributes whose values show by themselves: the share held here, and the likeliest lacking."""
-        values = 0
-        for sign in self.signs[first:last]:
-            values |= sign.values
+    def content_of(self, texts: Span) -> Content:
+        first, last = texts
+        return self._content(self.shown_in(first, last), reduce(or_, self._values[first:last], 0))
+
+    def _judge(self, shown: int, values: int) -> Content:
         lacking = self._recognisable & ~values
-        share = self._sum(values & self._recognisable) / (self._sum(self._recognisable) or 1)
-        return share, self.probabilities[lacking.bit_length() - 1] if lacking else 0.0
+        return Content(
+            shown,
+            self.coverage(shown),
+            self._sum(values & self._recognisable) / (self._sum(self._recognisable) or 1),
+            self.probabilities[lacking.bit_length() - 1] if lacking else 0.0,
+        )
 
     def _total_probability(self, attributes: int) -> float:
         return sum(p for place, p in enumerate(self.probabilities) if attributes >> place & 1)

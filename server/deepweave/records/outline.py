@@ -53,20 +53,22 @@ class Outline:
             if parent := node.parent:
                 at, up, tag = node.index, parent.index, node.tag
                 paths[at] = path_ids.setdefault((paths[up], tag), len(path_ids) + 1)
-                marks[at] = hash((parent.tag, tag, style_of(node)))
+                marks[at] = hash((parent.tag, tag, style_of(node) if "class" in node.attrs else ""))
                 links[at] = node if tag == "a" and "href" in node.attrs else links[up]
                 headings[at] = node if tag in HEADINGS else headings[up]
         self.texts = texts = [node for node in nodes if node.text]
-        self.texts_before = list(accumulate((bool(node.text) for node in nodes), initial=0))
-        self.texts_by_path = Counter([paths[node.index] for node in texts])
-        self.sizes = sizes = [min(len(node.text), _LONGEST_COUNTED) for node in texts]
+        self.strings = [node.text for node in texts]
+        self.texts_before = list(accumulate([node.text != "" for node in nodes], initial=0))
+        self.text_paths = [paths[node.index] for node in texts]
+        self.texts_by_path = Counter(self.text_paths)
+        sizes = [size if size < _LONGEST_COUNTED else _LONGEST_COUNTED for size in map(len, self.strings)]
         self.size = running(sizes)
-        self.linked = running(size if links[t.index] else 0 for t, size in zip(texts, sizes, strict=True))
-        self.hidden = running(size if t.hidden else 0 for t, size in zip(texts, sizes, strict=True))
-        self.headed = running(headings[node.index] is not None for node in texts)
-        self.images = running(node.tag == "img" for node in nodes)
-        self.anchors = running(links[node.index] is not None for node in nodes)
-        self.controls = running(node.tag in _CONTROLS and node.get("type") != "hidden" for node in nodes)
+        self.linked = running([size if links[t.index] else 0 for t, size in zip(texts, sizes, strict=True)])
+        self.hidden = running([size if t.hidden else 0 for t, size in zip(texts, sizes, strict=True)])
+        self.headed = running([headings[node.index] is not None for node in texts])
+        self.images = running([node.tag == "img" for node in nodes])
+        self.anchors = running([link is not None for link in links])
+        self.controls = running([node.tag in _CONTROLS and node.get("type") != "hidden" for node in nodes])
 
     def has_text(self, node: Node) -> bool:
         return self.texts_before[node.end] > self.texts_before[node.index]

@@ -81,22 +81,19 @@ def _may_matter(first: Node | None, last: Node | None, context: Context) -> bool
 
 def _promise(reading: Reading, context: Context) -> float:
     """A cheap first score: much text in records of even size, rich in the domain's words."""
-    counts = [last - first for first, last in reading.ranges]
-    usual_size, usual_count = median_low(reading.sizes), median_low(counts)
-    size = sum([min(size, 2 * usual_size) for size in reading.sizes])
-    evenness = sum([min(c, usual_count) / max(c, usual_count) for c in counts]) / len(counts)
-    weight = context.evidence.weight
-    relevance = sum([weight[last] - weight[first] for first, last in reading.ranges])
-    richness = min(usual_count + 1, 4) * min(usual_size + 10, 60)
-    nodes = reading.outline.nodes
-    whole_elements = all(nodes[start].end == end for start, end in reading.spans)
+    counts, usual, most = reading.counts, reading.usual_count, 2 * reading.usual_size
+    size = sum([size if size < most else most for size in reading.sizes])
+    evenness = sum([count / usual if count < usual else usual / count for count in counts]) / len(counts)
+    relevance = reading.total(context.evidence.weight)
+    richness = min(usual + 1, 4) * min(reading.usual_size + 10, 60)
+    whole_elements = reading.whole_elements == len(counts)
     return (
         (size + 30 * relevance) * evenness**2 * sqrt(richness * min(len(counts), 20)) * (1 + whole_elements)
     )
 
 
 def _richness(reading: Reading, context: Context) -> float:
-    counts = [last - first for first, last in reading.ranges]
+    counts = reading.counts
     if not 1 < min(counts) <= max(counts) <= min(MOST_RECORD_TEXTS, 3 * min(counts)):
         return -9.0
     shown = context.evidence.shown_in
@@ -107,16 +104,15 @@ def _richness(reading: Reading, context: Context) -> float:
 def _without_outliers(reading: Reading) -> Spans:
     """The same list without the headers, adverts and pagers that stand among its records."""
     likeness = reading.by_mark.of_records
-    usual, usual_size = median_low(likeness), median_low(reading.sizes)
-    return tuple(
-        span
-        for span, like, size in zip(reading.spans, likeness, reading.sizes, strict=True)
-        if like >= 0.62 * usual and size >= 0.12 * usual_size
-    )
+    usual, usual_size = median_low(likeness), reading.usual_size
+    records = zip(reading.spans, likeness, reading.sizes, strict=True)
+    return tuple([span for span, like, size in records if like >= 0.62 * usual and size >= 0.12 * usual_size])
 
 
 def _without_adverts(reading: Reading, context: Context) -> Spans:
     adverts = context.evidence.adverts
+    if not reading.total(adverts):
+        return reading.spans
     return tuple(
         span for span, (a, b) in zip(reading.spans, reading.ranges, strict=True) if adverts[a] == adverts[b]
     )

@@ -1,15 +1,16 @@
-"""The fitted model that scores readings: a linear term and one small hidden layer."""
+"""The fitted model that scores readings: a linear term and one small hidden layer, behind a sieve."""
 
 from __future__ import annotations
 
 import json
 from dataclasses import dataclass
 from functools import cache
-from math import exp
+from itertools import repeat
 from operator import mul
 from pathlib import Path
 
 from deepweave.records.features import Features
+
 
 WEIGHTS_FILE = Path(__file__).with_name("ranking.json")
 
@@ -21,20 +22,20 @@ class Ranker:
     hidden: list[list[float]]
     biases: list[float]
     output: list[float]
+    sieve: dict[str, Features]  # by form, the weights of a generous estimate of the score
 
     def score(self, features: Features) -> float:
-        values = list(map(features.get, self.features, self.features.values()))
+        values = list(map(float, map(features.get, self.features, self.features.values())))
         score: float = sum(map(mul, values, self.linear))
         for weights, bias, output in zip(self.hidden, self.biases, self.output, strict=True):
             score += output * max(0.0, sum(map(mul, values, weights), bias))
         return score
 
-    def probabilities(self, described: list[Features]) -> list[float]:
-        scores = [self.score(features) for features in described]
-        best = max(scores)
-        odds = [exp(score - best) for score in scores]
-        total = sum(odds)
-        return [odd / total for odd in odds]
+    def estimate(self, form: str, features: Features) -> float:
+        """What some of a reading's features add to the most that it can be expected to score."""
+        weights = map(self.sieve[form].get, features, repeat(0.0))
+        estimate: float = sum(map(mul, weights, features.values()))
+        return estimate
 
 
 @cache

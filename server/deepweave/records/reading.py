@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
 from itertools import chain
 
 from deepweave.records.outline import Outline, Span, Spans
@@ -18,36 +16,51 @@ class Form(StrEnum):
     EMPTY = "empty"
 
 
-@dataclass(frozen=True, eq=False)
 class Reading:
-    form: Form
-    spans: Spans
-    outline: Outline
+    __slots__ = (
+        "_by_mark", "_by_path", "counts", "extent", "form", "outline", "ranges", "size", "sizes", "spans",
+        "usual_count", "usual_size",
+    )  # fmt: skip
 
-    @cached_property
-    def ranges(self) -> list[Span]:
-        return [self.outline.text_range(span) for span in self.spans]
+    def __init__(self, form: Form, spans: Spans, outline: Outline) -> None:
+        self.form = form
+        self.spans = spans
+        self.outline = outline
+        before, size, middle = outline.texts_before, outline.size, (len(spans) - 1) // 2
+        self.ranges = ranges = [(before[start], before[end]) for start, end in spans]  # of `outline.texts`
+        self.counts = [last - first for first, last in ranges]
+        self.sizes = [size[last] - size[first] for first, last in ranges]
+        self.size = sum(self.sizes)
+        self.usual_count = sorted(self.counts)[middle] if spans else 0
+        self.usual_size = sorted(self.sizes)[middle] if spans else 0
+        self.extent: Span = (spans[0][0], spans[-1][1]) if spans else (0, 0)
+        self._by_path: Likeness | None = None
+        self._by_mark: Likeness | None = None
 
-    @cached_property
-    def sizes(self) -> list[float]:
-        size = self.outline.size
-        return [size[last] - size[first] for first, last in self.ranges]
+    def first(self, records: int) -> Reading:
+        return Reading(self.form, self.spans[:records], self.outline)
 
-    @cached_property
-    def size(self) -> float:
-        return sum(self.sizes)
+    def total(self, running: list[float]) -> float:
+        """The records' part of a running total over the page's texts."""
+        if running[self.ranges[0][0]] == running[self.ranges[-1][1]]:
+            return 0
+        return sum([running[last] - running[first] for first, last in self.ranges])
 
-    @cached_property
-    def extent(self) -> Span:
-        return self.spans[0][0], self.spans[-1][1]
+    @property
+    def whole_elements(self) -> int:
+        """How many of the records are one element each."""
+        nodes = self.outline.nodes
+        return [nodes[start].end - end for start, end in self.spans].count(0)
 
-    @cached_property
+    @property
     def by_path(self) -> Likeness:
-        return Likeness(self.outline.paths, self.spans)
+        self._by_path = self._by_path or Likeness(self.outline.paths, self.spans)
+        return self._by_path
 
-    @cached_property
+    @property
     def by_mark(self) -> Likeness:
-        return Likeness(self.outline.marks, self.spans)
+        self._by_mark = self._by_mark or Likeness(self.outline.marks, self.spans)
+        return self._by_mark
 
 
 class Likeness:
@@ -55,14 +68,18 @@ class Likeness:
 
     def __init__(self, keys: list[int], spans: Spans) -> None:
         self._keys = keys
-        shapes = [set(keys[start:end]) for start, end in spans]
-        counts = Counter(chain.from_iterable(shapes))
-        self.core = {key for key, count in counts.items() if 2 * count > len(spans)}
-        self.of_records = [self._compare(shape) for shape in shapes]
+        shapes = [frozenset(keys[start:end]) for start, end in spans]
+        core = shapes[len(shapes) // 2]
+        if 2 * shapes.count(core) <= len(shapes):
+            half = len(shapes) / 2
+            core = frozenset([key for key, n in Counter(chain.from_iterable(shapes)).items() if n > half])
+        self.core = core
+        self.of_records = self._compare(shapes)
         self.mean = sum(self.of_records) / len(spans)
 
     def of(self, span: Span) -> float:
-        return self._compare(set(self._keys[span[0] : span[1]]))
+        return self._compare([frozenset(self._keys[span[0] : span[1]])])[0]
 
-    def _compare(self, shape: set[int]) -> float:
-        return 2 * len(shape & self.core) / (len(shape) + len(self.core))
+    def _compare(self, shapes: list[frozenset[int]]) -> list[float]:
+        core, size = self.core, len(self.core)
+        return [2 * len(shape & core) / (len(shape) + size) for shape in shapes]

@@ -5,42 +5,17 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 from math import log1p
-from statistics import median_low
 
 from deepweave.records.context import Context
 from deepweave.records.features.measures import Features, mean, sample_of, spread
+from deepweave.records.features.sketch import MOST_ADVERTS
 from deepweave.records.outline import Span
 from deepweave.records.reading import Reading
 
 _COUNTED = re.compile(r"\(\d[\d.,]*\)$")
 _COUNT_FIRST = re.compile(r"\d[\d.,]{0,6} (?:[a-zà-ÿ]+ ){2,5}\W{0,3}\d")
 _MOST_HEADER_ROWS = 2
-_MOST_ADVERTS = 9  # a mark on every record of a longer list means something else
-
-
-def size_features(reading: Reading) -> Features:
-    outline, count = reading.outline, len(reading.spans)
-    texts = [last - first for first, last in reading.ranges]
-    size = reading.size or 1
-    linked = sum(outline.linked[last] - outline.linked[first] for first, last in reading.ranges)
-    return {
-        "records": log1p(min(count, 40)),
-        "size": log1p(min(size, 5000)),
-        "few records": 1 / count,
-        "share of page": size / (outline.size[-1] or 1),
-        "share of plain text": (size - linked) / (outline.size[-1] - outline.linked[-1] or 1),
-        "share of links": linked / (outline.linked[-1] or 1),
-        "record size": log1p(min(median_low(reading.sizes), 200)),
-        "long records": log1p(max(0, median_low(reading.sizes) - 400) / 400),
-        "record texts": log1p(min(median_low(texts), 12)),
-        "many texts": log1p(max(0, median_low(texts) - 25) / 25),
-        "one text": mean([count == 1 for count in texts]),
-        "link density": linked / size,
-        "all links": linked / size > 0.9,
-        "hidden": sum(outline.hidden[last] - outline.hidden[first] for first, last in reading.ranges) / size,
-    }
 
 
 def content_features(reading: Reading, context: Context) -> Features:
@@ -48,18 +23,19 @@ def content_features(reading: Reading, context: Context) -> Features:
     spans, ranges = sample_of(reading.spans), sample_of(reading.ranges)
 
     def share_with(totals: list[float], stretches: Sequence[Span] = ranges) -> float:
-        return mean([totals[last] > totals[first] for first, last in stretches])
+        return mean([totals[last] > totals[first] for first, last in stretches]) if totals[-1] else 0.0
 
     def amount(totals: list[float], stretches: Sequence[Span] = ranges) -> float:
-        return log1p(mean([totals[last] - totals[first] for first, last in stretches]))
+        return log1p(mean([totals[last] - totals[first] for first, last in stretches])) if totals[-1] else 0.0
 
-    priced = share_with(evidence.money) if context.sells else 0.7
-    adverts = sum(evidence.adverts[last] > evidence.adverts[first] for first, last in reading.ranges)
+    with_money = share_with(evidence.money)
+    priced = with_money if context.sells else 0.7
+    adverts = sum([evidence.adverts[last] > evidence.adverts[first] for first, last in reading.ranges])
     main_links, places, repeats = [], [], []
     for first, last in ranges:
         links = [node for node in outline.texts[first : min(last, first + 60)] if outline.links[node.index]]
         if links:
-            main = max(links[:6], key=lambda node: min(len(node.text), 30))
+            main = max(links[:6], key=lambda node: min(len(node.text), 30)) if links[1:] else links[0]
             main_links.append(main)
             before = outline.size[outline.texts_before[main.index]] - outline.size[first]
             places.append(before / (outline.size[last] - outline.size[first]))
@@ -84,12 +60,10 @@ def content_features(reading: Reading, context: Context) -> Features:
         "with heading": share_with(outline.headed),
         "controls": amount(outline.controls, spans),
         "with money": priced,
-        "amounts only in sentences": share_with(evidence.money) - share_with(evidence.tagged),
-        "with money or date": max(share_with(evidence.money), share_with(evidence.dated)),
+        "amounts only in sentences": with_money - share_with(evidence.tagged),
+        "with money or date": max(with_money, share_with(evidence.dated)),
         "amounts": min(1.7, amount(evidence.money)),
-        "with advert": 0 < adverts < max(_MOST_ADVERTS, len(reading.ranges)),
-        "adverts": adverts / len(reading.ranges) * (adverts < _MOST_ADVERTS),
-        "in an advert": share_with(evidence.advertised) * (adverts < _MOST_ADVERTS),
+        "in an advert": share_with(evidence.advertised) * (adverts < MOST_ADVERTS),
         "with action": share_with(evidence.actions),
         "navigation": mean(
             [(evidence.navigation[b] - evidence.navigation[a]) / (b - a + 4) for a, b in ranges]
@@ -120,28 +94,22 @@ def relevancy_features(reading: Reading, context: Context, area: Span) -> Featur
     if context.lexicon is None:
         return {}
     evidence = context.evidence
-    shown = [evidence.shown_in(first, last) for first, last in sample_of(reading.ranges)]
-    coverage = list(map(evidence.coverage, shown))
-    recognised = [evidence.recognised(first, last) for first, last in sample_of(reading.ranges)]
+    contents = list(map(evidence.content_of, sample_of(reading.ranges)))
+    shown, coverage = [content.shown for content in contents], [content.coverage for content in contents]
     start, end = reading.ranges[0]
     headed = (
         evidence.shown_in(max(0, 2 * start - end - 4), start)
         if context.outline.nodes[reading.extent[0]].tag == "tr"
         else 0
     )
-    weight = sum(evidence.weight[last] - evidence.weight[first] for first, last in reading.ranges)
     first, last = context.outline.text_range(reading.extent)
     return {
         "Corr of records": mean([min(1.0, evidence.relevancy(span)) for span in sample_of(reading.spans)]),
-        "Corr share": weight / (evidence.weight[-1] or 1),
         "Corr area": max(0, min(last, area[1]) - max(first, area[0])) / (last - first),
-        "Corr coverage": mean(coverage),
         "Corr least coverage": min(coverage),
-        "Corr values": mean([share for share, _ in recognised]),
-        "Corr likeliest lacking": mean([lacking for _, lacking in recognised]),
+        "Corr likeliest lacking": mean([content.lacking for content in contents]),
         "under a header row": _under_header_row(reading, context),
         "Corr unevenness": spread(coverage),
-        "records chain": _chaining(reading, context),
         "Corr attributes": log1p(min(6.0, mean([bits.bit_count() for bits in shown]))),
         "Corr with headers": mean([evidence.coverage(bits | headed) for bits in shown]),
         "Corr over a list": mean(coverage) * log1p(min(len(reading.spans), 12) - 1),
@@ -165,11 +133,3 @@ def _under_header_row(reading: Reading, context: Context) -> bool:
         if sum(bool(sign.attributes) for sign in signs) > 2:
             return True
     return False
-
-
-def _chaining(reading: Reading, context: Context) -> float:
-    """The share of records that start where the one before ended: they are the legs of a journey."""
-    signs = context.evidence.signs
-    routes = [[sign.stop for sign in signs[first:last] if sign.stop] for first, last in reading.ranges[:20]]
-    chained = [bool(a and b) and a[0] != a[-1] == b[0] and b[-1] != a[0] for a, b in pairwise(routes)]
-    return min(1.0, 3 * mean(chained))

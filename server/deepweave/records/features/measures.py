@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import sqrt
+from math import dist, sqrt
 
 from deepweave.records.outline import Span
 
@@ -18,7 +18,7 @@ def mean(values: Sequence[float]) -> float:
 def spread(values: Sequence[float]) -> float:
     """The standard deviation as a share of the mean."""
     middle = mean(values)
-    return min(2.0, sqrt(mean([(value - middle) ** 2 for value in values])) / (middle or 1))
+    return min(2.0, dist(values, [middle] * len(values)) / sqrt(len(values)) / (middle or 1))
 
 
 def sample_of(spans: Sequence[Span]) -> Sequence[Span]:

@@ -15,10 +15,7 @@ def place_features(reading: Reading, context: Context) -> Features:
     first, last = outline.text_range(reading.extent)
     regions = [context.region(outline.nodes[span[0]]) for span in (reading.spans[0], reading.spans[-1])]
     area = outline.enclosing(reading.extent)
-    features = {
-        f"in {part}": mean([region.nearness(part) for region in regions])
-        for part in ("chrome", "aside", "promotion", "result", "main", "hidden")
-    }
+    features: Features = {}
     for cue in ("results", "recommendation", "advert", "noResults"):
         features[f"after {cue}"] = nearness(context.texts_since(cue, first + 1), 15 if "esults" in cue else 4)
         # Said in most records, it is part of their template and heads nothing.
@@ -34,13 +31,9 @@ def place_features(reading: Reading, context: Context) -> Features:
         "offered instead": bool(
             context.texts_since("noResults", first) is not None and features["after recommendation"] > 0.3
         ),
-        "before pager": nearness(context.texts_until("pager", last), 8),
         "after pager": nearness(context.texts_since("pager", first), 12),
-        "holds pager": context.holds("pager", first, last),
         "beside results": _beside_results(first, context),
         "first holds results": context.holds("results", *reading.ranges[0]),
-        "text before": outline.size[first] / outline.size[-1],
-        "text after": 1 - outline.size[last] / outline.size[-1],
         "query just before": context.query_hits[first] > context.query_hits[before.start],
         "as many as stated": len(reading.spans) > 3
         and len(reading.spans) in context.stated_counts
@@ -55,6 +48,8 @@ def place_features(reading: Reading, context: Context) -> Features:
 def _is_promoted(span: Span, context: Context) -> bool:
     """Whether an element around just this record is named as a promotion."""
     outline, node = context.outline, context.outline.nodes[span[0]]
+    if "promotion" not in context.region(node).levels:
+        return False
     for holder in (node, *node.ancestors()):
         if outline.size_of((holder.index, holder.end)) > 2.5 * outline.size_of(span):
             break
