@@ -53,6 +53,18 @@ _WIDEST_UNKNOWN_MEMBER = 25
 _WIDEST_PLACE = 80
 
 
+def could_be_unaided(form: str, attribute: Attribute, role: str, attributes: tuple[Attribute, ...]) -> bool:
+    """Whether a column of some form may be the attribute when no clue points to it."""
+    if attribute.kind is Kind.DATE and form is Kind.DECIMAL:  # a bare year goes to an attribute for years
+        return all(other.kind is not Kind.YEAR for other in attributes)
+    return attribute.kind in _FITS.get(form, (form,)) and not _needs_clue(attribute, role)
+
+
+def _needs_clue(attribute: Attribute, role: str) -> bool:
+    is_rare = role == MINOR or (attribute.kind is Kind.CHOICE and attribute.probability < USUAL)
+    return is_rare and not (attribute.kind is Kind.INTEGER and attribute.follows)
+
+
 def could_be(column: Column, attribute: Attribute, role: str, clues: Features) -> bool:
     kind, form = attribute.kind, column.form
     is_typed = isinstance(form, Kind)
@@ -62,8 +74,7 @@ def could_be(column: Column, attribute: Attribute, role: str, clues: Features) -
     if kind is Kind.PERSON and form == KNOWN:
         return False  # a name counts as a whole part of its text, not where a blurb mentions it
     has_clue = not _WEAK_CLUES.issuperset(clues)
-    needs_clue = role == MINOR or (kind is Kind.CHOICE and attribute.probability < USUAL)
-    if needs_clue and not has_clue and not (kind is Kind.INTEGER and attribute.follows):
+    if not has_clue and _needs_clue(attribute, role):
         return False
     sample = column.sample
     if kind is Kind.CODE:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from deepweave.annotation.columns import Column
 from deepweave.annotation.cutting import SEQUEL
 from deepweave.annotation.fragments import Fragment
-from deepweave.annotation.traits import Features
+from deepweave.annotation.traits import Features, shares
 from deepweave.ontology import Lexicon, split_humps, words_of
 from deepweave.records import Carrier, Cell, Context, Outline
 from deepweave.values import Kind
@@ -53,6 +53,16 @@ def _named_in_markup(names: str, lexicon: Lexicon) -> tuple[str, ...]:
     found = list(dict.fromkeys(name for hit in hits for name in hit.meanings))
     outranked = {attributes[name].exceeds for name in found}
     return tuple(name for name in found if name not in outranked)
+
+
+@lru_cache(maxsize=20_000)
+def _of_words(text: str, is_instance: bool, lexicon: Lexicon) -> list[Clue]:
+    words = words_of(text)
+    clues = [("marker", name) for hit in lexicon.markers.among(words) for name in hit.meanings]
+    for hit in lexicon.aliases.among(words)[:1]:
+        if hit.start == 0 and not is_instance:
+            clues.append(("is an alias" if hit.end == len(words) else "opens with an alias", ""))
+    return clues
 
 
 @lru_cache(maxsize=16)
@@ -98,13 +108,12 @@ class Clues:
 
     def of(self, column: Column) -> dict[str, Features]:
         """By attribute, the share of the column that each clue holds for. Under "", for any attribute."""
-        counts: Counter[Clue] = Counter()
-        for fragment in column.sample:
-            clues = set(self._of_fragment(fragment))
-            counts.update(clues | {(name, "") for name, _ in clues})
+        found = [set(self._of_fragment(fragment)) for fragment in column.sample]
         by_attribute: dict[str, Features] = defaultdict(dict)
-        for (name, attribute), count in sorted(counts.items()):
-            by_attribute[attribute][name] = count / len(column.sample)
+        if any(found):
+            with_any = [clues | {(name, "") for name, _ in clues} for clues in found]
+            for (name, attribute), share in sorted(shares(with_any).items()):
+                by_attribute[attribute][name] = share
         embedded = self._embedded[column.sample[0].record].values()
         by_attribute[EMBEDDED] = {attribute: 1.0 for attributes in embedded for attribute in attributes}
         return by_attribute
@@ -131,10 +140,11 @@ class Clues:
                 yield "unknown label", ""
         if cell.node.struck and cell.carrier is Carrier.TEXT and piece.form in (Kind.MONEY, Kind.DECIMAL):
             yield from each("struck out", (a.name for a in lexicon.ontology.attributes if a.exceeds))
-        yield from each("alias before", fragment.before)
-        yield from each("alias after", fragment.after)
-        yield from each("unit", (known.attribute for known in fragment.units))
-        yield from each("pattern", piece.matches)
+        if fragment.before or fragment.after or fragment.units or piece.matches:
+            yield from each("alias before", fragment.before)
+            yield from each("alias after", fragment.after)
+            yield from each("unit", (known.attribute for known in fragment.units))
+            yield from each("pattern", piece.matches)
         for attribute, instance in piece.known:
             if instance.broader and instance.broader not in self._values[fragment.record]:
                 yield "instance without its broader", attribute
@@ -152,11 +162,7 @@ class Clues:
                 ),
             )
         if not isinstance(piece.form, Kind) and len(piece.text) < 100:
-            words = words_of(piece.text)
-            yield from each("marker", (name for hit in lexicon.markers.among(words) for name in hit.meanings))
-            for hit in lexicon.aliases.among(words)[:1]:
-                if hit.start == 0 and not piece.spells:
-                    yield "is an alias" if hit.end == len(words) else "opens with an alias", ""
+            yield from _of_words(piece.text, piece.spells, lexicon)
 
     def _of_cell(self, cell: Cell) -> Iterator[Clue]:
         lexicon, outline = self._lexicon, self._outline

@@ -26,25 +26,19 @@ class Column:
     readings: dict[Kind, dict[Fragment, Reading | None]] = field(default_factory=dict)
     kin: list[Fragment] = field(default_factory=list)  # read with them, since they share their spelling
 
+    def __post_init__(self) -> None:
+        fragments = self.fragments
+        self.slot: int | str = fragments[0].cell.slot
+        self.form: str = fragments[0].piece.form
+        self.sample = fragments[:: 1 + (len(fragments) - 1) // _MOST_SAMPLED]
+
     @cached_property
     def by_record(self) -> dict[int, Fragment]:
         return {fragment.record: fragment for fragment in reversed(self.fragments)}
 
-    @property
-    def slot(self) -> int | str:
-        return self.fragments[0].cell.slot
-
-    @cached_property
-    def sample(self) -> list[Fragment]:
-        return self.fragments[:: 1 + (len(self.fragments) - 1) // _MOST_SAMPLED]
-
     @cached_property
     def width(self) -> float:
-        return sum(len(fragment.piece.text) for fragment in self.sample) / len(self.sample)
-
-    @property
-    def form(self) -> str:
-        return self.fragments[0].piece.form
+        return sum([len(fragment.piece.text) for fragment in self.sample]) / len(self.sample)
 
     def read(self, kind: Kind) -> dict[Fragment, Reading | None]:
         if kind not in self.readings:
@@ -59,8 +53,8 @@ class Column:
 
     def overlaps(self, other: Column) -> bool:
         """Whether the two mostly cover the same text."""
-        if self.slot != other.slot:
-            return False
+        if self.slot != other.slot or self is other:
+            return self is other
         theirs = other.by_record
         shared = [(f.span, theirs[f.record].span) for f in self.fragments if f.record in theirs]
         return 2 * sum(a[0] < b[1] and b[0] < a[1] for a, b in shared) > len(shared)
@@ -78,9 +72,8 @@ def _key(fragment: Fragment, lexicon: Lexicon) -> Hashable:
     label = fragment.label and (lexicon.aliases.exact(fragment.label) or fragment.label)
     key = fragment.cell.slot, label, piece.position
     if isinstance(piece.form, Kind):
-        beside = fragment.before[:1], fragment.after[:1], [unit.attribute for unit in fragment.units[:1]]
-        return *key, str(beside)
-    return *key, fragment.before[:1] if piece.form == RUN else (), fragment.after[:1]
+        return key, fragment.before[:1], fragment.after[:1], fragment.units and fragment.units[0].attribute
+    return key, fragment.before[:1] if piece.form == RUN else (), fragment.after[:1]
 
 
 def _members(column: Column) -> None:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from deepweave.ontology import Hit, Known, Lexicon
 from deepweave.values import Kind, Mention, find_mentions, fold, is_year, person_likeness
@@ -30,8 +30,7 @@ _LONGEST_RUN = 200
 _LONGEST_SCANNED = 5000
 
 
-@dataclass(frozen=True, slots=True)
-class Piece:
+class Piece(NamedTuple):
     form: str  # one of the names above, or the kind of a mention
     start: int
     end: int

@@ -16,7 +16,7 @@ MINOR = "minor"  # the role of an attribute that is named only on a clue
 _HOLDS_OTHERS = (Kind.NAME, Kind.TEXT)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Option:
     """A column as the values of an attribute."""
 

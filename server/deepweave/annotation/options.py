@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import lru_cache
 from math import log
 
-from deepweave.annotation.admission import NAMED_KINDS, USUAL, could_be
+from deepweave.annotation.admission import NAMED_KINDS, USUAL, could_be, could_be_unaided
 from deepweave.annotation.clues import EMBEDDED
 from deepweave.annotation.columns import Column
 from deepweave.annotation.cutting import WHOLE
@@ -26,11 +26,9 @@ _ALWAYS = 0.9
 
 def options_for(column: Column, clues: dict[str, Features], traits: Traits, lexicon: Lexicon) -> list[Option]:
     options: list[Option] = []
-    for attribute, role in _roles(lexicon):
+    for attribute, role, needs_clue in _candidates(column.form, lexicon):
         own = clues.get(attribute.name, {})
-        if could_be(column, attribute, role, own) and (
-            own or not _is_anothers_year(column, attribute, lexicon)
-        ):
+        if (own or not needs_clue) and could_be(column, attribute, role, own):
             features = _features(column, attribute, role, clues, lexicon)
             if features.get("unreadable or out of range") != 1:
                 looks = options[0].traits if options else traits.of(column)
@@ -38,16 +36,12 @@ def options_for(column: Column, clues: dict[str, Features], traits: Traits, lexi
     return options
 
 
-def _is_anothers_year(column: Column, attribute: Attribute, lexicon: Lexicon) -> bool:
-    """A bare year is no date where the domain has an attribute for years."""
-    is_bare = attribute.kind is Kind.DATE and column.form is Kind.DECIMAL
-    return is_bare and any(other.kind is Kind.YEAR for other in lexicon.ontology.attributes)
-
-
-@lru_cache(maxsize=16)
-def _roles(lexicon: Lexicon) -> list[tuple[Attribute, str]]:
+@lru_cache(maxsize=256)
+def _candidates(form: str, lexicon: Lexicon) -> list[tuple[Attribute, str, bool]]:
+    """Each attribute with its role, and whether a column of this form needs a clue to be it."""
     attributes = lexicon.ontology.attributes
-    return [(attribute, _role(attribute, attributes)) for attribute in attributes]
+    roles = [(attribute, _role(attribute, attributes)) for attribute in attributes]
+    return [(each, role, not could_be_unaided(form, each, role, attributes)) for each, role in roles]
 
 
 def _role(attribute: Attribute, attributes: tuple[Attribute, ...]) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 
 from deepweave.annotation.assembly import assemble
 from deepweave.annotation.model import Model, fitted_model
@@ -11,16 +11,14 @@ from deepweave.annotation.plain import name_plainly
 from deepweave.annotation.results import Annotation
 from deepweave.annotation.search import BEAM, Naming, Search
 from deepweave.annotation.table import Table, build_table
-from deepweave.annotation.trial import Trial, after_trial, judge_trial
-from deepweave.ontology import Lexicon, Ontology, lexicon_of
+from deepweave.annotation.trial import after_trial, judge_trial
+from deepweave.ontology import Ontology, lexicon_of
 from deepweave.pages import Page
 from deepweave.records import (
     Context,
-    Form,
     Ranker,
     Rated,
     Reading,
-    Record,
     cut_records,
     fitted_ranker,
     rate_readings,
@@ -57,14 +55,18 @@ def annotate_page(page: Page, ontology: Ontology | None, min_confidence: float =
 
 def analyse(context: Context, min_confidence: float, method: Method) -> Analysis:
     readings, lexicon = rate_readings(context, method.ranker), context.lexicon
+    name_columns = cache(partial(_name_columns, context, method, readings))  # a trial may have done it
     if lexicon:
-        readings = after_trial(readings, context, partial(_try, context, lexicon, method, readings))
+        readings = after_trial(
+            readings, context, lambda tried: judge_trial(name_columns(tried)[1], lexicon.ontology)
+        )
     reading = readings[0].reading
-    if not (records := cut_records(reading, context, readings)):
+    if not reading.spans:
         return Analysis(Annotation((), _why_empty(context)), readings)
     if lexicon is None:
+        records = cut_records(reading, context, readings)
         return Analysis(Annotation(tuple(name_plainly(records, reading.form, context))), readings)
-    table, namings = _name_columns(records, reading.form, context, lexicon, method)
+    table, namings = name_columns(reading)
     # A value is no surer than its record.
     found = support(reading, readings, context)
     sure = [
@@ -81,19 +83,12 @@ def _sure_enough(row: list[Naming], least: float) -> list[Naming]:
 
 
 def _name_columns(
-    records: list[Record], form: Form, context: Context, lexicon: Lexicon, method: Method
+    context: Context, method: Method, readings: list[Rated], reading: Reading
 ) -> tuple[Table, list[list[Naming]]]:
-    table = build_table(records, form, context, lexicon)
-    return table, Search(table.options, lexicon.ontology, method.model, method.beam).name_records(
-        len(records)
-    )
-
-
-def _try(
-    context: Context, lexicon: Lexicon, method: Method, readings: list[Rated], reading: Reading
-) -> Trial:
-    records = cut_records(reading, context, readings)
-    return judge_trial(_name_columns(records, reading.form, context, lexicon, method)[1], lexicon.ontology)
+    assert context.lexicon
+    table = build_table(cut_records(reading, context, readings), reading.form, context, context.lexicon)
+    search = Search(table.options, context.lexicon.ontology, method.model, method.beam)
+    return table, search.name_records(len(table.records))
 
 
 def _why_empty(context: Context) -> str:

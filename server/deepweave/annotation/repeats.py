@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from deepweave.annotation.columns import Column
-from deepweave.annotation.fragments import Fragment
+from deepweave.annotation.cutting import Piece
 from deepweave.annotation.history import Option
 from deepweave.ontology import words_of
 from deepweave.values import Kind, Reading
@@ -97,7 +97,7 @@ def agree(option: Option, rival: Option) -> bool:
         ours, others = option.column.read(attribute.kind), rival.column.read(attribute.kind)
         same = [_same_reading(ours[own], others[other]) for own, other in pairs]
     else:
-        same = [_same_value(own, other) for own, other in pairs]
+        same = [_same_value(own.piece, other.piece) for own, other in pairs]
     return 2 * sum(same) > len(pairs)
 
 
@@ -109,9 +109,8 @@ def _same_reading(first: Reading | None, second: Reading | None) -> bool:
     return first.value == second.value
 
 
-def _same_value(first: Fragment, second: Fragment) -> bool:
-    a, b = first.piece, second.piece
+def _same_value(a: Piece, b: Piece) -> bool:
     if (a.spells or b.spells) and a.known and b.known:
         return a.known[0] == b.known[0]
-    own, other = ("".join(words_of(piece.text)) for piece in (a, b))
+    own, other = "".join(words_of(a.text)), "".join(words_of(b.text))
     return own in other or other in own

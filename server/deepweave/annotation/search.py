@@ -23,6 +23,7 @@ _MOST_RIVALS = 24
 _MOST_TRIED = 5
 _MOST_MINOR_ODDS = 3.0
 _FAR_BEHIND = 8.0
+_NEGLIGIBLE = 1e-4  # of the chosen option's odds
 
 Named = tuple[Option, ...]
 
@@ -113,7 +114,8 @@ class Search:
             if rival is option or rival.column not in taken:
                 share = exp(min(self._odds(rival, named[:first]) - odds, 30.0))
                 total += share
-                agreeing += share * (rival is option or agree(option, rival))
+                if rival is option or (share > _NEGLIGIBLE and agree(option, rival)):
+                    agreeing += share
         return Naming(option, odds, agreeing / total)
 
 

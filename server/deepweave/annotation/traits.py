@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain, compress
+from typing import TypeVar
 
 from deepweave.annotation.columns import Column
 from deepweave.annotation.cutting import WHOLE
@@ -15,6 +18,7 @@ from deepweave.records import Carrier, Cell, Context, Form, cue_phrases
 from deepweave.values import Kind, is_year, person_likeness
 
 Features = dict[str, float]
+Name = TypeVar("Name")
 
 _DATED = re.compile(r"[ ,.(/|–-]{1,4}(?:[^\W\d]{3,10}\.? (?:\d\d?, )?)?(?:1[5-9]|20)\d\d\b")
 _BRACKETED_COUNT = re.compile(r" ?[(（]\d")
@@ -31,6 +35,13 @@ _DISTANCES = (
 )
 
 
+def shares(groups: Sequence[Iterable[Name]]) -> dict[Name, float]:
+    """For each name, the share of the groups that have it."""
+    if len(groups) == 1:
+        return dict.fromkeys(groups[0], 1.0)
+    return {name: count / len(groups) for name, count in Counter(chain.from_iterable(groups)).items()}
+
+
 @lru_cache(maxsize=20_000)
 def _spelling(text: str, typed: bool) -> tuple[str, ...]:
     if typed:
@@ -44,7 +55,7 @@ def _spelling(text: str, typed: bool) -> tuple[str, ...]:
             "round thousands": len(text) > 3 and text.endswith("000"),
             "long number": len(text) > 4 and text.isdigit(),
         }
-        return tuple(name for name, holds in found.items() if holds)
+        return tuple(compress(found, found.values()))
     words, spaced = words_of(text[:400]), text.split()
     count = len(spaced) if text.isascii() else max(len(spaced), len(words) // 2)
     cues = [hit for hit in cue_phrases().among(words[:12]) if 2 * (hit.end - hit.start) > len(words)]
@@ -66,7 +77,7 @@ def _spelling(text: str, typed: bool) -> tuple[str, ...]:
         "has a separator": any(mark in text for mark in ("|", "•", "·", " / ", " - ", " – ")),
         "ends a sentence": text[-1] in ".!?" and count > 4,
     }
-    return tuple(name for name, holds in found.items() if holds)
+    return tuple(compress(found, found.values()))
 
 
 def _differs_in_detail(trait: str) -> bool:
@@ -87,8 +98,7 @@ class Traits:
 
     def of(self, column: Column) -> Features:
         sample = column.sample
-        counts = Counter(name for fragment in sample for name in self._of_fragment(fragment))
-        traits = {name: count / len(sample) for name, count in counts.items()}
+        traits = shares(list(map(self._of_fragment, sample)))
         traits["bias"] = 1.0
         if self._count > 1:
             texts = [fragment.piece.text for fragment in column.fragments]
@@ -150,7 +160,7 @@ class Traits:
             names += {
                 "holds a number" if kind is Kind.DECIMAL else "holds a typed value" for kind in piece.holds
             }
-        return names + [name for name, holds in found.items() if holds]
+        return [*names, *compress(found, found.values())]
 
     def _next_text(self, cell: Cell) -> str:
         outline = self._context.outline
@@ -180,4 +190,4 @@ class Traits:
             "template text": self._leads.is_template(cell),
             next((name for limit, name in _DISTANCES if distance < limit), "far from") + " the lead": True,
         }
-        return tuple(name for name, holds in found.items() if holds)
+        return tuple(compress(found, found.values()))

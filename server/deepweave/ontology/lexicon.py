@@ -22,6 +22,7 @@ _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _fold_word = lru_cache(maxsize=50_000)(fold)
 
 
+@lru_cache(maxsize=4096)  # each stage asks for the words of the same texts
 def words_of(text: str) -> tuple[str, ...]:
     if text.isascii():
         return tuple(_ASCII_WORD.findall(text.lower()))

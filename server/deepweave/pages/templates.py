@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 import zlib
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from deepweave.pages.page import Page
-from deepweave.pages.tree import TEXT, Node
+from deepweave.pages.tree import Node
 
 # Stored signatures are compared with new ones: a change to what goes into them needs a new version.
 SIGNATURE_VERSION = 1
@@ -48,7 +49,7 @@ class Signature(NamedTuple):
 
 
 def signature_of(page: Page) -> Signature:
-    looks = {node: _look(node) for node in page.nodes if node.tag != TEXT}
+    looks = {node: _look(node) for node in page.nodes if not node.text}
     shapes = list(dict.fromkeys([(looks[node.parent or node], look) for node, look in looks.items()]))
     shapes = shapes[:_SHAPES_AT_EACH_END] + shapes[-_SHAPES_AT_EACH_END:]
     return Signature(
@@ -77,5 +78,6 @@ def _first_content(nodes: Iterable[Node]) -> tuple[int, ...]:
     return tuple(found)
 
 
+@lru_cache(maxsize=4096)
 def _hash(feature: str) -> int:
     return zlib.crc32(_SERIAL_NUMBER.sub("0", feature).encode("utf-8", "replace"))

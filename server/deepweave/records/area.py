@@ -19,7 +19,7 @@ from deepweave.records.ranking import Ranker
 from deepweave.records.reading import Form, Reading
 from deepweave.records.tables import Tables
 
-_HOPELESS = 6.0  # in log odds
+_HOPELESS = 7.0  # in log odds
 
 
 @dataclass(frozen=True, eq=False)

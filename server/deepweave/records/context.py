@@ -53,7 +53,7 @@ class Context:
         self.query_words = query = query_words(
             outline, self.cues.get("results", []) + self.cues.get("noResults", [])
         )
-        self.query_hits = running(not query.isdisjoint(sign.words) for sign in evidence.signs)
+        self.query_hits = running([not query.isdisjoint(sign.words) for sign in evidence.signs])
 
     @cached_property
     def items(self) -> list[Item]:

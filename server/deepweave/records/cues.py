@@ -14,6 +14,7 @@ _RANGE = re.compile(
     r"(?<![\d.,])(\d{1,4}) ?(?:[-–~]|[^\W\d]{1,3}) ?(\d{1,4}) \(?[^\W\d]{1,7} (?:[^\W\d]{1,9} )?\d"
 )
 _OPENING = 16  # words; deeper in a text, "no results" is a quotation
+_COUNTING, _NONE = frozenset(("results", "count")), frozenset[str]()
 
 
 @cache
@@ -23,7 +24,8 @@ def cue_phrases() -> Phrases[str]:
 
 def find_cues(text: str, words: tuple[str, ...]) -> frozenset[str]:
     """The groups of ontology/cues.ttl that a text has a phrase of, and "count" where it counts results."""
-    hits = cue_phrases().among(words)
+    if not (hits := cue_phrases().among(words)):
+        return _COUNTING if 2 < len(words) < 24 and _has_range(text) else _NONE
     cues = {cue for hit in hits for cue in hit.meanings} - {"noResults", "advert"}
     # A classified is an "ad" too, so "Save ad" and "Anzeige merken" mark nothing as paid.
     if hits and "advert" in hits[0].meanings and not hits[0].start and hits[0].end >= min(2, len(words)):
@@ -31,10 +33,10 @@ def find_cues(text: str, words: tuple[str, ...]) -> frozenset[str]:
     if _says_nothing_found([hit for hit in hits if hit.start < _OPENING]):
         cues.add("noResults")
     if len(words) < 24 and (_has_range(text) or any(_follows_a_count(hit, words) for hit in hits)):
-        cues |= {"results", "count"}
+        cues |= _COUNTING
     elif "recommendation" in cues:  # "related items", "similar results"
         cues.discard("results")
-    if any(map(str.isdigit, text)):  # "12 reviews" counts them, and heads none
+    if "reviews" in cues and any(map(str.isdigit, text)):  # "12 reviews" counts them, and heads none
         cues.discard("reviews")
     return frozenset(cues)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from heapq import nlargest
 from itertools import chain
 from math import log2, sqrt
@@ -35,12 +36,16 @@ def propose_readings(context: Context) -> list[Reading]:
 
 def _lists(context: Context, segmenter: Segmenter) -> list[Reading]:
     outline = context.outline
-    groups = (
-        g
-        for g in recurring_groups(outline, context.evidence)
-        if _may_matter(g[0].parent, g[-1].parent, context)
-    )
-    parents = (n for n in outline.nodes if len(n.children) > 4 and _may_matter(n, n, context))
+    size, money, before = outline.size, context.evidence.money, outline.texts_before
+    ample = min(_AMPLE_SIZE, _LEAST_SHARE * size[-1])
+
+    def matters(group: Sequence[Node]) -> bool:
+        """Whether the stretch of some nodes' parents is large enough to be the results, or shows prices."""
+        start, end = before[(group[0].parent or group[0]).index], before[(group[-1].parent or group[-1]).end]
+        return size[end] - size[start] > ample or money[end] - money[start] > 1
+
+    groups = recurring_groups(outline, context.evidence, matters)
+    parents = [node for node in outline.nodes if len(node.children) > 4 and matters(node.children)]
     cuts = chain(
         chain.from_iterable(map(segmenter.around, groups)),
         chain.from_iterable(map(segmenter.between_separators, parents)),
@@ -69,14 +74,6 @@ def _lists(context: Context, segmenter: Segmenter) -> list[Reading]:
                 trimmed = Reading(Form.LIST, spans, outline)
                 kept.setdefault(tuple(trimmed.ranges), trimmed)
     return list(kept.values())
-
-
-def _may_matter(first: Node | None, last: Node | None, context: Context) -> bool:
-    """Whether a stretch between two elements is large enough to be the results, or shows a price."""
-    outline, money = context.outline, context.evidence.money
-    start, end = outline.text_range((first.index, last.end) if first and last else (0, 0))
-    size = outline.size[end] - outline.size[start]
-    return size > min(_AMPLE_SIZE, _LEAST_SHARE * outline.size[-1]) or money[end] - money[start] > 1
 
 
 def _promise(reading: Reading, context: Context) -> float:

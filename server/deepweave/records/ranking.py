@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import repeat
+from math import dist, hypot
 from operator import mul
 from pathlib import Path
 
@@ -25,11 +26,17 @@ class Ranker:
     sieve: dict[str, Features]  # by form, the weights of a generous estimate of the score
 
     def score(self, features: Features) -> float:
-        values = list(map(float, map(features.get, self.features, self.features.values())))
-        score: float = sum(map(mul, values, self.linear))
-        for weights, bias, output in zip(self.hidden, self.biases, self.output, strict=True):
-            score += output * max(0.0, sum(map(mul, values, weights), bias))
+        values = tuple(map(float, map(features.get, self.features, self.features.values())))
+        square = hypot(*values) ** 2
+        # Dot products by the law of cosines: before Python 3.12, `dist` is the only such loop in C.
+        score, *sums = [(square + own - dist(values, weights) ** 2) / 2 for weights, own in self._rows]
+        for total, bias, output in zip(sums, self.biases, self.output, strict=True):
+            score += output * max(0.0, total + bias)
         return score
+
+    @cached_property
+    def _rows(self) -> list[tuple[tuple[float, ...], float]]:
+        return [(tuple(weights), hypot(*weights) ** 2) for weights in (self.linear, *self.hidden)]
 
     def estimate(self, form: str, features: Features) -> float:
         """What some of a reading's features add to the most that it can be expected to score."""

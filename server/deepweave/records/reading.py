@@ -38,7 +38,7 @@ class Reading:
         self._by_mark: Likeness | None = None
 
     def first(self, records: int) -> Reading:
-        return Reading(self.form, self.spans[:records], self.outline)
+        return Reading(self.form, self.spans[:records], self.outline) if records < len(self.spans) else self
 
     def total(self, running: list[float]) -> float:
         """The records' part of a running total over the page's texts."""

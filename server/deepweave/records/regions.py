@@ -44,8 +44,12 @@ class Region(NamedTuple):
 
 
 @lru_cache(maxsize=20_000)
-def _parts_named(names: str) -> frozenset[str]:
-    return frozenset(_PARTS[word] for word in words_of(split_humps(names)) if word in _PARTS)
+def _said_by(tag: str, classes: str | None, id: str | None, role: str | None, width: str | None) -> Region:
+    """The region of an element that has none around it."""
+    words = words_of(split_humps(f"{tag} {classes or ''} {id or ''} {role or ''}"))
+    stated = _WIDTH.match(width or "")
+    narrow = bool(stated and 10 < int(stated[1]) <= (30 if stated[2] else 230))
+    return Region({_PARTS[word]: 0 for word in words if word in _PARTS}, narrow)
 
 
 class Regions:
@@ -54,6 +58,8 @@ class Regions:
         self._regions = {outline.nodes[0]: Region({}, narrow=False)}
 
     def of(self, node: Node) -> Region:
+        if region := self._regions.get(node):
+            return region
         unknown = []
         while node not in self._regions and node.parent:
             unknown.append(node)
@@ -61,12 +67,13 @@ class Regions:
         region = self._regions[node]
         total = self._outline.size[-1]
         for node in reversed(unknown):
-            levels = {part: level + 1 for part, level in region.levels.items()}
-            # A class on a wrapper of the whole page ("has-sidebar") says nothing of its parts.
-            if self._outline.size_of((node.index, node.end)) < 0.9 * total:
-                names = f"{node.tag} {node.get('class')} {node.get('id')} {node.get('role')}"
-                levels |= dict.fromkeys(_parts_named(names), 0)
-            width = _WIDTH.match(node.get("width"))
-            narrow = bool(width and 10 < int(width[1]) <= (30 if width[2] else 230))
-            region = self._regions[node] = Region(levels, region.narrow or narrow)
+            get = node.attrs.get
+            parts, narrow = _said_by(node.tag, get("class"), get("id"), get("role"), get("width"))
+            if parts or narrow or region.levels:
+                levels = {part: level + 1 for part, level in region.levels.items()}
+                # A class on a wrapper of the whole page ("has-sidebar") says nothing of its parts.
+                if parts and self._outline.size_of((node.index, node.end)) < 0.9 * total:
+                    levels |= parts
+                region = Region(levels, region.narrow or narrow)
+            self._regions[node] = region
         return region

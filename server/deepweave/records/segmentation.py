@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import chain, count, groupby, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from deepweave.pages import Node
@@ -22,17 +24,12 @@ class Siblings(NamedTuple):
     nodes: list[Node]
     places: dict[Node, int]
     gaps: list[tuple[str, ...]]  # the tags of the textless siblings before each, and after the last
-
-
-class Run(NamedTuple):
-    siblings: Siblings
-    start: int
-    end: int
+    marks: list[tuple[str, bool, bool]]  # of each: its tag, and whether a rule or a blank line precedes it
 
 
 class Segmenter:
     def __init__(self, context: Context) -> None:
-        self._context = context
+        self._pagers = sorted(context.cues["pager"] + context.cues.get("count", []))
         self._outline = context.outline
         self._siblings: dict[Node, Siblings] = {}
 
@@ -40,24 +37,29 @@ class Segmenter:
         if parent not in self._siblings:
             nodes: list[Node] = []
             gaps: list[tuple[str, ...]] = [()]
+            before = self._outline.texts_before
             for child in parent.children:
-                if self._outline.has_text(child):
+                if before[child.end] > before[child.index]:
                     nodes.append(child)
                     gaps.append(())
                 elif len(gaps[-1]) < 3:
                     gaps[-1] += (child.tag,)
-            self._siblings[parent] = Siblings(nodes, {node: i for i, node in enumerate(nodes)}, gaps)
+            marks = [(node.tag, "hr" in gap, len(gap) > 1) for node, gap in zip(nodes, gaps, strict=False)]
+            self._siblings[parent] = Siblings(nodes, dict(zip(nodes, count())), gaps, marks)
         return self._siblings[parent]
 
     def around(self, group: Group) -> Iterator[Spans]:
         """Each node alone, then with its neighbours, for every place that it could have in a record."""
         yield tuple([(node.index, node.end) for node in group])
+        before = self._outline.texts_before
+        if all([before[a.end] == before[b.index] for a, b in pairwise(group)]):  # noqa: C419 - quicker
+            return
         rows = []
-        for parent, members in groupby(group, key=lambda node: node.parent):
+        for parent, members in groupby(group, key=attrgetter("parent")):
             if parent:
                 siblings = self.siblings(parent)
                 rows.append((siblings, [siblings.places[node] for node in members]))
-        steps = sorted(b - a for _, places in rows for a, b in pairwise(places))
+        steps = sorted([b - a for _, places in rows for a, b in pairwise(places)])
         if not steps or steps[-1] == 1 or steps[len(steps) // 2] > _MOST_SIBLINGS:
             return
         for lead in range(min(steps[0], _MOST_LEADING_SIBLINGS)):
@@ -83,20 +85,17 @@ class Segmenter:
 
     def _cut(self, rows: list[tuple[Siblings, list[int]]]) -> Spans:
         """Run each record up to the next one's start, less a tail that other records lack."""
-        closed = [Run(siblings, a, b) for siblings, starts in rows for a, b in pairwise(starts)]
-        lengths = sorted(run.end - run.start for run in closed)
+        closed = [siblings.marks[a:b] for siblings, starts in rows for a, b in pairwise(starts)]
+        lengths = sorted(map(len, closed))
         usual, longest = lengths[(len(lengths) - 1) // 2], lengths[len(lengths) * 9 // 10]
         sample = closed[:12]
-        seen = Counter(
-            mark for run in sample for mark in {self._mark(run, i) for i in range(run.start + 1, run.end)}
-        )
-        common = {mark for mark, count in seen.items() if count > 1 or len(sample) < 3}
+        seen = Counter(chain.from_iterable([set(run[1:]) for run in sample]))
+        common = {mark for mark, times in seen.items() if times > 1 or len(sample) < 3}
         spans = []
         for siblings, starts in rows:
             for start, end in pairwise([*starts, min(len(siblings.nodes), starts[-1] + longest)]):
-                run = Run(siblings, start, end)
                 for place in range(start + (1 if start == starts[-1] else usual), end):
-                    if self._mark(run, place) not in common or self._is_pager(siblings.nodes[place]):
+                    if siblings.marks[place] not in common or self._is_pager(siblings.nodes[place]):
                         end = place
                         break
                 spans.append((siblings.nodes[start].index, siblings.nodes[end - 1].end))
@@ -104,8 +103,4 @@ class Segmenter:
 
     def _is_pager(self, node: Node) -> bool:
         first, last = self._outline.text_range((node.index, node.end))
-        return self._context.holds("pager", first, last) or self._context.holds("count", first, last)
-
-    def _mark(self, run: Run, place: int) -> tuple[object, ...]:
-        node, gap = run.siblings.nodes[place], run.siblings.gaps[place]
-        return node.tag, "hr" in gap, len(gap) > 1
+        return bisect_left(self._pagers, first) < bisect_left(self._pagers, last)

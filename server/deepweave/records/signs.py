@@ -74,7 +74,8 @@ def read_signs(text: str, lexicon: Lexicon | None) -> Signs:
 
 
 def _kinds(text: str) -> frozenset[Kind]:
-    mentions = find_mentions(text)
+    if not (mentions := find_mentions(text)) and len(text) > 4:
+        return frozenset()
     kinds = {mention.kind for mention in mentions}
     if (len(text) <= 4 and currency_code(text, _NO_HINTS)) or (mentions and _BARE_AMOUNT.fullmatch(text)):
         kinds.add(Kind.MONEY)
