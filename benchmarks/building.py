@@ -17,7 +17,8 @@ from corpus import SHARED, labelled_pages, matching, score
 from invented_sites import DOMAINS, SITES, invented_site
 
 from deepweave import extract_pages, make_document
-from deepweave.evolution.building import Example, Sample, build_ontology, header_of
+from deepweave.evolution.building import Sample, build_ontology, header_of
+from deepweave.examples import Example
 from deepweave.ontology import Ontology
 from deepweave.pages import parse_page, read_document
 

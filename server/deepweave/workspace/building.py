@@ -11,15 +11,14 @@ from deepweave.errors import OntologyError, PageError
 from deepweave.evolution.building import (
     ROUNDS,
     AttributeSummary,
-    Example,
     Miss,
     build_ontology,
     header_of,
-    read_examples,
     summarise,
 )
 from deepweave.evolution.changes import keeping_terms, record_version
 from deepweave.evolution.execution import execute
+from deepweave.examples import Example, read_examples
 from deepweave.ontology import Ontology
 from deepweave.store import Version, latest_version, stored_name
 from deepweave.workspace.batches import (

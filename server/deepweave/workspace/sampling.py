@@ -9,11 +9,11 @@ from itertools import count
 
 from deepweave.errors import ExamplesError, PageError
 from deepweave.evolution.building import (
-    Example,
     Runner,
     Sample,
 )
 from deepweave.evolution.from_forms import attributes_from_forms
+from deepweave.examples import Example
 from deepweave.ontology import Attribute
 from deepweave.pages import Page, SourceNamer, origin_of
 from deepweave.workspace.batches import (

@@ -29,7 +29,7 @@ from deepweave.workspace.resuming import resumed, tell
 from deepweave.workspace.saved import saved_query
 
 if TYPE_CHECKING:
-    from deepweave.evolution.building import Example
+    from deepweave.examples import Example
     from deepweave.store.backups import Backup
     from deepweave.workspace.batches import Pages, Progress
     from deepweave.workspace.building import BuildReport

@@ -1,7 +1,6 @@
 """A new domain's ontology, from result pages, search forms and a few examples."""
 
 from deepweave.evolution.building.builder import ROUNDS, Built, Runner, Sample, build_ontology
-from deepweave.evolution.building.examples import Example, read_examples
 from deepweave.evolution.building.header import header_of
 from deepweave.evolution.building.locating import Miss
 from deepweave.evolution.building.summary import AttributeSummary, summarise
@@ -10,12 +9,10 @@ __all__ = [
     "ROUNDS",
     "AttributeSummary",
     "Built",
-    "Example",
     "Miss",
     "Runner",
     "Sample",
     "build_ontology",
     "header_of",
-    "read_examples",
     "summarise",
 ]

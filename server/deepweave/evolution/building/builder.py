@@ -13,7 +13,6 @@ from deepweave.evolution.building.columns import SURE, Sheet, sheet_of
 from deepweave.evolution.building.compiling import compile_attributes, settle_kind
 from deepweave.evolution.building.discovery import discover
 from deepweave.evolution.building.drafts import Draft
-from deepweave.evolution.building.examples import Example
 from deepweave.evolution.building.locating import Miss
 from deepweave.evolution.building.matching import match
 from deepweave.evolution.building.merging import with_forms, with_stock
@@ -23,6 +22,7 @@ from deepweave.evolution.building.seeding import Seeds
 from deepweave.evolution.building.tempering import is_overlooked, tempered
 from deepweave.evolution.changes import AddMarker, apply
 from deepweave.evolution.learning import Observation, express, observe
+from deepweave.examples import Example
 from deepweave.ontology import Attribute, Lexicon, Ontology, lexicon_of, normalised
 from deepweave.pages import Page
 from deepweave.records import Context

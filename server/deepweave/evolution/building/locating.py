@@ -9,8 +9,8 @@ from heapq import nlargest
 from itertools import chain
 from typing import NamedTuple
 
-from deepweave.evolution.building.examples import Example
 from deepweave.evolution.kinds import typed_text
+from deepweave.examples import Example
 from deepweave.ontology import Phrases, words_of
 from deepweave.records import Carrier, Cell, Context, Form, Rated, Record, cut_records
 from deepweave.values import Hints, Kind, Scalar, find_mentions, read_column

@@ -3,7 +3,7 @@ from unicodedata import normalize
 import pytest
 
 from deepweave import ExamplesError
-from deepweave.evolution.building import read_examples
+from deepweave.examples import read_examples
 
 FIELDS = {"name": ("Süße Spätlese, Faß",), "price": ("19.90",)}
 CSV = 'page,name,price\na.html,"Süße Spätlese, Faß",19.90\n'
