@@ -1,7 +1,8 @@
 import pytest
 
 from deepweave import extract, make_document
-from deepweave.evolution.building import Example, Sample, build_ontology, header_of
+from deepweave.evolution.building import Sample, build_ontology, header_of
+from deepweave.examples import Example
 from deepweave.pages import parse_page
 
 _TITLES = "Quiet Harbour Loft|Old Mill Cottage|Sunny Garden Flat|Brick Studio|Top Floor|Corner House"
