@@ -39,3 +39,7 @@ class QueryError(DeepweaveError):
 
 class ExamplesError(DeepweaveError):
     """A file of examples cannot be read, or its values are not on their pages."""
+
+
+class ConditionError(DeepweaveError):
+    """A condition of a search, such as `price<=20`, cannot be read."""

@@ -20,6 +20,7 @@ class Document:
     # The style sheets and images of an MHTML archive, by address.
     parts: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
     file_date: datetime | None = None  # only a guess at that time: copying and touching change it
+    charset: str | None = None  # as the server declared it; forms answer in it
 
     @cached_property
     def digest(self) -> str:
