@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import groupby, zip_longest
 from typing import NamedTuple
 
-from deepweave.evolution.kinds import typed_text
+from deepweave.annotation.kinds import typed_text
 from deepweave.forms import (
     Field,
     Form,

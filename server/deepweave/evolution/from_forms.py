@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from deepweave.annotation.kinds import WORDS, kind_of
+from deepweave.annotation.stock import stock, stock_called
 from deepweave.evolution.form_questions import Question, questions_of
-from deepweave.evolution.kinds import WORDS, kind_of
 from deepweave.evolution.naming import attribute_name, free_name
-from deepweave.evolution.stock import stock, stock_called
 from deepweave.forms import search_forms
 from deepweave.ontology import (
     Alias,

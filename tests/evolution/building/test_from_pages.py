@@ -3,9 +3,9 @@ from collections import Counter
 import pytest
 
 from deepweave import OntologyError, make_document
+from deepweave.annotation.kinds import kind_of
 from deepweave.evolution.building import header_of
 from deepweave.evolution.building.instances import MOST_INSTANCES
-from deepweave.evolution.kinds import kind_of
 from deepweave.evolution.naming import attribute_name
 from deepweave.ontology import Alias, Attribute, Instance, words_of
 from deepweave.values import Kind

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from deepweave.annotation.kinds import WORDS
+from deepweave.annotation.stock import stock_called
 from deepweave.evolution.building.captions import is_stock_phrase
 from deepweave.evolution.building.columns import Sheet, SiteColumn
 from deepweave.evolution.building.drafts import Draft, Origin
 from deepweave.evolution.building.labels import Words, label_words, name_likeness, names_of
-from deepweave.evolution.kinds import WORDS
-from deepweave.evolution.stock import stock_called
 from deepweave.ontology import Alias, words_of
 from deepweave.values import Kind
 

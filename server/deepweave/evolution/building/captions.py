@@ -10,9 +10,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from deepweave.annotation.fragments import CONJUNCTIONS, Fragment
+from deepweave.annotation.kinds import typed_text
+from deepweave.annotation.stock import measure_of
 from deepweave.annotation.table import Table
-from deepweave.evolution.kinds import typed_text
-from deepweave.evolution.stock import measure_of
 from deepweave.ontology import words_of
 from deepweave.pages import Node
 from deepweave.records import Carrier, Cell, cue_phrases

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from statistics import fmean
 
+from deepweave.annotation.kinds import WORDS, are_akin
+from deepweave.annotation.stock import measure_of
 from deepweave.evolution.building.columns import SiteColumn
 from deepweave.evolution.building.drafts import Draft, Origin
 from deepweave.evolution.building.likeness import ENOUGH, Reference
-from deepweave.evolution.kinds import WORDS, are_akin
-from deepweave.evolution.stock import measure_of
 from deepweave.ontology import Attribute
 from deepweave.values import Kind
 

@@ -11,14 +11,14 @@ from statistics import fmean, median
 from deepweave.annotation import Analysis
 from deepweave.annotation.columns import Column
 from deepweave.annotation.fragments import Fragment
+from deepweave.annotation.kinds import kind_of, named_kind
 from deepweave.annotation.lead import nearest_elements
 from deepweave.annotation.plain import markup_name
+from deepweave.annotation.stock import measure_of
 from deepweave.annotation.table import Table
 from deepweave.evolution.building.captions import CaptionReader, Captions, is_stock_phrase
 from deepweave.evolution.building.labels import Words, label_words
 from deepweave.evolution.building.profiles import Profile
-from deepweave.evolution.kinds import kind_of, named_kind
-from deepweave.evolution.stock import measure_of
 from deepweave.ontology import words_of
 from deepweave.records import Carrier
 from deepweave.values import Kind

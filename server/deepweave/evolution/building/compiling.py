@@ -7,14 +7,14 @@ from dataclasses import replace
 from statistics import fmean
 
 from deepweave.annotation.admission import USUAL
+from deepweave.annotation.kinds import are_akin, kind_of, measure_of_values
+from deepweave.annotation.stock import stock
 from deepweave.evolution.building.aliases import aliases_of
 from deepweave.evolution.building.columns import Sheet
 from deepweave.evolution.building.drafts import DERIVED, Draft, Origin
 from deepweave.evolution.building.instances import instances_of
 from deepweave.evolution.building.patterns import patterns_of
-from deepweave.evolution.kinds import are_akin, kind_of, measure_of_values
 from deepweave.evolution.naming import free_name
-from deepweave.evolution.stock import stock
 from deepweave.ontology import Attribute, words_of
 from deepweave.values import Kind
 

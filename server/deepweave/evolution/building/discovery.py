@@ -5,6 +5,7 @@ from __future__ import annotations
 from statistics import fmean
 
 from deepweave.annotation.cutting import RUN, WHOLE
+from deepweave.annotation.kinds import WORDS, are_akin
 from deepweave.annotation.plain import counts_records
 from deepweave.evolution.building.captions import is_stock_phrase
 from deepweave.evolution.building.clustering import SELF_EVIDENT, cluster
@@ -14,7 +15,6 @@ from deepweave.evolution.building.labels import label_words, names_of
 from deepweave.evolution.building.merging import join_form_field
 from deepweave.evolution.building.names import name_draft
 from deepweave.evolution.building.pruning import is_worth_keeping
-from deepweave.evolution.kinds import WORDS, are_akin
 from deepweave.values import Kind
 
 _MOST_NEW = 20

@@ -8,12 +8,12 @@ from collections.abc import Iterable
 from itertools import chain, zip_longest
 
 from deepweave.annotation.cutting import WHOLE
+from deepweave.annotation.kinds import typed_text
 from deepweave.evolution.building.captions import is_stock_phrase
 from deepweave.evolution.building.columns import Sheet, SiteColumn
 from deepweave.evolution.building.drafts import Draft, Origin
 from deepweave.evolution.building.labels import Words
 from deepweave.evolution.building.openings import opening_values
-from deepweave.evolution.kinds import typed_text
 from deepweave.ontology import Instance, words_of
 from deepweave.values import Kind, person_likeness, split_people
 

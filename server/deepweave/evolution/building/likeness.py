@@ -6,12 +6,12 @@ from math import log, sqrt
 from statistics import fmean
 
 from deepweave.annotation.cutting import KNOWN, RUN, SEQUEL, WHOLE
+from deepweave.annotation.kinds import NUMBERS, WORDS
+from deepweave.annotation.stock import measure_of
 from deepweave.evolution.building.columns import SiteColumn
 from deepweave.evolution.building.drafts import Draft, Origin
 from deepweave.evolution.building.labels import label_words, name_likeness, names_of
 from deepweave.evolution.building.profiles import Profile
-from deepweave.evolution.kinds import NUMBERS, WORDS
-from deepweave.evolution.stock import measure_of
 from deepweave.ontology import words_of
 from deepweave.values import Kind
 

@@ -9,7 +9,7 @@ from heapq import nlargest
 from itertools import chain
 from typing import NamedTuple
 
-from deepweave.evolution.kinds import typed_text
+from deepweave.annotation.kinds import typed_text
 from deepweave.examples import Example
 from deepweave.ontology import Phrases, words_of
 from deepweave.records import Carrier, Cell, Context, Form, Rated, Record, cut_records

@@ -7,11 +7,11 @@ from functools import cache
 from typing import NamedTuple
 
 from deepweave.annotation.cutting import WHOLE
+from deepweave.annotation.kinds import WORDS
 from deepweave.evolution.building.columns import Sheet, SiteColumn
 from deepweave.evolution.building.drafts import Draft
 from deepweave.evolution.building.labels import Words, label_words
 from deepweave.evolution.building.likeness import ENOUGH, NAMED, Reference
-from deepweave.evolution.kinds import WORDS
 from deepweave.values import Kind
 
 _PASSES = 2  # what one site teaches reaches the next one in the following pass

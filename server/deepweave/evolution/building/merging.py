@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from deepweave.annotation.kinds import NUMBERS, WORDS
+from deepweave.annotation.stock import stock, stock_called
 from deepweave.evolution.building.drafts import DERIVED, PRICE, Draft, Origin
 from deepweave.evolution.building.labels import label_words, name_likeness, names_of
-from deepweave.evolution.kinds import NUMBERS, WORDS
-from deepweave.evolution.stock import stock, stock_called
 from deepweave.ontology import Alias, Attribute, words_of
 from deepweave.values import Kind
 

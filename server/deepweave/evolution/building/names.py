@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from statistics import fmean
 
+from deepweave.annotation.kinds import NUMBERS, WORDS
+from deepweave.annotation.stock import measure_of, stock_called
 from deepweave.evolution.building.drafts import PRICE, Draft
 from deepweave.evolution.building.labels import label_words, name_likeness, names_of
-from deepweave.evolution.kinds import NUMBERS, WORDS
 from deepweave.evolution.naming import attribute_name, free_name
-from deepweave.evolution.stock import measure_of, stock_called
 from deepweave.ontology import Alias
 from deepweave.values import Kind
 

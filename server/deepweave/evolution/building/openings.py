@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 
+from deepweave.annotation.stock import stock
 from deepweave.evolution.building.captions import is_stock_phrase
 from deepweave.evolution.building.columns import Sheet
-from deepweave.evolution.stock import stock
 from deepweave.ontology import lexicon_of, words_of
 
 _WORD = re.compile(r"[^\W_][\w-]*")

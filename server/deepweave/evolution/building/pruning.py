@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from deepweave.annotation.kinds import NUMBERS, WORDS
 from deepweave.evolution.building.clustering import SELF_EVIDENT
 from deepweave.evolution.building.columns import Sheet
 from deepweave.evolution.building.drafts import DERIVED, Draft, Origin
-from deepweave.evolution.kinds import NUMBERS, WORDS
 from deepweave.ontology import words_of
 from deepweave.values import Kind
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 
+from deepweave.annotation.kinds import kind_of, typed_text
+from deepweave.annotation.stock import measure_of
 from deepweave.evolution.changes import AddAttribute
-from deepweave.evolution.kinds import kind_of, typed_text
 from deepweave.evolution.learning.observations import Observation, best_spelling
 from deepweave.evolution.naming import attribute_name, free_name
-from deepweave.evolution.stock import measure_of
 from deepweave.ontology import Alias, Attribute, Instance, Ontology
 from deepweave.values import Kind
 

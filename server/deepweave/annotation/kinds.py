@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from statistics import fmean, median
 from typing import NamedTuple
 
-from deepweave.evolution.stock import measure_of, stock, stock_called
+from deepweave.annotation.stock import measure_of, stock, stock_called
 from deepweave.ontology import Attribute, lexicon_of, split_humps, words_of
 from deepweave.values import Kind, find_mentions, is_year, person_likeness
 

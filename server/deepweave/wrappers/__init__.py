@@ -1,0 +1,1 @@
+"""Extractors learned from examples."""
