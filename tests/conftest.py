@@ -1,6 +1,8 @@
 import signal
+from contextlib import ExitStack
 
 import pytest
+from examples.live import running
 
 from deepweave.annotation import annotate_page
 from deepweave.ontology import load_ontology
@@ -42,3 +44,10 @@ def column():
         return [row if len(row) > 1 else next(iter(row), None) for row in rows]
 
     return values
+
+
+@pytest.fixture
+def live():
+    """Starts a live example site by its name. It stops after the test."""
+    with ExitStack() as stack:
+        yield lambda name: stack.enter_context(running(name))
