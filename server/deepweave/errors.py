@@ -41,5 +41,9 @@ class ExamplesError(DeepweaveError):
     """A file of examples cannot be read, or its values are not on their pages."""
 
 
+class HarvestError(DeepweaveError):
+    """A sources file or a watchlist is unusable, or a source cannot be searched."""
+
+
 class ConditionError(DeepweaveError):
     """A condition of a search, such as `price<=20`, cannot be read."""

@@ -47,6 +47,11 @@ class Settings:
     learn: bool
     min_sources: int
     max_learned_terms: int
+    sources_file: Path
+    harvest_pages: int
+    harvest_sources: int
+    resume_hours: float
+    min_yield: float
     max_page_bytes: int
     max_page_nodes: int
     max_page_depth: int
@@ -57,7 +62,12 @@ class Settings:
 
 _TYPES: Mapping[str, object] = {each.name: each.type for each in fields(Settings)}
 # Any other number must be above zero.
-_RANGES = {"port": (0, 65535), "min_confidence": (0, 1), "lock_timeout_seconds": (0, 86400)}
+_RANGES = {
+    "min_yield": (0, 1),
+    "port": (0, 65535),
+    "min_confidence": (0, 1),
+    "lock_timeout_seconds": (0, 86400),
+}
 _FLAGS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 _HOST = r"(?:[\w.-]+|\[[0-9A-Fa-f:.]+\])(?::[0-9]{1,5})?"
 _FORMS = {

@@ -1,5 +1,6 @@
 """Columns to attributes."""
 
+from deepweave.annotation.details import link_of, with_details
 from deepweave.annotation.domains import DomainPoll
 from deepweave.annotation.explanation import (
     Difference,
@@ -27,4 +28,6 @@ __all__ = [
     "annotate_page",
     "explain_columns",
     "explain_readings",
+    "link_of",
+    "with_details",
 ]

@@ -37,6 +37,7 @@ class Method:
     ranker: Ranker = field(default_factory=fitted_ranker)
     model: Model = field(default_factory=fitted_model)
     beam: int = BEAM
+    form: Form | None = None  # where the caller knows what kind of page it has
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,8 @@ def analyse(context: Context, min_confidence: float, method: Method) -> Analysis
     readings, lexicon = rate_readings(context, method.ranker), context.lexicon
     if lexicon:
         readings = after_trial(readings, context, partial(_try, context, lexicon, method, readings))
+    if method.form:
+        readings = sorted(readings, key=lambda rated: rated.reading.form is not method.form)
     reading = readings[0].reading
     if not (records := cut_records(reading, context, readings)):
         return Analysis(Annotation((), _why_empty(context)), readings)

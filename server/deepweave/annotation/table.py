@@ -34,7 +34,8 @@ class Table:
 
 
 def hints_for(records: list[Record], context: Context) -> Hints:
-    return Hints(context.page.language, context.page.host, stated_currency(records, context))
+    page = context.page
+    return Hints(page.language, page.host, page.document.currency or stated_currency(records, context))
 
 
 def _near_or_labelled(fragments: list[Fragment], lead: Cell, lexicon: Lexicon) -> list[Fragment]:

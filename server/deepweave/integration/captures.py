@@ -116,6 +116,8 @@ def settle(entry: Entry, known: Entry | None, ledger: Ledger) -> tuple[Entry, li
 
 
 def _superseded_by(entry: Entry, neighbours: list[Entry]) -> frozenset[int]:
+    if entry.outlived > entry.latest.time.timestamp():
+        return frozenset(range(len(entry.records)))
     found: set[int] = set()
     for other in neighbours:
         if other.latest.time > entry.latest.time and len(found) < len(entry.records):

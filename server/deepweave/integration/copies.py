@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from deepweave.errors import PageError, StoreError
 from deepweave.integration.ledger import Entry, Ledger
@@ -33,7 +33,7 @@ def copy_of(page: Page) -> PageCopy:
     nodes = page.nodes
     appearance = json.dumps(
         {
-            "address": page.document.address,
+            **_circumstances(page.document),
             "struck": [node.index for node in nodes if node.struck],
             "hidden": [node.index for node in nodes if node.hidden],
             "boxes": [(node.index, *node.box) for node in nodes if node.box],
@@ -47,6 +47,18 @@ def copy_of(page: Page) -> PageCopy:
         _compressed(appearance),
         words_on(page),
     )
+
+
+def _circumstances(document: Document) -> dict[str, Any]:
+    details = {link: {"html": each.html, **_circumstances(each)} for link, each in document.details.items()}
+    stated = {"language": document.language, "currency": document.currency, "details": details}
+    return {"address": document.address, **{name: value for name, value in stated.items() if value}}
+
+
+def _document(name: str, html: str, kept: dict[str, Any]) -> Document:
+    details = {link: _document(link, each["html"], each) for link, each in kept.get("details", {}).items()}
+    stated = {key: kept.get(key) for key in ("address", "language", "currency")}
+    return Document(name, html, details=details, **stated)
 
 
 def keep_copies(store: Store, copies: Sequence[PageCopy]) -> None:
@@ -68,7 +80,7 @@ def restored_page(store: Store, entry: Entry) -> Page:
         ) from None
     # It was within the limits of its ingest, which may have been higher than today's.
     settings = replace(store.settings, max_page_nodes=sys.maxsize - 1, max_page_depth=sys.maxsize - 1)
-    page = parse_page(Document(entry.latest.file, html, address=appearance["address"]), settings)
+    page = parse_page(_document(entry.latest.file, html, appearance), settings)
     struck, hidden = set(appearance["struck"]), set(appearance["hidden"])
     boxes = {index: Box(*box) for index, *box in appearance["boxes"]}
     for node in page.nodes:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
 from enum import StrEnum
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad
@@ -126,12 +128,28 @@ def _rewritten(
     if known and known.source != entry.source:
         old += _emptied_source(known, reader)
     for before, after in changed:
-        old += [*before.quads(names), *capture_quads(before, names)]
-        new += [*after.quads(names), *capture_quads(after, names)]
-        for quad, moved in _moved_records(before, after, reader):
-            old.append(quad)
-            new.append(moved)
+        _note_change(before, after, old, new, reader)
     return entry, old, new
+
+
+def outlive_pages(writer: Writer, keys: Iterable[str], time: datetime) -> None:
+    """Move to history those of the pages that have not been captured since that time."""
+    old: list[Quad] = []
+    new: list[Quad] = []
+    for entry in map(Ledger(writer).with_key, keys):
+        if entry and entry.latest.time < time:
+            after = replace(entry, outlived=time.timestamp(), superseded=frozenset(range(len(entry.records))))
+            _note_change(entry, after, old, new, writer)
+    writer.replace(old, new)
+
+
+def _note_change(before: Entry, after: Entry, old: list[Quad], new: list[Quad], reader: Reader) -> None:
+    names = reader.names
+    old += [*before.quads(names), *capture_quads(before, names)]
+    new += [*after.quads(names), *capture_quads(after, names)]
+    for quad, moved in _moved_records(before, after, reader):
+        old.append(quad)
+        new.append(moved)
 
 
 def _record_quads(

@@ -42,6 +42,7 @@ class Entry:
     locations: tuple[str, ...]  # where it was seen: addresses or, for lack of one, paths
     paths: tuple[str, ...]
     superseded: frozenset[int] = frozenset()  # places in `records`
+    outlived: float = 0  # a Unix time: its search was then run again to the end, and did not give this text
 
     @property
     def key(self) -> str:

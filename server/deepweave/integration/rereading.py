@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
-from deepweave.annotation import annotate_page
+from deepweave.annotation import annotate_page, with_details
 from deepweave.errors import PageError
 from deepweave.integration.batching import in_batches
 from deepweave.integration.confirmations import confirmations_of
@@ -35,6 +35,7 @@ def reread(store: Store, entry: Entry, ontology: Ontology) -> CapturedPage:
     page = restored_page(store, entry)
     try:
         annotation = annotate_page(page, ontology, store.settings.min_confidence)
+        detailed = with_details(page, annotation, ontology, store.settings.min_confidence)
     except Exception as error:  # one page must not hold up the backlog for ever
         raise PageError(entry.latest.file, f"annotating it again failed: {error!r}") from error
     likeness = likeness_of(page, annotation.records, ontology)
@@ -44,7 +45,7 @@ def reread(store: Store, entry: Entry, ontology: Ontology) -> CapturedPage:
         entry.source_is_given,
         entry.latest,
         likeness,
-        annotation,
+        detailed,
         entry.appearance,
         spots=spots_of(page, annotation.records),
     )

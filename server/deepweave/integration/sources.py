@@ -96,12 +96,12 @@ def _decisions(entry: Entry, reader: Reader) -> Iterator[Quad]:
 
 
 def _notes(source: str, reader: Reader) -> Iterator[Quad]:
-    """What users said of the source as a whole, what learning saw on it, and its templates."""
+    """What users said of the source as a whole, what learning and harvests saw on it, and its templates."""
     names = reader.names
     for link in reader.match(None, dw("source"), names.source(source), names.confirmed):
         assert isinstance(link.subject, NamedNode)
         yield from reader.match(link.subject, None, None, names.confirmed)
-    for predicate in (dw("observed"), dw("template")):
+    for predicate in (dw("observed"), dw("template"), dw("note")):
         for note in reader.match(None, predicate, None, names.details):
             if json.loads(lexical(note.object))["source"] == source:
                 assert isinstance(note.subject, NamedNode)

@@ -16,7 +16,7 @@ def words_on(page: Page) -> set[str]:
     attributes = {value[:_LONGEST_ATTRIBUTE] for node in page.nodes for value in node.attrs.values() if value}
     text = " ".join({page.title, *_texts(page), *attributes, *_embedded(embedded_items(page))})
     pieces = " ".join(set(text.split()))
-    return telling_words(f"{pieces} {split_humps(pieces)}")
+    return telling_words(f"{pieces} {split_humps(pieces)}").union(*map(words_on, page.details.values()))
 
 
 def telling_words(text: str) -> set[str]:

@@ -21,8 +21,15 @@ class Document:
     parts: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
     file_date: datetime | None = None  # only a guess at that time: copying and touching change it
     charset: str | None = None  # as the server declared it; forms answer in it
+    language: str | None = None  # its source's, which outranks what the page declares
+    currency: str | None = None  # its source's, for prices with no sign or an ambiguous one
+    details: Mapping[str, Document] = field(default_factory=dict, repr=False, compare=False)  # by link
 
     @cached_property
     def digest(self) -> str:
-        """The SHA-256 of the text, so the same page in another encoding or container is the same page."""
-        return hashlib.sha256(self.html.encode("utf-8", "replace")).hexdigest()
+        """The SHA-256 of the text, so the same page in another encoding or container is the same page.
+
+        Detail pages count as part of the text: a price that changed on one of them makes a new page.
+        """
+        text = self.html + "".join(detail.digest for detail in self.details.values())
+        return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()

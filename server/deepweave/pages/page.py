@@ -31,6 +31,7 @@ class Page:
     title: str = ""
     base: str | None = None  # what references are relative to
     address_is_exact: bool = False  # where the page was fetched, not a canonical link or a base
+    details: dict[str, Page] = field(default_factory=dict, repr=False)  # its records' own pages, by link
 
     @property
     def host(self) -> str | None:
@@ -66,7 +67,9 @@ def parse_page(document: Document, settings: Settings | None = None) -> Page:
     settings = settings or default_settings()
     dom, nodes = parse_within_limits(document, settings)
     address, is_exact, base = locate(document, dom)
-    page = Page(document, dom, nodes, address, _language(dom), _title(dom), base, is_exact)
+    language = document.language or _language(dom)
+    details = {link: parse_page(detail, settings) for link, detail in document.details.items()}
+    page = Page(document, dom, nodes, address, language, _title(dom), base, is_exact, details)
     for element in struck_elements(document, dom, settings.max_page_bytes):
         if (node := page.node_of(element)) and not node.struck:
             for inner in nodes[node.index : node.end]:

@@ -10,7 +10,7 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from deepweave.annotation import Method, analyse
+from deepweave.annotation import Method, analyse, with_details
 from deepweave.errors import PageError
 from deepweave.evolution.execution import finish
 from deepweave.evolution.learning import Observation
@@ -115,7 +115,7 @@ def _read(
         source_is_given=source is not None,
         capture=_capture(page, captured),
         likeness=likeness_of(page, analysis.annotation.records, ontology),
-        annotation=analysis.annotation,
+        annotation=with_details(page, analysis.annotation, ontology, min_confidence),
         appearance=copy.appearance_digest,
         spots=spots_of(page, analysis.annotation.records),
     )

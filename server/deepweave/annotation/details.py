@@ -1,0 +1,63 @@
+"""Adds to a list's records what their detail pages say."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from deepweave.annotation.pipeline import Method, analyse
+from deepweave.annotation.results import AnnotatedRecord, Annotation, Value
+from deepweave.ontology import Ontology, lexicon_of, words_of
+from deepweave.pages import Page
+from deepweave.records import Context, Form
+from deepweave.values import Kind
+
+_PLAIN_LINK = "url"
+_ELLIPSES = ("...", "…")
+
+
+def link_of(record: AnnotatedRecord, ontology: Ontology | None) -> str | None:
+    names = (
+        [each.name for each in ontology.attributes if each.kind is Kind.LINK] if ontology else [_PLAIN_LINK]
+    )
+    return next((str(value.typed) for name in names[:1] for value in record.values.get(name, ())), None)
+
+
+def with_details(
+    page: Page, annotation: Annotation, ontology: Ontology | None, min_confidence: float
+) -> Annotation:
+    if not page.details:
+        return annotation
+    lexicon, method = ontology and lexicon_of(ontology), Method(form=Form.DETAIL)
+
+    def completed(record: AnnotatedRecord) -> AnnotatedRecord:
+        if not (detail := page.details.get(link_of(record, ontology) or "")):
+            return record
+        found = analyse(Context(detail, lexicon), min_confidence, method).annotation.records
+        return _merged(record, found[0], ontology) if len(found) == 1 else record
+
+    return replace(annotation, records=tuple(map(completed, annotation.records)))
+
+
+def _merged(listed: AnnotatedRecord, detail: AnnotatedRecord, ontology: Ontology | None) -> AnnotatedRecord:
+    """The list's values stand, unless it cuts them short: a whole column is surer than one page."""
+    headline = ontology.headline.name if ontology and ontology.headline else ""
+    names = [_words(record.values[headline]) for record in (listed, detail) if headline in record.values]
+    if len(names) == 2 and 2 * len(names[0] & names[1]) < min(map(len, names)):
+        return listed  # the link led to something else, such as the home page
+    values = dict(listed.values)
+    for name, found in detail.values.items():
+        if name not in values or _is_cut_short(values[name], found):
+            values[name] = tuple(replace(value, node=None) for value in found)  # not of the list's page
+    order = ontology.by_name if ontology else values
+    return replace(listed, values={name: values[name] for name in order if name in values})
+
+
+def _is_cut_short(listed: tuple[Value, ...], whole: tuple[Value, ...]) -> bool:
+    text = str(listed[0].typed)
+    if text.endswith(_ELLIPSES):
+        return str(whole[0].typed).startswith(text.rstrip(".… "))
+    return {value.typed for value in listed} < {value.typed for value in whole}
+
+
+def _words(values: tuple[Value, ...]) -> set[str]:
+    return set(words_of(str(values[0].typed)))
