@@ -47,3 +47,11 @@ class HarvestError(DeepweaveError):
 
 class ConditionError(DeepweaveError):
     """A condition of a search, such as `price<=20`, cannot be read."""
+
+
+class WrapperError(DeepweaveError):
+    """A wrapper's file cannot be read or written."""
+
+
+class RedesignError(PageError):
+    """A page no longer fits the wrapper that was learned for its site."""

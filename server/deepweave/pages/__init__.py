@@ -5,7 +5,7 @@ from deepweave.pages.highlighting import Mark, highlight, is_highlighted
 from deepweave.pages.inert import INERT_POLICY
 from deepweave.pages.inputs import find_inputs
 from deepweave.pages.markup import Item, embedded_items
-from deepweave.pages.page import Page, parse_page
+from deepweave.pages.page import Page, parse_page, skim_page
 from deepweave.pages.reading import STANDARD_INPUT, make_document, read_document
 from deepweave.pages.rendering import Renderer
 from deepweave.pages.sources import Origin, SourceNamer, origin_of
@@ -33,5 +33,6 @@ __all__ = [
     "origin_of",
     "parse_page",
     "read_document",
+    "skim_page",
     "text_of",
 ]

@@ -29,14 +29,18 @@ _NEVER_NESTED = frozenset(
 _FORMATTING = "a b big code em font i nobr s small strike strong tt u".split()
 
 
-def parse_within_limits(document: Document, settings: Settings) -> tuple[LexborHTMLParser, list[Node]]:
+def parse_dom(document: Document, settings: Settings) -> LexborHTMLParser:
     for end in _suspect_offsets(document, settings):
         start = _parse(document.html[:end])
         if start.root is not None and any(islice(start.root.traverse(), settings.max_page_nodes, None)):
             raise _too_many(document, settings)
         if start.css_first(f"{'*>' * (settings.max_page_depth + 2)}*") is not None:  # html and body are free
             raise _too_deep(document, settings)
-    dom = _parse(document.html)
+    return _parse(document.html)
+
+
+def parse_within_limits(document: Document, settings: Settings) -> tuple[LexborHTMLParser, list[Node]]:
+    dom = parse_dom(document, settings)
     body = dom.body or dom.root
     assert body is not None  # the parser makes a root for any text
     nodes = build_nodes(body, settings.max_page_nodes)

@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from deepweave.pages.addresses import host_of, is_relative, locate, tidy, web_address
 from deepweave.pages.document import Document
 from deepweave.pages.images import image_references
-from deepweave.pages.limits import parse_within_limits
+from deepweave.pages.limits import parse_dom, parse_within_limits
 from deepweave.pages.saved import is_saved_copy
 from deepweave.pages.styles import struck_elements
 from deepweave.pages.tree import Node
@@ -75,6 +75,13 @@ def parse_page(document: Document, settings: Settings | None = None) -> Page:
             for inner in nodes[node.index : node.end]:
                 inner.struck = True
     return page
+
+
+def skim_page(document: Document, settings: Settings | None = None) -> Page:
+    """A page without `nodes`, which cost more than parsing does: for readers that search `dom`."""
+    dom = parse_dom(document, settings or default_settings())
+    address, is_exact, base = locate(document, dom)
+    return Page(document, dom, [], address, document.language or _language(dom), _title(dom), base, is_exact)
 
 
 def _language(dom: LexborHTMLParser) -> str | None:
