@@ -7,7 +7,7 @@ import io
 import json
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from unicodedata import normalize
@@ -31,6 +31,8 @@ class Example:
     page: str
     fields: Mapping[str, tuple[str, ...]]
     line: int = 0  # in its file
+    # For values that were clicked: their places in `Page.nodes`, in the order of the field's values.
+    nodes: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
 
 
 def read_examples(path: str | Path) -> list[Example]:

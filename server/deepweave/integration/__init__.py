@@ -22,11 +22,19 @@ from deepweave.integration.quads import CapturedPage, attribute_values, record_i
 from deepweave.integration.rereading import Reread, annotate_backlog, reread
 from deepweave.integration.rules import rule_flaws
 from deepweave.integration.shapes import shapes_turtle
-from deepweave.integration.sources import Removed, remove_source, source_summaries
+from deepweave.integration.source_wrappers import (
+    WrapperUse,
+    use_quads,
+    use_wrapper,
+    wrapper_text,
+    wrapper_uses,
+)
+from deepweave.integration.sources import Removed, remove_source, source_named, source_summaries
 from deepweave.integration.spots import spots_of
 from deepweave.integration.stored import StoredRecord, find_record, stored_details, valid_records
 from deepweave.integration.validation import Fault, Validator, Verdict
 from deepweave.integration.vocabulary import telling_words
+from deepweave.integration.wrapped import Wrapped, attributes_for, stored_wrapped, wrapped_quad, wrapped_quads
 
 __all__ = [
     "Capture",
@@ -47,9 +55,12 @@ __all__ = [
     "StoredRecord",
     "Validator",
     "Verdict",
+    "Wrapped",
+    "WrapperUse",
     "annotate_backlog",
     "annotation_quads",
     "attribute_values",
+    "attributes_for",
     "clean_text",
     "complete_index",
     "confirm_values",
@@ -78,16 +89,24 @@ __all__ = [
     "same_values",
     "shapes_turtle",
     "short_hash",
+    "source_named",
     "source_summaries",
     "spelled",
     "spots_of",
     "statements_of",
     "store_page",
     "stored_details",
+    "stored_wrapped",
     "telling_words",
+    "use_quads",
+    "use_wrapper",
     "valid_records",
     "violations_in",
     "with_confirmations",
     "with_corrections",
+    "wrapped_quad",
+    "wrapped_quads",
+    "wrapper_text",
+    "wrapper_uses",
     "write_corrections",
 ]

@@ -48,6 +48,7 @@ def new_entry(page: CapturedPage, verdicts: Sequence[Verdict], version: Version)
         captures=(page.capture,),
         locations=(),
         paths=(),
+        wrapper=page.wrapped.wrapper if page.wrapped else "",
     ).seen_at(page.capture)
 
 
@@ -58,7 +59,7 @@ def _reading_hash(page: CapturedPage, verdicts: Sequence[Verdict], ontology: Ont
         ontology.by_name[name].kind for name in sorted({name for each in records for name in each.values})
     ]
     faults = [verdict.faults for verdict in verdicts]
-    return short_hash(ontology.class_name, records, kinds, faults, page.confirmed)
+    return short_hash(ontology.class_name, records, kinds, faults, page.confirmed, page.wrapped)
 
 
 def merged(known: Entry, fresh: Entry, ledger: Ledger) -> tuple[Entry, bool]:
@@ -74,7 +75,7 @@ def merged(known: Entry, fresh: Entry, ledger: Ledger) -> tuple[Entry, bool]:
 
 
 def read_as(entry: Entry, fresh: Entry) -> Entry:
-    reading = ("version", "appearance", "annotation", "records", "likeness")
+    reading = ("version", "appearance", "annotation", "records", "likeness", "wrapper")
     return replace(entry, **{name: getattr(fresh, name) for name in reading})
 
 

@@ -29,6 +29,7 @@ from deepweave.integration.quads import (
 )
 from deepweave.integration.stored import faulty_records, stored_faults
 from deepweave.integration.validation import Validator, Verdict
+from deepweave.integration.wrapped import wrapped_quad, wrapped_quads
 from deepweave.store import Reader, Version, Writer, backlog_quad, dw, prov
 
 
@@ -175,6 +176,8 @@ def _record_quads(
         yield details_quad(iri, record, names)
         if verdict.faults:
             yield from fault_quads(iri, record, verdict, entry, version.ontology, names)
+    if page.wrapped:
+        yield wrapped_quad(key, page.wrapped, reader)
     for record_id, attribute in page.confirmed:
         confirmed = NamedNode(version.ontology.namespace + attribute)
         yield Quad(record_iri(key, record_id, names), dw("confirmed"), confirmed, names.details)
@@ -205,6 +208,7 @@ def _moved_records(before: Entry, after: Entry, reader: Reader) -> Iterator[tupl
 def page_quads(entry: Entry, reader: Reader) -> Iterator[Quad]:
     names = reader.names
     yield from (*entry.quads(names), *capture_quads(entry, names), *stored_faults(entry, reader))
+    yield from wrapped_quads(entry.key, reader)
     accepted = {record_iri(entry.key, record_id, names) for record_id in entry.records}
     for iri in accepted | faulty_records(entry, reader):
         for graph in (CURRENT, names.history, names.set_aside, names.details):

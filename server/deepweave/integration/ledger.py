@@ -43,6 +43,7 @@ class Entry:
     paths: tuple[str, ...]
     superseded: frozenset[int] = frozenset()  # places in `records`
     outlived: float = 0  # a Unix time: its search was then run again to the end, and did not give this text
+    wrapper: str = ""  # the id of the one that read it
 
     @property
     def key(self) -> str:

@@ -16,6 +16,7 @@ from deepweave.integration.literals import clean_text, rdf_value
 from deepweave.integration.probes import Statement
 from deepweave.integration.spots import Spot
 from deepweave.integration.validation import Verdict
+from deepweave.integration.wrapped import Wrapped
 from deepweave.ontology import Ontology
 from deepweave.store import Names, Version, dw, prov, term
 from deepweave.values import Kind
@@ -36,6 +37,7 @@ class CapturedPage:
     appearance: str = ""  # see `PageCopy`
     confirmed: tuple[tuple[str, str], ...] = ()  # record ids, each with an attribute
     spots: Mapping[int, Spot] = field(default_factory=dict)  # what corrections of columns go by
+    wrapped: Wrapped | None = None  # if a wrapper read it
 
 
 def attribute_values(record: AnnotatedRecord, ontology: Ontology) -> dict[Statement, Value]:
@@ -57,6 +59,8 @@ def statements_of(page: CapturedPage, version: Version, names: Names) -> list[li
         (prov("wasDerivedFrom"), capture_iri(key, page.capture, names)),
         (dw("annotatedWith"), names.version(ontology.name, version.number)),
     ]
+    if page.wrapped:
+        shared.append((dw("extractedWith"), names.iri("wrapper", page.wrapped.wrapper)))
     return [
         [*shared, (dw("rank"), Literal(rank)), *attribute_values(record, ontology)]
         for rank, record in enumerate(page.annotation.records, 1)

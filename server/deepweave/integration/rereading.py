@@ -18,6 +18,7 @@ from deepweave.integration.likeness import likeness_of
 from deepweave.integration.quads import CapturedPage, statements_of
 from deepweave.integration.spots import spots_of
 from deepweave.integration.validation import Validator
+from deepweave.integration.wrapped import stored_wrapped
 from deepweave.ontology import Ontology
 from deepweave.store import Store, Version, backlog, backlog_quad, latest_number, latest_version
 
@@ -33,8 +34,13 @@ class Reread:
 def reread(store: Store, entry: Entry, ontology: Ontology) -> CapturedPage:
     """The page as ingest would read it with this ontology, before any user's confirmations."""
     page = restored_page(store, entry)
+    with store.reading() as reader:
+        wrapped = stored_wrapped(entry.key, reader)
     try:
-        annotation = annotate_page(page, ontology, store.settings.min_confidence)
+        if wrapped:
+            annotation = wrapped.in_domain(ontology)
+        else:
+            annotation = annotate_page(page, ontology, store.settings.min_confidence)
         detailed = with_details(page, annotation, ontology, store.settings.min_confidence)
     except Exception as error:  # one page must not hold up the backlog for ever
         raise PageError(entry.latest.file, f"annotating it again failed: {error!r}") from error
@@ -48,6 +54,7 @@ def reread(store: Store, entry: Entry, ontology: Ontology) -> CapturedPage:
         detailed,
         entry.appearance,
         spots=spots_of(page, annotation.records),
+        wrapped=wrapped,
     )
 
 
@@ -111,7 +118,8 @@ def _write(store: Store, batch: _Batch, version: Version, validator: Validator, 
                 continue
             verdicts = list(islice(all_verdicts, len(page.annotation.records)))
             known = Ledger(writer).with_key(entry.key)
-            if known and known.appearance == entry.appearance:  # or else it was ingested again
+            is_same = stored_wrapped(entry.key, writer) == page.wrapped
+            if known and known.appearance == entry.appearance and is_same:  # or else it was ingested again
                 confirmations = confirmations_of(writer, domain, entry.digest)
                 writer.replace(*annotation_quads(writer, known, page, verdicts, version, confirmations))
                 done.pages += 1

@@ -17,6 +17,7 @@ from deepweave.integration.current import page_quads
 from deepweave.integration.entities import link_pages
 from deepweave.integration.ledger import Entry, Ledger
 from deepweave.integration.quads import source_quads, unlinked_quad
+from deepweave.integration.source_wrappers import wrapper_quads_of
 from deepweave.store import Reader, Store, backlog_quad, dw, lexical, word_index
 
 
@@ -41,7 +42,7 @@ def remove_source(store: Store, name: str) -> Removed:
     """The source itself goes last, so that a removal that was killed can be run again."""
     names = store.names
     with store.writing() as writer:
-        source = _source_named(name, writer)
+        source = source_named(name, writer)
         entries = list(Ledger(writer).entries())
         own = [entry for entry in entries if entry.source == source]
         others = [entry for entry in entries if entry.source != source]
@@ -58,11 +59,12 @@ def remove_source(store: Store, name: str) -> Removed:
             old.append(backlog_quad(entry.key, entry.domain, names))
             writer.replace(old, [unlinked_quad(entry.key, entry.key, names)])
         link_pages(writer)
-        writer.replace([*_notes(source, writer), *source_quads(source, names)], ())
+        wrappers = wrapper_quads_of(source, others, writer)
+        writer.replace([*_notes(source, writer), *wrappers, *source_quads(source, names)], ())
     return Removed(source, len(own), sum(len(entry.records) for entry in own))
 
 
-def _source_named(name: str, reader: Reader) -> str:
+def source_named(name: str, reader: Reader) -> str:
     """By its name or its IRI, or else by its name in another letter case."""
     sources = reader.select("SELECT ?source ?name { ?source a dw:Source ; rdfs:label ?name }")[1]
     known = {lexical(each): lexical(label) for source, label in sources for each in (source, label)}
