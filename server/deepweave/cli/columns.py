@@ -35,7 +35,7 @@ def list_corrections(context: Context, store: Store = None, config: Config = Non
     from deepweave.workspace import one_line
 
     for each in deepweave.Workspace(settings=settings_of(context, config, store=store)).columns.corrections():
-        move = f"{each.attribute} -> {each.to or '(none)'}"
+        move = f"{each.attribute or '(none)'} -> {each.to or '(none)'}{' (Query Reset)' * each.is_probed}"
         print(one_line(f"{each.id}  {each.domain}  {each.source}  {move}  {'; '.join(each.examples[:3])}"))
 
 

@@ -47,7 +47,9 @@ def plan_corrections(
     made = [
         each
         for each in standing
-        if (each.attribute, each.to) in wanted and each.taken_from(record_read, page.spots, ontology)
+        if (each.attribute, each.to) in wanted
+        and not each.is_probed
+        and each.taken_from(record_read, page.spots, ontology)
     ]
     if len(made) == len(moves):  # run again, perhaps after an interruption
         return made
@@ -60,11 +62,17 @@ def plan_corrections(
 
 
 def write_corrections(store: Store, gone: Sequence[Correction], fresh: Sequence[Correction]) -> None:
-    """Of one source, whose pages then wait in the backlog. A column's former correction is replaced."""
-    first, ids = [*gone, *fresh][0], {each.id for each in (*gone, *fresh)}
+    """Of one source, whose pages then wait in the backlog. A column's former correction is replaced,
+    but never a user's by Query Reset's.
+    """
+    first = [*gone, *fresh][0]
     with store.writing() as writer:
         names = writer.names
-        old = [quad for each in corrections_of(writer) if each.id in ids for quad in each.quads(names)]
+        standing = corrections_of(writer)
+        said = {each.id for each in standing if not each.is_probed}
+        fresh = [each for each in fresh if not (each.is_probed and each.id in said)]
+        ids = {each.id for each in (*gone, *fresh)}
+        old = [quad for each in standing if each.id in ids for quad in each.quads(names)]
         new = [quad for each in fresh for quad in each.quads(names)]
         new += [
             backlog_quad(entry.key, entry.domain, names)
@@ -92,7 +100,7 @@ def _planned(
         if any(
             _is_same(value, seen[0]) for _, value in former.taken_from(records[index], page.spots, ontology)
         ):
-            return replace(former, to=to, time=now)
+            return replace(former, to=to, time=now, is_probed=False)
     path, lead, _ = spot_of(seen[0], page.spots)
     label = labels.get((seen[0].node, wrong.name), "")
     draft = Correction(ontology.name, page.source, wrong.name, to, path, lead, False, label, [], 0, now)

@@ -41,13 +41,16 @@ class Correction:
     examples: list[str]
     records: int  # on the page where it was corrected
     time: datetime
+    rank: int = 0  # which it is of the record's texts at that spot
+    alike: int = 1  # how many those are
+    is_probed: bool = False  # Query Reset found it, and no user said it
 
     @property
     def id(self) -> str:
-        return short_hash(self.domain, self.source, self.path, self.lead, self.attribute)[:8]
+        return short_hash(self.domain, self.source, self.path, self.lead, self.rank, self.attribute)[:8]
 
     def as_dict(self) -> dict[str, Any]:
-        shown = ("id", "domain", "source", "attribute", "to", "label", "examples")
+        shown = ("id", "domain", "source", "attribute", "to", "label", "examples", "is_probed")
         return {name: getattr(self, name) for name in shown} | {"time": self.time.isoformat()}
 
     def quads(self, names: Names) -> list[Quad]:
@@ -63,16 +66,19 @@ class Correction:
     ) -> list[tuple[str, Value]]:
         """The column's values in a record, each with the attribute that it has: "" for none."""
         name = attribute.name if (attribute := current(self.attribute, ontology)) else ""
-        if self.is_whole and len(nodes := self.nodes_in(record, spots)) == 1:
+        if self.is_whole and len(nodes := self.nodes_in(record, spots)) == self.alike:
+            node = nodes[self.rank]
             named = [
                 (own, value)
                 for own, values in record.values.items()
                 for value in values
-                if value.node == nodes[0] and ontology.by_name[own].kind is not Kind.UNIT
+                if value.node == node and ontology.by_name[own].kind is not Kind.UNIT
             ]
-            text = spots[nodes[0]].text
+            text = spots[node].text
             expected = [pair for pair in named if pair[0] in (name, self.to)]
-            return expected or named or [("", Value(text, text, 1.0, nodes[0]))]
+            return expected or named or [("", Value(text, text, 1.0, node))]
+        if self.alike > 1:  # with one missing, the others cannot be told apart
+            return []
         alike = [value for value in record.values.get(name, ()) if spot_of(value, spots).path == self.path]
         # Of several authors, only the first has the label before it.
         return [(name, value) for value in alike if spot_of(alike[0], spots).label == self.lead]
@@ -93,7 +99,7 @@ def current(name: str | None, ontology: Ontology) -> Attribute | None:
 
 
 def corrections_of(reader: Reader, domain: str | None = None, source: str | None = None) -> list[Correction]:
-    """Oldest first."""
+    """Oldest first, but users' after Query Reset's, since the later of two has the last word."""
     quads = reader.match(None, dw("corrects"), None, reader.names.confirmed)
     states = (json.loads(lexical(quad.object)) for quad in quads)
     found = [
@@ -101,7 +107,7 @@ def corrections_of(reader: Reader, domain: str | None = None, source: str | None
         for state in states
         if domain in (None, state["domain"]) and source in (None, state["source"])
     ]
-    return sorted(found, key=lambda correction: (correction.time, correction.id))
+    return sorted(found, key=lambda correction: (not correction.is_probed, correction.time, correction.id))
 
 
 def with_corrections(

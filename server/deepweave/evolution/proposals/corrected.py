@@ -36,7 +36,7 @@ def corrected_proposals(corrections: Iterable[Correction], ontology: Ontology) -
                 sum(each.records for each in group),
                 examples=tuple(group[0].examples[:_MOST_SHOWN]),
             ),
-            "from a corrected column",
+            "from Query Reset" if all(each.is_probed for each in group) else "from a corrected column",
         )
         for changes, group in alike.items()
     ]

@@ -42,6 +42,7 @@ _CORRECTION = Named(
         **dict.fromkeys(("id", "domain", "source", "attribute", "label"), str),
         "to": _MAYBE,
         "examples": [str],
+        "is_probed": Explained(bool, "Whether Query Reset found it, and no user said it."),
         "time": datetime,
     },
 )

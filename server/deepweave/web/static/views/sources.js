@@ -92,10 +92,10 @@ async function corrections(outlet) {
     return empty("No column is corrected", "Click a value in the table to say what its column really is.");
   const undo = (id) =>
     change(outlet, ["DELETE", `corrections/${id}`], () => announce("The correction is undone."));
-  const row = ({ id, source, attribute, to, examples, time: made }) => [
+  const row = ({ id, source, attribute, to, examples, time: made, is_probed }) => [
     source,
-    label(attribute),
-    to ? label(to) : "No attribute",
+    attribute ? label(attribute) : "No attribute",
+    [to ? label(to) : "No attribute", is_probed && [" ", h("span.tag", "Query Reset")]],
     examples.slice(0, MOST_EXAMPLES).join("; "),
     h("td.short", time(made)),
     h("td.number", mayWrite && button(".small", "Undo", () => undo(id))),
