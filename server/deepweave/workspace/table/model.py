@@ -33,6 +33,7 @@ class Selection:
     filters: Mapping[str, Given | Sequence[Given]] = field(default_factory=dict)  # any of each list
     ranges: Mapping[str, Range] = field(default_factory=dict)
     sort: str = ""  # a column; "-" before it sorts from high to low
+    records: frozenset[str] | None = None  # only those with these ids
 
 
 @dataclass(frozen=True, slots=True)

@@ -31,6 +31,8 @@ class Selected:
         self._frame = frame
         self.filters = {name: _wanted(frame.column(name), given) for name, given in selection.filters.items()}
         self._found = _searched(frame, selection.search)
+        if selection.records is not None:
+            self._found = [place for place in self._found if frame.ids[place] in selection.records]
         filtered = self._filtered(self._found)
         for name, bounds in selection.ranges.items():
             self._found = _within(frame, frame.column(name), bounds, self._found, filtered)
