@@ -9,6 +9,18 @@ from typing import NamedTuple
 
 from deepweave.pages.tree import INVISIBLE, NO_CONTENT, OPAQUE, STRUCK_TAGS, TEXT, Box, Node
 
+_SIDES = ("top", "right", "bottom", "left")
+# Table I of Fernández et al., with the longhands that a browser computes.
+STYLE_PROPERTIES = (
+    "color", "font-size", "font-weight", "font-family", "font-style", "font-variant", "text-decoration-line",
+    "text-transform", "text-align", "text-indent", "line-height", "word-spacing", "letter-spacing",
+    "white-space", "vertical-align", "display", "float", "clear", "background-color", "background-image",
+    "background-repeat", "background-attachment", "background-position-x", "background-position-y",
+    "list-style-image", "list-style-type", "list-style-position",
+    *(f"{space}-{side}" for space in ("margin", "padding") for side in _SIDES),
+    *(f"border-{side}-{part}" for part in ("style", "width", "color") for side in _SIDES),
+    "width", "height",
+)  # fmt: skip
 MEASURE_ARGUMENT = {
     "text": TEXT,
     "invisible": INVISIBLE,
@@ -17,7 +29,7 @@ MEASURE_ARGUMENT = {
     "struckTags": sorted(STRUCK_TAGS),
 }
 # Walks the tree as build_nodes does. One JSON string comes back eight times faster than objects do.
-MEASURE = r"""({text, invisible, noContent, opaque, struckTags}) => {
+MEASURE = r"""({text, invisible, noContent, opaque, struckTags, properties}) => {
   // Through the prototypes, because a form's fields and a page's names shadow properties.
   const getter = (type, name) => {
     const get = Object.getOwnPropertyDescriptor(type.prototype, name).get;
@@ -38,10 +50,30 @@ MEASURE = r"""({text, invisible, noContent, opaque, struckTags}) => {
     if (getComputedStyle(element).display === "none") force("display", "block");
   }
 
-  const add = (tag, rect, hidden, struck) => {
+  // A colour that is written in another space, such as oklch(), is computed in that space.
+  const inRgb = colour => {
+    const pen = new OffscreenCanvas(1, 1).getContext("2d", {willReadFrequently: true});
+    pen.fillStyle = colour;
+    pen.fillRect(0, 0, 1, 1);
+    const [red, green, blue, alpha] = pen.getImageData(0, 0, 1, 1).data;
+    return `rgba(${red}, ${green}, ${blue}, ${(alpha / 255).toFixed(2)})`;
+  };
+  const styles = [], places = new Map();
+  const placeOf = style => {
+    const values = properties.map(name => style.getPropertyValue(name)), key = values.join(";");
+    if (!places.has(key)) {
+      places.set(key, styles.length);
+      styles.push(properties.map((name, i) =>
+        [name, name.endsWith("color") && !values[i].startsWith("rgb") ? inRgb(values[i]) : values[i]]));
+    }
+    return places.get(key);
+  };
+
+  const add = (tag, rect, hidden, struck, look) => {
     const box = rect && [rect.left + scrollX, rect.top + scrollY, rect.width, rect.height];
     const offPage = !!box && (box[0] + box[2] < -1000 || box[1] + box[3] < -1000);
-    const row = [tag, rows.length + 1, hidden || offPage, struck, box?.map(n => Math.round(n * 10) / 10)];
+    const rounded = box?.map(n => Math.round(n * 10) / 10);
+    const row = [tag, rows.length + 1, hidden || offPage, struck, rounded, look];
     rows.push(row);
     return row;
   };
@@ -60,21 +92,21 @@ MEASURE = r"""({text, invisible, noContent, opaque, struckTags}) => {
     lined &&= !outOfFlow && style.float === "none" && !style.display.startsWith("inline-");
     lined ||= style.textDecorationLine.includes("line-through");
     deleted ||= struckTags.includes(tag);
-    const row = add(tag, rect, hidden, lined || deleted);
+    const look = placeOf(style), row = add(tag, rect, hidden, lined || deleted, look);
     for (const child of opaque.includes(tag) ? [] : childrenOf(element)) {
       if (child instanceof Element) {
         if (!noContent.includes(tagOf(child))) visit(child, gone, lined, deleted);
       } else if (child instanceof Text && content.test(child.data)) {
         range.selectNodeContents(child);
         const place = range.getBoundingClientRect(), shown = place.width > 0 || place.height > 0;
-        add(text, shown ? place : null, hidden || !shown, lined || deleted);
+        add(text, shown ? place : null, hidden || !shown, lined || deleted, look);
       }
     }
     row[1] = rows.length;
   };
 
   visit(body, false, false, false);
-  return JSON.stringify(rows);
+  return JSON.stringify({rows, styles});
 }"""
 
 
@@ -84,16 +116,20 @@ class _Row(NamedTuple):
     hidden: bool
     struck: bool
     box: list[float] | None
+    style: int
 
 
 def apply_layout(nodes: list[Node], layout: str) -> None:
     """Where the two parsers disagree, nodes with no counterpart keep what parsing gave them."""
-    rows = [_Row(*row) for row in json.loads(layout)]
+    measured = json.loads(layout)
+    rows = [_Row(*row) for row in measured["rows"]]
+    styles = [tuple(map(tuple, style)) for style in measured["styles"]]
     pairs = [(nodes[0], 0)]
     while pairs:
         node, index = pairs.pop()
         row = rows[index]
         node.hidden, node.struck, node.box = row.hidden, row.struck, Box(*row.box) if row.box else None
+        node.style = styles[row.style]
         children = list(_children(rows, index))
         ours, theirs = [child.tag for child in node.children], [rows[child].tag for child in children]
         if ours == theirs:

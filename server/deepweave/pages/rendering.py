@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Self
 
 from deepweave.errors import DeepweaveError, PageError
 from deepweave.pages.document import Document
-from deepweave.pages.layout import MEASURE, MEASURE_ARGUMENT, apply_layout
+from deepweave.pages.layout import MEASURE, MEASURE_ARGUMENT, STYLE_PROPERTIES, apply_layout
 from deepweave.pages.page import Page, parse_page
 from deepweave.pages.saved import archive_address, saved_resource
 from deepweave.settings import Settings, default_settings
@@ -57,13 +57,17 @@ class Renderer:
             self._thread.submit(self._running.close)  # stopping playwright closes its browser
             self._thread.shutdown()
 
-    def render(self, document: Document) -> Page:
-        """The page that `parse_page` gives, with boxes, and hidden and struck as a browser shows them."""
+    def render(self, document: Document, *, styles: bool = False) -> Page:
+        """The page that `parse_page` gives, with boxes, and hidden and struck as a browser shows them.
+
+        With `styles`, each node also has its computed style; a text has its element's.
+        """
         page = parse_page(document, self._settings)
-        apply_layout(page.nodes, self._thread.submit(self._layout, document).result())
+        properties = STYLE_PROPERTIES if styles else ()
+        apply_layout(page.nodes, self._thread.submit(self._layout, document, properties).result())
         return page
 
-    def _layout(self, document: Document) -> str:
+    def _layout(self, document: Document, properties: tuple[str, ...]) -> str:
         browser = self._connected_browser()
         from playwright.sync_api import Error, TimeoutError
 
@@ -77,7 +81,7 @@ class Renderer:
                 viewport={"width": 1366, "height": 900},
             )
             try:
-                return self._measure(context, document)
+                return self._measure(context, document, properties)
             finally:
                 context.close()
         except TimeoutError:
@@ -88,14 +92,15 @@ class Renderer:
         except Error as error:
             raise PageError(document.name, f"cannot be rendered: {error.message.splitlines()[0]}") from None
 
-    def _measure(self, context: BrowserContext, document: Document) -> str:
+    def _measure(self, context: BrowserContext, document: Document, properties: tuple[str, ...]) -> str:
         site = _SavedSite(document, self._settings.max_page_bytes)
         context.set_default_timeout(1000 * self._settings.render_timeout_seconds)
         context.route("**/*", lambda route: site.answer(route))
         tab = context.new_page()
         tab.goto(site.address)
+        argument = MEASURE_ARGUMENT | {"properties": list(properties)}
         # Unlike evaluate, this gives up on a page that keeps the browser busy.
-        return str(tab.wait_for_function(MEASURE, arg=MEASURE_ARGUMENT).json_value())
+        return str(tab.wait_for_function(MEASURE, arg=argument).json_value())
 
     def _connected_browser(self) -> Browser:
         """Started again if a page has crashed it."""

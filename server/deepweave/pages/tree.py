@@ -23,6 +23,8 @@ INVISIBLE = "\u200b\u200e\u200f\u00ad\ufeff\u2060"
 _INVISIBLE = dict.fromkeys(map(ord, INVISIBLE))
 _NO_ATTRS: Mapping[str, str | None] = {}
 
+Style = tuple[tuple[str, str], ...]  # computed properties and their values, if the page was rendered for them
+
 
 class Box(NamedTuple):
     """Where a rendered node lies, in CSS pixels from the page's top left corner."""
@@ -38,7 +40,7 @@ class Node:
 
     __slots__ = (
         "attrs", "box", "children", "depth", "dom_id", "end", "hidden", "index", "parent", "spaced", "struck",
-        "tag", "text",
+        "style", "tag", "text",
     )  # fmt: skip
 
     def __init__(self, tag: str, attrs: Mapping[str, str | None], parent: Node | None, index: int) -> None:
@@ -52,6 +54,7 @@ class Node:
         self.text = ""
         self.spaced = True  # whether white space or a block's edge precedes this text
         self.box: Box | None = None
+        self.style: Style = ()
         self.depth: int = parent.depth + 1 if parent else 0
         self.hidden: bool = parent.hidden if parent else False
         self.struck: bool = parent.struck if parent else False
