@@ -17,6 +17,22 @@ class PageError(DeepweaveError):
         return f"{self.name}: {self.cause}"
 
 
+class FetchError(PageError):
+    """An address gave no page. `status` is the HTTP status, if there was an answer."""
+
+    def __init__(self, name: str, cause: str, status: int | None = None) -> None:
+        super().__init__(name, cause)
+        self.status = status
+
+
+class BlockedError(FetchError):
+    """The site turned the visit away. `kind` is blocked, login, captcha, robots or rate-limited."""
+
+    def __init__(self, name: str, cause: str, status: int | None = None, kind: str = "blocked") -> None:
+        super().__init__(name, cause, status)
+        self.kind = kind
+
+
 class OntologyError(DeepweaveError):
     """A domain is unknown, or its file is not a usable ontology."""
 

@@ -58,6 +58,12 @@ class Settings:
     render: bool
     browser: str
     render_timeout_seconds: float
+    user_agent: str
+    fetch_delay_seconds: float
+    fetch_timeout_seconds: float
+    fetch_retries: int
+    max_wait_seconds: float
+    fetch_proxy: str = field(repr=False)
 
 
 _TYPES: Mapping[str, object] = {each.name: each.type for each in fields(Settings)}
@@ -67,6 +73,8 @@ _RANGES = {
     "port": (0, 65535),
     "min_confidence": (0, 1),
     "lock_timeout_seconds": (0, 86400),
+    "fetch_delay_seconds": (0, 86400),
+    "fetch_retries": (0, 10),
 }
 _FLAGS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 _HOST = r"(?:[\w.-]+|\[[0-9A-Fa-f:.]+\])(?::[0-9]{1,5})?"
@@ -83,6 +91,7 @@ _FORMS = {
         r"""([A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>"{}|\\^`]*)?""",
         "an absolute IRI, such as https://example.org/data/",
     ),
+    "user_agent": (r"(?:[!-~](?:[ -~]*[!-~])?)?", "one line of ASCII text"),
     "host": (r"[\w.:%\[\]-]+", "a host name or an IP address"),
     "store": (r"[^\x00]+", "the path of a folder"),
 }

@@ -53,11 +53,11 @@ def make_document(
 ) -> Document:
     """A document from HTML text, or from the bytes of any file that `read_document` takes."""
     settings = settings or default_settings()
-    _check_size(content, name, settings)
+    check_size(content, name, settings)
     parts: dict[str, bytes] = {}
     if isinstance(content, bytes):
         if content.startswith(GZIP_MAGIC):
-            content = _gunzip(content, name, settings)
+            content = gunzip(content, name, settings)
         if is_mhtml(content):
             archive = unpack_mhtml(content, name)
             content, parts = archive.page, archive.parts
@@ -71,6 +71,10 @@ def make_document(
 
 
 def decode(data: bytes, name: str) -> str:
+    return data.decode(encoding_of(data, name), "replace")
+
+
+def encoding_of(data: bytes, name: str) -> str:
     import chardet  # slow to import, and commands that read no page never need it
 
     found = chardet.detect(
@@ -82,10 +86,10 @@ def decode(data: bytes, name: str) -> str:
     )
     if not found["encoding"]:
         raise PageError(name, f"is not an HTML page: it holds {found['mime_type']} data")
-    return data.decode(found["encoding"], "replace")
+    return found["encoding"]
 
 
-def _gunzip(data: bytes, name: str, settings: Settings) -> bytes:
+def gunzip(data: bytes, name: str, settings: Settings) -> bytes:
     try:
         return _read_within_limit(gzip.GzipFile(fileobj=io.BytesIO(data)), name, settings)
     except (OSError, EOFError, zlib.error) as error:
@@ -96,10 +100,10 @@ def _read_within_limit(stream: IO[bytes] | gzip.GzipFile, name: str, settings: S
     data = bytearray()
     while chunk := stream.read(1 << 20):
         data += chunk
-        _check_size(data, name, settings)
+        check_size(data, name, settings)
     return bytes(data)
 
 
-def _check_size(content: bytes | bytearray | str, name: str, settings: Settings) -> None:
+def check_size(content: bytes | bytearray | str, name: str, settings: Settings) -> None:
     if len(content) > (limit := settings.max_page_bytes):
         raise PageError(name, f"is larger than {limit:,} bytes; the setting max_page_bytes raises the limit")
