@@ -8,12 +8,12 @@ from functools import partial
 from typing import NamedTuple
 
 from deepweave.annotation import Method, analyse
+from deepweave.annotation.finding import Miss
 from deepweave.errors import ExamplesError, OntologyError
 from deepweave.evolution.building.columns import SURE, Sheet, sheet_of
 from deepweave.evolution.building.compiling import compile_attributes, settle_kind
 from deepweave.evolution.building.discovery import discover
 from deepweave.evolution.building.drafts import Draft
-from deepweave.evolution.building.locating import Miss
 from deepweave.evolution.building.matching import match
 from deepweave.evolution.building.merging import with_forms, with_stock
 from deepweave.evolution.building.names import rename_price

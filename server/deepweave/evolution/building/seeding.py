@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import permutations
 
+from deepweave.annotation.finding import Miss
 from deepweave.annotation.kinds import WORDS, kind_of, typed_text
 from deepweave.annotation.lead import Leads
 from deepweave.annotation.stock import stock_called
 from deepweave.evolution.building.columns import Sheet, SiteColumn
 from deepweave.evolution.building.drafts import DERIVED, Draft, Origin
-from deepweave.evolution.building.locating import Located, Miss, Spot, locate
+from deepweave.evolution.building.locating import Located, Spot, locate
 from deepweave.evolution.building.openings import opening_word
 from deepweave.evolution.building.profiles import members
 from deepweave.evolution.naming import attribute_name, free_name, is_name
