@@ -64,7 +64,7 @@ def analyse(context: Context, min_confidence: float, method: Method) -> Analysis
         readings = sorted(readings, key=lambda rated: rated.reading.form is not method.form)
     reading = readings[0].reading
     if not (records := cut_records(reading, context, readings)):
-        return Analysis(Annotation((), _why_empty(context)), readings)
+        return Analysis(Annotation((), why_empty(context)), readings)
     if lexicon is None:
         return Analysis(Annotation(tuple(name_plainly(records, reading.form, context))), readings)
     table, namings = _name_columns(records, reading.form, context, lexicon, method)
@@ -99,7 +99,7 @@ def _try(
     return judge_trial(_name_columns(records, reading.form, context, lexicon, method)[1], lexicon.ontology)
 
 
-def _why_empty(context: Context) -> str:
+def why_empty(context: Context) -> str:
     texts = context.outline.texts
     for cue, meaning in (("noResults", "the page says"), ("blocked", "it looks like a block page:")):
         if places := context.cues.get(cue):

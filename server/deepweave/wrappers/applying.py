@@ -1,0 +1,118 @@
+"""A wrapper and a page in, whole records out."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from deepweave.annotation import AnnotatedRecord, Annotation, Value
+from deepweave.ontology import Ontology
+from deepweave.pages import Page
+from deepweave.records import Context
+from deepweave.wrappers.dom import text_in
+from deepweave.wrappers.features import is_struck
+from deepweave.wrappers.grouping import Found, Row, find_records, find_values
+from deepweave.wrappers.meanings import type_column
+from deepweave.wrappers.model import Field, Wrapper
+from deepweave.wrappers.redesign import check_fields, explain_absence, says_it_is_empty, with_nodes
+
+Values = dict[str, tuple[Value, ...]]
+_SUREST = 0.99
+
+
+def apply_wrapper(wrapper: Wrapper, page: Page, ontology: Ontology | None = None) -> Annotation:
+    """Raises `RedesignError` for a page that no longer fits. A skimmed page's records have no places.
+
+    With the wrapper's ontology, known values come out in its spelling.
+    """
+    read = _read(wrapper, page, _rows(wrapper, page), ontology)
+    if not read:
+        context = Context(with_nodes(page), None)
+        if wrapper.records and wrapper.records.wide and not says_it_is_empty(context):
+            read = _read(wrapper, page, _rows(wrapper, page, wide=True), ontology)
+        if not read:
+            return Annotation((), explain_absence(wrapper, context))
+    check_fields(wrapper, page, [row for row, _ in read])
+    return Annotation(tuple(_record(wrapper, page, row, values) for row, values in read))
+
+
+def _rows(wrapper: Wrapper, page: Page, wide: bool = False) -> list[Row]:
+    if wrapper.records:
+        records = find_records(page.dom, wrapper.records, wrapper.fields, wide)
+    else:
+        records = [(body,)] if (body := page.dom.body) is not None else []
+    return find_values(page.dom, records, wrapper.fields)
+
+
+def _read(
+    wrapper: Wrapper, page: Page, rows: list[Row], ontology: Ontology | None
+) -> list[tuple[Row, Values]]:
+    """The rows that are records, with their typed values. What is not of its field's kind leaves its row."""
+    for field in wrapper.fields:
+        for row in rows if field.exceeds else ():
+            _move_lone_amount(row.found, field)
+    typed: list[Values] = [{} for _ in rows]
+    for field in wrapper.fields:
+        _add_column(field, rows, typed, page, ontology)
+    for field in wrapper.fields:
+        for values in typed if field.exceeds else ():
+            _drop_unless_higher(values, field)
+    usual = {field.name for field in wrapper.fields if field.required} if wrapper.records else set()
+    return [
+        (row, values)
+        for row, values in zip(rows, typed, strict=True)
+        if values and 2 * len(usual.intersection(values)) >= len(usual) - (len(usual) > 2)
+    ]
+
+
+def _move_lone_amount(found: dict[str, list[Found]], higher: Field) -> None:
+    """A list price that stands alone, and is not struck out, is the price."""
+    alone = found.get(higher.name)
+    if alone and higher.exceeds and higher.exceeds not in found and not is_struck(alone[0].candidate):
+        found[higher.exceeds] = found.pop(higher.name)
+
+
+def _drop_unless_higher(values: Values, higher: Field) -> None:
+    amounts = [values[name][0].typed for name in (higher.name, higher.exceeds or "") if name in values]
+    if (
+        len(amounts) == 2
+        and isinstance(a := amounts[0], Decimal)
+        and isinstance(b := amounts[1], Decimal)
+        and a <= b
+    ):
+        del values[higher.name]
+
+
+def _add_column(
+    field: Field, rows: Sequence[Row], typed: list[Values], page: Page, ontology: Ontology | None
+) -> None:
+    cells = [
+        (number, found, text)
+        for number, row in enumerate(rows)
+        for found in row.found.pop(field.name, ())
+        for text in found.texts
+    ]
+    texts, contexts = [text for *_, text in cells], [found.candidate.text for _, found, _ in cells]
+    for (number, found, text), readings in zip(
+        cells, type_column(field, texts, contexts, page, ontology), strict=True
+    ):
+        node = page.node_of(found.candidate.first) if page.nodes else None
+        belief, values = round(min(found.belief, _SUREST), 3), typed[number]
+        for reading in readings:
+            if all(reading.value != other.typed for other in values.get(field.name, ())):
+                shown = text if len(readings) == 1 else str(reading.value)
+                value = Value(reading.value, shown, belief, node and node.index)
+                values[field.name] = (*values.get(field.name, ()), value)
+                rows[number].found.setdefault(field.name, []).append(found)
+                if field.unit and reading.unit:
+                    values.setdefault(field.unit, (Value(reading.unit, reading.unit, belief, value.node),))
+
+
+def _record(wrapper: Wrapper, page: Page, row: Row, values: Values) -> AnnotatedRecord:
+    if wrapper.records:
+        text, tops = text_in(row.nodes), row.nodes
+    else:
+        candidates = {each.candidate.key: each.candidate for found in row.found.values() for each in found}
+        text, tops = " ".join(each.text for each in candidates.values()), row.nodes
+    nodes = [node for top in tops if (node := page.node_of(top))] if page.nodes else []
+    return AnnotatedRecord((nodes[0].index, nodes[-1].end) if nodes else (0, 0), text, values)

@@ -1,0 +1,217 @@
+"""A wrapper's file: JSON that holds names, literal texts and numbers, and is checked in full when read."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Mapping
+from pathlib import Path as FilePath
+from typing import Any
+
+from deepweave.errors import WrapperError
+from deepweave.examples import MAX_FIELDS
+from deepweave.store.disk import write_whole
+from deepweave.values import Kind
+from deepweave.wrappers.candidates import PHRASE, TEXT, WHOLE
+from deepweave.wrappers.cuts import TAKES, Cut
+from deepweave.wrappers.learners import load_model
+from deepweave.wrappers.learners.model import Check, index_in, is_number, is_text, list_of, map_of
+from deepweave.wrappers.model import Field, RecordRule, Wrapper
+from deepweave.wrappers.selectors import LONGEST_PATH, MOST_PATHS, Path, Step
+
+FORMAT, VERSION = "deepweave wrapper", 1
+MAX_WRAPPER_BYTES = 10_000_000
+_ATTRIBUTE = re.compile(r"@[^\s\"'<>/=]{1,80}")
+_DOMAIN = re.compile(r"[\w-]{1,100}")  # a name, never a path to open
+
+
+def save_wrapper(wrapper: Wrapper, path: str | FilePath) -> None:
+    try:
+        write_whole(FilePath(path), wrapper_to_json(wrapper).encode())
+    except (OSError, ValueError) as error:
+        raise WrapperError(f"{path}: cannot be written: {getattr(error, 'strerror', error)}") from None
+
+
+def load_wrapper(path: str | FilePath) -> Wrapper:
+    try:
+        with FilePath(path).open("rb") as file:
+            return wrapper_from_json(file.read(MAX_WRAPPER_BYTES + 1), str(path))
+    except OSError as error:
+        raise WrapperError(f"{path}: cannot be read: {error.strerror}") from None
+
+
+def wrapper_to_json(wrapper: Wrapper) -> str:
+    rule = wrapper.records
+    data = {
+        "format": FORMAT,
+        "version": VERSION,
+        "site": wrapper.site,
+        "domain": wrapper.domain,
+        "f1": wrapper.f1,
+        "records": rule and vars(rule) | {"paths": _paths_data(rule.paths), "wide": _paths_data(rule.wide)},
+        "fields": [_field_data(field) for field in wrapper.fields],
+        "xpaths": dict(wrapper.xpaths),
+        "styles": wrapper.styles,
+        "inside": sorted(wrapper.inside),
+        "around": sorted(wrapper.around),
+    }
+    return _laid_out(data, 0) + "\n"
+
+
+def _laid_out(data: Any, level: int) -> str:
+    """A line for each part of a field, and not for each number, so that a person can read and compare it."""
+    indent = "\n" + " " * (level + 1)
+    if isinstance(data, dict) and data and level < 3:
+        lines = [f"{json.dumps(key)}: {_laid_out(value, level + 1)}" for key, value in data.items()]
+        return "{" + indent + f",{indent}".join(lines) + indent[:-1] + "}"
+    if isinstance(data, list) and level == 1 and data and isinstance(data[0], dict):
+        return "[" + ", ".join(_laid_out(each, level + 1) for each in data) + "]"
+    return json.dumps(data)
+
+
+def _field_data(field: Field) -> dict[str, Any]:
+    plain = ("name", "kind", "many", "unit", "exceeds", "required", "source")
+    return {name: getattr(field, name) for name in plain} | {
+        "paths": _paths_data(field.paths),
+        "wide": _paths_data(field.wide),
+        "cut": _unusual(field.cut),
+        "model": field.model.to_json(),
+    }
+
+
+def _paths_data(paths: tuple[Path, ...]) -> list[list[dict[str, Any]]]:
+    return [[_unusual(step) for step in path] for path in paths]
+
+
+def _unusual(parts: Cut | Step) -> dict[str, Any]:
+    return {
+        name: value for name, value in parts._asdict().items() if value != parts._field_defaults.get(name)
+    }
+
+
+def wrapper_from_json(text: str | bytes, name: str = "wrapper") -> Wrapper:
+    if len(text) > MAX_WRAPPER_BYTES:
+        raise WrapperError(f"{name}: larger than the limit of {MAX_WRAPPER_BYTES // 10**6} MB for a wrapper")
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise WrapperError(f"{name}: not a wrapper, since it is not JSON: {error}") from None
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise WrapperError(f"{name}: not a wrapper; `deepweave learn` makes one")
+    if data.get("version") != VERSION:
+        raise WrapperError(
+            f"{name}: a wrapper of version {str(data.get('version'))[:20]!r}, and this deepweave reads "
+            f"version {VERSION}; upgrade deepweave, or learn the wrapper again"
+        )
+    try:
+        return _wrapper(data)
+    except ValueError as error:
+        raise WrapperError(f"{name}: a damaged wrapper: {error}") from None
+
+
+def _checked(
+    data: Any, what: str, checks: Mapping[str, Check], defaults: Mapping[str, Any] = {}
+) -> dict[str, Any]:
+    if not isinstance(data, dict):
+        raise ValueError(f"{what} is not an object")
+    for part, check in checks.items():
+        if not (check(data[part]) if part in data else part in defaults):
+            raise ValueError(f"{part!r} of {what} is missing or malformed")
+    return {part: tuple(v) if isinstance(v := data[part], list) else v for part in checks if part in data}
+
+
+def _is_short(value: Any) -> bool:
+    return (
+        is_text(value) and len(value) <= 300 and not any("\ud800" <= c <= "\udfff" or c < " " for c in value)
+    )
+
+
+def _is_name(value: Any) -> bool:
+    return _is_short(value) and bool(value)
+
+
+def _is_flag(value: Any) -> bool:
+    return isinstance(value, bool)
+
+
+def _anything(value: Any) -> bool:
+    return True
+
+
+def _maybe(check: Check) -> Check:
+    return lambda value: value is None or check(value)
+
+
+def _some(check: Check, least: int, most: int) -> Check:
+    return lambda value: list_of(check)(value) and least <= len(value) <= most
+
+
+_PATH = _some(_anything, 1, LONGEST_PATH)
+_PATHS = {"paths": _some(_PATH, 1, MOST_PATHS), "wide": _some(_PATH, 0, MOST_PATHS)}
+_STEP = {"tag": _is_name, "classes": _some(_is_name, 0, 8), "id": _is_short}
+_CUT = {
+    "after": _is_short,
+    "count": lambda value: index_in(-1, 10_000)(value) and value != 0,
+    "optional": _is_flag,
+    "until": _is_short,
+    "until_last": _is_flag,
+    "take": lambda value: is_text(value) and value in TAKES,
+    "pick": index_in(-1, 10_000),
+    "separators": _some(_is_name, 0, 100),
+}
+_FIELD = _PATHS | {
+    "name": _is_name,
+    "kind": lambda value: value in list(Kind),
+    "many": _is_flag,
+    "unit": _maybe(_is_name),
+    "exceeds": _maybe(_is_name),
+    "required": _is_flag,
+    "source": lambda value: (
+        value in (TEXT, PHRASE, WHOLE) or (_is_name(value) and bool(_ATTRIBUTE.fullmatch(value)))
+    ),
+    "cut": _anything,
+    "model": _anything,
+}
+_RULE = _PATHS | {"anchor": _maybe(_is_name), "before": index_in(0, 10**6), "siblings": index_in(1, 10**6)}
+_WRAPPER: dict[str, Check] = {
+    "fields": _some(_anything, 1, MAX_FIELDS),
+    "records": _anything,
+    "site": _is_short,
+    "domain": _maybe(lambda value: is_text(value) and bool(_DOMAIN.fullmatch(value))),
+    "f1": lambda value: is_number(value) and 0 <= value <= 1,
+    "inside": list_of(index_in(0, 2**32)),
+    "around": list_of(index_in(0, 2**32)),
+    "xpaths": map_of(is_text),
+    "styles": _maybe(map_of(_anything)),
+}
+
+
+def _with_paths(parts: dict[str, Any]) -> dict[str, Any]:
+    def step(data: Any) -> Step:
+        return Step(**_checked(data, "a path's step", _STEP, Step._field_defaults))
+
+    return parts | {name: tuple(tuple(map(step, path)) for path in parts[name]) for name in _PATHS}
+
+
+def _field(data: Any) -> Field:
+    parts = _with_paths(_checked(data, "a field", _FIELD))
+    cut = Cut(**_checked(parts["cut"], "a field's cut", _CUT, Cut._field_defaults))
+    return Field(**parts | {"kind": Kind(parts["kind"]), "cut": cut, "model": load_model(parts["model"])})
+
+
+def _wrapper(data: Any) -> Wrapper:
+    parts = _checked(data, "the file", _WRAPPER)
+    fields = tuple(map(_field, parts["fields"]))
+    rule = (
+        None
+        if parts["records"] is None
+        else RecordRule(**_with_paths(_checked(parts["records"], "records", _RULE)))
+    )
+    names = {field.name for field in fields}
+    if len(names) < len(fields):
+        raise ValueError("two fields have the same name")
+    for named in (rule and rule.anchor, *(field.exceeds for field in fields)):
+        if named and named not in names:
+            raise ValueError(f"it refers to a field {named!r} that it does not have")
+    looks = {name: frozenset(parts[name]) for name in ("inside", "around")}
+    return Wrapper(**parts | looks | {"fields": fields, "records": rule})

@@ -1,0 +1,121 @@
+"""Fits one field: the paths to its candidates, and the model that picks among them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from deepweave.wrappers.candidates import Candidate
+from deepweave.wrappers.features import FAMILIES, family_of
+from deepweave.wrappers.grouping import LEAST_BELIEF, candidates_on, owner_of
+from deepweave.wrappers.learners import LEARNERS, NA, Model, Sample, Trial, choose, compare
+from deepweave.wrappers.model import Field, Labelled, Meaning
+from deepweave.wrappers.selecting import Seen, select_flags
+from deepweave.wrappers.selectors import Path, PathFinder, Step, css_of
+from deepweave.wrappers.sightings import Sightings
+from deepweave.wrappers.specimens import Specimens
+from deepweave.wrappers.spreading import Labels
+
+_USUAL = 0.9
+_MOST_RIVALS = 100  # in a record
+_NOISE = 0.02  # of F1: no reason to try a costlier learner
+AMONG = LEARNERS
+
+
+class Fitted(NamedTuple):
+    field: Field
+    chosen: Trial
+    trials: list[Trial]
+
+
+class FieldFitter:
+    def __init__(
+        self,
+        records: Sequence[Labelled],
+        labels: Mapping[str, Labels],
+        specimens: Specimens,
+        paths: PathFinder,
+        is_list: bool,
+        compare: bool,
+    ) -> None:
+        self._labels, self._specimens, self._paths = labels, specimens, paths
+        self._is_list, self._compare = is_list, compare
+        self._groups = {record: number for number, record in enumerate(records)}
+        self._owners = {node.dom_id: record for record in records for node in record.nodes}
+        self._filled = {record for found in labels.values() for record in found}
+
+    def fit(self, name: str, sightings: Sightings, meaning: Meaning) -> Fitted:
+        labels, flags_of = self._labels[name], self._specimens.flags
+        elements = [candidate.element for found in labels.values() for candidate in found]
+        paths = (
+            self._paths.within(elements, self._owners) if self._is_list else self._paths.exclusive(elements)
+        )
+        required = len(labels) >= _USUAL * len(self._filled)
+        values = [
+            Seen(frozenset(flags_of(each)), self._groups[record])
+            for record in self._groups
+            for each in labels.get(record, ())
+        ]
+        rivals = [
+            Seen(frozenset(flags_of(each)), self._groups[record])
+            for record, each in self._others(paths, sightings, labels)
+        ]
+        flags = select_flags(values, rivals)
+        families = tuple(family for family in FAMILIES if family in set(map(family_of, flags)))
+        wide: tuple[Path, ...] = tuple(dict.fromkeys((Step(path[-1].tag),) for path in paths))
+        strangers = [
+            Seen(frozenset(flags_of(each, families)), self._groups[record])
+            for record, each in self._others(wide, sightings, labels, apart_from=paths)
+        ]
+        shown = {each.flags.intersection(flags) for each in values}
+        is_named = all(any(family_of(flag) not in ("tag", "path") for flag in each) for each in shown)
+        if not is_named or any(each.flags.intersection(flags) in shown for each in strangers):
+            wide, strangers = (), []
+        # A twin of a value is no counter-example: of equals the first is taken.
+        against = [each for each in rivals + strangers if each.flags.intersection(flags) not in shown]
+        samples = _samples(values, name, flags) + _samples(against, NA, flags)
+        judge = partial(_decided, name)
+        model, chosen = choose(samples, judge, among=AMONG, enough=_attainable(samples) - _NOISE)
+        field = Field(name, *meaning, required, paths, wide, sightings.source, sightings.cut, model)
+        return Fitted(field, chosen, compare(samples, judge) if self._compare else [chosen])
+
+    def _others(
+        self,
+        paths: tuple[Path, ...],
+        sightings: Sightings,
+        labels: Labels,
+        *,
+        apart_from: tuple[Path, ...] = (),
+    ) -> Iterator[tuple[Labelled, Candidate]]:
+        """The candidates on some paths that are not the field's."""
+        own = {each.key for found in labels.values() for each in found}
+        for page in self._specimens.pages:
+            skipped = {each.mem_id for each in page.dom.css(css_of(*apart_from))} if apart_from else set()
+            counts: Counter[Labelled] = Counter()
+            for each in candidates_on(page.dom, css_of(*paths), sightings.source):
+                record = self._owners.get(owner_of(each.first, self._owners) or 0)
+                if record and each.key not in own and each.element.mem_id not in skipped:
+                    counts[record] += 1
+                    texts = sightings.cut(each.text)
+                    repeats = any(texts == sightings.cut(value.text) for value in labels.get(record, ()))
+                    if texts and not repeats and (apart_from or counts[record] <= _MOST_RIVALS):
+                        yield record, each
+
+
+def _samples(seen: Sequence[Seen], label: str, flags: list[str]) -> list[Sample]:
+    distinct = dict.fromkeys((each.flags.intersection(flags), each.group) for each in seen)
+    return [Sample({flag: 1.0 for flag in flags if flag in own}, label, group) for own, group in distinct]
+
+
+def _decided(name: str, model: Model, samples: Sequence[Sample]) -> list[str]:
+    return [name if model.scores(each.features).get(name, 0) > LEAST_BELIEF else NA for each in samples]
+
+
+def _attainable(samples: Sequence[Sample]) -> float:
+    """The F1 of a learner that errs only on forms too rare to be in every fold, as any learner may."""
+    counts = Counter((each.label, *each.features) for each in samples)
+    least = min(3, len({each.group for each in samples if each.label != NA}))
+    values = [counts[each.label, *each.features] >= least for each in samples if each.label != NA]
+    return 2 * sum(values) / (sum(values) + len(values))

@@ -1,0 +1,99 @@
+"""Finds a page's records by a rule, and each field's candidates in them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from deepweave.wrappers.candidates import Candidate, candidates_of
+from deepweave.wrappers.dom import children_of
+from deepweave.wrappers.model import Field, RecordRule
+from deepweave.wrappers.selectors import css_of, select
+
+LEAST_BELIEF = 0.5
+
+
+class Found(NamedTuple):
+    candidate: Candidate
+    texts: list[str]
+    belief: float
+
+
+class Row(NamedTuple):
+    nodes: Sequence[LexborNode]  # the record's top nodes
+    found: dict[str, list[Found]]
+
+
+def accepted(field: Field, candidate: Candidate) -> Found | None:
+    if (belief := field.belief(candidate)) > LEAST_BELIEF and (texts := field.cut(candidate.text)):
+        return Found(candidate, texts, belief)
+    return None
+
+
+def candidates_on(dom: LexborHTMLParser, css: str, source: str) -> Iterator[Candidate]:
+    return (candidate for element in select(dom, css) for candidate in candidates_of(element, source))
+
+
+def owner_of(node: LexborNode | None, owners: Mapping[int, object]) -> int | None:
+    """The `mem_id` of the nearest of some nodes that a node is in."""
+    while node is not None:
+        if (key := node.mem_id) in owners:
+            return key
+        node = node.parent
+    return None
+
+
+def find_records(
+    dom: LexborHTMLParser, rule: RecordRule, fields: Sequence[Field], wide: bool = False
+) -> list[Sequence[LexborNode]]:
+    elements = select(dom, css_of(*(rule.wide if wide else rule.paths)))
+    anchor = next((field for field in fields if field.name == rule.anchor), None)
+    if anchor is None:
+        return [(element,) for element in elements]
+    lists = [list(children_of(parent)) for parent in elements]
+    children = {child.mem_id: child for siblings in lists for child in siblings}
+    anchors = (each for each in candidates_on(dom, anchor.css, anchor.source) if accepted(anchor, each))
+    heads = {owner_of(candidate.first, children) for candidate in anchors}
+    records: list[Sequence[LexborNode]] = []
+    for siblings in lists:
+        places = [place for place, child in enumerate(siblings) if child.mem_id in heads]
+        starts = [
+            max(place - rule.before, above + 1) for above, place in zip([-1, *places], places, strict=False)
+        ]
+        ends = [*starts[1:], len(siblings)]
+        records += [siblings[a : min(b, a + rule.siblings)] for a, b in zip(starts, ends, strict=False)]
+    return records
+
+
+def find_values(
+    dom: LexborHTMLParser, records: Sequence[Sequence[LexborNode]], fields: Sequence[Field]
+) -> list[Row]:
+    """The wide search is for a usual field that the narrow one finds nowhere."""
+    rows = [Row(nodes, {}) for nodes in records]
+    owners = {node.mem_id: row for row in rows for node in row.nodes}
+    only = rows[0] if len(rows) == 1 and rows[0].nodes[0].tag == "body" else None
+
+    def search(field: Field, css: str) -> bool:
+        is_found = False
+        for candidate in candidates_on(dom, css, field.source):
+            row = only or owners.get(owner_of(candidate.first, owners) or 0)
+            if row and (found := accepted(field, candidate)):
+                is_found = True
+                row.found.setdefault(field.name, []).append(found)
+        return is_found
+
+    for field in fields if rows else ():
+        if not search(field, field.css) and field.wide and field.required:
+            search(field, css_of(*field.wide))
+    for row in rows:
+        _settle(row.found, fields)
+    return rows
+
+
+def _settle(found: dict[str, list[Found]], fields: Sequence[Field]) -> None:
+    """A field of one value takes its likeliest candidate, and of equals the first."""
+    for field in fields:
+        if not field.many and len(found.get(field.name, ())) > 1:
+            found[field.name] = [max(found[field.name], key=lambda each: round(each.belief, 2))]

@@ -1,0 +1,112 @@
+"""Tells a page that no longer fits its wrapper from one that only has no results."""
+
+from __future__ import annotations
+
+import re
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from deepweave.annotation.pipeline import why_empty
+from deepweave.errors import RedesignError
+from deepweave.pages import Node, Page
+from deepweave.pages.tree import build_nodes
+from deepweave.records import Context, Form, fitted_ranker, rate_readings
+from deepweave.values import Kind
+from deepweave.wrappers.grouping import Row, candidates_on, owner_of
+from deepweave.wrappers.model import Field, Labelled, Wrapper
+
+MOST_LOOKS = 5000
+_DIGITS = re.compile(r"\d+")
+_FEWEST_RECORDS = 3  # to judge a column by
+_HARDLY_ANY = 0.2
+_FAMILIAR = 0.7
+
+
+def looks_of(nodes: Iterable[Node]) -> set[int]:
+    """Each element's tag and first class, with its parent's. Hashed, so a wrapper gives none of them away."""
+
+    def look(node: Node | None) -> str:
+        names = node.get("class").split() if node and node.tag != "body" else []
+        return f"{node and node.tag}.{_DIGITS.sub('', names[0]) if names else ''}"
+
+    pairs = {f"{look(node.parent)}>{look(node)}" for node in nodes if not node.text and node.parent}
+    return {zlib.crc32(pair.encode("utf-8", "replace")) for pair in pairs}
+
+
+def with_fingerprint(wrapper: Wrapper, records: Sequence[Labelled]) -> Wrapper:
+    inside = {node for each in records for node in each.page.nodes[each.nodes[0].index : each.nodes[-1].end]}
+    pages = {id(record.page): record.page for record in records}.values()
+    around = (node for page in pages for node in page.nodes if node not in inside)
+    own, others = (frozenset(sorted(looks_of(nodes))[:MOST_LOOKS]) for nodes in (inside, around))
+    return replace(wrapper, inside=own, around=others)
+
+
+def misfit(page: Page, evidence: str) -> RedesignError:
+    cause = f"does not fit the wrapper: {evidence}; if the site was redesigned, learn the wrapper again"
+    return RedesignError(page.document.name, cause)
+
+
+def with_nodes(page: Page) -> Page:
+    body = page.dom.body or page.dom.root
+    return page if page.nodes or body is None else replace(page, nodes=build_nodes(body))
+
+
+def says_it_is_empty(context: Context) -> bool:
+    return bool(context.cues.get("noResults") or context.cues.get("blocked"))
+
+
+def explain_absence(wrapper: Wrapper, context: Context) -> str:
+    """Why the wrapper found no record on a page. Raises if the page seems to have some."""
+    page = context.page
+    if says_it_is_empty(context):
+        return why_empty(context)
+    reading = rate_readings(context, fitted_ranker())[0].reading
+    if reading.form is Form.EMPTY:
+        return why_empty(context)
+    if wrapper.records is None:
+        raise misfit(page, f"none of its fields is there ({', '.join(each.name for each in wrapper.fields)})")
+    nodes = [node for start, end in reading.spans for node in page.nodes[start:end]]
+    looks = looks_of(nodes)
+    is_furniture = len(looks & (wrapper.around - wrapper.inside)) > len(
+        looks & (wrapper.inside - wrapper.around)
+    )
+    is_furniture &= len(looks & wrapper.around) >= _FAMILIAR * len(looks)
+    is_priced = any(each.kind is Kind.MONEY and each.required for each in wrapper.fields)
+    lacks_prices = is_priced and not any(context.is_priced(node) for node in nodes if node.text)
+    everything = looks_of(page.nodes)
+    is_same_site = 2 * len(everything & wrapper.around) >= len(everything)
+    if is_furniture or (
+        is_same_site and (lacks_prices or (reading.form is not Form.LIST and len(looks & wrapper.inside) < 3))
+    ):
+        return "the page has none of the wrapper's records"
+    raise misfit(page, f"it has {len(reading.spans)} results, and the wrapper finds none")
+
+
+def check_fields(wrapper: Wrapper, page: Page, rows: Sequence[Row]) -> None:
+    """Raises where a usual field is gone from the records, and they show signs of having been rebuilt."""
+    usual = [field for field in wrapper.fields if field.required]
+    lost = [f for f in usual if sum(f.name in row.found for row in rows) <= _HARDLY_ANY * len(rows)]
+    if not lost:
+        return
+    names = ", ".join(field.name for field in lost)
+    if wrapper.records is None:
+        looks = looks_of(with_nodes(page).nodes)
+        if 2 * len(lost) > len(usual) or len(looks & wrapper.inside) < _FAMILIAR * len(looks):
+            raise misfit(page, f"it has no {names}")
+    elif len(rows) >= _FEWEST_RECORDS and (
+        2 * sum(_is_rebuilt(row, wrapper) for row in rows[:20]) > len(rows[:20])
+        or any(_is_displaced(field, page, rows) for field in lost)
+    ):
+        raise misfit(page, f"its records have no {names}")
+
+
+def _is_rebuilt(row: Row, wrapper: Wrapper) -> bool:
+    return any(looks_of(build_nodes(top)) - wrapper.inside for top in row.nodes if top.is_element_node)
+
+
+def _is_displaced(field: Field, page: Page, rows: Sequence[Row]) -> bool:
+    """Whether, in most records, the model took a text for the field that is no such value."""
+    owners = {node.mem_id: row for row in rows for node in row.nodes}
+    taken = (each for each in candidates_on(page.dom, field.css, field.source) if field.belief(each) > 0.5)
+    return 2 * len({owner_of(each.first, owners) for each in taken if each.text} - {None}) > len(rows)

@@ -1,0 +1,128 @@
+"""From the nodes where a field's values start to its source, its candidates and its cut."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+from deepweave.annotation.finding import Finder, squashed
+from deepweave.values import Hints, Kind, find_mentions
+from deepweave.wrappers.candidates import PHRASE, TEXT, WHOLE, Candidate, candidates_of
+from deepweave.wrappers.cuts import Cut, Span, learn_cut
+from deepweave.wrappers.dom import TEXT_TAG, lineage
+from deepweave.wrappers.model import Labelled
+from deepweave.wrappers.occurrences import readable_attributes
+
+_HIGHEST = 6  # levels from a value's first text to the element that holds all of it
+
+
+class Sightings(NamedTuple):
+    source: str
+    cut: Cut
+    candidates: dict[Labelled, list[Candidate]]
+
+
+class _Sighting(NamedTuple):
+    candidate: Candidate
+    start: int
+    end: int
+
+
+def sight(name: str, records: Sequence[Labelled], dom: Mapping[int, LexborNode]) -> Sightings | None:
+    values = [
+        (record, dom[node.dom_id], shown)
+        for record in records
+        for node, shown in zip(record.values.get(name, ()), record.shown.get(name, ()), strict=True)
+    ]
+    options = [dict(_sightings(node, shown)) for _, node, shown in values]
+    if not (counts := Counter(source for found in options for source in found)):
+        return None
+
+    def merit(source: str) -> tuple[int, int, bool, bool]:
+        found = [each[source] for each in options if source in each]
+        surplus = sum(len(squashed(each.candidate.text)) for each in found)
+        return counts[source], -surplus, source == PHRASE, source == TEXT
+
+    source = max(counts, key=merit)
+    together: dict[tuple[Labelled, int], list[_Sighting]] = {}
+    for (record, *_), found in zip(values, options, strict=True):
+        if source in found:
+            together.setdefault((record, found[source].candidate.key), []).append(found[source])
+    candidates: dict[Labelled, list[Candidate]] = {}
+    for (record, _), sightings in together.items():
+        candidates.setdefault(record, []).append(sightings[0].candidate)
+    return Sightings(source, learn_cut([_span(each) for each in together.values()]), candidates)
+
+
+def _span(sightings: list[_Sighting]) -> Span:
+    text, places = sightings[0].candidate.text, sorted({(each.start, each.end) for each in sightings})
+    return Span(text, places[0][0], places[-1][1], tuple(text[start:end] for start, end in places))
+
+
+def _sightings(node: LexborNode, shown: str) -> Iterator[tuple[str, _Sighting]]:
+    """For each source, the smallest candidate around the node that shows the value."""
+    if node.tag != TEXT_TAG:
+        for source in (f"@{name}" for name in readable_attributes(node.attributes)):
+            found = (_sighting(candidate, shown) for candidate in candidates_of(node, source))
+            yield from ((source, each) for each in found if each)
+        return
+    chain = [node, *lineage(node.parent or node, _HIGHEST)]
+    around = {each.mem_id for each in chain}
+    seen: dict[str, list[_Sighting]] = {}
+    for source in (TEXT, PHRASE, WHOLE):
+        for element in chain[1:]:
+            holders = (c for c in candidates_of(element, source) if any(n.mem_id in around for n in c.nodes))
+            seen.setdefault(source, []).extend(filter(None, (_sighting(each, shown) for each in holders)))
+            if len(seen[source]) > 1:
+                break
+    # A currency sign or a bracket in a node of its own is part of the value too.
+    bare = "".join(shown.split())
+
+    def is_complete(each: _Sighting) -> bool:
+        text = each.candidate.text
+        return "".join(text[each.start : each.end].split()) == bare and 2 * (each.end - each.start) > len(
+            text
+        )
+
+    widened = any(
+        len(found) > 1 and is_complete(found[1]) and len(bare) > _size(found[0]) for found in seen.values()
+    )
+    for source, found in seen.items():
+        yield from ((source, each) for each in [e for e in found if not widened or is_complete(e)][:1])
+
+
+def _size(sighting: _Sighting) -> int:
+    return len("".join(sighting.candidate.text[sighting.start : sighting.end].split()))
+
+
+def _sighting(candidate: Candidate, shown: str) -> _Sighting | None:
+    text = candidate.text
+    if text == shown:
+        return _Sighting(candidate, 0, len(text))
+    stretch = next(Finder([text], Hints()).spelled(shown), None)
+    if stretch is None:
+        return None
+    letters = [at for at, letter in enumerate(shown) if squashed(letter)] or [0, len(shown) - 1]
+    start = stretch.start - _matched(text[: stretch.start][::-1], shown[: letters[0]][::-1])
+    end = stretch.end + _matched(text[stretch.end :], shown[letters[-1] + 1 :])
+    for kind, opening, closing in find_mentions(text[: end + 20]):
+        # An amount that was given as a bare number keeps its currency.
+        outside = text[opening:start] + text[end:closing]
+        if kind is Kind.MONEY and opening <= start < closing and not any(map(str.isdigit, outside)):
+            if shown.replace(".", "").replace(",", "").isdigit():
+                start, end = opening, closing
+    return _Sighting(candidate, start, end)
+
+
+def _matched(text: str, marks: str) -> int:
+    """How far a text opens with some punctuation, however that is spaced."""
+    waiting, length = marks.replace(" ", ""), 0
+    for at, letter in enumerate(text):
+        if waiting and letter == waiting[0]:
+            waiting, length = waiting[1:], at + 1
+        elif letter != " ":
+            break
+    return length

@@ -1,0 +1,142 @@
+"""From records whose values are located to a wrapper."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from statistics import fmean
+
+from deepweave.annotation.finding import Miss
+from deepweave.errors import ExamplesError
+from deepweave.ontology import Ontology
+from deepweave.values import Hints
+from deepweave.wrappers.fitting import FieldFitter
+from deepweave.wrappers.learners import Trial
+from deepweave.wrappers.meanings import declared_meaning, inferred_meanings
+from deepweave.wrappers.model import Labelled, Meaning, Wrapper
+from deepweave.wrappers.redesign import with_fingerprint
+from deepweave.wrappers.rules import anchored, extra_records, learn_rule, tightened
+from deepweave.wrappers.selectors import PathFinder
+from deepweave.wrappers.sightings import Sightings, sight
+from deepweave.wrappers.specimens import Specimens
+from deepweave.wrappers.spreading import Labels, spread
+
+_MOST_STUDIED = 60  # records
+
+
+@dataclass(frozen=True)
+class Lesson:
+    wrapper: Wrapper
+    trials: list[Trial]  # each the mean over the fields that it was tried on
+    labelled: list[Labelled]  # the given records, and those found to be like them
+    misses: list[Miss] = field(default_factory=list)
+
+    @property
+    def f1(self) -> float:
+        return self.wrapper.f1
+
+
+def train(records: Sequence[Labelled], ontology: Ontology | None = None, *, compare: bool = False) -> Lesson:
+    """`records` are all those of some pages, in page order. A page about one thing has its body as record."""
+    pages = list({id(record.page): record.page for record in records}.values())
+    specimens, paths = Specimens(pages), PathFinder([page.dom for page in pages])
+    names = dict.fromkeys(name for record in records for name in record.values)
+    sightings = {name: found for name in names if (found := sight(name, records, specimens.dom))}
+    if not sightings:
+        raise ExamplesError("none of the examples' values is on its page")
+    meanings = _meanings(records, sightings, ontology)
+    is_list = any(record.nodes[0].parent for record in records)
+    labels: dict[str, Labels] = {name: each.candidates for name, each in sightings.items()}
+    rule, studied = None, [record for record in records if record.given]
+    if is_list:
+        records, sightings = tightened(records, sightings)
+        rule = learn_rule(records, specimens, paths)
+        extras = extra_records(rule, records, pages)
+        studied = _sample([*records, *extras])
+        labels = spread(studied, sightings, meanings, specimens)
+        always = [name for name in labels if all(r in labels[name] for r in studied if r.given)]
+        for extra in (each for each in extras if not all(each in labels[name] for name in always)):
+            for found in labels.values():
+                found.pop(extra, None)
+    fitter = FieldFitter(studied, labels, specimens, paths, is_list, compare)
+    fitted = [fitter.fit(name, sightings[name], meanings[name]) for name in sightings]
+    fields = tuple(each.field for each in fitted)
+    wrapper = Wrapper(
+        fields,
+        rule and anchored(rule, records, fields),
+        next((page.host for page in pages if page.host), ""),
+        ontology.name if ontology else None,
+        round(fmean(each.chosen.f1 for each in fitted), 4),
+    )
+    labelled = [_relabelled(record, labels, sightings) for record in studied]
+    trials = _pooled([trial for each in fitted for trial in each.trials])
+    return Lesson(with_fingerprint(wrapper, records), trials, [each for each in labelled if each.values])
+
+
+def _meanings(
+    records: Sequence[Labelled], sightings: dict[str, Sightings], ontology: Ontology | None
+) -> dict[str, Meaning]:
+    rows = [
+        {
+            name: [text for each in found.candidates.get(record, ()) for text in found.cut(each.text)]
+            for name, found in sightings.items()
+        }
+        for record in records
+        if record.given
+    ]
+    if ontology:
+        meanings = {name: declared_meaning(name, ontology) for name in sightings}
+    else:
+        sources = {name: found.source for name, found in sightings.items()}
+        meanings = inferred_meanings(rows, sources, Hints(records[0].page.language, records[0].page.host))
+    return {
+        name: meaning._replace(
+            many=meaning.many or any(len(row[name]) > 1 for row in rows),
+            exceeds=meaning.exceeds if meaning.exceeds in meanings else None,
+        )
+        for name, meaning in meanings.items()
+    }
+
+
+def _sample(records: list[Labelled]) -> list[Labelled]:
+    """The given records, and of the others one of each build before a second of any."""
+    seen: Counter[frozenset[tuple[str, str]]] = Counter()
+    turns = {}
+    for record in records:
+        nodes = record.page.nodes[record.nodes[0].index : record.nodes[-1].end]
+        build = frozenset((node.tag, node.get("class")) for node in nodes)
+        seen[build] += 1
+        turns[record] = 0 if record.given else seen[build]
+    kept = set(sorted(records, key=turns.__getitem__)[: _MOST_STUDIED + sum(each.given for each in records)])
+    return [record for record in records if record in kept]
+
+
+def _relabelled(record: Labelled, labels: dict[str, Labels], sightings: dict[str, Sightings]) -> Labelled:
+    values, shown = {}, {}
+    for name, found in labels.items():
+        pairs = [
+            (node, text)
+            for each in found.get(record, ())
+            if (node := record.page.node_of(each.first if len(each.nodes) == 1 else each.element))
+            for text in sightings[name].cut(each.text)
+        ]
+        if pairs:
+            values[name], shown[name] = [node for node, _ in pairs], [text for _, text in pairs]
+    return replace(record, values=values, shown=shown)
+
+
+def _pooled(trials: list[Trial]) -> list[Trial]:
+    by_learner: dict[str, list[Trial]] = {}
+    for trial in trials:
+        by_learner.setdefault(trial.learner, []).append(trial)
+    return [
+        Trial(
+            learner,
+            fmean(each.precision for each in own),
+            fmean(each.recall for each in own),
+            fmean(each.f1 for each in own),
+            sum(each.seconds for each in own),
+        )
+        for learner, own in by_learner.items()
+    ]
