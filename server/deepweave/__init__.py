@@ -4,14 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from deepweave.errors import (
+    ConditionError,
     DeepweaveError,
     ExamplesError,
     NotFoundError,
     OntologyError,
     PageError,
     QueryError,
+    RedesignError,
     SettingsError,
     StoreError,
+    WrapperError,
 )
 
 if TYPE_CHECKING:
@@ -21,6 +24,7 @@ if TYPE_CHECKING:
     from deepweave.workspace import (
         IngestReport,
         Inspection,
+        LearnReport,
         PageReport,
         PageResult,
         PageWarning,
@@ -32,16 +36,19 @@ if TYPE_CHECKING:
         extract_pages,
         inspect,
         inspect_pages,
+        learn,
         suggest_domain,
     )
 
     __version__: str
 
 __all__ = [
+    "ConditionError",
     "DeepweaveError",
     "ExamplesError",
     "IngestReport",
     "Inspection",
+    "LearnReport",
     "NotFoundError",
     "OntologyError",
     "PageError",
@@ -51,16 +58,19 @@ __all__ = [
     "QueryError",
     "Record",
     "Records",
+    "RedesignError",
     "RefusedError",
     "Rows",
     "Settings",
     "SettingsError",
     "StoreError",
     "Workspace",
+    "WrapperError",
     "extract",
     "extract_pages",
     "inspect",
     "inspect_pages",
+    "learn",
     "load_settings",
     "make_document",
     "suggest_domain",

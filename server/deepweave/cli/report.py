@@ -37,6 +37,8 @@ def report_lines(inspection: Inspection) -> Iterator[str]:
         "language": inspection.language,
         "query": " ".join(inspection.query),
         "domain": inspection.domain,
+        "next": inspection.next,
+        "keywords": ", ".join(inspection.keyword_fields),
     }
     yield from (_cut(f"  {name:9} {fact}") for name, fact in facts.items() if fact)
     result = (

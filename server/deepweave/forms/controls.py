@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from bisect import bisect
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -71,22 +73,39 @@ def _as_written(page: Page, forms: list[Node], controls: list[Node]) -> dict[Nod
 def _control(
     page: Page, node: Node, element: LexborNode, lists: dict[str | None, tuple[Option, ...]]
 ) -> Control:
-    name, value, stated = node.get("name"), node.get("value"), node.get("type").strip().lower()
+    kind, value, caption = node.tag, node.get("value"), ""
+    stated = node.get("type").strip().lower()
+    options: tuple[Option, ...] = ()
     if node.tag == "select":
         options = _options(element)
-        chosen = [option for option in options if option.selected]
-        default = chosen[-1:] or (() if "multiple" in node.attrs else options[:1])
-        return Control("select", name, default[0].value if default else "", options, attrs=node.attrs)
-    if node.tag == "textarea":
-        return Control("textarea", name, element.text(), attrs=node.attrs)
-    if node.tag == "button":
-        caption = text_of(page.nodes[node.index : node.end])
-        return Control(stated if stated in BUTTONS else "submit", name, value, (), caption, node.attrs)
-    kind = stated if stated in _INPUT_TYPES else "text"
-    if kind in TICKED and "value" not in node.attrs:
-        value = "on"
-    caption = (node.get("alt") or value) if kind in BUTTONS else ""
-    return Control(kind, name, value, lists.get(node.get("list"), ()), caption, node.attrs)
+        value = next(iter(chosen_values(options, node.attrs)), "")
+    elif node.tag == "textarea":
+        value = element.text()
+    elif node.tag == "button":
+        kind, caption = stated if stated in BUTTONS else "submit", text_of(page.nodes[node.index : node.end])
+    else:
+        kind, options = stated if stated in _INPUT_TYPES else "text", lists.get(node.get("list"), ())
+        value = "on" if kind in TICKED and "value" not in node.attrs else value
+        caption = (node.get("alt") or value) if kind in BUTTONS else ""
+    return Control(
+        kind, node.get("name"), value, options, caption, node.attrs, node.index, _is_disabled(node)
+    )
+
+
+def chosen_values(options: Sequence[Option], attrs: Mapping[str, str | None]) -> list[str]:
+    """What a <select> sends if it is left alone."""
+    chosen = [option for option in options if option.selected]
+    if "multiple" not in attrs:
+        is_drop_down = (attrs.get("size") or "").strip() in ("", "0", "1")
+        chosen = chosen[-1:] or [option for option in options if is_drop_down and not option.disabled][:1]
+    return [option.value for option in chosen if not option.disabled]
+
+
+def _is_disabled(node: Node) -> bool:
+    return "disabled" in node.attrs or any(
+        outer.tag == "fieldset" and "disabled" in outer.attrs and inner.tag != "legend"
+        for inner, outer in pairwise((node, *node.ancestors()))
+    )
 
 
 def _options(holder: LexborNode) -> tuple[Option, ...]:
@@ -95,7 +114,8 @@ def _options(holder: LexborNode) -> tuple[Option, ...]:
         attrs, text = element.attributes, " ".join(element.text().split())
         value = (attrs["value"] or "") if "value" in attrs else text
         parent = element.parent
-        group = parent.attributes.get("label") if parent and parent.tag == "optgroup" else None
+        group = parent.attributes if parent and parent.tag == "optgroup" else {}
         shown = attrs.get("label") or text or (value if holder.tag == "datalist" else "")
-        options.append(Option(shown, value, "selected" in attrs, group or ""))
+        disabled = "disabled" in attrs or "disabled" in group
+        options.append(Option(shown, value, "selected" in attrs, group.get("label") or "", disabled))
     return tuple(options)

@@ -1,4 +1,4 @@
-"""The phrases of ontology/forms/cues.ttl, found in labels and in markup."""
+"""The phrases of the files in ontology/forms, found in labels and in markup."""
 
 from __future__ import annotations
 
@@ -7,22 +7,25 @@ from functools import cache
 
 from deepweave.ontology import Phrases, load_cues, split_humps, words_of
 
+DATE_PARTS = ("day", "month", "year")
+
 _LONGEST = 300
 _HYPHENED = re.compile(r"^\w-|-\w$")  # "check-in" and "all-wheel" are words of their own
 
 
 @cache
-def _phrases() -> Phrases[str]:
-    return Phrases((phrase, cue) for cue, phrases in load_cues("forms/cues").items() for phrase in phrases)
+def phrases_of(stem: str = "cues") -> Phrases[str]:
+    cues = load_cues(f"forms/{stem}")
+    return Phrases((phrase, cue) for cue, phrases in cues.items() for phrase in phrases)
 
 
-def cues_in(*texts: str) -> set[str]:
+def cues_in(*texts: str, stem: str = "cues") -> set[str]:
     words = (words_of(split_humps(text[:_LONGEST])) for text in texts)
-    return {cue for each in words for hit in _phrases().among(each) for cue in hit.meanings}
+    return {cue for each in words for hit in phrases_of(stem).among(each) for cue in hit.meanings}
 
 
 def opens_with(text: str, cue: str) -> bool:
-    return any(hit.start == 0 and cue in hit.meanings for hit in _phrases().among(words_of(text)))
+    return any(hit.start == 0 and cue in hit.meanings for hit in phrases_of().among(words_of(text)))
 
 
 def is_only(text: str, *cues: str) -> bool:
@@ -34,7 +37,7 @@ def trimmed(text: str, *cues: str) -> str:
     """The text without the cues' phrases, and without punctuation, at either end."""
     hits = [
         hit
-        for hit in _phrases().find(text)
+        for hit in phrases_of().find(text)
         if not set(cues).isdisjoint(hit.meanings)
         and not _HYPHENED.search(text[max(0, hit.start - 2) : hit.end + 2])
     ]

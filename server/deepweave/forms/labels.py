@@ -48,7 +48,9 @@ class Labeller:
                 or prompt
                 or self._legend(node)
             )
-            return Field(_tidy(label), controls, options)
+            return Field(
+                _tidy(label), controls, options, _tidy(self._before(node, form) or self._legend(node))
+            )
         # A button's text follows it, unless the last one has none.
         is_text_after = bool(self._after(group[-1].node))
         texts = [
@@ -56,7 +58,7 @@ class Labeller:
             for each, _ in group
         ]
         options = tuple(
-            Option(_tidy(text), each.value, "checked" in each.attrs)
+            Option(_tidy(text), each.value, "checked" in each.attrs, disabled=each.disabled)
             for text, each in zip(texts, controls, strict=True)
         )
         if len(group) == 1:

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from deepweave.pages import Page
+
 Purpose = Literal["search", "account", "message", "order", "other"]
 
 BUTTONS = frozenset({"submit", "image", "button", "reset"})
@@ -18,6 +20,7 @@ class Option(NamedTuple):
     value: str
     selected: bool = False
     group: str = ""  # the label of its <optgroup>
+    disabled: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,10 +32,17 @@ class Control:
     value: str = ""
     options: tuple[Option, ...] = ()  # of a <select> or a <datalist>
     caption: str = ""  # on a button
-    attrs: Mapping[str, str | None] = field(default_factory=dict, compare=False)  # checked, disabled, min...
+    attrs: Mapping[str, str | None] = field(default_factory=dict, compare=False)  # checked, required, min...
+    node: int = 0  # its place in `Page.nodes`
+    disabled: bool = False  # itself, or by its <fieldset>
 
     def get(self, attribute: str) -> str:
         return self.attrs.get(attribute) or ""
+
+    @property
+    def key(self) -> str:
+        """What to call it by. One without a name is sent only by a script."""
+        return self.name or self.get("id")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +52,7 @@ class Field:
     label: str
     controls: tuple[Control, ...]
     options: tuple[Option, ...] = ()
+    heading: str = ""  # over it and its neighbours, as "Price" is over "Min" and "Max"
 
     @property
     def name(self) -> str:
@@ -50,6 +61,14 @@ class Field:
     @property
     def type(self) -> str:
         return self.controls[0].type
+
+    @property
+    def takes_many(self) -> bool:
+        return self.type == "checkbox" or "multiple" in self.controls[0].attrs
+
+    @property
+    def is_switch(self) -> bool:
+        return self.type == "checkbox" and len(self.controls) == 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,3 +81,5 @@ class Form:
     texts: tuple[str, ...]  # what the user reads, outside the controls
     labels: tuple[str, ...]  # those of the texts that are in a <label>
     attrs: Mapping[str, str | None] = field(default_factory=dict, compare=False)  # enctype, accept-charset...
+    node: int = 0  # its place in `Page.nodes`
+    page: Page = field(kw_only=True, compare=False, repr=False)

@@ -57,6 +57,18 @@ def keyword_boxes(form: Form) -> list[Field]:
     return boxes if len(boxes) == 1 and (named or len(form.fields) < 3) else general or named[:1]
 
 
+def search_button(form: Form) -> Control | None:
+    """The button that searches, where others may clear the form, save the search or order something."""
+
+    def merit(button: Control) -> tuple[bool, bool]:
+        cues = _cues([button.caption], [*_markup(button), button.get("formaction")])
+        return cues.isdisjoint((*_OTHERS, "aside")), "search" in cues
+
+    buttons = (each for each in form.controls if each.type in ("submit", "image") and not each.disabled)
+    best = max(buttons, key=merit, default=None)
+    return best if best and merit(best)[0] else None
+
+
 def is_for_display(field: Field) -> bool:
     """Whether the field sorts or pages the results."""
     if field.type in TEXT_BOXES:

@@ -34,5 +34,7 @@ def _form(page: Page, node: Node, placed: list[Placed], labeller: Labeller) -> F
         texts=tuple(text.text for text in texts),
         labels=tuple(text.text for text in texts if any(each.tag == "label" for each in text.ancestors())),
         attrs=node.attrs,
+        node=node.index,
+        page=page,
     )
     return replace(form, purpose=purpose_of(form))

@@ -17,6 +17,7 @@ from deepweave.annotation import (
     explain_readings,
 )
 from deepweave.errors import DeepweaveError, PageError
+from deepweave.forms import keyword_boxes, next_page, search_forms
 from deepweave.ontology import Ontology
 from deepweave.pages import Mark, Page, SourceNamer, highlight, origin_of
 from deepweave.records import Context
@@ -42,6 +43,8 @@ class Inspection:
     readings_considered: int
     readings: list[ExplainedReading]  # the chosen one first
     columns: list[ExplainedColumn]
+    next: str | None
+    keyword_fields: list[str]
     _tree: Page = field(repr=False)
     _annotation: Annotation = field(repr=False)
     _ontology: Ontology | None = field(repr=False)
@@ -102,6 +105,7 @@ def inspect_pages(
 def _inspection(context: Context, analysis: Analysis, namer: SourceNamer, rendered: bool) -> Inspection:
     page, method = context.page, Method()
     ontology = context.lexicon.ontology if context.lexicon else None
+    boxes = (box for form in search_forms(page) for box in keyword_boxes(form))
     return Inspection(
         page=page.document.name,
         source=namer.name(origin_of(page)),
@@ -115,7 +119,15 @@ def _inspection(context: Context, analysis: Analysis, namer: SourceNamer, render
         readings_considered=len(analysis.readings),
         readings=explain_readings(context, analysis, method.ranker),
         columns=explain_columns(analysis, method.model),
+        next=_next_link(page),
+        keyword_fields=list(dict.fromkeys(box.name for box in boxes if box.name)),
         _tree=page,
         _annotation=analysis.annotation,
         _ontology=ontology,
     )
+
+
+def _next_link(page: Page) -> str | None:
+    """As written, unless it is known where the page was fetched: a canonical link may point elsewhere."""
+    link = found.link if (found := next_page(page)) else None
+    return page.resolve(link) if link and page.address_is_exact else link

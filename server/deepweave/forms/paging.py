@@ -1,0 +1,140 @@
+"""Finds the control that leads to a list's next page, and not to the next slide, article or month."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from urllib.parse import urldefrag
+
+from deepweave.forms.cues import cues_in
+from deepweave.forms.model import Form
+from deepweave.forms.pagers import Pagers, is_control
+from deepweave.forms.paging_signs import Signs, is_elsewhere, is_in_pager, markup_of, signs_of
+from deepweave.forms.reading import forms_of
+from deepweave.forms.submission import Request, link_request, request_of
+from deepweave.pages import Node, Page
+
+_PAGED = re.compile(
+    r"(?:pag(?:e|ina|ing|en)|seite|strona|sayfa|offset|start|skip|cursor|after)[a-z_]{0,8}(?:[-=/_:,.]|%3D|%5D=)?\d"
+    r"|(?:\b|_)(?:p|pg|pn|pp|o|s|st|from|first|index|list)[-=/_]?\d{1,4}\b|(?:cursor|after|token)=|[-_/]\d{1,3}(?:/|\.\w+)?$",
+    re.IGNORECASE,
+)
+_SCRIPTED_LINK = re.compile(
+    r"""location(?:\.href\s*=|\s*=|\.assign\(|\.replace\()\s*(['"])([^'"]+)\1\s*(?:[;)]|$)"""
+)
+_POSTBACK = re.compile(r"""__doPostBack\(\s*['"]([^'"]*)['"]\s*,\s*['"]([^'"]*)['"]""")
+_ENOUGH = 3.0
+
+
+@dataclass(frozen=True, slots=True)
+class NextPage:
+    link: str | None  # the link's target, as the page writes it
+    request: Request | None  # None where a browser must click the node
+    node: Node | None  # None for a <link> in the head
+    appends: bool = False  # whether the results are added to this page
+
+
+def next_page(page: Page) -> NextPage | None:
+    return next(_ways_on(page), None)
+
+
+def load_more(page: Page) -> Node | None:
+    """The control that adds further results to the page."""
+    return next((way.node for way in _ways_on(page) if way.appends), None)
+
+
+def _ways_on(page: Page) -> Iterator[NextPage]:
+    """The likeliest first. Controls with one target pool their evidence."""
+    pagers = Pagers(page)
+    evidence: dict[str | Node, dict[str, float]] = defaultdict(dict)
+    controls: dict[str | Node, tuple[Node | None, str | None]] = {}
+    for node in filter(is_control, page.nodes):
+        signs = signs_of(page, node) | ({"successor": 3.0} if node in pagers.successors else {})
+        if not signs or is_elsewhere(node):
+            continue
+        link = _link_of(node)
+        target = _target(page, link) if link else node
+        if target:
+            signs |= _setting(node, link, pagers)
+            evidence[target] |= {sign: max(w, evidence[target].get(sign, w)) for sign, w in signs.items()}
+            controls.setdefault(target, (node, link))
+    for element in page.dom.css("link[rel~=next i][href]"):
+        link = (element.attributes["href"] or "").strip()
+        if target := _target(page, link):
+            # Blogs point to their next article in the same way, and give its title.
+            evidence[target] |= {"head": 0 if element.attributes.get("title") else 2.0} | _paged(link)
+            controls.setdefault(target, (None, link))
+    scores = {target: sum(signs.values()) for target, signs in evidence.items()}
+    ranked = sorted(scores, key=lambda target: (isinstance(target, Node), -scores[target]))
+    for target in (target for target in ranked if scores[target] >= _ENOUGH):
+        control, link = controls[target]
+        if isinstance(target, str):
+            yield NextPage(link, link_request(page, target) if page.base else None, control)
+        elif way := _pressed(page, target, "more" in evidence[target]):
+            yield way
+
+
+def _setting(node: Node, link: str | None, pagers: Pagers) -> Signs:
+    signs = _paged(link or "")
+    if is_in_pager(node) or pagers.is_beside(node):
+        signs["pager"] = 1.0
+    if pagers.leads_elsewhere(node, link):
+        signs["another page"] = -6.0
+    return signs
+
+
+def _paged(link: str) -> Signs:
+    return {"address": 1.0} if _PAGED.search(urldefrag(link).url[-300:]) else {}
+
+
+def _link_of(node: Node) -> str | None:
+    link = node.get("href").strip() if node.tag == "a" else ""
+    if link and not link.lower().startswith(("#", "javascript:")):
+        return link
+    scripted = _SCRIPTED_LINK.search(f"{node.get('onclick')};{link}")
+    return scripted[2] if scripted else None
+
+
+def _target(page: Page, link: str) -> str | None:
+    target = (page.resolve(link) or "").partition("#")[0]
+    is_here = page.address_is_exact and target == (page.address or "").partition("#")[0]
+    return None if is_here else target or None
+
+
+def _pressed(page: Page, node: Node, appends: bool) -> NextPage | None:
+    """A button of a form is pressed only if the form does no more than search or turn pages."""
+    postback = _POSTBACK.search(f"{node.get('href')} {node.get('onclick')}")
+    for form in forms_of(page) if postback or node.tag in ("input", "button") else ():
+        button = next((each for each in form.controls if each.node == node.index), None)
+        if postback and any(each.name == "__EVENTTARGET" for each in form.controls):
+            values = {"__EVENTTARGET": postback[1], "__EVENTARGUMENT": postback[2]}
+            return NextPage(None, request_of(form, values, None), node)
+        if button and button.type in ("submit", "image"):
+            if not _only_turns_pages(form, node):
+                return None
+            is_scripted = "onclick" in node.attrs
+            return NextPage(
+                None, None if is_scripted else request_of(form, {}, button), node, appends and is_scripted
+            )
+    return NextPage(None, None, node, appends)
+
+
+def _only_turns_pages(form: Form, button: Node) -> bool:
+    if form.purpose == "search":
+        return True
+    around = (markup_of(node) for node in islice(button.ancestors(), 3))
+    cues = cues_in(form.attrs.get("action") or "", button.get("formaction"), *around)
+    asks = any(field.type not in ("select", "checkbox") for field in form.fields)
+    is_paged = is_in_pager(button) or any(
+        _PAGED.search(f"{each.name}={each.value}")
+        for each in form.controls
+        if each.type in ("hidden", "submit")
+    )
+    return (
+        form.purpose == "other"
+        and cues.isdisjoint(("account", "message", "order"))
+        and (is_paged or not asks)
+    )
