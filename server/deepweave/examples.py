@@ -6,8 +6,9 @@ import csv
 import io
 import json
 import os
+import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 from unicodedata import normalize
@@ -22,6 +23,7 @@ _PAGE = "page"
 _NOT_FIELDS = frozenset({_PAGE, "source", "text", "shown", "confidence"})  # the rest of extract's output
 _SEPARATORS = ",;\t|"
 _SHAPE = '{"page": "shop/1.html", "fields": {"name": "Oak table"}}'
+_Row = tuple[int, Any, Mapping[str, Any], Any]  # its line, page, fields and nodes
 
 
 @dataclass(frozen=True)
@@ -39,20 +41,29 @@ def read_examples(path: str | Path) -> list[Example]:
     """A page's path counts from the working folder or, if it is not there, from the file's."""
     path = Path(path)
     try:
-        text = _text(path)
-        rows = _json_rows(text) if text.lstrip()[:1] in ("{", "[") else _csv_rows(text)
-        examples = [_example(line, page, fields, path.parent) for line, page, fields in rows]
-        if not any(example.fields for example in examples):
-            raise ExamplesError("no example has a value; give a page and the values of one of its records")
-        if sum(len(values) for example in examples for values in example.fields.values()) > MAX_VALUES:
-            raise ExamplesError(f"more than the limit of {MAX_VALUES:,} values; a few examples do")
-        if len({name for example in examples for name in example.fields}) > MAX_FIELDS:
-            raise ExamplesError(f"more than the limit of {MAX_FIELDS} fields")
+        examples = parse_examples(_text(path))
     except OSError as error:
         raise ExamplesError(f"{path}: {error.strerror}") from None
     except (ExamplesError, csv.Error) as error:
         raise ExamplesError(f"{path}: {error}") from None
-    return [example for example in examples if example.fields]
+    return [replace(example, page=_located(example.page, path.parent)) for example in examples]
+
+
+def parse_examples(text: str) -> list[Example]:
+    rows = _json_rows(text) if text.lstrip()[:1] in ("{", "[") else _csv_rows(text)
+    examples = [example for row in rows if (example := _example(*row)).fields]
+    if not examples:
+        raise ExamplesError("no example has a value; give a page and the values of one of its records")
+    if sum(len(values) for example in examples for values in example.fields.values()) > MAX_VALUES:
+        raise ExamplesError(f"more than the limit of {MAX_VALUES:,} values; a few examples do")
+    if len({name for example in examples for name in example.fields}) > MAX_FIELDS:
+        raise ExamplesError(f"more than the limit of {MAX_FIELDS} fields")
+    return examples
+
+
+def _located(page: str, folder: Path) -> str:
+    beside = folder / page
+    return str(beside) if not os.path.exists(page) and os.path.exists(beside) else page  # noqa: PTH110 - Path.exists raises on a long name
 
 
 def _text(path: Path) -> str:
@@ -76,7 +87,7 @@ def _tidy(value: str) -> str:
     return " ".join("".join(letter if letter.isprintable() else " " for letter in value).split())
 
 
-def _json_rows(text: str) -> Iterator[tuple[int, Any, Mapping[str, Any]]]:
+def _json_rows(text: str) -> Iterator[_Row]:
     """Objects one after the other, on a line each or not, or an array of them."""
     decoder, at, line = json.JSONDecoder(parse_float=_plain_number, parse_int=str), 0, 1
     while at < len(text):
@@ -92,11 +103,11 @@ def _json_rows(text: str) -> Iterator[tuple[int, Any, Mapping[str, Any]]]:
                 keys = {key.strip().lower(): row[key] for key in row} if isinstance(row, dict) else {}
                 if not isinstance(fields := keys.get("fields"), dict):
                     raise ExamplesError(f'line {line}: no "fields" object; write {_SHAPE}')
-                yield line, keys.get(_PAGE), fields
+                yield line, keys.get(_PAGE), fields, keys.get("nodes")
         line, at = line + text.count("\n", at, end), end
 
 
-def _csv_rows(text: str) -> Iterator[tuple[int, Any, Mapping[str, Any]]]:
+def _csv_rows(text: str) -> Iterator[_Row]:
     """The header is the first row with a cell "page", and the separator is the one that makes it so."""
     for separator in _SEPARATORS:
         rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
@@ -113,15 +124,15 @@ def _csv_rows(text: str) -> Iterator[tuple[int, Any, Mapping[str, Any]]]:
     raise ExamplesError('not JSON Lines, and no CSV header row has a column "page" beside the fields')
 
 
-def _csv_row(line: int, header: list[str], page: int, cells: list[str]) -> tuple[int, str, dict[str, str]]:
+def _csv_row(line: int, header: list[str], page: int, cells: list[str]) -> _Row:
     if any(map(str.strip, cells[len(header) :])):
         raise ExamplesError(f"line {line}: more cells than the header; quote values that hold the separator")
     named = zip(header, cells, strict=False)
     fields = {name: cell for name, cell in named if name and name.lower() not in _NOT_FIELDS}
-    return line, "".join(cells[page : page + 1]), fields
+    return line, "".join(cells[page : page + 1]), fields, None
 
 
-def _example(line: int, page: Any, fields: Mapping[str, Any], folder: Path) -> Example:
+def _example(line: int, page: Any, fields: Mapping[str, Any], nodes: Any) -> Example:
     if not isinstance(page, str) or not page.strip():
         raise ExamplesError(f"line {line}: no page; give the path of the page that shows these values")
     values: dict[str, tuple[str, ...]] = {}
@@ -131,6 +142,10 @@ def _example(line: int, page: Any, fields: Mapping[str, Any], folder: Path) -> E
             raise ExamplesError(f"line {line}: {name} must be a text, a number or a list of them")
         if texts := tuple(filter(None, map(_tidy, listed))):
             values[name.strip()] = texts
-    page = page.strip()
-    beside = folder / page
-    return Example(str(beside) if not os.path.exists(page) and os.path.exists(beside) else page, values, line)  # noqa: PTH110 - Path.exists raises on a long name
+    clicked = {
+        name: tuple(map(int, places))
+        for name, places in (nodes.items() if isinstance(nodes, dict) else ())
+        if isinstance(places, list) and len(places) == len(values.get(name, ()))
+        if all(re.fullmatch("[0-9]{1,9}", str(place)) for place in places)
+    }
+    return Example(page.strip(), values, line, clicked)

@@ -104,7 +104,7 @@ def test_only_these_posts_work_without_the_token(anonymous):
         for method in methods - {"GET", "HEAD", "OPTIONS"}
         if anonymous.open(address, method=method).status_code != 401
     }
-    assert answered == {"/sparql", "/sparql/", "/graphs", "/api/extract"}
+    assert answered == {"/sparql", "/sparql/", "/graphs", "/api/extract", "/api/copy", "/api/learn"}
 
 
 def test_the_link_becomes_a_cookie_that_no_other_site_can_use(serve):

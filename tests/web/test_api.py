@@ -1,6 +1,7 @@
 """Every answer here is checked against the API's own description."""
 
 import io
+import json
 import threading
 import time
 from collections import defaultdict
@@ -144,6 +145,22 @@ def test_every_operation_answers_as_described(api):
     assert any(each["name"] == "seller" and "Publisher" in each["aliases"] for each in attributes)
     assert api("POST /domains/books/rollback", 202, json={"version": before})["result"]["is_new"]
     assert api(f"DELETE /corrections/{mended['correction']['id']}", 202)["result"]["records"] == 3
+
+    (stored,) = api("GET /pages?source=lantern.example")["pages"]
+    assert api(f"GET /pages/{stored['id']}/copy") == api("POST /copy", data=upload({"mine.html": SHOP}))
+    example = {"page": stored["id"], "fields": {"title": rows[0]["fields"]["title"], "colour": "teal"}}
+    lesson = api("POST /learn", data={"examples": json.dumps(example), "stored": stored["id"]})
+    assert (len(lesson["pages"][0]["records"]), lesson["misses"][0]["field"]) == (3, "colour")
+    assert (
+        "is neither"
+        in api("POST /learn", 400, data={"examples": json.dumps(example | {"page": __file__})})["error"]
+    )
+    file = {"wrapper": (io.BytesIO(lesson["wrapper"].encode()), "lantern.wrapper")}
+    assert api("PUT /wrappers/lantern.example", 202, data=file)["result"]["records"] == 3
+    assert [each["source"] for each in api("GET /wrappers")["wrappers"]] == ["lantern.example"]
+    assert api("GET /wrappers/lantern.example") == json.loads(lesson["wrapper"])
+    api("DELETE /wrappers/lantern.example")
+    api("GET /wrappers/lantern.example", 404)
 
     assert api("DELETE /sources/harbour.example", 202)["result"]["records"] == 3
     assert [each["name"] for each in api("GET /sources")["sources"]] == ["lantern.example"]

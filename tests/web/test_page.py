@@ -12,7 +12,7 @@ from werkzeug.exceptions import NotFound
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 from werkzeug.serving import make_server
 
-from deepweave import Workspace, make_document
+from deepweave import Workspace, extract, make_document
 from deepweave.errors import DeepweaveError
 from deepweave.pages.rendering import find_browser
 from deepweave.settings import default_settings
@@ -389,3 +389,43 @@ def test_every_view_fits_a_phone_in_the_dark(shops, visit):
         assert page.evaluate("document.documentElement.scrollWidth") == 360, view
     background = page.evaluate("getComputedStyle(document.body).backgroundColor")
     assert max(map(int, re.findall(r"\d+", background))) < 64
+
+
+def name_field(page, name):
+    page.get_by_label("Field", exact=True).fill(name)
+    page.keyboard.press("Enter")
+
+
+def test_a_stored_source_is_taught_by_clicks(serve, visit):
+    workspace, _ = served = serve(LANTERN)
+    page = visit(served, "app/sources")
+    follow(page, "Teach lantern.example")
+    saved = page.frame_locator("iframe")
+    for name, text in (("title", "The Quiet Harbour"), ("price", "$9.00")):
+        name_field(page, name)
+        saved.get_by_text(text).click()
+    found = page.get_by_role("region", name="Records of results.html")
+    expect(found).to_contain_text("14.25")
+    expect(found).to_contain_text(KNOTS)
+    press(page, "Use for lantern.example")
+    press(page, "Use it")
+    expect(page.get_by_text("The wrapper read 3 records")).to_be_visible()
+    assert len(workspace.query("SELECT * { [] dw:extractedWith ?wrapper ; books:price ?price }")) == 3
+
+
+def test_an_upload_is_taught_by_keyboard(serve, visit):
+    page = visit(serve(), "app/teach")
+    upload = {"name": "lantern.html", "mimeType": "text/html", "buffer": LANTERN.encode()}
+    page.locator("#files").set_input_files(upload)
+    expect(page.frame_locator("iframe").locator("[tabindex='0']")).to_have_count(1)
+    name_field(page, "heading")
+    for key in ("Enter", "ArrowDown", "ArrowDown", "Enter", "Escape"):  # past the logo and the page's heading
+        page.keyboard.press(key)
+    expect(page.get_by_label("heading of example 1")).to_be_focused()
+    expect(page.get_by_role("region", name="Records of lantern.html")).to_contain_text("The Quiet Harbour")
+    with page.expect_download() as download:
+        press(page, "Download wrapper")
+    records = extract(make_document(QUAY), wrapper=download.value.path())
+    assert [record.fields["heading"] for record in records] == [title for title, *_ in BOOKS[:2]]
+    press(page, "Keep records and wrapper")
+    expect(page.get_by_text("Kept 3 records.")).to_be_visible()

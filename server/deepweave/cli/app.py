@@ -12,8 +12,18 @@ import typer
 from typer import Argument, Context, Option
 
 import deepweave
-from deepweave.cli import columns, confirming, entities, ontology, publishing
-from deepweave.cli.options import Config, Domain, Pages, Render, RowFormat, Source, Store, settings_of
+from deepweave.cli import columns, confirming, entities, ontology, publishing, teaching
+from deepweave.cli.options import (
+    Config,
+    Domain,
+    Pages,
+    Render,
+    RowFormat,
+    Source,
+    Store,
+    Wrapper,
+    settings_of,
+)
 
 _YOUNG_OBJECTS = 100_000
 
@@ -36,12 +46,14 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-def _say_if_no_store(store: Path | None, domain: str | None, settings: "deepweave.Settings") -> None:
+def _say_if_no_store(store: str | None, domain: str | None, settings: "deepweave.Settings") -> None:
     """A misspelled --store would otherwise give the built-in domain without a word."""
-    if store and domain and not settings.store.is_dir():
+    if store and domain:
         from deepweave.cli.messages import say
+        from deepweave.workspace.domains import has_store
 
-        say(f"{store}: there is no store here, so {domain} is not taken from one.")
+        if not has_store(settings):
+            say(f"{settings.store_name}: there is no store here, so {domain} is not taken from one.")
 
 
 @app.callback()
@@ -61,6 +73,7 @@ def extract(
     context: Context,
     pages: Pages,
     domain: Domain = None,
+    wrapper: Wrapper = None,
     source: Source = None,
     render: Render = None,
     format: Annotated[
@@ -74,7 +87,7 @@ def extract(
 
     settings = settings_of(context, config, store=store, render=render)
     _say_if_no_store(store, domain, settings)
-    raise typer.Exit(run_extract(pages, domain, source, format, settings))
+    raise typer.Exit(run_extract(pages, domain, wrapper, source, format, settings))
 
 
 @app.command()
@@ -110,6 +123,7 @@ def ingest(
     context: Context,
     pages: Pages,
     domain: Domain = None,
+    wrapper: Wrapper = None,
     source: Source = None,
     render: Render = None,
     captured: Annotated[
@@ -123,7 +137,7 @@ def ingest(
     from deepweave.cli.ingesting import run_ingest
 
     settings = settings_of(context, config, store=store, render=render)
-    raise typer.Exit(run_ingest(pages, domain, source, captured, settings))
+    raise typer.Exit(run_ingest(pages, domain, wrapper, source, captured, settings))
 
 
 @app.command()
@@ -208,6 +222,7 @@ def serve(
     run_serve(settings_of(context, config, store=store, host=host, port=port, **exposure))
 
 
+app.add_typer(teaching.app)
 app.add_typer(confirming.app)
 app.add_typer(columns.app, name="column")
 app.add_typer(entities.app)

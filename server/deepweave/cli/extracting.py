@@ -7,9 +7,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import chain, groupby, islice
+from pathlib import Path
 
-from deepweave.cli.messages import ProgressBar, counted, say, say_suggestion, say_trouble
-from deepweave.errors import PageError
+from deepweave.cli.messages import ProgressBar, counted, say, say_redesign, say_suggestion, say_trouble
+from deepweave.errors import PageError, RedesignError
 from deepweave.ontology import Ontology
 from deepweave.settings import Settings
 from deepweave.values import Kind
@@ -26,7 +27,12 @@ from deepweave.workspace import (
 
 
 def run_extract(
-    pages: list[str], domain: str | None, source: str | None, format: str, settings: Settings
+    pages: list[str],
+    domain: str | None,
+    wrapper: Path | None,
+    source: str | None,
+    format: str,
+    settings: Settings,
 ) -> int:
     ontology = ontology_of(domain, settings)
     tally: Counter[str] = Counter()
@@ -34,7 +40,13 @@ def run_extract(
     progress = ProgressBar(format == "table" or not sys.stdout.isatty())
     suggested: list[str] = []
     outcomes = extract_pages(
-        pages, ontology, source=source, settings=settings, progress=progress, on_suggestion=suggested.append
+        pages,
+        ontology,
+        wrapper=wrapper,
+        source=source,
+        settings=settings,
+        progress=progress,
+        on_suggestion=suggested.append,
     )
     with closing(progress), closing(outcomes):
         first = list(islice(outcomes, 1))  # a batch that cannot start must not leave a header behind
@@ -53,6 +65,8 @@ def run_extract(
     sys.stdout.flush()
     if suggested:
         say_suggestion(suggested[0])
+    if tally["misfits"]:
+        say_redesign(tally["misfits"], wrapper)
     failed = tally["failed"]
     say(f"{counted(tally['pages'], 'page')}, {counted(tally['records'], 'record')}, {failed:,} failed")
     return 1 if failed else 0
@@ -62,7 +76,7 @@ def _reported(outcomes: Iterable[PageResult | PageError], tally: Counter[str]) -
     for outcome in outcomes:
         say_trouble(outcome)
         if isinstance(outcome, PageError):
-            tally["failed"] += 1
+            tally.update(failed=1, misfits=isinstance(outcome, RedesignError))
         else:
             tally.update(pages=1, records=len(outcome.records))
             yield outcome

@@ -4,18 +4,31 @@ from __future__ import annotations
 
 from collections import Counter
 from contextlib import closing
+from pathlib import Path
 
-from deepweave.cli.messages import ProgressBar, counted, say, say_trouble
+from deepweave.cli.messages import ProgressBar, counted, say, say_redesign, say_trouble
+from deepweave.errors import RedesignError
 from deepweave.settings import Settings
 from deepweave.workspace import IngestReport, Workspace
 
 
 def run_ingest(
-    pages: list[str], domain: str | None, source: str | None, captured: str | None, settings: Settings
+    pages: list[str],
+    domain: str | None,
+    wrapper: Path | None,
+    source: str | None,
+    captured: str | None,
+    settings: Settings,
 ) -> int:
     with closing(ProgressBar()) as progress:
         report = Workspace(settings=settings).ingest(
-            pages, domain, source=source, captured=captured, on_page=say_trouble, progress=progress
+            pages,
+            domain,
+            wrapper=wrapper,
+            source=source,
+            captured=captured,
+            on_page=say_trouble,
+            progress=progress,
         )
     if report.is_new_version and report.version > 1:
         say(f"{domain} differs from the store's {report.domain}, and is now its version {report.version}.")
@@ -24,6 +37,8 @@ def run_ingest(
             say(f"{page.page}: kept as history: the store has a newer capture of this page")
     if report.records_set_aside or report.values_set_aside:
         say("`deepweave set-aside` lists what failed validation, and why.")
+    if misfits := sum(isinstance(failure, RedesignError) for failure in report.failures):
+        say_redesign(misfits, wrapper)
     _say_evolution(report)
     say(_summary(report))
     return 1 if report.failures else 0

@@ -34,6 +34,14 @@ def say_suggestion(domain: str) -> None:
     say(f"These pages look like {domain}: add --domain {domain} for typed, named fields.")
 
 
+def say_redesign(pages: int, wrapper: object) -> None:
+    say(
+        f"The wrapper does not fit {counted(pages, 'page')}, which gave no records. After a redesign, "
+        f"`deepweave wrapper relearn {wrapper or 'SOURCE'} PAGE... --output FILE` learns the site again "
+        "from the store's records, and `deepweave learn` from new examples."
+    )
+
+
 class ProgressBar:
     """Appears on a terminal once a run has lasted a second, and leaves no trace."""
 

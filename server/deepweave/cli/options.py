@@ -37,7 +37,16 @@ Render = Annotated[
     bool | None,
     Option("--render/--no-render", help="Lay the pages out in a browser first, with no network or scripts."),
 ]
-Store = Annotated[Path | None, Option("--store", metavar="FOLDER", help="The store. By default .deepweave.")]
+Wrapper = Annotated[
+    Path | None,
+    Option(
+        "--wrapper", "-w", metavar="FILE", readable=False, help="Read the pages with a wrapper from `learn`."
+    ),
+]
+Store = Annotated[
+    str | None,
+    Option("--store", metavar="FOLDER|URL", help="The store, or its SPARQL server. By default .deepweave."),
+]
 Config = Annotated[
     Path | None, Option("--config", metavar="FILE", help="Settings in TOML. By default deepweave.toml.")
 ]

@@ -12,7 +12,7 @@ from deepweave.integration.confirming import confirm_values, forget_values
 from deepweave.integration.copies import PageCopy, complete_index, copy_of, keep_copies, restored_page
 from deepweave.integration.correcting import plan_corrections, write_corrections
 from deepweave.integration.corrections import Correction, corrections_of, with_corrections
-from deepweave.integration.current import Outcome, annotation_quads, outlive_pages, store_page
+from deepweave.integration.current import Outcome, annotation_quads, outlive_pages, store_page, stored_source
 from deepweave.integration.entities import Entity, Member, decide, entity_of, link_pages
 from deepweave.integration.ledger import Capture, Entry, Ledger
 from deepweave.integration.likeness import Likeness, likeness_of, short_hash
@@ -96,6 +96,7 @@ __all__ = [
     "statements_of",
     "store_page",
     "stored_details",
+    "stored_source",
     "stored_wrapped",
     "telling_words",
     "use_quads",

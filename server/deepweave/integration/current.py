@@ -42,7 +42,7 @@ class Outcome(StrEnum):
 def store_page(writer: Writer, page: CapturedPage, verdicts: Sequence[Verdict], version: Version) -> Outcome:
     ledger, name = Ledger(writer), version.ontology.name
     known = known_entry(page, ledger.with_text(page.digest, name))
-    source = known.source if known and not page.source_is_given else page.source
+    source = stored_source(page, name, writer)
     confirmations = confirmations_of(writer, name, page.digest)
     page, verdicts = _confirmed(page, verdicts, source, confirmations, version, writer)
     entry, is_read = new_entry(page, verdicts, version), True
@@ -57,6 +57,12 @@ def store_page(writer: Writer, page: CapturedPage, verdicts: Sequence[Verdict], 
     if known and _is_repeat(known, entry) and entry.superseded >= known.superseded:
         return Outcome.UNCHANGED
     return Outcome.OUTDATED if entry.records and not entry.is_current else Outcome.STORED
+
+
+def stored_source(page: CapturedPage, domain: str, reader: Reader) -> str:
+    """A page that the store has keeps its source, unless the user names another."""
+    known = known_entry(page, Ledger(reader).with_text(page.digest, domain))
+    return known.source if known and not page.source_is_given else page.source
 
 
 def annotation_quads(
@@ -199,6 +205,7 @@ def _moved_records(before: Entry, after: Entry, reader: Reader) -> Iterator[tupl
         for index, record_id in enumerate(before.records)
     ]
     places += [(iri, names.set_aside, names.set_aside) for iri in faulty_records(before, reader)]
+    reader.expect(iri for iri, *_ in places)
     for iri, origin, target in places:
         if origin != target or (before.latest, before.version) != (after.latest, after.version):
             for quad in reader.match(iri, None, None, origin):
@@ -210,6 +217,7 @@ def page_quads(entry: Entry, reader: Reader) -> Iterator[Quad]:
     yield from (*entry.quads(names), *capture_quads(entry, names), *stored_faults(entry, reader))
     yield from wrapped_quads(entry.key, reader)
     accepted = {record_iri(entry.key, record_id, names) for record_id in entry.records}
+    reader.expect(accepted)
     for iri in accepted | faulty_records(entry, reader):
         for graph in (CURRENT, names.history, names.set_aside, names.details):
             yield from reader.match(iri, None, None, graph)

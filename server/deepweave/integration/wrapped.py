@@ -135,6 +135,8 @@ def _read_as(
                 exact = replace(value, typed=Decimal(value.typed)) if is_numeric(kind) else value
                 read = {attribute.name: (retyped(exact, kind, attribute.kind) or exact,)}
             else:
-                typed = typed_by_user([value.shown], attribute, ontology, ())
+                typed = typed_by_user(
+                    [str(value.typed) if len(kinds) == 1 else value.shown], attribute, ontology, ()
+                )
                 read = {name: (replace(value, typed=own[0].typed),) for name, own in typed.items() if own}
         yield read or {attribute.name: (value,)}

@@ -8,7 +8,7 @@ from deepweave.pages.markup import Item, embedded_items
 from deepweave.pages.page import Page, parse_page, skim_page
 from deepweave.pages.reading import STANDARD_INPUT, make_document, read_document
 from deepweave.pages.rendering import Renderer
-from deepweave.pages.sources import Origin, SourceNamer, origin_of
+from deepweave.pages.sources import Origin, SourceNamer, folder_of, origin_of
 from deepweave.pages.tree import INLINE, TEXT, Box, Node, text_of
 
 __all__ = [
@@ -27,6 +27,7 @@ __all__ = [
     "SourceNamer",
     "embedded_items",
     "find_inputs",
+    "folder_of",
     "highlight",
     "is_highlighted",
     "make_document",

@@ -21,10 +21,11 @@ _JOINED = re.compile(r"(?<=\d)[.,:]?\d|(?<=\d[.,:])\d|(?<=[^\W\d])[^\W\d]")
 _MOST_NODES = 40  # that one value is split over
 _GOLDEN_ANGLE = 137.5  # keeps any number of hues apart
 # In the first cascade layer, an !important declaration wins over every one of the page's own.
-_STYLE = """
+ALWAYS_SHOWN = """
 html, body { visibility: visible !important; opacity: 1 !important; overflow: visible !important }
+body { display: block !important }"""
+_STYLE = """
 html { padding-bottom: 6em !important }
-body { display: block !important }
 [data-dw-record~=odd] { --dw-line: #1d4ed8 }
 [data-dw-record~=even] { --dw-line: #c2410c }
 [data-dw-record~=whole] { outline: 2px solid var(--dw-line) !important; outline-offset: -1px !important }
@@ -76,7 +77,8 @@ def highlight(
     """
     painter = _Painter(page, records, list(dict.fromkeys(marks)), anchor)
     legend = f"<dw-legend>{escape(caption)} {painter.legend()}</dw-legend>"
-    return inert_html(page, painter, f"{_SIGNATURE}<style>@layer deepweave {{{_STYLE}}}</style>", legend)
+    head = f"{_SIGNATURE}<style>@layer deepweave {{{ALWAYS_SHOWN}{_STYLE}}}</style>"
+    return inert_html(page, painter, head, legend)
 
 
 def is_highlighted(file: Path) -> bool:

@@ -11,6 +11,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from deepweave.pages.document import Document
 from deepweave.pages.page import Page
 from deepweave.pages.templates import SIGNATURE_VERSION, Signature, signature_of
 
@@ -36,10 +37,14 @@ def origin_of(page: Page) -> Origin:
     file = _FILE_ENDING.sub("", path.name, count=1) if path else ""
     return Origin(
         page.host,
-        (_folder_name(path.parent.resolve()) if path else "") or _NO_FOLDER,
+        folder_of(page.document),
         signature_of(page),
         "" if _UNTELLING.fullmatch(file) else _label(file),
     )
+
+
+def folder_of(document: Document) -> str:
+    return (_folder_name(document.path.parent.resolve()) if document.path else "") or _NO_FOLDER
 
 
 def _folder_name(folder: Path) -> str:

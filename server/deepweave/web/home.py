@@ -18,7 +18,7 @@ def start() -> str:
     return view("table")
 
 
-@blueprint.get("/app/<any(table, add, sources, ontology, query):view>")
+@blueprint.get("/app/<any(table, add, teach, sources, ontology, query):view>")
 @public
 def view(view: str) -> str:
     return render_template("app.html", view=view)

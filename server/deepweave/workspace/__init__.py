@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from deepweave.workspace.extraction import extract, extract_pages
     from deepweave.workspace.inspection import Inspection, inspect, inspect_pages
     from deepweave.workspace.saved import SavedQuery, saved_queries
+    from deepweave.workspace.teaching import LearnReport, learn
     from deepweave.workspace.turtle import write_turtle
     from deepweave.workspace.workspace import Workspace
 
@@ -26,6 +27,7 @@ __all__ = [
     "FORMATS",
     "IngestReport",
     "Inspection",
+    "LearnReport",
     "MediaTypes",
     "PageReport",
     "PageResult",
@@ -42,6 +44,7 @@ __all__ = [
     "inspect",
     "inspect_pages",
     "json_line",
+    "learn",
     "one_line",
     "ontology_of",
     "saved_queries",
@@ -56,6 +59,8 @@ _MODULES = {
     "inspect": "inspection",
     "inspect_pages": "inspection",
     "Inspection": "inspection",
+    "learn": "teaching",
+    "LearnReport": "teaching",
     "ontology_of": "analyses",
     "SavedQuery": "saved",
     "saved_queries": "saved",

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Generator
-from decimal import Decimal
-from typing import Any
+from typing import TYPE_CHECKING
 
-from deepweave.annotation import Analysis, AnnotatedRecord, Annotation
+from deepweave.annotation import Analysis, Annotation
 from deepweave.errors import PageError
-from deepweave.ontology import Ontology
 from deepweave.pages import Origin, SourceNamer, origin_of
 from deepweave.records import Context
 from deepweave.settings import Settings
-from deepweave.values import Scalar
 from deepweave.workspace.analyses import Domain, OnSuggestion, each_analysis, ontology_of
 from deepweave.workspace.batches import (
     Pages,
@@ -20,13 +17,17 @@ from deepweave.workspace.batches import (
     checked_source,
     settings_with,
 )
-from deepweave.workspace.results import PageResult, Record, Records, announce
+from deepweave.workspace.results import PageResult, Records, announce, page_result
+
+if TYPE_CHECKING:
+    from deepweave.workspace.wrapping import GivenWrapper
 
 
 def extract(
     pages: Pages,
     domain: Domain = None,
     *,
+    wrapper: GivenWrapper | None = None,
     source: str | None = None,
     render: bool | None = None,
     settings: Settings | None = None,
@@ -36,7 +37,9 @@ def extract(
     A page that cannot be read gives a `PageWarning` and is listed in `failures`. If none can, it is raised.
     """
     records = Records()
-    for result in extract_pages(pages, domain, source=source, render=render, settings=settings):
+    for result in extract_pages(
+        pages, domain, wrapper=wrapper, source=source, render=render, settings=settings
+    ):
         if isinstance(result, PageError):
             records.failures.append(result)
         elif result.records:
@@ -51,6 +54,7 @@ def extract_pages(
     pages: Pages,
     domain: Domain = None,
     *,
+    wrapper: GivenWrapper | None = None,
     source: str | None = None,
     render: bool | None = None,
     settings: Settings | None = None,
@@ -63,46 +67,19 @@ def extract_pages(
     """
     settings = settings_with(settings, render)
     source, ontology, namer = checked_source(source), ontology_of(domain, settings), SourceNamer()
+    if wrapper is not None:
+        from deepweave.workspace.wrapping import wrapped_pages, wrapper_of
+
+        yield from wrapped_pages(pages, wrapper_of(wrapper), ontology, source, settings, progress)
+        return
     for result in each_analysis(pages, ontology, _read, settings, progress, on_suggestion):
         if isinstance(result, PageError):
             yield result
             continue
         page, origin, annotation = result
-        named = source or namer.name(origin)
-        many = _many_valued(annotation, ontology)
-        yield PageResult(
-            page, named, [_record(page, named, each, many) for each in annotation.records], annotation
-        )
+        attributes = ontology.attributes if ontology else ()
+        yield page_result(page, source or namer.name(origin), annotation, attributes)
 
 
 def _read(context: Context, analysis: Analysis) -> tuple[str, Origin, Annotation]:
     return context.page.document.name, origin_of(context.page), analysis.annotation
-
-
-def _many_valued(annotation: Annotation, ontology: Ontology | None) -> set[str]:
-    seen = {
-        name for record in annotation.records for name, values in record.values.items() if len(values) > 1
-    }
-    return seen | {
-        attribute.name for attribute in (ontology.attributes if ontology else ()) if attribute.many
-    }
-
-
-def _record(page: str, source: str, annotated: AnnotatedRecord, many: set[str]) -> Record:
-    record = Record(page, source, annotated.text, {}, {}, {})
-    for name, values in annotated.values.items():
-        if values:
-            cells: list[tuple[dict[str, Any], list[Any]]] = [
-                (record.fields, [_plain(value.typed) for value in values]),
-                (record.shown, [value.shown for value in values]),
-                (record.confidence, [round(value.confidence, 3) for value in values]),
-            ]
-            for part, cell in cells:
-                part[name] = cell if name in many else cell[0]
-    return record
-
-
-def _plain(value: Scalar) -> str | int | float:
-    if not isinstance(value, Decimal):
-        return value
-    return float(value) if "." in f"{value:f}" else int(value)

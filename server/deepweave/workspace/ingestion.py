@@ -10,7 +10,7 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from deepweave.annotation import Method, analyse, with_details
+from deepweave.annotation import Analysis, Method, analyse, with_details
 from deepweave.errors import PageError
 from deepweave.evolution.execution import finish
 from deepweave.evolution.learning import Observation
@@ -29,6 +29,8 @@ from deepweave.integration import (
     spots_of,
     statements_of,
     store_page,
+    stored_source,
+    use_wrapper,
 )
 from deepweave.ontology import Ontology, lexicon_of
 from deepweave.pages import Origin, Page, SourceNamer, origin_of
@@ -36,6 +38,9 @@ from deepweave.records import Context
 from deepweave.store import Store, Version, add_templates, known_templates, latest_number, latest_version
 from deepweave.workspace.batches import Input, Progress, Reader, each_page
 from deepweave.workspace.results import Evolution, PageReport
+from deepweave.workspace.wrapper_choice import WrapperChoice
+from deepweave.workspace.wrapping import WrapperRunner
+from deepweave.wrappers import Wrapper
 
 
 class _Read(NamedTuple):
@@ -53,10 +58,12 @@ def ingest_pages(
     source: str | None,
     captured: datetime | None,
     progress: Progress | None,
+    wrapper: Wrapper | None = None,
 ) -> Iterator[PageReport | PageError]:
     """A page is reported once it is on disk."""
     validator, settings = Validator(version.ontology), store.settings
-    with store.reading() as before:
+    with store.reading() as before, WrapperRunner(settings) as runner:
+        wrappers = WrapperChoice(wrapper, source, version.ontology, before, runner)
         step = partial(
             _read,
             ontology=version.ontology,
@@ -64,12 +71,13 @@ def ingest_pages(
             source=source,
             captured=captured,
             observer=Observer(before, version.ontology, settings.min_confidence) if settings.learn else None,
+            wrappers=wrappers,
         )
         results = each_page(inputs, read, step, progress)
         for batch in in_batches(results, _records_of):
             yield from (each for each in batch if isinstance(each, PageError))
             if pages := [each for each in batch if isinstance(each, _Read)]:
-                yield from _write(pages, store, version, validator)
+                yield from _write(pages, store, version, validator, wrappers.text)
 
 
 def _records_of(result: _Read | PageError) -> int:
@@ -106,9 +114,13 @@ def _read(
     source: str | None,
     captured: datetime | None,
     observer: Observer | None,
+    wrappers: WrapperChoice,
 ) -> _Read:
     document, origin, copy = page.document, origin_of(page), copy_of(page)
-    analysis = analyse(Context(page, lexicon_of(ontology)), min_confidence, Method())
+    if wrapped := wrappers.read(page, origin):
+        analysis, observer = Analysis(wrapped.in_domain(ontology), []), None
+    else:
+        analysis = analyse(Context(page, lexicon_of(ontology)), min_confidence, Method())
     captured_page = CapturedPage(
         digest=document.digest,
         source=source or origin.folder,  # the store's templates settle it
@@ -118,6 +130,7 @@ def _read(
         annotation=with_details(page, analysis.annotation, ontology, min_confidence),
         appearance=copy.appearance_digest,
         spots=spots_of(page, analysis.annotation.records),
+        wrapped=wrapped,
     )
     observations: list[Observation] = []
     if observer:
@@ -139,7 +152,9 @@ def _capture(page: Page, given: datetime | None) -> Capture:
     )
 
 
-def _write(batch: list[_Read], store: Store, version: Version, validator: Validator) -> list[PageReport]:
+def _write(
+    batch: list[_Read], store: Store, version: Version, validator: Validator, wrapper: str
+) -> list[PageReport]:
     statements = (record for read in batch for record in statements_of(read.page, version, store.names))
     all_verdicts = iter(validator.check(statements))
     keep_copies(store, [read.copy for read in batch])
@@ -151,6 +166,9 @@ def _write(batch: list[_Read], store: Store, version: Version, validator: Valida
             for page, origin, *_ in batch
         ]
         add_templates(writer, namer.known)
+        if wrapper:
+            name = version.ontology.name
+            use_wrapper(writer, {stored_source(page, name, writer) for page in pages}, name, wrapper)
         # Before the pages, since a page that is stored is not observed again.
         observations = (
             replace(observation, source=page.source)

@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
+import logging
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 from deepweave.errors import PageError
+from deepweave.workspace.formats import one_line
 
 if TYPE_CHECKING:
-    from deepweave.annotation import Annotation
+    from deepweave.annotation import AnnotatedRecord, Annotation
     from deepweave.evolution.changes import Change
     from deepweave.evolution.proposals import Proposal
+    from deepweave.ontology import Attribute
+    from deepweave.values import Scalar
+    from deepweave.wrappers import Field
+
+_log = logging.getLogger("deepweave")
 
 
 class PageWarning(UserWarning):
@@ -114,6 +122,44 @@ class IngestReport:
             self.records += page.records
             self.records_set_aside += page.records_set_aside
             self.values_set_aside += page.values_set_aside
+
+
+def page_result(
+    page: str, source: str, annotation: Annotation, declared: Iterable[Attribute | Field]
+) -> PageResult:
+    many = {
+        name for record in annotation.records for name, values in record.values.items() if len(values) > 1
+    }
+    many |= {each.name for each in declared if each.many}
+    return PageResult(
+        page, source, [_record(page, source, each, many) for each in annotation.records], annotation
+    )
+
+
+def _record(page: str, source: str, annotated: AnnotatedRecord, many: set[str]) -> Record:
+    record = Record(page, source, annotated.text, {}, {}, {})
+    for name, values in annotated.values.items():
+        if values:
+            cells: list[tuple[dict[str, Any], list[Any]]] = [
+                (record.fields, [_plain(value.typed) for value in values]),
+                (record.shown, [value.shown for value in values]),
+                (record.confidence, [round(value.confidence, 3) for value in values]),
+            ]
+            for part, cell in cells:
+                part[name] = cell if name in many else cell[0]
+    return record
+
+
+def _plain(value: Scalar) -> str | int | float:
+    if not isinstance(value, Decimal):
+        return value
+    return float(value) if "." in f"{value:f}" else int(value)
+
+
+def tell(lines: Iterable[str]) -> None:
+    """For what happens along the way. Unless logging is set up, it goes to standard error."""
+    for line in lines:
+        _log.warning("%s", one_line(line))
 
 
 def announce(failures: Sequence[PageError], any_was_read: bool) -> None:

@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-import logging
 import os
-from collections.abc import Iterable
 
 from deepweave.store import Store, backlog, unlinked
-from deepweave.workspace.formats import one_line
-
-_log = logging.getLogger("deepweave")
+from deepweave.workspace.results import tell
 
 
 def resumed(store: Store) -> Store:
@@ -29,9 +25,3 @@ def resumed(store: Store) -> Store:
 
         tell(f"error: {failure}" for failure in annotate_backlog(store, announce, wait=False).failures)
     return store
-
-
-def tell(lines: Iterable[str]) -> None:
-    """For what happens along the way. Unless logging is set up, it goes to standard error."""
-    for line in lines:
-        _log.warning("%s", one_line(line))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cached_property
 from itertools import chain
@@ -13,7 +12,7 @@ from typing import TYPE_CHECKING, Self
 
 from deepweave.errors import OntologyError, PageError, SettingsError
 from deepweave.ontology import Ontology, builtin_domains
-from deepweave.settings import Settings, load_settings
+from deepweave.settings import Settings, load_settings, with_store
 from deepweave.store import (
     Answer,
     QueryPool,
@@ -24,8 +23,8 @@ from deepweave.store import (
 )
 from deepweave.workspace.domains import find_domain
 from deepweave.workspace.formats import CSV, N_TRIPLES, RESULTS_JSON, TSV, TURTLE, MediaTypes, csv_lines
-from deepweave.workspace.results import IngestReport, PageReport, Rows, announce
-from deepweave.workspace.resuming import resumed, tell
+from deepweave.workspace.results import IngestReport, PageReport, Rows, announce, tell
+from deepweave.workspace.resuming import resumed
 from deepweave.workspace.saved import saved_query
 
 if TYPE_CHECKING:
@@ -42,16 +41,18 @@ if TYPE_CHECKING:
     from deepweave.workspace.publishing.linked import Linked
     from deepweave.workspace.table import Table
     from deepweave.workspace.versions import Versions
+    from deepweave.workspace.wrappers import Wrappers
+    from deepweave.workspace.wrapping import GivenWrapper
 
 _FOR_READING = MediaTypes(TSV, N_TRIPLES)
 
 
 class Workspace:
-    """The store in the folder `path`, which the first ingest makes. Threads and processes may share it."""
+    """The store in a folder or at a SPARQL server's URL, which the first ingest makes. It may be shared."""
 
     def __init__(self, path: str | Path | None = None, *, settings: Settings | None = None) -> None:
         settings = settings or load_settings()
-        self.settings = settings if path is None else replace(settings, store=Path(path).expanduser())
+        self.settings = settings if path is None else with_store(settings, path)
         self._tables: dict[str, Table] = {}
 
     def create(self) -> None:
@@ -63,6 +64,7 @@ class Workspace:
         pages: Pages,
         domain: str | Path | None = None,
         *,
+        wrapper: GivenWrapper | None = None,
         source: str | None = None,
         captured: str | datetime | None = None,
         render: bool | None = None,
@@ -71,18 +73,26 @@ class Workspace:
     ) -> IngestReport:
         """Extract, validate and store the records on the pages, and learn from them.
 
+        A `wrapper` brings its own domain, and also reads its sources' later pages.
         Without `on_page`, a page that cannot be read gives a `PageWarning`, and is raised if none can be.
         """
         from deepweave.workspace.batches import checked_source, inputs_of, page_reader, settings_with
         from deepweave.workspace.ingestion import evolve, ingest_pages
+        from deepweave.workspace.wrapper_choice import domain_for
+        from deepweave.workspace.wrapping import wrapper_of
 
         source, time = checked_source(source), None if captured is None else capture_time(captured)
+        loaded = None if wrapper is None else wrapper_of(wrapper)
+        if domain is None and loaded:
+            domain = domain_for(self, loaded, wrapper)
         if domain is None:
             raise self._no_domain(pages)
         with page_reader(settings_with(self.settings, render)) as read:
             version, is_new = self._version(domain)
             report = IngestReport(version.ontology.name, version.number, is_new)
-            for page in ingest_pages(self.store, version, inputs_of(pages), read, source, time, progress):
+            for page in ingest_pages(
+                self.store, version, inputs_of(pages), read, source, time, progress, loaded
+            ):
                 report.add(page)
                 if on_page:
                     on_page(page)
@@ -250,6 +260,13 @@ class Workspace:
         from deepweave.workspace.columns import Columns
 
         return Columns(self)
+
+    @property
+    def wrappers(self) -> Wrappers:
+        """Sources' wrappers, to list, use, forget and relearn."""
+        from deepweave.workspace.wrappers import Wrappers
+
+        return Wrappers(self)
 
     def evidence(self, record: str) -> Evidence:
         """A stored record as its saved page shows it."""

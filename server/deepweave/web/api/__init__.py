@@ -1,6 +1,6 @@
 """The JSON API. Importing a module of routes puts them on the blueprint."""
 
-from deepweave.web.api import description, jobs, ontologies, pages, records, tables
+from deepweave.web.api import description, jobs, ontologies, pages, records, tables, wrappers
 from deepweave.web.api.routes import blueprint
 
-__all__ = ["blueprint", "description", "jobs", "ontologies", "pages", "records", "tables"]
+__all__ = ["blueprint", "description", "jobs", "ontologies", "pages", "records", "tables", "wrappers"]

@@ -20,15 +20,22 @@ from deepweave.web.context import current_workspace
 from deepweave.workspace import PageResult, one_line
 from deepweave.workspace.batches import checked_source
 from deepweave.workspace.workspace import capture_time
+from deepweave.workspace.wrapper_choice import domain_for
+from deepweave.workspace.wrapping import lacking_fields
+from deepweave.wrappers import Wrapper, wrapper_from_json
 
 _Upload = tuple[str, bytes]
 
+WRAPPER = Explained(bytes, "A wrapper's file, as `learn` gives it.")
+FAILURES = [{"page": str, "error": str}]
+LACKING = Explained([str], "The wrapper's fields that are none of the domain's attributes.")
 _FORM = {
     "pages": Explained([bytes], "Saved pages: HTML or MHTML, plain or gzipped."),
     "source?": Explained(str, "The site's name. By default it comes from each page."),
+    "wrapper?": WRAPPER,
 }
 _RECORD = Named("Record", {"text": str, "fields": FIELDS, "shown": FIELDS, "confidence": FIELDS})
-_PAGE = {
+PAGE = {
     "page": str,
     "source": (str, None),
     "records": [_RECORD],
@@ -43,7 +50,8 @@ _REPORT = {
     "pages": [
         {"page": str, "outcome": {"stored", "unchanged", "outdated"}, **_COUNTS, "why_empty": (str, None)}
     ],
-    "failures": [{"page": str, "error": str}],
+    "failures": FAILURES,
+    "lacking": LACKING,
     "learned": [str],
     "proposals": int,
 }
@@ -53,7 +61,7 @@ _LONGEST_NAME = 300
 @route(
     "POST",
     "/extract",
-    Named("Extraction", {"domain": (str, None), "suggested": bool, "pages": [_PAGE]}),
+    Named("Extraction", {"domain": (str, None), "suggested": bool, "pages": [PAGE]}),
     form=_FORM | {"domain?": Explained(str, "By default the built-in one that clearly fits, if any.")},
     job=True,
     reads=True,
@@ -63,16 +71,16 @@ def extract() -> object:
 
     It is a job only with the header `Prefer: respond-async`.
     """
-    settings, uploads = current_workspace().settings, _uploads()
-    given, source = _domain(), checked_source(_field("source"))
+    settings, uploads = current_workspace().settings, uploads_of()
+    given, source, wrapper = given_domain(), checked_source(_field("source")), given_wrapper()
 
     def work(progress: Progress | None) -> Json:
         documents, failures = _documents(uploads, settings)
-        domain = given or library.suggest_domain(documents, settings=settings)
+        domain = given if given or wrapper else library.suggest_domain(documents, settings=settings)
         results = library.extract_pages(
-            documents, domain, source=source, settings=settings, progress=progress
+            documents, domain, wrapper=wrapper, source=source, settings=settings, progress=progress
         )
-        pages = [_page(result) for result in (*results, *failures)]
+        pages = [page_of(result) for result in (*results, *failures)]
         return {"domain": domain, "suggested": domain != given, "pages": pages}
 
     return start(work) if "respond-async" in request.headers.get("Prefer", "") else work(None)
@@ -82,13 +90,20 @@ def extract() -> object:
     "POST",
     "/ingest",
     Named("IngestReport", _REPORT),
-    form=_FORM | {"domain": str, "captured?": Explained(str, "When they were fetched, in ISO 8601.")},
+    form=_FORM
+    | {
+        "domain?": Explained(str, "Needed, unless a wrapper is given."),
+        "captured?": Explained(str, "When they were fetched, in ISO 8601."),
+    },
     job=True,
 )
 def ingest() -> object:
     """Extract, validate and store the records on uploaded pages. A bad page costs only itself."""
-    workspace, uploads = current_workspace(), _uploads()
-    domain = _domain() or abort(400, f"ingest needs the field domain: one of {', '.join(_domains())}")
+    workspace, uploads = current_workspace(), uploads_of()
+    given, wrapper = given_domain(), given_wrapper()
+    if not (given or wrapper):
+        abort(400, f"ingest needs the field domain: one of {', '.join(_domains())}")
+    file = request.files["wrapper"].filename if wrapper else None
     source, captured = checked_source(_field("source")), _field("captured")
     time = capture_time(captured) if captured else None
 
@@ -96,8 +111,15 @@ def ingest() -> object:
         documents, failures = _documents(uploads, workspace.settings)
         if not documents:
             raise failures[0]
+        domain = domain_for(workspace, wrapper, file) if wrapper and not given else given
         report = workspace.ingest(
-            documents, domain, source=source, captured=time, on_page=lambda _: None, progress=progress
+            documents,
+            domain,
+            wrapper=wrapper,
+            source=source,
+            captured=time,
+            on_page=lambda _: None,
+            progress=progress,
         )
         failures += [*report.failures, *report.evolution.failures]
         return {
@@ -105,7 +127,8 @@ def ingest() -> object:
             "version": report.evolution.version,
             **{name: getattr(report, name) for name in _COUNTS},
             "pages": report.pages,
-            "failures": [{"page": each.name, "error": each.cause} for each in failures],
+            "failures": failures_of(failures),
+            "lacking": list(lacking_fields(wrapper, workspace.ontology(report.domain))) if wrapper else [],
             "learned": [change.describe() for change in report.evolution.learned],
             "proposals": len(report.evolution.waiting),
         }
@@ -113,7 +136,18 @@ def ingest() -> object:
     return start(work)
 
 
-def _uploads() -> list[_Upload]:
+def failures_of(failures: list[PageError]) -> list[Json]:
+    return [{"page": each.name, "error": each.cause} for each in failures]
+
+
+def given_wrapper() -> Wrapper | None:
+    if "wrapper" in request.form:
+        abort(400, "send the wrapper as a file, as curl -F wrapper=@shop.wrapper does")
+    file = request.files.get("wrapper")
+    return wrapper_from_json(file.read(), "the wrapper") if file is not None else None
+
+
+def uploads_of() -> list[_Upload]:
     try:
         files = request.files.getlist("pages")
     except RequestEntityTooLarge:
@@ -151,13 +185,13 @@ def _domains() -> list[str]:
     return list(dict.fromkeys([*current_workspace().versions.names(), *builtin_domains()]))
 
 
-def _domain() -> str | None:
+def given_domain() -> str | None:
     given = _field("domain")
     return given and domain_among(_domains(), given, 400)
 
 
-def _page(result: PageResult | PageError) -> Json:
+def page_of(result: PageResult | PageError) -> Json:
     if isinstance(result, PageError):
         return {"page": result.name, "source": None, "records": [], "why_empty": None, "error": result.cause}
     records = [{key: getattr(record, key) for key in _RECORD.shape} for record in result.records]
-    return {key: getattr(result, key, None) for key in _PAGE} | {"records": records}
+    return {key: getattr(result, key, None) for key in PAGE} | {"records": records}

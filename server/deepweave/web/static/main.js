@@ -9,6 +9,7 @@ import { announce, problem } from "./parts.js";
 const TITLES = {
   table: "Table",
   add: "Add pages",
+  teach: "Teach a site",
   sources: "Sources",
   ontology: "Ontology",
   query: "SPARQL",
@@ -122,8 +123,8 @@ addEventListener("drop", async (event) => {
   const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
   const files = items.filter((item) => !item.webkitGetAsEntry()?.isDirectory).map((item) => item.getAsFile());
   if (files.length < items.length) announce("A folder is left out. Drop the pages that are in it.");
-  if (currentView() !== "add") go(there("add"));
-  (await import("./views/add.js")).receive(files);
+  if (!["add", "teach"].includes(currentView())) go(there("add"));
+  (await import(`./views/${currentView()}.js`)).receive(files);
 });
 
 addEventListener("popstate", draw);

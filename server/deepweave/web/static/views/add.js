@@ -115,10 +115,15 @@ function preview({ domain, suggested, pages }) {
   ];
 }
 
-function kept({ domain, records, records_set_aside: setAside, failures, learned, proposals }) {
+export const lackingNote = (domain, fields) =>
+  fields.length > 0 &&
+  h("p", `${domain} has no attribute ${fields.join(", ")}. Those values are kept, and appear once it has one.`);
+
+export function kept({ domain, records, records_set_aside: setAside, failures, lacking, learned, proposals }) {
   files = [];
   announce(
     h("p", records ? `Kept ${count(records, "record")}.` : "No record is new."),
+    lackingNote(domain, lacking),
     setAside > 0 &&
       h("p", h("a", { href: there("sources", { tab: "aside" }) }, `${count(setAside, "record")} set aside`)),
     failures.length > 0 &&
@@ -148,7 +153,7 @@ function kept({ domain, records, records_set_aside: setAside, failures, learned,
   go(there("table", { domain }));
 }
 
-function pagePreview({ page, source, records, why_empty: whyEmpty, error }, open) {
+export function pagePreview({ page, source, records, why_empty: whyEmpty, error }, open) {
   if (error) return h("p.notice.danger", h("b", page), `: ${error}`);
   if (!records.length) return h("p.notice", h("b", page), ` has no records. ${sentence(whyEmpty ?? "")}`);
   const names = [...new Set(records.flatMap((record) => Object.keys(record.fields)))];

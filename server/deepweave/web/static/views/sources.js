@@ -29,7 +29,10 @@ export async function render({ domain }) {
 }
 
 async function sources(outlet) {
-  const { sources: all } = await get("sources");
+  const [{ sources: all }, { wrappers }] = await Promise.all([
+    get("sources"),
+    isVisitor ? { wrappers: [] } : get("wrappers"),
+  ]);
   const remove = async ({ name, records }) => {
     const loss = `Its ${count(records, "record")}, saved pages, history and corrections are deleted. This cannot be undone.`;
     if (await confirmed(`Remove ${name}?`, loss, "Remove"))
@@ -44,6 +47,7 @@ async function sources(outlet) {
     h("td.number", number(source.records)),
     h("td.number", number(source.pages)),
     h("td.short", time(source.last_captured)),
+    h("td.short", !isVisitor && wrapperLinks(source.name, wrappers, outlet)),
     h(
       "td.number",
       mayWrite &&
@@ -56,9 +60,27 @@ async function sources(outlet) {
     h("th.number", "Records"),
     h("th.number", "Pages"),
     "Last captured",
+    isVisitor ? h("td") : "Wrapper",
     h("td"),
   ];
   return all.length ? table("Sources", headings, all.map(row)) : empty("No source yet");
+}
+
+function wrapperLinks(source, wrappers, outlet) {
+  const own = ({ domain }) => {
+    const path = `wrappers/${encodeURIComponent(source)}?${new URLSearchParams({ domain })}`;
+    const forget = () =>
+      change(outlet, ["DELETE", path], () => announce(`Later pages of ${source} are read without a wrapper.`));
+    return [
+      h("a", { href: url(`api/${path}`), download: `${source}.wrapper` }, "Download"),
+      mayWrite && button(".small", "Forget", forget, { "aria-label": `Forget the wrapper of ${source}` }),
+    ];
+  };
+  return h(
+    "div.row",
+    h("a", { href: there("teach", { source }), "aria-label": `Teach ${source}` }, "Teach"),
+    wrappers.filter((each) => each.source === source).map(own),
+  );
 }
 
 async function setAside() {

@@ -1,0 +1,109 @@
+"""Examples to a wrapper, with nothing stored."""
+
+from __future__ import annotations
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from deepweave.errors import ExamplesError, PageError
+from deepweave.examples import Example, parse_examples, read_examples
+from deepweave.ontology import Ontology
+from deepweave.pages import Page, folder_of
+from deepweave.settings import Settings
+from deepweave.workspace.analyses import Domain, ontology_of
+from deepweave.workspace.batches import each_page, page_reader, settings_with
+from deepweave.workspace.results import PageResult, page_result
+from deepweave.workspace.wrapping import WrapperRunner
+from deepweave.wrappers import Lesson, Miss, Wrapper, save_wrapper
+from deepweave.wrappers import learn as learn_lesson
+from deepweave.wrappers.learners import Trial
+
+Examples = str | Path | Iterable[Mapping[str, Any]]
+Taught = Sequence[tuple[Page, Sequence[Example]]]
+
+
+@dataclass
+class LearnReport:
+    wrapper: Wrapper = field(repr=False)
+    misses: list[Miss]  # the examples' values that their pages lack
+    trials: list[Trial]  # cross-validated: of every learner if they were compared, else of the chosen
+    results: list[PageResult] = field(repr=False)  # what the wrapper gives on the examples' pages
+    failures: list[PageError]  # pages that could not be read, or that the wrapper does not fit
+    notes: list[str]
+
+    def save(self, path: str | Path) -> None:
+        save_wrapper(self.wrapper, Path(path).expanduser())
+
+
+def learn(
+    examples: Examples,
+    domain: Domain = None,
+    *,
+    styles: bool | None = None,
+    compare: bool = False,
+    settings: Settings | None = None,
+) -> LearnReport:
+    """A wrapper for one site, from a file of examples or from dictionaries like its lines.
+
+    Without `styles`, they are used if they raise the cross-validated figure.
+    """
+    settings = settings_with(settings, render=False)
+    ontology = ontology_of(domain, settings)
+    is_file = isinstance(examples, str | Path)
+    given = read_examples(examples) if is_file else parse_examples(json.dumps(list(examples), default=str))
+    by_page = defaultdict[str, list[Example]](list)
+    for example in given:
+        by_page[example.page].append(example)
+    with page_reader(settings) as read:
+        pages = list(each_page(list(by_page), read, lambda page: page))
+    failures = [page for page in pages if isinstance(page, PageError)]
+    taught = [
+        (page, own) for page, own in zip(pages, by_page.values(), strict=True) if isinstance(page, Page)
+    ]
+    if not taught:
+        raise ExamplesError(f"{examples if is_file else 'the examples'}: no page can be read; {failures[0]}")
+    report = teach(taught, ontology, styles, compare, settings)
+    report.failures[:0] = failures
+    return report
+
+
+def teach(
+    taught: Taught, ontology: Ontology | None, styles: bool | None, compare: bool, settings: Settings
+) -> LearnReport:
+    """`learn` for pages that are already parsed."""
+    from deepweave.wrappers.xpath import find_xpaths
+
+    notes: list[str] = []
+    lesson = _lesson(taught, ontology, styles, compare, settings, notes)
+    wrapper = lesson.wrapper
+    readings, results, failures = [], [], []
+    with WrapperRunner(settings) as runner:
+        for page, _ in taught:
+            try:
+                annotation = runner.read(wrapper, page, ontology)
+            except PageError as error:
+                failures.append(error)
+                continue
+            readings.append((page, annotation.records))
+            source = page.host or folder_of(page.document)
+            results.append(page_result(page.document.name, source, annotation, wrapper.fields))
+    fields = {each.name: each.many for each in wrapper.fields}
+    xpaths = find_xpaths(readings, fields, is_list=wrapper.records is not None)
+    return LearnReport(
+        replace(wrapper, xpaths=xpaths), lesson.misses, lesson.trials, results, failures, notes
+    )
+
+
+def _lesson(
+    taught: Taught,
+    ontology: Ontology | None,
+    styles: bool | None,
+    compare: bool,
+    settings: Settings,
+    notes: list[str],
+) -> Lesson:
+    return learn_lesson(taught, ontology, compare=compare)

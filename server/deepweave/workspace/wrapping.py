@@ -1,0 +1,106 @@
+"""Runs wrappers on pages, with a browser only for one that has styles."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
+from typing import TypeAlias
+
+from deepweave.annotation import Annotation
+from deepweave.errors import DeepweaveError, PageError
+from deepweave.ontology import Ontology, builtin_domains, load_ontology
+from deepweave.pages import Document, Page, Renderer, folder_of, read_document, skim_page
+from deepweave.settings import Settings
+from deepweave.workspace.batches import Pages, Progress, each_page, inputs_of, page_reader
+from deepweave.workspace.results import PageResult, page_result, tell
+from deepweave.wrappers import Wrapper, apply_wrapper, load_wrapper
+
+GivenWrapper: TypeAlias = "str | Path | Wrapper"
+
+
+def wrapper_of(given: GivenWrapper) -> Wrapper:
+    return given if isinstance(given, Wrapper) else load_wrapper(Path(given).expanduser())
+
+
+class WrapperRunner(ExitStack):
+    """A context, whose browser starts when a wrapper first needs it."""
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self._settings = settings
+
+    def read(self, wrapper: Wrapper, page: Page, ontology: Ontology | None) -> Annotation:
+        if wrapper.needs_styles and self._renderer:
+            page = self._renderer.render(page.document, styles=True)
+        return apply_wrapper(wrapper, page, ontology)
+
+    @cached_property
+    def _renderer(self) -> Renderer | None:
+        try:
+            return self.enter_context(Renderer(self._settings))
+        except DeepweaveError as error:
+            tell(
+                [f"The wrapper goes by the pages' structure alone, since its styles need a browser: {error}"]
+            )
+            return None
+
+
+def wrapped_pages(
+    pages: Pages,
+    wrapper: Wrapper,
+    ontology: Ontology | None,
+    source: str | None,
+    settings: Settings,
+    progress: Progress | None,
+) -> Generator[PageResult | PageError]:
+    """With an ontology the records have its attributes, and otherwise the wrapper's fields."""
+    if ontology:
+        from deepweave.integration import Wrapped  # slow to import
+
+        tell(f"warning: {line}, so it is left out" for line in lacking_fields(wrapper, ontology).values())
+
+    spellings = ontology or own_ontology(wrapper, settings)
+
+    def skim(item: str | Document) -> Page:
+        return skim_page(read_document(item, settings) if isinstance(item, str) else item, settings)
+
+    def step(page: Page) -> PageResult:
+        annotation = runner.read(wrapper, page, spellings)
+        if ontology:
+            annotation = Wrapped.of(wrapper, "", annotation).in_domain(ontology)
+        named = source or page.host or wrapper.site or folder_of(page.document)
+        return page_result(
+            page.document.name, named, annotation, ontology.attributes if ontology else wrapper.fields
+        )
+
+    with WrapperRunner(settings) as runner:
+        read = runner.enter_context(page_reader(settings)) if settings.render else skim
+        yield from each_page(inputs_of(pages), read, step, progress)
+
+
+def own_ontology(wrapper: Wrapper, settings: Settings) -> Ontology | None:
+    """That of its domain, if it is stored or built in. A wrapper may come from anyone, and names no file."""
+    if not wrapper.domain:
+        return None
+    from deepweave.store import Store, latest_version  # slow to import
+
+    if Store.exists(settings):
+        with Store(settings).reading() as reader:
+            if version := latest_version(reader, wrapper.domain):
+                return version.ontology
+    return load_ontology(wrapper.domain) if wrapper.domain in builtin_domains() else None
+
+
+def lacking_fields(wrapper: Wrapper, ontology: Ontology) -> dict[str, str]:
+    """The fields that are none of the domain's attributes, each with a clause that says so."""
+    from deepweave.integration import attributes_for
+
+    names = [field.name for field in wrapper.fields]
+    placed = attributes_for(names, ontology)
+    return {
+        name: f"{ontology.name} has no attribute for the wrapper's field {name}"
+        for name in names
+        if name not in placed
+    }
