@@ -6,10 +6,11 @@ import os
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from deepweave.errors import SettingsError
 from deepweave.resources import CONFIG
@@ -24,6 +25,13 @@ class Settings:
     """Made by `load_settings`. Each setting's default and help are in config/defaults.toml."""
 
     store: Path
+    store_url: str
+    store_user: str
+    store_password: str = field(repr=False)
+    store_update_url: str
+    store_graphs_url: str
+    store_timeout_seconds: float
+    saved_pages: Path | str = field(repr=False)  # an address may hold a password
     base_iri: str
     dataset_title: str
     publisher: str
@@ -65,6 +73,11 @@ class Settings:
     max_wait_seconds: float
     fetch_proxy: str = field(repr=False)
 
+    @property
+    def store_name(self) -> str:
+        """The folder or the address, for messages."""
+        return without_login(self.store_url) or str(self.store)
+
 
 _TYPES: Mapping[str, object] = {each.name: each.type for each in fields(Settings)}
 # Any other number must be above zero.
@@ -78,7 +91,12 @@ _RANGES = {
 }
 _FLAGS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 _HOST = r"(?:[\w.-]+|\[[0-9A-Fa-f:.]+\])(?::[0-9]{1,5})?"
+_ENDPOINT = rf"(?:(?i:https?)://{_HOST}(?:[/?][^\s#]*)?%s)?"
+_LOGIN = re.compile(r"(?<=://)([^/\s]*|[^/\s:]*:.*)@")
 _FORMS = {
+    "store_url": (_ENDPOINT % r"(?:#[A-Za-z0-9_-]+)?", "an address such as http://localhost:7878/query"),
+    "store_update_url": (_ENDPOINT % "", "an address without a password"),
+    "store_graphs_url": (_ENDPOINT % "", "an address without a password"),
     "token": (r"(?:[A-Za-z0-9._~-]{16,})?", "at least 16 letters, digits, dots, dashes or underscores"),
     "proxy_url": (
         rf"(?:https?://{_HOST}(?:/[\w.~@+-]+)*/?)?",
@@ -115,6 +133,16 @@ def load_settings(file: Path | None = None, **overrides: object) -> Settings:
     )
 
 
+def with_store(settings: Settings, store: str | Path) -> Settings:
+    """The same settings for another folder or server."""
+    return replace(settings, **_checked({"store": store}, "options"))
+
+
+def without_login(text: str) -> str:
+    """Without the passwords and keys that addresses can hold."""
+    return re.sub(r"(://[^\s?]*)\?[^\s#]*", r"\1", _LOGIN.sub("", text))
+
+
 def _from_file(file: Path) -> dict[str, Any]:
     import chardet  # slow to import, and most runs have no file
 
@@ -142,14 +170,29 @@ def _from_environment() -> dict[str, Any]:
 
 def _checked(values: Mapping[str, object], origin: str) -> dict[str, Any]:
     checked = {}
-    for name, value in values.items():
+    for name, value in _with_server(values).items():
         if name not in _TYPES:
             raise SettingsError(f"{origin}: unknown setting {name!r}; {_advice(name, value)}")
         try:
             checked[name] = _converted(name, value)
         except ValueError as wanted:
-            raise SettingsError(f"{origin}: {name} must be {wanted}, not {value!r}") from None
+            shown = "" if name == "store_password" else f", not {without_login(repr(value))}"
+            raise SettingsError(f"{origin}: {name} must be {wanted}{shown}") from None
     return checked
+
+
+def _with_server(values: Mapping[str, object]) -> dict[str, object]:
+    """`store` names a folder or a server, whatever was set before. An address may hold the login."""
+    spread = dict(values)
+    if "://" in str(spread.get("store")):
+        spread["store_url"] = str(spread.pop("store")).strip()
+    elif "store" in spread:
+        spread.setdefault("store_url", "")
+    if login := _LOGIN.search(url := str(spread.get("store_url"))):
+        user, _, password = login[1].partition(":")
+        spread |= {"store_url": _LOGIN.sub("", url), "store_user": unquote(user)}
+        spread |= {"store_password": unquote(password)} if password else {}
+    return spread
 
 
 def _advice(name: str, value: object) -> str:
@@ -191,5 +234,6 @@ def _text(name: str, value: object) -> str | Path:
     form, wanted = _FORMS.get(name, (r"[^\x00]*", "text"))
     if not isinstance(value, str | Path) or not re.fullmatch(form, str(value)):
         raise ValueError(wanted)
+    is_path = _TYPES[name] is Path or (name == "saved_pages" and value and "://" not in str(value))
     # Path.expanduser raises on a folder such as "~data"; this leaves it alone.
-    return Path(os.path.expanduser(value)) if _TYPES[name] is Path else str(value)  # noqa: PTH111
+    return Path(os.path.expanduser(value)) if is_path else str(value)  # noqa: PTH111

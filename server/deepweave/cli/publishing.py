@@ -95,12 +95,12 @@ def restore(
     store: Store = None,
     config: Config = None,
 ) -> None:
-    """Make a store from a backup, in a new or empty folder."""
+    """Make a store from a backup, in a new or empty folder, or in a server."""
     from deepweave.cli.messages import say
 
     settings = settings_of(context, config, store=store)
     restored = deepweave.Workspace(settings=settings).restore(file)
-    say(f"Restored {settings.store} as it was at {restored.time}.")
+    say(f"Restored {settings.store_name} as it was at {restored.time}.")
 
 
 @app.command()

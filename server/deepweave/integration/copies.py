@@ -6,13 +6,12 @@ import gzip
 import hashlib
 import json
 import sys
-import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from deepweave.errors import PageError, StoreError
+from deepweave.errors import NotFoundError, PageError
 from deepweave.integration.ledger import Entry, Ledger
 from deepweave.integration.vocabulary import words_on
 from deepweave.pages import Box, Document, Page, parse_page
@@ -74,7 +73,7 @@ def restored_page(store: Store, entry: Entry) -> Page:
     try:
         html = store.saved_page(entry.digest)
         appearance = json.loads(store.saved_page(entry.appearance, "json"))
-    except (StoreError, EOFError, zlib.error):
+    except NotFoundError:
         raise PageError(
             entry.latest.file, "its copy in the store is missing or damaged; ingest it again"
         ) from None
@@ -89,9 +88,9 @@ def restored_page(store: Store, entry: Entry) -> Page:
 
 
 def complete_index(store: Store) -> None:
-    """Index the stored pages, if the index was lost."""
+    """Index the stored pages, if the index was lost or other machines may have stored some."""
     with word_index(store) as index:
-        if index.is_complete:
+        if index.is_complete and not store.settings.store_url:
             return
         with store.reading() as reader:
             entries = list(Ledger(reader).entries())

@@ -109,8 +109,10 @@ class Ledger:
 
     def _find(self, predicate: NamedNode, values: set[Literal]) -> list[Entry]:
         match, graph = self._reader.match, self._reader.names.details
+        self._reader.expect_values(predicate, values, graph)
         subjects = {quad.subject for value in values for quad in match(None, predicate, value, graph)}
         pages = sorted((page for page in subjects if isinstance(page, NamedNode)), key=str)
+        self._reader.expect(pages)
         return [entry for page in pages if (entry := self._entry(page))]
 
     def _entry(self, page: NamedNode) -> Entry | None:

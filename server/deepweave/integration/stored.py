@@ -45,6 +45,7 @@ def find_record(record: str, reader: Reader) -> FoundRecord:
 
 def valid_records(entry: Entry, reader: Reader) -> Iterator[StoredRecord]:
     """Those that passed validation, whether current or history."""
+    reader.expect(record_iri(entry.key, record_id, reader.names) for record_id in entry.records)
     for index, record_id in enumerate(entry.records):
         iri = record_iri(entry.key, record_id, reader.names)
         quads = reader.match(iri, None, None, reader.names.history if index in entry.superseded else CURRENT)

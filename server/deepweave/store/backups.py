@@ -18,7 +18,7 @@ from pyoxigraph import RdfFormat, parse, serialize
 
 from deepweave.errors import StoreError
 from deepweave.settings import Settings
-from deepweave.store.disk import PARTIAL, partial_name, whole_file
+from deepweave.store.disk import PARTIAL, whole_file
 from deepweave.store.rebasing import REBASED
 from deepweave.store.store import FORMAT_VERSION, Store
 
@@ -26,6 +26,7 @@ BACKUP_VERSION = 1
 
 _MANIFEST, _QUADS, _FILES = "deepweave-backup.json", "quads.nq", "files/"
 _LONGEST_MANIFEST = 100_000
+_PAGES = "pages"
 # What a store makes again by itself, and its token, which is a secret.
 _NOT_KEPT = re.compile(
     rf"quads|snapshots|cache|{REBASED}.*|store\.json|words\.sqlite.*|token|(.*\.)?lock", re.IGNORECASE
@@ -42,19 +43,23 @@ class Backup(NamedTuple):
 def write_backup(store: Store, output: IO[bytes]) -> Backup:
     """The store at one moment, whatever is written meanwhile."""
     # A page is saved before the quads that name it and deleted after them, so these two lists hold each.
-    files = _files(store.path)
+    pages = store.pages.names()
     with (
-        store.reading() as reader,
+        store.at_one_moment(may_lock=True) as reader,
         ZipFile(output, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive,
     ):
-        files |= _files(store.path)
-        backup = Backup(store.names.base, datetime.now(UTC).isoformat(timespec="seconds"), len(files))
-        for file in sorted(files):
-            name = _FILES + file.relative_to(store.path).as_posix()
-            try:
-                archive.write(file, name, ZIP_STORED if file.suffix == ".gz" else None)
-            except FileNotFoundError:
-                raise StoreError(f"{file} was removed during the backup; run it again") from None
+        pages, files = pages | store.pages.names(), _files(store.path)
+        time = datetime.now(UTC).isoformat(timespec="seconds")
+        backup = Backup(store.names.base, time, len(pages) + len(files))
+        try:
+            for page in sorted(pages):
+                archive.writestr(f"{_FILES}{_PAGES}/{page}", store.pages.get(page), ZIP_STORED)
+            for file in sorted(files):
+                archive.write(file, _FILES + file.relative_to(store.path).as_posix())
+        except FileNotFoundError as error:
+            raise StoreError(
+                f"{error.filename or error} was removed during the backup; run it again"
+            ) from None
         with archive.open(_QUADS, "w", force_zip64=True) as quads:
             serialize(reader.scan(), quads, RdfFormat.N_QUADS)
         # Last, so that a backup that failed halfway has none.
@@ -65,31 +70,26 @@ def write_backup(store: Store, output: IO[bytes]) -> Backup:
 
 def restore(file: Path, settings: Settings) -> Backup:
     """Make the store from a backup. It appears whole or not at all."""
-    target = settings.store.resolve()
-    if target.exists() and (not target.is_dir() or any(target.iterdir())):
-        raise StoreError(f"{settings.store}: is not empty, and restore overwrites nothing; name a new folder")
-    partial = partial_name(target)
     try:
         with ZipFile(file) as archive:
             backup = _manifest(archive)
-            store = Store.create(replace(settings, store=partial, base_iri=backup.base))
-            _unpack(archive, backup, store)
-        partial.replace(target)  # which fails if the folder has been filled meanwhile
+            with Store.restoring(replace(settings, base_iri=backup.base)) as store:
+                _unpack(archive, backup, store)
     except _DAMAGE as error:
         raise StoreError(f"{file}: not a whole deepweave backup: {error}") from None
     except ValueError as error:
         raise StoreError(f"{file}: {error}") from None
     except OSError as error:
         raise StoreError(
-            f"{file}: cannot restore it to {settings.store}: {error.strerror or error}"
+            f"{file}: cannot restore it to {settings.store_name}: {error.strerror or error}"
         ) from None
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)
     return backup
 
 
 def _files(folder: Path) -> set[Path]:
-    kept = [entry for entry in folder.iterdir() if not _NOT_KEPT.fullmatch(entry.name)]
+    kept = [
+        entry for entry in folder.iterdir() if entry.name != _PAGES and not _NOT_KEPT.fullmatch(entry.name)
+    ]
     inside = [Path(parent, name) for entry in kept for parent, _, names in os.walk(entry) for name in names]
     return {file for file in (*filter(Path.is_file, kept), *inside) if file.suffix != PARTIAL}
 
@@ -113,8 +113,11 @@ def _unpack(archive: ZipFile, backup: Backup, store: Store) -> None:
         path = (folder / member.filename.removeprefix(_FILES)).resolve()
         if folder not in path.parents or _NOT_KEPT.fullmatch(path.relative_to(folder).parts[0]):
             raise ValueError(f"it holds {member.filename!r}, which is no file of a store")
+        if path.parent.parent == folder / _PAGES:
+            store.pages.put(f"{path.parent.name}/{path.name}", archive.read(member))
+            continue
         path.parent.mkdir(parents=True, exist_ok=True)
         with archive.open(member) as packed, whole_file(path) as unpacked:
             shutil.copyfileobj(packed, unpacked)
-    with archive.open(_QUADS) as quads, store.writing() as writer:
-        writer.load(parse(quads, RdfFormat.N_QUADS))
+    with archive.open(_QUADS) as quads:
+        store.fill(parse(quads, RdfFormat.N_QUADS))

@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+
+from deepweave.store.answers import Answer, lexical
+
+Dataset = tuple[list[str], list[str]]  # the default graphs and the named ones
 
 PROLOGUE = re.compile(r"(?:\s+|#[^\n]*|(?:prefix[^<]*|base\s*)<[^>]*>)*+", re.IGNORECASE)
 
@@ -24,6 +28,11 @@ _FROM = re.compile(
     rf"{_OPAQUE}|{_WORD_START}FROM(?![\w.-]){_GAP}(NAMED(?![\w.-]){_GAP})?({_IRI}|{_PREFIXED})",
     re.IGNORECASE | re.DOTALL,
 )
+_NAME = rf"[?$]\w++|{_IRI}|{_PREFIXED}"
+_GRAPH = re.compile(
+    rf"{_OPAQUE}|{_WORD_START}GRAPH(?![\w.-]){_GAP}({_NAME})({_GAP}\{{{_GAP}\}})?", re.IGNORECASE | re.DOTALL
+)
+_DESCRIBE = re.compile(rf"DESCRIBE((?:{_GAP}(?:\*|{_NAME}))+)(.*)", re.IGNORECASE | re.DOTALL)
 _PARAMETER = re.compile(rf"{_OPAQUE}|\$(\w+)", re.DOTALL)
 _SERVICE = re.compile(
     rf"{_WORD_START}SERVICE(\s*+SILENT)?(?=\s*+<(https?)://([\w.:\[\]-]++)(?:[/?][^<>\\\s]*+)?>)",
@@ -32,13 +41,54 @@ _SERVICE = re.compile(
 _USUAL_PORTS = {"http": ":80", "https": ":443"}
 
 
-def dataset_query(query: str) -> str | None:
-    """A query whose rows are the graphs of this one's FROM clauses, each with whether it is NAMED."""
-    rows = [f"({found[2]} {str(bool(found[1])).lower()})" for found in _FROM.finditer(query) if found[2]]
-    prologue = PROLOGUE.match(query)
-    if not (rows and prologue):
+def dataset_of(query: str, run: Callable[[str], Answer]) -> Dataset | None:
+    """The graphs of the query's FROM clauses, if it has any."""
+    if not (clauses := [found for found in _FROM.finditer(query) if found[2]]):
         return None
-    return f"{prologue[0]}\nSELECT ?graph ?named {{ VALUES (?graph ?named) {{ {' '.join(rows)} }} }}"
+    graphs = list(zip(clauses, resolved([found[2] for found in clauses], query, run), strict=True))
+    return [iri for found, iri in graphs if not found[1]], [iri for found, iri in graphs if found[1]]
+
+
+def resolved(names: Iterable[str], query: str, run: Callable[[str], Answer]) -> list[str]:
+    """The IRIs that relative and prefixed names stand for in the query."""
+    rows = " ".join(f"({place} {name})" for place, name in enumerate(names))
+    listing = f"{_prologue(query)}\nSELECT ?iri {{ VALUES (?place ?iri) {{ {rows} }} }} ORDER BY ?place"
+    return [lexical(iri) for (iri,) in run(listing).table()[1]] if rows else []
+
+
+def without_dataset(query: str) -> str:
+    return _FROM.sub(lambda found: " " if found[2] else found[0], query)
+
+
+def graph_names(query: str) -> list[str]:
+    """As they are written after GRAPH, without the variables."""
+    return [found[1] for found in _GRAPH.finditer(query) if found[1] and found[1][0] not in "?$"]
+
+
+def with_graphs(query: str, rewritten: Callable[[str, bool], str]) -> str:
+    """Replace each `GRAPH name`, or all of `GRAPH name {}`, which the second argument tells apart."""
+    return _GRAPH.sub(lambda found: rewritten(found[1], bool(found[2])) if found[1] else found[0], query)
+
+
+def is_construct(query: str) -> bool:
+    return query[len(_prologue(query)) :].upper().startswith("CONSTRUCT")
+
+
+def described(query: str) -> tuple[list[str], str] | None:
+    """Of a DESCRIBE: the names that it gives, and a SELECT of its variables, or "" if it has none."""
+    prologue = _prologue(query)
+    if not (found := _DESCRIBE.match(query, len(prologue))):
+        return None
+    targets = [each for each in re.findall(rf"{_COMMENT}|\*|{_NAME}", found[1]) if each[0] != "#"]
+    variables = [each for each in targets if each[0] in "?$*"]
+    selection = (
+        f"{prologue}\nSELECT {' '.join(variables)} {found[2]}" if variables and "{" in found[2] else ""
+    )
+    return [each for each in targets if each not in variables], selection
+
+
+def _prologue(query: str) -> str:
+    return found[0] if (found := PROLOGUE.match(query)) else ""
 
 
 def without_services(query: str, hosts: Collection[str]) -> str:

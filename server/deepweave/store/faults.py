@@ -1,10 +1,12 @@
-"""What to tell the author of a query that SPARQL's parser rejected."""
+"""What to tell the author of a query that was rejected or stopped."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable
 
+from deepweave.errors import QueryError
+from deepweave.settings import Settings
 from deepweave.store.clauses import PROLOGUE
 
 _POSITION = re.compile(r"error at (\d+):(\d+): (.*)", re.DOTALL)
@@ -14,6 +16,21 @@ _CHARACTER_CLASS = re.compile(r",? ?\[(?:'.*?'|_)\]", re.DOTALL)
 _NO_HELP = re.compile(r"expected(?: one of)?[A-Z_, ]*")
 
 READ_ONLY = "SPARQL access is read-only: data changes only through validated ingest and ontology changes"
+
+
+class QueryStoppedError(QueryError):
+    """A query passed a limit, crashed its worker, or lost a SERVICE."""
+
+
+def stopped(when: str, setting: str) -> str:
+    return f"the query was stopped {when}; narrow it, or raise the setting {setting}"
+
+
+def too_large(settings: Settings) -> QueryStoppedError:
+    return QueryStoppedError(
+        f"the result is larger than {settings.max_result_bytes:,} bytes; "
+        "add a LIMIT, or raise the setting max_result_bytes"
+    )
 
 
 def explain_syntax(query: str, complaint: str, prefixes: Iterable[str]) -> str:

@@ -11,6 +11,7 @@ import time
 import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -18,22 +19,15 @@ from typing import Any
 from deepweave.errors import QueryError, StoreError
 from deepweave.ontology import builtin_domains
 from deepweave.settings import Settings
-from deepweave.store.answers import Answer, lexical
-from deepweave.store.clauses import dataset_query, without_services
-from deepweave.store.faults import explain_syntax
+from deepweave.store.answers import Answer
+from deepweave.store.clauses import Dataset, dataset_of, without_services
+from deepweave.store.faults import QueryStoppedError, explain_syntax, stopped, too_large
 from deepweave.store.store import Store
 from deepweave.store.visibility import public_graphs
-
-_Dataset = tuple[list[str], list[str]]
 
 _MOST_WORKERS = max(8, os.cpu_count() or 1)  # enough that a few slow queries keep no other waiting
 _WATCH_SECONDS = 0.05
 _MEGABYTE = 1_000_000
-_STOPPED = "the query was stopped {}; narrow it, or raise the setting {}"
-
-
-class QueryStoppedError(QueryError):
-    """A query passed a limit, crashed its worker, or lost a SERVICE."""
 
 
 class QueryPool:
@@ -64,45 +58,55 @@ class QueryPool:
                 f"the query is longer than {longest:,} bytes; the setting max_query_bytes raises the limit"
             )
         dataset = (list(default_graphs), list(named_graphs)) if default_graphs or named_graphs else None
-        if public and not dataset:
-            dataset = self._own_dataset(query)
-        return self._run(query, rows_type, graph_type, dataset, public)
+        if self._settings.store_url:
+            from deepweave.store.external.relay import Relay  # slow to import
+
+            relay = Relay(self._store, self._prefixes, partial(self._rehearse, public), public)
+            return relay.answer(query, rows_type, graph_type, dataset)
+        with self._store.snapshot() as snapshot:
+            prefixes = {**self._prefixes, **snapshot.prefixes}
+            if public and not dataset:
+                try:
+                    dataset = dataset_of(query, partial(self._rehearse, public, prefixes))
+                except QueryError:  # the query itself has the same fault, and reports it in its own place
+                    dataset = [], []
+            return self._run(query, rows_type, graph_type, dataset, public, prefixes, str(snapshot.path))
 
     def close(self) -> None:
         while self._idle:
             self._idle.pop().stop()
 
-    def _own_dataset(self, query: str) -> _Dataset | None:
-        if not (listing := dataset_query(query)):
-            return None
-        try:
-            rows = list(self._run(listing, "text/tab-separated-values", "", None, True).table()[1])
-        except QueryError:  # the query itself has the same fault, and reports it in its own place
-            return [], []
-        default, named = (
-            [lexical(graph) for graph, is_named in rows if lexical(is_named) == flag]
-            for flag in ("false", "true")
+    def _rehearse(self, public: bool, prefixes: dict[str, str], query: str) -> Answer:
+        """Run it over no data, and with no call of a SERVICE."""
+        query = without_services(query, () if public else self._settings.federation_hosts)
+        return self._run(
+            query, "text/tab-separated-values", "application/n-triples", None, public, prefixes, ""
         )
-        return default, named
 
     def _run(
-        self, query: str, rows_type: str, graph_type: str, dataset: _Dataset | None, public: bool
+        self,
+        query: str,
+        rows_type: str,
+        graph_type: str,
+        dataset: Dataset | None,
+        public: bool,
+        prefixes: dict[str, str],
+        snapshot: str,
     ) -> Answer:
-        limit, names = self._settings.max_result_bytes, self._store.names
-        hosts = () if public else self._settings.federation_hosts
-        with self._worker() as worker, self._store.snapshot() as snapshot:
-            job = SimpleNamespace(
-                snapshot=str(snapshot.path),
-                query=query,
-                without_services=without_services(query, hosts),
-                base=names.base,
-                prefixes={**self._prefixes, **snapshot.prefixes},
-                dataset=dataset,
-                visible=public_graphs(names) if public else None,
-                rows_type=rows_type,
-                graph_type=graph_type,
-                limit=limit,
-            )
+        names, hosts = self._store.names, () if public else self._settings.federation_hosts
+        job = SimpleNamespace(
+            snapshot=snapshot,
+            query=query,
+            without_services=without_services(query, hosts),
+            base=names.base,
+            prefixes=prefixes,
+            dataset=dataset,
+            visible=public_graphs(names) if public else None,
+            rows_type=rows_type,
+            graph_type=graph_type,
+            limit=self._settings.max_result_bytes,
+        )
+        with self._worker() as worker:
             form, media_type, body = worker.ask(job)
         match form:
             case "syntax":
@@ -121,10 +125,7 @@ class QueryPool:
             case "storage":
                 raise StoreError(f"{self._store.path}: cannot read the store: {body}")
             case "size":
-                raise QueryStoppedError(
-                    f"the result is larger than {limit:,} bytes; "
-                    "add a LIMIT, or raise the setting max_result_bytes"
-                )
+                raise too_large(self._settings)
         return Answer(form, media_type, body)
 
     @contextmanager
@@ -181,9 +182,9 @@ class _Worker:
         deadline = time.monotonic() + seconds
         while not answered.wait(_WATCH_SECONDS):
             if time.monotonic() > deadline:
-                self._verdict = _STOPPED.format(f"after {seconds:g} s", "query_timeout_seconds")
+                self._verdict = stopped(f"after {seconds:g} s", "query_timeout_seconds")
             elif self._memory() > megabytes * _MEGABYTE:
-                self._verdict = _STOPPED.format(f"at {megabytes} MB of memory", "query_memory_mb")
+                self._verdict = stopped(f"at {megabytes} MB of memory", "query_memory_mb")
             if self._verdict:
                 self._process.kill()
                 return

@@ -24,14 +24,18 @@ _VERSION_LINKS = (term("owl", "versionIRI"), term("owl", "priorVersion"))
 
 def rebase(store: Store, base: str) -> Store:
     """The store under its new base IRI. Whoever has it open under the old one can no longer write."""
+    if store.settings.store_url:
+        raise SettingsError(
+            f"{store.settings.store_name}: a store in a server cannot change its base IRI in one step; "
+            "back it up, restore it to a folder, rebase that, and move it back the same way"
+        )
     if not _BASE.fullmatch(base):
         raise SettingsError(f"{base!r} cannot be a base IRI; give one such as https://example.org/data/")
     if store.names.base not in (base, f"{base}/"):
         folder = store.path / f"{REBASED}{secrets.token_hex(4)}"
         with store.writing() as old:
             other = Store.create(replace(store.settings, store=folder, base_iri=base))
-            with other.writing() as new:
-                new.load(_moved(old, other.names.base))
+            other.fill(_moved(old, other.names.base))
             for file in [each for each in folder.iterdir() if each.is_file()]:
                 file.unlink()  # it is no store of its own
             shutil.rmtree(store.path / "cache", ignore_errors=True)

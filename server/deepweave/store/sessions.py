@@ -19,9 +19,10 @@ _LOAD_BATCH = 200_000
 class Reader:
     """Results are lists: a lazy one would keep the database open after its lock is gone."""
 
-    def __init__(self, quads: pyoxigraph.Store, names: Names) -> None:
+    def __init__(self, quads: pyoxigraph.Store, names: Names, revision: str = "") -> None:
         self._quads = quads
         self.names = names
+        self.revision = revision  # differs after each write
 
     def match(
         self,
@@ -41,6 +42,12 @@ class Reader:
     ) -> Iterator[Quad]:
         """Like `match`, but lazy, and in any graph by default. Only for a snapshot, and in one thread."""
         return self._quads.quads_for_pattern(subject, predicate, value, graph)
+
+    def expect(self, subjects: Iterable[NamedNode]) -> None:
+        """Say which subjects will be asked about, so that a server can be asked for all of them at once."""
+
+    def expect_values(self, predicate: NamedNode, values: Iterable[Literal], graph: NamedNode) -> None:
+        """Like `expect`, for the subjects that have each of these values."""
 
     def graphs(self) -> list[NamedNode]:
         return sorted((name for name in self._quads.named_graphs() if isinstance(name, NamedNode)), key=str)
@@ -64,7 +71,7 @@ class Writer(Reader):
             self._quads.extend(new)
 
     def load(self, quads: Iterable[Quad]) -> None:
-        """Fill a store that nobody uses yet: fast, in level memory, and in no transaction."""
+        """For `Store.fill`."""
         remaining = iter(quads)
         for first in remaining:
             self._quads.bulk_extend(chain([first], islice(remaining, _LOAD_BATCH)))

@@ -4,18 +4,23 @@ from __future__ import annotations
 
 import gzip
 import json
-from collections.abc import Iterator
+import shutil
+import zlib
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import pyoxigraph
 from filelock import FileLock, Timeout
 
-from deepweave.errors import SettingsError, StoreError
+from deepweave.errors import NotFoundError, SettingsError, StoreError
 from deepweave.settings import Settings
-from deepweave.store.disk import PARTIAL, write_whole
+from deepweave.store.disk import PARTIAL, partial_name, write_whole
 from deepweave.store.names import Names
+from deepweave.store.pages import PageFolder, page_name
 from deepweave.store.sessions import Reader, Writer
 from deepweave.store.snapshots import Snapshot, Snapshots
 from deepweave.store.versions import domain_prefixes
@@ -28,40 +33,74 @@ _DEFAULT_BASE = "http://localhost:8000/"
 
 
 class Store:
-    """Any number of processes may share one. A writer holds the lock briefly; readers never wait for it."""
+    """Any number of processes may share one. A writer holds the lock briefly; readers never wait for it.
+
+    Where the settings name a server, it is an `ExternalStore`.
+    """
+
+    def __new__(cls, settings: Settings, *_: object) -> Store:
+        return super().__new__(_external() if settings.store_url else cls)
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.path = settings.store.absolute()
-        self._shown = settings.store
+        self._shown = settings.store_name
+        self.pages = PageFolder(self.path / "pages")
         self.names, self.quads_folder = self._read_header()
         self._snapshots = Snapshots(self.quads_folder / "snapshots")
         self._open = lru_cache(maxsize=1)(pyoxigraph.Store.read_only)  # opening costs more than most reads
 
     @staticmethod
     def exists(settings: Settings) -> bool:
-        return (settings.store / _HEADER).exists()
+        return _external().exists(settings) if settings.store_url else (settings.store / _HEADER).exists()
 
     @classmethod
     def create(cls, settings: Settings) -> Store:
         """Open the store, making it first if there is none."""
+        if settings.store_url:
+            return _external().create(settings)
         path = settings.store
-        with _explained(path):
+        with explained(path):
             path.mkdir(parents=True, exist_ok=True)
             contents = {entry.name for entry in path.iterdir() if entry.suffix != PARTIAL}
             if not (path / _HEADER).exists():
                 if contents - {_LOCK}:
                     raise StoreError(f"{path}: holds other files and no store; name a new or empty folder")
-                header = {"format": FORMAT_VERSION, "base": _base_iri(settings)}
-                with _locked(path, settings):
+                header = {"format": FORMAT_VERSION, "base": base_iri(settings)}
+                with file_lock(path, settings):
                     if not (path / _HEADER).exists():
                         write_whole(path / _HEADER, json.dumps(header).encode())
         return cls(settings)
 
+    @classmethod
+    @contextmanager
+    def restoring(cls, settings: Settings) -> Iterator[Store]:
+        """A new store to `fill`. It appears only once the block has ended well."""
+        if settings.store_url:
+            with _external().restoring(settings) as store:
+                yield store
+            return
+        target = settings.store.resolve()
+        if target.exists() and (not target.is_dir() or any(target.iterdir())):
+            raise StoreError(
+                f"{settings.store}: is not empty, and restore overwrites nothing; name a new folder"
+            )
+        partial = partial_name(target)
+        try:
+            yield cls.create(replace(settings, store=partial))
+            partial.replace(target)  # which fails if the folder has been filled meanwhile
+        finally:
+            shutil.rmtree(partial, ignore_errors=True)
+
+    def fill(self, quads: Iterable[pyoxigraph.Quad]) -> None:
+        """Fill a store that nobody uses yet: fast, in level memory, and in no transaction."""
+        with self.writing() as writer:
+            writer.load(quads)
+
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keep every writer out."""
-        with _explained(self._shown), _locked(self.path, self.settings):
+        with explained(self._shown), file_lock(self.path, self.settings):
             if self._read_header() != (self.names, self.quads_folder):
                 raise StoreError(f"{self._shown}: its base IRI has changed meanwhile; start deepweave again")
             yield
@@ -92,7 +131,13 @@ class Store:
     @contextmanager
     def reading(self) -> Iterator[Reader]:
         with self.snapshot() as snapshot:
-            yield Reader(self._open(str(snapshot.path)), self.names)
+            yield Reader(self._open(str(snapshot.path)), self.names, snapshot.path.name)
+
+    @contextmanager
+    def at_one_moment(self, may_lock: bool) -> Iterator[Reader]:
+        """Like `reading`, and sure to see no later write. On a server, that costs more."""
+        with self.reading() as reader:
+            yield reader
 
     @contextmanager
     def snapshot(self) -> Iterator[Snapshot]:
@@ -101,7 +146,7 @@ class Store:
             self._read_header()  # the whole store may be gone
             with self.writing():
                 pass
-        with _explained(self._shown), self._snapshots.lease() as snapshot:
+        with explained(self._shown), self._snapshots.lease() as snapshot:
             yield snapshot
 
     @contextmanager
@@ -109,48 +154,67 @@ class Store:
         """Whether it is this caller's turn to work off the backlog. A process that dies gives up its turn."""
         with ExitStack() as turn:
             is_taken = False
-            with _explained(self._shown), suppress(Timeout):
+            with explained(self._shown), suppress(Timeout):
                 turn.enter_context(FileLock(self.path / "annotating.lock", blocking=wait))
                 is_taken = True
             yield is_taken
 
     def save_page(self, digest: str, compressed: bytes, suffix: str = "html") -> None:
         """Keep a page's text, or another text about it, given as gzipped UTF-8."""
-        path = self._page_path(digest, suffix)
-        with _explained(self._shown):
-            if not path.exists() or path.stat().st_size != len(compressed):
-                path.parent.mkdir(parents=True, exist_ok=True)
-                write_whole(path, compressed)
+        with explained(self._shown):
+            self.pages.put(page_name(digest, suffix), compressed)
 
     def saved_page(self, digest: str, suffix: str = "html") -> str:
-        with _explained(self._shown):
-            return gzip.decompress(self._page_path(digest, suffix).read_bytes()).decode()
+        name = page_name(digest, suffix)
+        with explained(self._shown):
+            try:
+                return gzip.decompress(self.pages.get(name)).decode()
+            except (FileNotFoundError, gzip.BadGzipFile, EOFError, zlib.error):
+                raise NotFoundError(f"{self._shown}: the saved page {name} is missing or damaged") from None
 
     def delete_page(self, digest: str, suffix: str = "html") -> None:
-        with _explained(self._shown):
-            self._page_path(digest, suffix).unlink(missing_ok=True)
-
-    def _page_path(self, digest: str, suffix: str) -> Path:
-        return self.path / "pages" / digest[:2] / f"{digest}.{suffix}.gz"
+        with explained(self._shown):
+            self.pages.delete(page_name(digest, suffix))
 
     def _read_header(self) -> tuple[Names, Path]:
         if not (self.path / _HEADER).exists():
-            raise StoreError(f"{self._shown}: there is no store here; ingest pages first, or name another")
+            raise no_store(self._shown)
         try:
-            with _explained(self._shown):
+            with explained(self._shown):
                 header = json.loads((self.path / _HEADER).read_bytes())
-            if header["format"] > FORMAT_VERSION:
-                raise StoreError(
-                    f"{self._shown}: the store has format {header['format']}, and this release reads up to "
-                    f"{FORMAT_VERSION}; upgrade deepweave"
-                )
+            check_format(header, self._shown)
             return Names(header["base"]), self.path / header.get("folder", "")
         except (ValueError, KeyError, TypeError):
             raise StoreError(f"{self._shown}: {_HEADER} is damaged; restore it from a backup") from None
 
 
-def _base_iri(settings: Settings) -> str:
-    base = settings.base_iri or _DEFAULT_BASE
+def _external() -> type[Store]:
+    from deepweave.store.external.store import ExternalStore  # slow to import
+
+    return ExternalStore
+
+
+def no_store(shown: str) -> StoreError:
+    return StoreError(f"{shown}: there is no store here; ingest pages first, or name another")
+
+
+def check_format(header: dict[str, Any], shown: str) -> None:
+    if header["format"] > FORMAT_VERSION:
+        raise StoreError(
+            f"{shown}: the store has format {header['format']}, and this release reads up to "
+            f"{FORMAT_VERSION}; upgrade deepweave"
+        )
+
+
+def busy(shown: object, seconds: float) -> StoreError:
+    return StoreError(
+        f"{shown}: another process has been writing for {seconds:g} s; "
+        "try again, or raise the setting lock_timeout_seconds"
+    )
+
+
+def base_iri(settings: Settings, name: str = "") -> str:
+    base = settings.base_iri or _DEFAULT_BASE + name
     base += "" if base.endswith(("/", "#", ":")) else "/"
     try:
         Names(base).iri("record")
@@ -160,19 +224,16 @@ def _base_iri(settings: Settings) -> str:
 
 
 @contextmanager
-def _locked(path: Path, settings: Settings) -> Iterator[None]:
+def file_lock(path: Path, settings: Settings) -> Iterator[None]:
     try:
         with FileLock(path / _LOCK, timeout=settings.lock_timeout_seconds):
             yield
     except Timeout:
-        raise StoreError(
-            f"{path}: another process has been writing for {settings.lock_timeout_seconds:g} s; "
-            "try again, or raise the setting lock_timeout_seconds"
-        ) from None
+        raise busy(settings.store_name, settings.lock_timeout_seconds) from None
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(path: Path | str) -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:  # an export's reader has left

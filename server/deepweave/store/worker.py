@@ -83,7 +83,8 @@ def _refuse_service(query: str, prefixes: dict[str, str], base: str) -> None:
 
 @lru_cache(maxsize=1)
 def _open(snapshot: str) -> Store:
-    return Store.read_only(snapshot)
+    """Without a snapshot, the query is only tried out."""
+    return Store.read_only(snapshot) if snapshot else Store()
 
 
 def _dataset(store: Store, given: _Dataset | None, visible: re.Pattern[str] | None) -> dict[str, Any]:
@@ -128,7 +129,7 @@ def _reply(job: SimpleNamespace) -> tuple[str, str, bytes | str]:
     except OSError as error:
         return "storage" if job.query == job.without_services else "remote", "", str(error)
     except (RuntimeError, ValueError) as error:  # a damaged database names its files
-        return "storage" if job.snapshot in str(error) else "evaluation", "", str(error)
+        return "storage" if job.snapshot and job.snapshot in str(error) else "evaluation", "", str(error)
 
 
 def _listen(requests: queue.SimpleQueue[SimpleNamespace]) -> None:

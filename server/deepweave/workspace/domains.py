@@ -17,19 +17,26 @@ class FoundDomain(NamedTuple):
     is_file: bool = False
 
 
+def has_store(settings: Settings) -> bool:
+    if not (settings.store_url or settings.store.is_dir()):
+        return False
+    from deepweave.store import Store  # slow to import
+
+    return Store.exists(settings)
+
+
 def find_domain(domain: str | Path, settings: Settings) -> FoundDomain:
     """No store is made."""
     if isinstance(domain, Path):
         return FoundDomain(load_ontology(domain), is_file=True)
     names: list[str] = []
-    if settings.store.is_dir():
-        from deepweave.store import Store, domain_names, latest_version, stored_name  # slow to import
+    if has_store(settings):
+        from deepweave.store import Store, domain_names, latest_version, stored_name
 
-        if Store.exists(settings):
-            with Store(settings).reading() as reader:
-                if (name := stored_name(reader, domain)) and (version := latest_version(reader, name)):
-                    return FoundDomain(*version)
-                names = domain_names(reader)
+        with Store(settings).reading() as reader:
+            if (name := stored_name(reader, domain)) and (version := latest_version(reader, name)):
+                return FoundDomain(*version)
+            names = domain_names(reader)
     is_builtin = domain.strip().lower() in builtin_domains()
     if names and not is_builtin and not os.path.exists(domain):  # noqa: PTH110 (a long name must not raise)
         choices = ", ".join(sorted({*names, *builtin_domains()}))

@@ -26,7 +26,7 @@ Despite = Annotated[
 DryRun = Annotated[bool, Option("--dry-run", help="Only run the checks, and show what would change.")]
 
 
-def workspace_of(context: Context, config: Path | None, store: Path | None) -> "deepweave.Workspace":
+def workspace_of(context: Context, config: Path | None, store: str | None) -> "deepweave.Workspace":
     return deepweave.Workspace(settings=settings_of(context, config, store=store))
 
 

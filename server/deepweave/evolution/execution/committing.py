@@ -112,6 +112,7 @@ def _follow_up(
 ) -> None:
     """Queue the pages that may read differently, and keep learning from reverting what a person did."""
     name, names = step.current.name, reader.names
+    complete_index(store)  # another machine may have stored pages before the lock was ours
     new += [backlog_quad(page.key, name, names) for page in step.reach(store, reader)]
     if cause != "learned":
         made = {change.key for change in step.changes}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from pyoxigraph import Literal, NamedNode, Quad
@@ -11,7 +11,14 @@ from pyoxigraph import Literal, NamedNode, Quad
 from deepweave.integration.entities.clustering import clusters_of
 from deepweave.integration.entities.keys import Keys
 from deepweave.integration.entities.naming import name_entities
-from deepweave.integration.entities.offers import Offer, Sighting, changed_quads, id_of, stored_offer
+from deepweave.integration.entities.offers import (
+    Offer,
+    Sighting,
+    changed_quads,
+    id_of,
+    offer_iri,
+    stored_offer,
+)
 from deepweave.integration.ledger import Entry, Ledger
 from deepweave.integration.likeness import short_hash
 from deepweave.integration.stored import valid_records
@@ -62,6 +69,7 @@ class Linking:
             self._new.append(Quad(page, dw("offers"), Literal(" ".join(found)), self._names.details))
             for offer_id, sighting in found.items():
                 seen[offer_id, entry.domain].append(sighting)
+        self._expect(offer_id for offer_id, _ in seen)
         for (offer_id, domain), sightings in seen.items():
             offer = self.offer(offer_id)
             # A record that now reads as another offer takes its entity and its user's decisions along.
@@ -99,14 +107,24 @@ class Linking:
             new += fresh
         self._writer.replace([*self._old, *old], [*self._new, *new])
 
+    def _expect(self, offers: Iterable[str]) -> None:
+        self._writer.expect(offer_iri(offer, self._names) for offer in offers)
+
+    def _expect_blocks(self, offers: Iterable[Offer]) -> None:
+        blocks = (Literal(block) for offer in offers for block in offer.blocks)
+        self._writer.expect_values(dw("block"), blocks, self._names.details)
+
     def _take_out(self, pages: set[str]) -> dict[tuple[str, str], Offer]:
         """Forget what these pages showed. The result is the offer that each of their records had."""
+        self._writer.expect(self._names.iri("page", page) for page in pages)
         for page in pages:
             self._old += self._writer.match(
                 self._names.iri("page", page), dw("offers"), None, self._names.details
             )
         before: dict[tuple[str, str], Offer] = {}
-        for offer in map(self.offer, {each for quad in self._old for each in lexical(quad.object).split()}):
+        shown = {each for quad in self._old for each in lexical(quad.object).split()}
+        self._expect(shown)
+        for offer in map(self.offer, shown):
             before |= {(each.page, each.record): offer for each in offer.sightings if each.page in pages}
             self.change(offer._replace(sightings=tuple(s for s in offer.sightings if s.page not in pages)))
         return before
@@ -134,6 +152,7 @@ class Linking:
     def _reach(self) -> tuple[set[str], dict[str, Offer]]:
         """The offers to group anew, and the new ones that only follow a stored one of their profile."""
         seeds, models = set(), {}
+        self._expect_blocks(self._changed.values())
         inherited = {entity for now in self._changed.values() for entity in now.inherited}
         for now in self._changed.values():
             then = self._stored[now.id]
@@ -154,6 +173,7 @@ class Linking:
         block = self._sharing(dw("block"), min(offer.blocks))
         if len(block) <= _SAMPLE:
             return None
+        self._expect(block[:_SAMPLE])
         sample = (self._stored[self.offer(each).id] for each in block[:_SAMPLE])
         same = (each for each in sample if not each.decisions and each.profile == offer.profile)
         return next(islice(same, 1, None), None)
@@ -161,16 +181,19 @@ class Linking:
     def _neighbourhood(self, offers: set[str]) -> set[str]:
         """With all the offers that a chain of blocks or decisions ties, or tied, to them."""
         searched: set[str] = set()
-        found, waiting = set(offers), list(offers)
-        while waiting:
-            now = self.offer(waiting.pop())
-            then = self._stored[now.id]
-            ties = {dw("block"): now.blocks | then.blocks, dw("linkDecision"): now.decisions | then.decisions}
-            for predicate, keys in ties.items():
-                others = {each for key in keys - searched for each in self._sharing(predicate, key)} - found
-                searched |= keys
-                found |= others
-                waiting += others
+        found, waiting = set(offers), set(offers)
+        while waiting:  # in waves, so that a server is asked for many at once
+            self._expect(waiting)
+            wave = [each for offer in waiting for each in (self.offer(offer), self._stored[offer])]
+            self._expect_blocks(wave)
+            ties = {
+                dw("block"): {key for offer in wave for key in offer.blocks} - searched,
+                dw("linkDecision"): {key for offer in wave for key in offer.decisions} - searched,
+            }
+            searched.update(*ties.values())
+            waiting = {each for tie, keys in ties.items() for key in keys for each in self._sharing(tie, key)}
+            waiting -= found
+            found |= waiting
         return found
 
     def _sharing(self, predicate: NamedNode, key: str) -> list[str]:

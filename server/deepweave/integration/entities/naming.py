@@ -30,12 +30,11 @@ def name_entities(
         ids.setdefault(place, entity)
     old: list[Quad] = []
     new: list[Quad] = []
+    reader.expect(entity_iri(_id(each, 0), names) for place, each in enumerate(clusters) if place not in ids)
     for place, offers in enumerate(clusters):
         if place not in ids:
-            # After its oldest record, so that one that was joined or set aside gets its IRI back.
-            oldest = min(offer.sightings[0] for offer in offers)
             for attempt in count():
-                ids[place] = short_hash(oldest.page, oldest.record, attempt)
+                ids[place] = _id(offers, attempt)
                 iri = entity_iri(ids[place], names)
                 said = reader.match(iri, None, None, CURRENT)
                 if all(quad.predicate != _TYPE for quad in said):
@@ -55,6 +54,12 @@ def name_entities(
             heir = entity_iri(ids[heirs[entity]], names)
             new += [Quad(each, REPLACED_BY, heir, CURRENT) for each in (iri, *(q.subject for q in redirects))]
     return [ids[place] for place in range(len(clusters))], old, new
+
+
+def _id(offers: Sequence[Offer], attempt: int) -> str:
+    """After its oldest record, so that one that was joined or set aside gets its IRI back."""
+    oldest = min(offer.sightings[0] for offer in offers)
+    return short_hash(oldest.page, oldest.record, attempt)
 
 
 def _heirs(clusters: Sequence[Sequence[Offer]]) -> dict[str, int]:

@@ -54,7 +54,7 @@ class Offer(NamedTuple):
 
     def quads(self, pages: Container[str], ledger: Ledger, names: Names) -> Iterator[Quad]:
         """Its own, and those of its records on these pages."""
-        iri = NamedNode(f"{names.base}offer/{self.id}")
+        iri = offer_iri(self.id, names)
         yield from (Quad(iri, dw("linkDecision"), Literal(each), names.confirmed) for each in self.decisions)
         if not self.sightings:
             return
@@ -97,6 +97,10 @@ def changed_quads(
     return before - after, after if any(page in written for page in pages) else after - before
 
 
+def offer_iri(offer: str, names: Names) -> NamedNode:
+    return NamedNode(f"{names.base}offer/{offer}")
+
+
 def entity_iri(entity: str, names: Names) -> NamedNode:
     return NamedNode(f"{names.base}entity/{entity}")
 
@@ -108,7 +112,7 @@ def id_of(iri: NamedNode | object) -> str:
 
 def stored_offer(offer: str, reader: Reader) -> Offer:
     names = reader.names
-    iri = NamedNode(f"{names.base}offer/{offer}")
+    iri = offer_iri(offer, names)
     decisions = frozenset(lexical(q.object) for q in reader.match(iri, None, None, names.confirmed))
     for quad in reader.match(iri, dw("sightings"), None, names.details):
         domain, sightings, entity, reason = json.loads(lexical(quad.object))

@@ -73,7 +73,8 @@ class Exports:
                 f"only a table can be searched, filtered or sorted; use {', '.join(TABLE_WRITERS)}"
             )
         ontologies = self._ontologies(domain) if domain or name == "schema" else []
-        with self._workspace.store.reading() as reader, opened(target) as output:
+        store = self._workspace.store
+        with opened(target) as output, store.at_one_moment(may_lock=False) as reader:
             if name == "schema":
                 write_schema_org(reader, ontologies, output)
             else:

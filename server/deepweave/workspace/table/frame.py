@@ -12,7 +12,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
 from pyoxigraph import DefaultGraph, NamedNode
@@ -88,16 +87,15 @@ class LiveFrame:
         self._store, self._domain = store, domain
         self._lock = threading.Lock()
         self._pages: dict[str, tuple[int, list[_Cells]]] = {}
-        self._newest: tuple[Path, Frame] | None = None
+        self._newest: tuple[str, Frame] | None = None
 
     @contextmanager
     def current(self) -> Iterator[tuple[Frame, Reader]]:
         with ExitStack() as leases:
             with self._lock:  # first, or a caller that waited would go back to an older snapshot
-                snapshot = leases.enter_context(self._store.snapshot())
                 reader = leases.enter_context(self._store.reading())
-                if not self._newest or self._newest[0] != snapshot.path:
-                    self._newest = snapshot.path, self._read(reader)
+                if not self._newest or self._newest[0] != reader.revision:
+                    self._newest = reader.revision, self._read(reader)
                 frame = self._newest[1]
             yield frame, reader
 

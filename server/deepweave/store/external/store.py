@@ -1,0 +1,271 @@
+"""`Store` for a server: its header and lock are in the server, and its saved pages anywhere."""
+
+from __future__ import annotations
+
+import json
+import os
+import secrets
+import shutil
+import socket
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+from pyoxigraph import NamedNode, Quad
+
+from deepweave.errors import StoreError
+from deepweave.settings import Settings, without_login
+from deepweave.store.disk import write_whole
+from deepweave.store.external.commits import commit, new_revision
+from deepweave.store.external.control import Control, State
+from deepweave.store.external.graphs import dropping, size_of, upload
+from deepweave.store.external.layout import Layout
+from deepweave.store.external.locks import claimed
+from deepweave.store.external.server import server_of
+from deepweave.store.external.sessions import ExternalReader, ExternalWriter
+from deepweave.store.names import Names
+from deepweave.store.pages import PageFolder
+from deepweave.store.sessions import Reader, Writer
+from deepweave.store.store import (
+    FORMAT_VERSION,
+    Store,
+    base_iri,
+    check_format,
+    explained,
+    file_lock,
+    no_store,
+)
+from deepweave.store.versions import domain_prefixes
+
+Result = TypeVar("Result")
+
+_MARK = "store.txt"  # among the saved pages, to tell their place from one that merely has the same name
+_ATTEMPTS = 3
+_LOADED_AT_ONCE = 100_000
+
+
+class ExternalStore(Store):
+    def __init__(self, settings: Settings, header: dict[str, Any] | None = None) -> None:
+        self.settings, self._shown = settings, settings.store_name
+        self._control = _control_of(settings)
+        self.server = self._control.server
+        self._header = header or self._control.state().header
+        if not self._header:
+            raise no_store(self._shown)
+        check_format(self._header, self._shown)
+        if self._header.get("restoring") and not header:
+            raise StoreError(f"{self._shown}: a restore has not finished; wait for it, or run it again")
+        self.names = Names(self._header["base"])
+        self.layout = Layout(self.names)
+        self._prefixes: tuple[str, dict[str, str]] = "", {}
+        data = os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share"
+        self.path = Path(data, "deepweave", Path(self._header["id"]).name).absolute()
+        with explained(self.path):
+            self.path.mkdir(parents=True, exist_ok=True)
+
+    @staticmethod
+    def exists(settings: Settings) -> bool:
+        return bool(_control_of(settings).state().header)
+
+    @classmethod
+    def create(cls, settings: Settings) -> Store:
+        if not cls.exists(settings):
+            with claimed(_control_of(settings), secrets.token_hex(8), settings.lock_timeout_seconds) as (
+                _,
+                state,
+            ):
+                if not state.header:
+                    return cls._found(settings, {})
+        return cls(settings)
+
+    @classmethod
+    @contextmanager
+    def restoring(cls, settings: Settings) -> Iterator[Store]:
+        control = _control_of(settings)
+        with claimed(control, secrets.token_hex(8), settings.lock_timeout_seconds) as (_, state):
+            if state.header.get("restoring"):
+                cls(settings, state.header)._remove()
+            elif state.header:
+                raise StoreError(
+                    f"{settings.store_name}: holds a store, and restore overwrites nothing; "
+                    "name another, with #NAME after the address"
+                )
+            store = cls._found(settings, {"restoring": True})
+            try:
+                yield store
+            except Exception:
+                store._remove()
+                raise
+            del store._header["restoring"]
+            control.run(control.setting(control.iri, "header", json.dumps(store._header)))
+
+    def fill(self, quads: Iterable[Quad]) -> None:
+        remaining, control = iter(quads), self._control
+        while some := list(islice(remaining, _LOADED_AT_ONCE)):
+            by_graph = defaultdict[NamedNode, list[Quad]](list)
+            for quad in some:
+                by_graph[quad.graph_name].append(quad)  # type: ignore[index]
+            if strangers := [graph for graph in by_graph if not self.layout.is_own(graph)]:
+                raise ValueError(f"it holds {strangers[0]}, which is no graph of a store")
+            self._check_unused(set(self.layout.iris(by_graph)) - control.state().graphs)
+            for graph, own in by_graph.items():
+                control.run(control.adding(control.iri, "graph", self.layout.iri(graph).value))
+                upload(self.server, self.layout.iri(graph), own)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        with self._claimed():
+            yield
+
+    @contextmanager
+    def writing(self) -> Iterator[Writer]:
+        """All that the block writes is one commit. If the block raises, nothing is written."""
+        with self._claimed() as (claim, state):
+            writer = ExternalWriter(self.server, self.layout, state)
+            yield writer
+            if changes := writer.changes():
+                self._check_unused({graph.value for _, graph, _ in changes} - state.graphs)
+                commit(self._control, claim, state, changes, self.layout.stages)
+
+    @contextmanager
+    def reading(self) -> Iterator[Reader]:
+        yield ExternalReader(self.server, self.layout, self._settled())
+
+    @contextmanager
+    def at_one_moment(self, may_lock: bool) -> Iterator[Reader]:
+        with self._claimed() if may_lock else ExitStack(), self.reading() as reader:
+            yield reader
+            if not self._is_still(reader.revision):
+                raise self._restless()
+
+    def prefixes(self) -> dict[str, str]:
+        """Those of its domains."""
+        with self.reading() as reader:
+            if self._prefixes[0] != reader.revision:
+                self._prefixes = reader.revision, domain_prefixes(reader)
+        return self._prefixes[1]
+
+    def steadily(self, ask: Callable[[Sequence[NamedNode]], Result], may_lock: bool) -> Result:
+        """The answer of one query, given the named graphs, which has seen all of each commit or none."""
+        for _ in range(_ATTEMPTS):
+            state = self._settled()
+            result = ask(list(self.layout.named(state)))
+            if self.server.has_snapshots or self._is_still(state.revision):
+                return result
+        if not may_lock:
+            raise self._restless()
+        with self._claimed() as (_, state):
+            return ask(list(self.layout.named(state)))
+
+    @contextmanager
+    def annotating(self, wait: bool) -> Iterator[bool]:
+        """A machine without the saved pages leaves the backlog to one that has them."""
+        try:
+            _ = self.pages
+        except StoreError:
+            if wait:
+                raise
+            yield False
+        else:
+            with super().annotating(wait) as is_our_turn:
+                yield is_our_turn
+
+    @cached_property
+    def pages(self) -> PageFolder:  # type: ignore[override]
+        pages, place = self._pages()
+        try:
+            pages.get(_MARK)
+        except OSError:
+            raise StoreError(
+                f"{self._shown}: its saved pages are not in {without_login(place)}; "
+                "name their place in the setting saved_pages, and share it between machines"
+            ) from None
+        return pages
+
+    def _pages(self) -> tuple[PageFolder, str]:
+        if not (place := _place(self.settings) or self._header["pages"]):
+            return PageFolder(self.path / "pages"), str(self.path / "pages")
+        place = f"{place.rstrip('/')}/{self.path.name}"
+        if "://" not in place:
+            return PageFolder(Path(place)), place
+        from deepweave.store.external.pages import RemotePages  # slow to import
+
+        return RemotePages(place), place
+
+    @classmethod
+    def _found(cls, settings: Settings, more: dict[str, Any]) -> ExternalStore:
+        """Hold the lock."""
+        control, place = _control_of(settings), _place(settings)
+        base = base_iri(settings, urlsplit(settings.store_url).fragment)
+        header = {"format": FORMAT_VERSION, "base": base, "id": secrets.token_hex(8), **more}
+        store = cls(settings, header | {"pages": without_login(place)})
+        layout, mine = store.layout, f"{control.iri} a {control.iri}"
+        if not size_of(store.server, f"GRAPH ?g {{ {mine} }}", [layout.owner.value], 1):
+            store._check_unused([*layout.iris(layout.fixed), layout.owner.value])
+        with explained(store._shown):
+            store._pages()[0].put(_MARK, f"The saved pages of {store._shown}\n".encode())
+        control.run(
+            f"INSERT DATA {{ GRAPH {layout.owner} {{ {mine} }} }}",
+            control.setting(control.iri, "revision", new_revision()),
+            control.adding(control.iri, "header", json.dumps(store._header)),
+        )
+        return store
+
+    def _remove(self) -> None:
+        """Take away an unfinished restore. Hold the lock."""
+        control, pages = self._control, self._pages()[0]
+        for name in (*pages.names(), _MARK):
+            pages.delete(name)
+        shutil.rmtree(self.path, ignore_errors=True)
+        graphs = [*self.layout.named(control.state()), self.layout.current, self.layout.owner]
+        control.run(*dropping(graphs), control.removing(control.iri))
+
+    def _check_unused(self, graphs: Iterable[str]) -> None:
+        for graph in graphs:
+            if size_of(self.server, "GRAPH ?g { ?s ?p ?o }", [graph], 1):
+                raise StoreError(
+                    f"{self._shown}: the server has a graph <{graph}> that is not this store's; "
+                    "give the store another base IRI, with the setting base_iri or, for a backup, with rebase"
+                )
+
+    @contextmanager
+    def _claimed(self) -> Iterator[tuple[NamedNode, State]]:
+        with explained(self._shown), file_lock(self.path, self.settings):
+            if not (machine := self.path / "machine.lock").exists():
+                write_whole(machine, secrets.token_hex(8).encode())
+            name = machine.read_text() + socket.gethostname().encode().hex()  # the folder may be in an image
+            with claimed(self._control, name, self.settings.lock_timeout_seconds) as (claim, state):
+                yield claim, self._checked(state)
+
+    def _settled(self) -> State:
+        """Wait for a half-made commit, or finish it if its writer is dead."""
+        if not (state := self._checked(self._control.state())).is_torn:
+            return state
+        with self._claimed() as (_, state):
+            return state
+
+    def _checked(self, state: State) -> State:
+        if state.header.get("id") != self._header["id"]:
+            raise StoreError(f"{self._shown}: the store has been removed or replaced; start deepweave again")
+        return state
+
+    def _is_still(self, revision: str) -> bool:
+        state = self._control.state()
+        return state.revision == revision and not state.is_torn
+
+    def _restless(self) -> StoreError:
+        return StoreError(f"{self._shown}: the store changed while it was read; try again")
+
+
+def _place(settings: Settings) -> str:
+    place = settings.saved_pages
+    return str(place.absolute()) if isinstance(place, Path) else place
+
+
+def _control_of(settings: Settings) -> Control:
+    return Control(server_of(settings), urlsplit(settings.store_url).fragment)
