@@ -1,7 +1,7 @@
 import pytest
 
 from deepweave.pages import make_document, parse_page, read_document
-from deepweave.wrappers.css import css_features, is_css
+from deepweave.wrappers.css import css_features
 
 
 def features_of(page, text):
@@ -25,24 +25,23 @@ def page(renderer, tmp_path_factory):
 
 def test_the_five_categories(page):
     features = features_of(page, "now")
-    assert features["css.font-weight=700"] == features["css.font-style=italic"] == 1
-    assert (features["css.vertical-align"], features["css.margin-left"]) == (-40_000, -2.5)
-    assert features["css.font-size"] == 24
-    assert [features_of(page, "or").get(f"css.background-color.{c}", 0) for c in "RGB"] == [0, 128, 255]
-    assert features["css.font-family=courier new"] == features["css.font-family=tahoma"] == 1
-    assert all(map(is_css, features))
+    assert features["font-weight=700"] == features["font-style=italic"] == 1
+    assert (features["vertical-align"], features["margin-left"]) == (-40_000, -2.5)
+    assert features["font-size"] == 24
+    assert [features_of(page, "or").get(f"background-color.{c}", 0) for c in "RGB"] == [0, 128, 255]
+    assert features["font-family=courier new"] == features["font-family=tahoma"] == 1
 
 
 def test_the_parent_and_siblings_count_too(page):
     features = features_of(page, "now")
-    assert features["css.parent.display=block"] == 1
-    assert (features["css.next.color.G"], features["css.next.vertical-align"]) == (255, 3)
-    assert not any(name.startswith("css.previous.") for name in features_of(page, "was"))
+    assert features["parent.display=block"] == 1
+    assert (features["next.color.G"], features["next.vertical-align"]) == (255, 3)
+    assert not any(name.startswith("previous.") for name in features_of(page, "was"))
 
 
 def test_a_colour_from_another_space_is_in_rgb(page):
     features = features_of(page, "was")
-    assert [features.get(f"css.color.{c}", 0) for c in "RGB"] == pytest.approx([255, 0, 0], abs=2)
+    assert [features.get(f"color.{c}", 0) for c in "RGB"] == pytest.approx([255, 0, 0], abs=2)
 
 
 def test_an_images_address_is_no_feature(page):

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 
+from selectolax.lexbor import LexborNode
+
+from deepweave.pages import Page
 from deepweave.pages.tree import TEXT, Node, Style
 from deepweave.wrappers.learners import Features
 
-PREFIX = "css."
 _LENGTHS = re.compile(r"margin|padding|width|height|spacing|indent|vertical-align|background-position")
 _NUMBER = re.compile(r"-?[\d.]+(?:e[-+]?\d+)?")
 # Where a number is expected, a keyword stands for one that no page would use.
@@ -28,6 +32,10 @@ _KEYWORDS = (
 )
 _KEYWORD_NUMBERS = {keyword: -35_000.0 - 5_000 * place for place, keyword in enumerate(_KEYWORDS)}
 _OTHER_KEYWORD = -100_000.0
+# Sizes follow the content, and a border's colour mostly repeats the text's.
+_INCIDENTAL = re.compile(r"(?:^|\.)(?:width$|height$|border-\w+-color)")
+
+_styled: ContextVar[dict[int, Node] | None] = ContextVar("styled", default=None)
 
 
 def css_features(node: Node) -> dict[str, float]:
@@ -44,14 +52,35 @@ def css_features(node: Node) -> dict[str, float]:
     return features
 
 
-def is_css(feature: str) -> bool:
-    return feature.startswith(PREFIX)
+@contextmanager
+def styles_of(pages: Iterable[Page]) -> Iterator[None]:
+    """Meanwhile `css_flags` knows these pages' elements: the parser's tree has no place for a style."""
+    token = _styled.set({node.dom_id: node for page in pages if is_styled(page) for node in page.nodes})
+    try:
+        yield
+    finally:
+        _styled.reset(token)
+
+
+def is_styled(page: Page) -> bool:
+    return bool(page.nodes and page.nodes[0].style)
+
+
+def css_flags(element: LexborNode) -> list[str]:
+    node = (_styled.get() or {}).get(element.mem_id)
+    return as_flags(css_features(node)) if node else []
+
+
+def as_flags(features: Features) -> list[str]:
+    """A template repeats its numbers exactly, so that each can be a flag."""
+    lasting = ((name, number) for name, number in features.items() if not _INCIDENTAL.search(name))
+    return [name if "=" in name else f"{name}={number:g}" for name, number in lasting]
 
 
 @lru_cache(maxsize=4096)
 def normalised(style: Style, role: str = "") -> Features:
     return {
-        f"{PREFIX}{role}{feature}": number
+        f"{role}{feature}": number
         for name, value in style
         for feature, number in _normalised(name, value)
         if number

@@ -1,0 +1,158 @@
+"""Records found by how their values look, for a page whose classes and structure have changed."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from selectolax.lexbor import LexborNode
+
+from deepweave.pages import TEXT, Node, Page
+from deepweave.wrappers.candidates import Candidate, candidates_of
+from deepweave.wrappers.css_looks import looks
+from deepweave.wrappers.grouping import Found, Row, settle
+from deepweave.wrappers.learners import Sample, choose, load_model
+from deepweave.wrappers.learners.model import index_in, is_text, list_of, row_of
+from deepweave.wrappers.model import Field, Wrapper
+from deepweave.wrappers.occurrences import dom_nodes
+
+# These weigh every feature. A table or one tree reads a few, and a redesign may change just those.
+_LEARNERS = ("svm", "tree-ensemble")
+_JOINER = "\n"  # a node may hold several fields, and its label is their names
+_MOST_SIBLINGS = 10**6
+
+
+def learn_appearance(wrapper: Wrapper, readings: Sequence[tuple[Page, Sequence[Row]]]) -> dict[str, Any]:
+    """`Wrapper.styles`, from what the wrapper reads on pages that were rendered with styles."""
+    fields: dict[Node, set[str]] = defaultdict(set)
+    groups: dict[Node, Node] = {}
+    for page, rows in readings:
+        for row in rows:
+            tops = _tops(page, row)
+            groups |= dict.fromkeys(_within(page, tops), tops[0])
+            for name, found in row.found.items():
+                for node in filter(None, (_node_of(page, each.candidate) for each in found)):
+                    fields[node].add(name)
+    tags = sorted({node.tag for node in fields})
+    samples = [
+        Sample(flags, _JOINER.join(sorted(fields.get(node, ()))), groups.get(node, node.parent))
+        for page, _ in readings
+        for node, flags in looks(page.nodes, tags)
+    ]
+    model, _ = choose(samples, among=_LEARNERS)
+    return {"tags": tags, "records": wrapper.records and _record_rule(readings), "model": model.to_json()}
+
+
+def check_styles(styles: Mapping[str, Any]) -> None:
+    """Raises ValueError unless `read_by_appearance` can use the data."""
+    is_count, rule = index_in(0, _MOST_SIBLINGS), styles.get("records")
+    if not list_of(is_text)(styles.get("tags")) or not (
+        rule is None or row_of(is_text, is_count, is_count)(rule)
+    ):
+        raise ValueError("'styles' of the file is malformed")
+    load_model(styles.get("model"))
+
+
+def read_by_appearance(styles: Mapping[str, Any], fields: Sequence[Field], page: Page) -> list[Row]:
+    model, dom = load_model(styles["model"]), dom_nodes(page)
+    by_name = {field.name: field for field in fields}
+    values: dict[str, dict[Node, Found]] = defaultdict(dict)
+    for node, flags in looks(page.nodes, set(styles["tags"])):
+        label, belief = max(model.scores(flags).items(), key=lambda item: item[1])
+        for field in (by_name[name] for name in label.split(_JOINER) if name in by_name):
+            for candidate in _candidates(dom[node.dom_id], field):
+                if texts := field.cut(candidate.text):
+                    _add_unless_nested(values[field.name], node, Found(candidate, texts, belief))
+                    break
+    rule = styles.get("records")
+    places = sorted(node.index for found in values.values() for node in found)
+    areas = _areas(list(values[rule[0]]), places, *rule[1:]) if rule else [page.nodes[:1]]
+    rows = [Row([dom[top.dom_id] for top in tops], {}) for tops in areas]
+    row_of_node = {node: row for tops, row in zip(areas, rows, strict=True) for node in _within(page, tops)}
+    for name, found in values.items():
+        for node in filter(row_of_node.__contains__, found):
+            row_of_node[node].found.setdefault(name, []).append(found[node])
+    for row in rows:
+        settle(row.found, fields)
+    return rows
+
+
+def _tops(page: Page, row: Row) -> list[Node]:
+    return [node for top in row.nodes if (node := page.node_of(top))]
+
+
+def _within(page: Page, tops: Sequence[Node]) -> list[Node]:
+    return page.nodes[tops[0].index : tops[-1].end]
+
+
+def _node_of(page: Page, candidate: Candidate) -> Node | None:
+    """The candidate's first text outside any emphasis, or else its element."""
+    nodes = (page.node_of(each) for each in candidate.nodes)
+    return next((node for node in nodes if node and node.tag == TEXT), page.node_of(candidate.element))
+
+
+def _candidates(node: LexborNode, field: Field) -> Iterator[Candidate]:
+    """The inverse of `_node_of`."""
+    if node.is_element_node:
+        yield from candidates_of(node, field.source)
+    elif node.parent is not None:
+        around = candidates_of(node.parent, field.source)
+        yield from (each for each in around if any(own.mem_id == node.mem_id for own in each.nodes))
+
+
+def _add_unless_nested(values: dict[Node, Found], node: Node, found: Found) -> None:
+    """A wrapping element looks much like what it wraps, and only the likelier of them counts."""
+    last = next(reversed(values), None)
+    if last and node.index < last.end:
+        if values[last].belief >= found.belief:
+            return
+        del values[last]
+    values[node] = found
+
+
+def _record_rule(readings: Sequence[tuple[Page, Sequence[Row]]]) -> list[Any]:
+    """The field that most records have once, and the siblings of a record before and after that field's."""
+    single = [
+        (name, page, row, found[0].candidate)
+        for page, rows in readings
+        for row in rows
+        for name, found in row.found.items()
+        if len(found) == 1
+    ]
+    counts = Counter(name for name, *_ in single)
+    lengths: Counter[str] = Counter()
+    for name, *_, candidate in single:
+        lengths[name] += len(candidate.text)
+    # Of equals the longest: every record has a title, and not always a price.
+    anchor = max(counts, key=lambda name: (counts[name], lengths[name]), default="")
+    extents = Counter(
+        (place, len(tops) - place - 1)
+        for name, page, row, candidate in single
+        if name == anchor and (node := page.node_of(candidate.first)) and (tops := _tops(page, row))
+        for place, top in enumerate(tops)
+        if top.index <= node.index < top.end
+    )
+    return [anchor, *max(extents, key=extents.__getitem__, default=(0, 0))]
+
+
+def _areas(anchors: list[Node], values: list[int], before: int, after: int) -> list[list[Node]]:
+    """Around each anchor, the largest element that holds no other, and the siblings that belong to it.
+
+    A lone record ends where the page's values do.
+    """
+    held = Counter(ancestor for anchor in anchors for ancestor in anchor.ancestors())
+    tops = []
+    for top in anchors:
+        while top.parent and held[top.parent] == 1 and (values[0] < top.index or top.end <= values[-1]):
+            top = top.parent
+        tops.append(top)
+    areas, taken = [], 0
+    for top, limit in zip(tops, [*(top.index for top in tops[1:]), float("inf")], strict=False):
+        siblings = top.parent.children if top.parent else [top]
+        place = bisect_left(siblings, top.index, key=lambda node: node.index)
+        around = siblings[max(0, place - before) : place + after + 1]
+        areas.append([node for node in around if taken <= node.index and node.end <= limit])
+        taken = areas[-1][-1].end
+    return areas
