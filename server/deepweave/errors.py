@@ -17,6 +17,22 @@ class PageError(DeepweaveError):
         return f"{self.name}: {self.cause}"
 
 
+class FetchError(PageError):
+    """An address gave no page. `status` is the HTTP status, if there was an answer."""
+
+    def __init__(self, name: str, cause: str, status: int | None = None) -> None:
+        super().__init__(name, cause)
+        self.status = status
+
+
+class BlockedError(FetchError):
+    """The site turned the visit away. `kind` is blocked, login, captcha, robots or rate-limited."""
+
+    def __init__(self, name: str, cause: str, status: int | None = None, kind: str = "blocked") -> None:
+        super().__init__(name, cause, status)
+        self.kind = kind
+
+
 class OntologyError(DeepweaveError):
     """A domain is unknown, or its file is not a usable ontology."""
 
@@ -39,3 +55,19 @@ class QueryError(DeepweaveError):
 
 class ExamplesError(DeepweaveError):
     """A file of examples cannot be read, or its values are not on their pages."""
+
+
+class HarvestError(DeepweaveError):
+    """A sources file or a watchlist is unusable, or a source cannot be searched."""
+
+
+class ConditionError(DeepweaveError):
+    """A condition of a search, such as `price<=20`, cannot be read."""
+
+
+class WrapperError(DeepweaveError):
+    """A wrapper's file cannot be read or written."""
+
+
+class RedesignError(PageError):
+    """A page no longer fits the wrapper that was learned for its site."""

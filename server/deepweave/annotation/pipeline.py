@@ -35,6 +35,7 @@ class Method:
     ranker: Ranker = field(default_factory=fitted_ranker)
     model: Model = field(default_factory=fitted_model)
     beam: int = BEAM
+    form: Form | None = None  # where the caller knows what kind of page it has
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ class Analysis:
     readings: list[Rated]  # the chosen one first
     table: Table | None = None
     namings: list[list[Naming]] = field(default_factory=list)  # for each record
+    accepted: list[list[Naming]] = field(default_factory=list)  # those that were sure enough
 
 
 def annotate_page(page: Page, ontology: Ontology | None, min_confidence: float = 0.5) -> Annotation:
@@ -53,16 +55,21 @@ def annotate_page(page: Page, ontology: Ontology | None, min_confidence: float =
     ).annotation
 
 
-def analyse(context: Context, min_confidence: float, method: Method) -> Analysis:
-    readings, lexicon = rate_readings(context, method.ranker), context.lexicon
+def analyse(
+    context: Context, min_confidence: float, method: Method, known: Rated | None = None
+) -> Analysis:
+    """A reading that is `known` spares the search for one."""
+    readings, lexicon = [known] if known else rate_readings(context, method.ranker), context.lexicon
     name_columns = cache(partial(_name_columns, context, method, readings))  # a trial may have done it
-    if lexicon:
+    if lexicon and not known:
         readings = after_trial(
             readings, context, lambda tried: judge_trial(name_columns(tried)[1], lexicon.ontology)
         )
+    if method.form:
+        readings = sorted(readings, key=lambda rated: rated.reading.form is not method.form)
     reading = readings[0].reading
     if not reading.spans:
-        return Analysis(Annotation((), _why_empty(context)), readings)
+        return Analysis(Annotation((), why_empty(context)), readings)
     if lexicon is None:
         records = cut_records(reading, context, readings)
         return Analysis(Annotation(tuple(name_plainly(records, reading.form, context))), readings)
@@ -73,7 +80,7 @@ def analyse(context: Context, min_confidence: float, method: Method) -> Analysis
         [n._replace(confidence=n.confidence * found) for n in _sure_enough(row, min_confidence)]
         for row in namings
     ]
-    return Analysis(Annotation(tuple(assemble(table, sure))), readings, table, namings)
+    return Analysis(Annotation(tuple(assemble(table, sure))), readings, table, namings, sure)
 
 
 def _sure_enough(row: list[Naming], least: float) -> list[Naming]:
@@ -91,7 +98,7 @@ def _name_columns(
     return table, search.name_records(len(table.records))
 
 
-def _why_empty(context: Context) -> str:
+def why_empty(context: Context) -> str:
     texts = context.outline.texts
     for cue, meaning in (("noResults", "the page says"), ("blocked", "it looks like a block page:")):
         if places := context.cues.get(cue):

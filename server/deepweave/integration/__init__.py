@@ -12,7 +12,7 @@ from deepweave.integration.confirming import confirm_values, forget_values
 from deepweave.integration.copies import PageCopy, complete_index, copy_of, keep_copies, restored_page
 from deepweave.integration.correcting import plan_corrections, write_corrections
 from deepweave.integration.corrections import Correction, corrections_of, with_corrections
-from deepweave.integration.current import Outcome, annotation_quads, store_page
+from deepweave.integration.current import Outcome, annotation_quads, outlive_pages, store_page, stored_source
 from deepweave.integration.entities import Entity, Member, decide, entity_of, link_pages
 from deepweave.integration.ledger import Capture, Entry, Ledger
 from deepweave.integration.likeness import Likeness, likeness_of, short_hash
@@ -22,11 +22,19 @@ from deepweave.integration.quads import CapturedPage, attribute_values, record_i
 from deepweave.integration.rereading import Reread, annotate_backlog, reread
 from deepweave.integration.rules import rule_flaws
 from deepweave.integration.shapes import shapes_turtle
-from deepweave.integration.sources import Removed, remove_source, source_summaries
+from deepweave.integration.source_wrappers import (
+    WrapperUse,
+    use_quads,
+    use_wrapper,
+    wrapper_text,
+    wrapper_uses,
+)
+from deepweave.integration.sources import Removed, remove_source, source_named, source_summaries
 from deepweave.integration.spots import spots_of
 from deepweave.integration.stored import StoredRecord, find_record, stored_details, valid_records
 from deepweave.integration.validation import Fault, Validator, Verdict
 from deepweave.integration.vocabulary import telling_words
+from deepweave.integration.wrapped import Wrapped, attributes_for, stored_wrapped, wrapped_quad, wrapped_quads
 
 __all__ = [
     "Capture",
@@ -47,9 +55,12 @@ __all__ = [
     "StoredRecord",
     "Validator",
     "Verdict",
+    "Wrapped",
+    "WrapperUse",
     "annotate_backlog",
     "annotation_quads",
     "attribute_values",
+    "attributes_for",
     "clean_text",
     "complete_index",
     "confirm_values",
@@ -66,6 +77,7 @@ __all__ = [
     "keep_copies",
     "likeness_of",
     "link_pages",
+    "outlive_pages",
     "plan_corrections",
     "rdf_value",
     "record_ids",
@@ -77,16 +89,25 @@ __all__ = [
     "same_values",
     "shapes_turtle",
     "short_hash",
+    "source_named",
     "source_summaries",
     "spelled",
     "spots_of",
     "statements_of",
     "store_page",
     "stored_details",
+    "stored_source",
+    "stored_wrapped",
     "telling_words",
+    "use_quads",
+    "use_wrapper",
     "valid_records",
     "violations_in",
     "with_confirmations",
     "with_corrections",
+    "wrapped_quad",
+    "wrapped_quads",
+    "wrapper_text",
+    "wrapper_uses",
     "write_corrections",
 ]

@@ -6,13 +6,12 @@ import gzip
 import hashlib
 import json
 import sys
-import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from deepweave.errors import PageError, StoreError
+from deepweave.errors import NotFoundError, PageError
 from deepweave.integration.ledger import Entry, Ledger
 from deepweave.integration.vocabulary import words_on
 from deepweave.pages import Box, Document, Page, parse_page
@@ -33,7 +32,7 @@ def copy_of(page: Page) -> PageCopy:
     nodes = page.nodes
     appearance = json.dumps(
         {
-            "address": page.document.address,
+            **_circumstances(page.document),
             "struck": [node.index for node in nodes if node.struck],
             "hidden": [node.index for node in nodes if node.hidden],
             "boxes": [(node.index, *node.box) for node in nodes if node.box],
@@ -49,6 +48,18 @@ def copy_of(page: Page) -> PageCopy:
     )
 
 
+def _circumstances(document: Document) -> dict[str, Any]:
+    details = {link: {"html": each.html, **_circumstances(each)} for link, each in document.details.items()}
+    stated = {"language": document.language, "currency": document.currency, "details": details}
+    return {"address": document.address, **{name: value for name, value in stated.items() if value}}
+
+
+def _document(name: str, html: str, kept: dict[str, Any]) -> Document:
+    details = {link: _document(link, each["html"], each) for link, each in kept.get("details", {}).items()}
+    stated = {key: kept.get(key) for key in ("address", "language", "currency")}
+    return Document(name, html, details=details, **stated)
+
+
 def keep_copies(store: Store, copies: Sequence[PageCopy]) -> None:
     """This comes before the records are written, so that no stored page lacks its copy or its words."""
     for copy in copies:
@@ -62,13 +73,13 @@ def restored_page(store: Store, entry: Entry) -> Page:
     try:
         html = store.saved_page(entry.digest)
         appearance = json.loads(store.saved_page(entry.appearance, "json"))
-    except (StoreError, EOFError, zlib.error):
+    except NotFoundError:
         raise PageError(
             entry.latest.file, "its copy in the store is missing or damaged; ingest it again"
         ) from None
     # It was within the limits of its ingest, which may have been higher than today's.
     settings = replace(store.settings, max_page_nodes=sys.maxsize - 1, max_page_depth=sys.maxsize - 1)
-    page = parse_page(Document(entry.latest.file, html, address=appearance["address"]), settings)
+    page = parse_page(_document(entry.latest.file, html, appearance), settings)
     struck, hidden = set(appearance["struck"]), set(appearance["hidden"])
     boxes = {index: Box(*box) for index, *box in appearance["boxes"]}
     for node in page.nodes:
@@ -77,9 +88,9 @@ def restored_page(store: Store, entry: Entry) -> Page:
 
 
 def complete_index(store: Store) -> None:
-    """Index the stored pages, if the index was lost."""
+    """Index the stored pages, if the index was lost or other machines may have stored some."""
     with word_index(store) as index:
-        if index.is_complete:
+        if index.is_complete and not store.settings.store_url:
             return
         with store.reading() as reader:
             entries = list(Ledger(reader).entries())

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
 from enum import StrEnum
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad
@@ -27,6 +29,7 @@ from deepweave.integration.quads import (
 )
 from deepweave.integration.stored import faulty_records, stored_faults
 from deepweave.integration.validation import Validator, Verdict
+from deepweave.integration.wrapped import wrapped_quad, wrapped_quads
 from deepweave.store import Reader, Version, Writer, backlog_quad, dw, prov
 
 
@@ -39,7 +42,7 @@ class Outcome(StrEnum):
 def store_page(writer: Writer, page: CapturedPage, verdicts: Sequence[Verdict], version: Version) -> Outcome:
     ledger, name = Ledger(writer), version.ontology.name
     known = known_entry(page, ledger.with_text(page.digest, name))
-    source = known.source if known and not page.source_is_given else page.source
+    source = stored_source(page, name, writer)
     confirmations = confirmations_of(writer, name, page.digest)
     page, verdicts = _confirmed(page, verdicts, source, confirmations, version, writer)
     entry, is_read = new_entry(page, verdicts, version), True
@@ -54,6 +57,12 @@ def store_page(writer: Writer, page: CapturedPage, verdicts: Sequence[Verdict], 
     if known and _is_repeat(known, entry) and entry.superseded >= known.superseded:
         return Outcome.UNCHANGED
     return Outcome.OUTDATED if entry.records and not entry.is_current else Outcome.STORED
+
+
+def stored_source(page: CapturedPage, domain: str, reader: Reader) -> str:
+    """A page that the store has keeps its source, unless the user names another."""
+    known = known_entry(page, Ledger(reader).with_text(page.digest, domain))
+    return known.source if known and not page.source_is_given else page.source
 
 
 def annotation_quads(
@@ -126,12 +135,28 @@ def _rewritten(
     if known and known.source != entry.source:
         old += _emptied_source(known, reader)
     for before, after in changed:
-        old += [*before.quads(names), *capture_quads(before, names)]
-        new += [*after.quads(names), *capture_quads(after, names)]
-        for quad, moved in _moved_records(before, after, reader):
-            old.append(quad)
-            new.append(moved)
+        _note_change(before, after, old, new, reader)
     return entry, old, new
+
+
+def outlive_pages(writer: Writer, keys: Iterable[str], time: datetime) -> None:
+    """Move to history those of the pages that have not been captured since that time."""
+    old: list[Quad] = []
+    new: list[Quad] = []
+    for entry in map(Ledger(writer).with_key, keys):
+        if entry and entry.latest.time < time:
+            after = replace(entry, outlived=time.timestamp(), superseded=frozenset(range(len(entry.records))))
+            _note_change(entry, after, old, new, writer)
+    writer.replace(old, new)
+
+
+def _note_change(before: Entry, after: Entry, old: list[Quad], new: list[Quad], reader: Reader) -> None:
+    names = reader.names
+    old += [*before.quads(names), *capture_quads(before, names)]
+    new += [*after.quads(names), *capture_quads(after, names)]
+    for quad, moved in _moved_records(before, after, reader):
+        old.append(quad)
+        new.append(moved)
 
 
 def _record_quads(
@@ -157,6 +182,8 @@ def _record_quads(
         yield details_quad(iri, record, names)
         if verdict.faults:
             yield from fault_quads(iri, record, verdict, entry, version.ontology, names)
+    if page.wrapped:
+        yield wrapped_quad(key, page.wrapped, reader)
     for record_id, attribute in page.confirmed:
         confirmed = NamedNode(version.ontology.namespace + attribute)
         yield Quad(record_iri(key, record_id, names), dw("confirmed"), confirmed, names.details)
@@ -178,6 +205,7 @@ def _moved_records(before: Entry, after: Entry, reader: Reader) -> Iterator[tupl
         for index, record_id in enumerate(before.records)
     ]
     places += [(iri, names.set_aside, names.set_aside) for iri in faulty_records(before, reader)]
+    reader.expect(iri for iri, *_ in places)
     for iri, origin, target in places:
         if origin != target or (before.latest, before.version) != (after.latest, after.version):
             for quad in reader.match(iri, None, None, origin):
@@ -187,7 +215,9 @@ def _moved_records(before: Entry, after: Entry, reader: Reader) -> Iterator[tupl
 def page_quads(entry: Entry, reader: Reader) -> Iterator[Quad]:
     names = reader.names
     yield from (*entry.quads(names), *capture_quads(entry, names), *stored_faults(entry, reader))
+    yield from wrapped_quads(entry.key, reader)
     accepted = {record_iri(entry.key, record_id, names) for record_id in entry.records}
+    reader.expect(accepted)
     for iri in accepted | faulty_records(entry, reader):
         for graph in (CURRENT, names.history, names.set_aside, names.details):
             yield from reader.match(iri, None, None, graph)

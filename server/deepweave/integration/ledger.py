@@ -42,6 +42,8 @@ class Entry:
     locations: tuple[str, ...]  # where it was seen: addresses or, for lack of one, paths
     paths: tuple[str, ...]
     superseded: frozenset[int] = frozenset()  # places in `records`
+    outlived: float = 0  # a Unix time: its search was then run again to the end, and did not give this text
+    wrapper: str = ""  # the id of the one that read it
 
     @property
     def key(self) -> str:
@@ -107,8 +109,10 @@ class Ledger:
 
     def _find(self, predicate: NamedNode, values: set[Literal]) -> list[Entry]:
         match, graph = self._reader.match, self._reader.names.details
+        self._reader.expect_values(predicate, values, graph)
         subjects = {quad.subject for value in values for quad in match(None, predicate, value, graph)}
         pages = sorted((page for page in subjects if isinstance(page, NamedNode)), key=str)
+        self._reader.expect(pages)
         return [entry for page in pages if (entry := self._entry(page))]
 
     def _entry(self, page: NamedNode) -> Entry | None:

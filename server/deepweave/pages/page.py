@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from deepweave.pages.addresses import host_of, is_relative, locate, tidy, web_address
 from deepweave.pages.document import Document
 from deepweave.pages.images import image_references
-from deepweave.pages.limits import parse_within_limits
+from deepweave.pages.limits import parse_dom, parse_within_limits
 from deepweave.pages.saved import is_saved_copy
 from deepweave.pages.styles import struck_elements
 from deepweave.pages.tree import Node
@@ -31,6 +31,7 @@ class Page:
     title: str = ""
     base: str | None = None  # what references are relative to
     address_is_exact: bool = False  # where the page was fetched, not a canonical link or a base
+    details: dict[str, Page] = field(default_factory=dict, repr=False)  # its records' own pages, by link
 
     @property
     def host(self) -> str | None:
@@ -66,12 +67,21 @@ def parse_page(document: Document, settings: Settings | None = None) -> Page:
     settings = settings or default_settings()
     dom, nodes = parse_within_limits(document, settings)
     address, is_exact, base = locate(document, dom)
-    page = Page(document, dom, nodes, address, _language(dom), _title(dom), base, is_exact)
+    language = document.language or _language(dom)
+    details = {link: parse_page(detail, settings) for link, detail in document.details.items()}
+    page = Page(document, dom, nodes, address, language, _title(dom), base, is_exact, details)
     for element in struck_elements(document, dom, settings.max_page_bytes):
         if (node := page.node_of(element)) and not node.struck:
             for inner in nodes[node.index : node.end]:
                 inner.struck = True
     return page
+
+
+def skim_page(document: Document, settings: Settings | None = None) -> Page:
+    """A page without `nodes`, which cost more than parsing does: for readers that search `dom`."""
+    dom = parse_dom(document, settings or default_settings())
+    address, is_exact, base = locate(document, dom)
+    return Page(document, dom, [], address, document.language or _language(dom), _title(dom), base, is_exact)
 
 
 def _language(dom: LexborHTMLParser) -> str | None:

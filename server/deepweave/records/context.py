@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
 
@@ -15,6 +16,7 @@ from deepweave.records.headline import find_headline
 from deepweave.records.outline import Outline, running
 from deepweave.records.query import query_words
 from deepweave.records.regions import Regions
+from deepweave.records.signs import Signs, read_signs
 from deepweave.values import Kind
 
 _MOST_WORDS = {
@@ -34,26 +36,43 @@ class Context:
             if lexicon
             else False
         )
-        self.outline = outline = Outline(page)
-        self.evidence = evidence = Evidence(outline, lexicon)
-        self.region = Regions(outline).of
-        self.cues: dict[str, list[int]] = defaultdict(list)  # the texts that hold each cue
-        for place, sign in enumerate(evidence.signs):
+        self.outline = Outline(page)
+        self.region = Regions(self.outline).of
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return Evidence(self.outline, self.lexicon)
+
+    @cached_property
+    def cues(self) -> dict[str, list[int]]:
+        """The places of the texts that hold each cue."""
+        cues = self.cues_among(enumerate(self.evidence.signs))
+        cues["pager"] = _pagers(self.outline)
+        return cues
+
+    def cues_among(self, signs: Iterable[tuple[int, Signs]]) -> dict[str, list[int]]:
+        outline = self.outline
+        cues: dict[str, list[int]] = defaultdict(list)
+        for place, sign in signs:
             if sign.cues and not (node := outline.texts[place]).hidden and not outline.links[node.index]:
-                for cue in sign.cues - (
-                    {"noResults"} if self.region(node).nearness("hidden") > 0.4 else set()
-                ):
-                    if len(sign.words) <= _MOST_WORDS.get(cue, 30):
-                        self.cues[cue].append(place)
+                for cue in sign.cues:
+                    if len(sign.words) <= _MOST_WORDS.get(cue, 30) and not (
+                        cue == "noResults" and self.region(node).nearness("hidden") > 0.4
+                    ):
+                        cues[cue].append(place)
         # Beside a count of results, or said several times, "no results" is about a filter or waits hidden.
-        denials = [outline.texts[place].text for place in self.cues.get("noResults", ())]
-        if "count" in self.cues or len(set(denials)) < len(denials) - 1:
-            self.cues.pop("noResults", None)
-        self.cues["pager"] = _pagers(outline)
-        self.query_words = query = query_words(
-            outline, self.cues.get("results", []) + self.cues.get("noResults", [])
-        )
-        self.query_hits = running([not query.isdisjoint(sign.words) for sign in evidence.signs])
+        denials = [outline.strings[place] for place in cues.get("noResults", ())]
+        if "count" in cues or len(set(denials)) < len(denials) - 1:
+            cues.pop("noResults", None)
+        return cues
+
+    @cached_property
+    def query_words(self) -> frozenset[str]:
+        return query_words(self.outline, self.cues)
+
+    @cached_property
+    def query_hits(self) -> list[float]:
+        return running([not self.query_words.isdisjoint(sign.words) for sign in self.evidence.signs])
 
     @cached_property
     def items(self) -> list[Item]:
@@ -81,8 +100,11 @@ class Context:
         }
 
     def is_priced(self, text: Node) -> bool:
-        place = self.outline.texts_before[text.index]
-        return self.evidence.money[place + 1] > self.evidence.money[place]
+        return Kind.MONEY in self.signs_of(text).kinds
+
+    def signs_of(self, text: Node) -> Signs:
+        """Without reading the whole page, as `evidence` does."""
+        return read_signs(text.text, self.lexicon)
 
     def texts_since(self, cue: str, place: int) -> int | None:
         """How many texts lie between the last cue of a kind and a place among the texts."""
