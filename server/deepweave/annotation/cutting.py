@@ -45,6 +45,15 @@ class Piece(NamedTuple):
     position: tuple[str, ...]  # its form, what bounds it, and how many like it come before
     is_typed: bool  # whether it is a mention and nothing else
 
+    def with_text_of(self, text: str) -> Piece:
+        return Piece(self.form, self.start, self.end, text[self.start : self.end], *self[4:])
+
+
+def plain_piece(text: str, start: int, end: int) -> Piece:
+    """A stretch as words, with no look at what it holds."""
+    start, end = trim(text, start, end)
+    return Piece(WHOLE, start, end, text[start:end], (), False, (), frozenset(), (), (), (), (), False)
+
 
 def trim(text: str, start: int, end: int) -> tuple[int, int]:
     inner = text[start:end]

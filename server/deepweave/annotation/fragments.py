@@ -26,11 +26,11 @@ class Fragment:
     place: int  # of its cell in the record
     offset: int  # of its part in the cell
     label: str  # the label of its part
-    opens: bool  # whether it comes first after that label
-    before: tuple[str, ...]
-    after: tuple[str, ...]
-    units: tuple[Known, ...]
-    continues: bool  # whether only a comma or an "and" parts it from the cell before
+    opens: bool = True  # whether it comes first after that label
+    before: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
+    units: tuple[Known, ...] = ()
+    continues: bool = False  # whether only a comma or an "and" parts it from the cell before
     rank: tuple[str, ...] = ()  # how it compares with the record's other values of its kind
     member_of: str = ""  # the list that it is from, where its column mixes several
     leads_its_list: bool = False  # whether it is the record's first known value of its attribute

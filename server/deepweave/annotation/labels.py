@@ -35,28 +35,32 @@ def _possible_starts(text: str, begin: int, colon: int) -> list[int]:
 class Labels:
     """The labels of one data area: the ontology's aliases, and whatever its records repeat before a colon."""
 
-    def __init__(self, records: list[Record], context: Context) -> None:
+    def __init__(self, records: list[Record], context: Context, repeated: frozenset[str] | None = None) -> None:
         self._lexicon: Lexicon | None = context.lexicon
         self._outline = context.outline
         self._alone = len(records) == 1
         self._records, self._context = records, context
+        self.repeated = self._find_repeated() if repeated is None else repeated
+
+    def _find_repeated(self) -> frozenset[str]:
+        records = self._records
         seen: Counter[tuple[str, bool]] = Counter()
         for record in records:
             seen.update(
                 {
                     (cell.text[start : colon.start()], start == 0)
                     for cell in record.cells
-                    if not self._is_prominent(cell)
+                    if (":" in cell.text or "：" in cell.text) and not self._is_prominent(cell)
                     for colon in _COLON.finditer(cell.text)
                     for start in _possible_starts(cell.text, 0, colon.start())
                 }
             )
-        self._repeated = {
+        return frozenset(
             label
             for (label, opens), count in seen.items()
             if count >= max(2, len(records) * (0.25 if opens else 0.6))
-            and not context.query_words.issuperset(words_of(label))  # then it opens the results' titles
-        }
+            and not self._context.query_words.issuperset(words_of(label))  # then it opens the results' titles
+        )
 
     @cached_property
     def pairs(self) -> Pairs:
@@ -76,6 +80,8 @@ class Labels:
     def parts(self, cell: Cell) -> list[Part]:
         """The cell's parts in order. A last part that is empty leaves its label to the next cell."""
         text = cell.text
+        if ":" not in text and "：" not in text:
+            return [Part("", 0, len(text))]
         parts, label, begin = [], "", 0
         for colon in _COLON.finditer(text) if cell.carrier is not Carrier.EMBEDDED else ():
             start = self._label_start(cell, begin, colon.start())
@@ -96,9 +102,9 @@ class Labels:
         known = [start for start in starts if self._is_alias(text[start:colon])]
         if known and not (opens and self._only_qualifies(text[: known[-1]])):
             return known[-1]
-        if opens and (known or self._alone or text[:colon] in self._repeated):
+        if opens and (known or self._alone or text[:colon] in self.repeated):
             return 0
-        repeated = [start for start in starts if text[start:colon] in self._repeated]
+        repeated = [start for start in starts if text[start:colon] in self.repeated]
         if repeated or (starts and closes):
             return next((start for start in repeated if text[start].isupper()), (repeated or starts)[0])
         return None
@@ -111,4 +117,4 @@ class Labels:
         words = words_of(text)
         if self._lexicon is None or self._lexicon.instances.among(words) or any(map(str.isdigit, words)):
             return False
-        return len(words) < 2 or self._alone or any(label.startswith(text) for label in self._repeated)
+        return len(words) < 2 or self._alone or any(label.startswith(text) for label in self.repeated)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from functools import cached_property
 from itertools import chain
 
 from deepweave.ontology import words_of
@@ -22,17 +23,20 @@ def nearest_elements(node: Node) -> list[Node]:
 
 
 class Leads:
-    def __init__(self, records: list[Record], form: Form, context: Context) -> None:
+    def __init__(self, records: list[Record], form: Form, context: Context, known: list[Cell] | None = None) -> None:
         self._context = context
         self._records = records
         self._headline = context.headline[0] if form is Form.DETAIL and context.headline else None
-        self.repeats = Counter(text for record in records for text in {cell.text for cell in record.cells})
         self._sources = Counter(
             source for record in records for source in {n.get("src") for n in record.nodes if n.tag == "img"}
         )
         kinds = {a.kind for a in context.lexicon.ontology.attributes} if context.lexicon else set()
         self._names_people, self._has_a_name = Kind.PERSON in kinds, Kind.NAME in kinds
-        self._cells = self._find_all()
+        self._cells = known or self._find_all()
+
+    @cached_property
+    def repeats(self) -> Counter[str]:
+        return Counter(text for record in self._records for text in {cell.text for cell in record.cells})
 
     def is_template(self, cell: Cell) -> bool:
         return len(self._records) > 2 and 2 * self.repeats[cell.text] > len(self._records)
@@ -118,7 +122,7 @@ class Leads:
         if self._headline:
             return (page.address, self._headline) if page.address else None
         nodes = self._records[number].nodes
-        for link in dict.fromkeys([links[name.node.index], *(links[node.index] for node in nodes)]):
+        for link in chain([links[name.node.index]], (links[n.index] for n in nodes if n.tag == "a" or n is nodes[0])):
             if link and link.get("href")[:1] not in ("", "#") and (address := page.resolve(link.get("href"))):
                 return address, link
         return None

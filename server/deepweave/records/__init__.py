@@ -1,6 +1,6 @@
 """Data areas, segmentation and alignment."""
 
-from deepweave.records.area import Record, cut_records, rate_readings
+from deepweave.records.area import Record, cut_records, rate_readings, read_records
 from deepweave.records.cells import Carrier, Cell
 from deepweave.records.choice import Rated, best_first, support
 from deepweave.records.context import Context
@@ -24,5 +24,6 @@ __all__ = [
     "cut_records",
     "fitted_ranker",
     "rate_readings",
+    "read_records",
     "support",
 ]

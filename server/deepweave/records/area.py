@@ -68,10 +68,20 @@ def _score_hopeful(
 
 
 def cut_records(reading: Reading, context: Context, rated: list[Rated]) -> list[Record]:
+    """With their cells aligned."""
+    if not reading.spans:
+        return []
+    records, highlights = read_records(reading, context, rated, context.query_words)
+    align([(context.outline.nodes[r.place[0]], r.cells) for r in records], highlights, context.lexicon)
+    return records
+
+
+def read_records(
+    reading: Reading, context: Context, rated: list[Rated], query_words: frozenset[str]
+) -> tuple[list[Record], set[Node]]:
+    """The records, and the elements that only highlight words in them."""
     nodes = context.outline.nodes
     spans = _with_images(reading.spans, context.outline)
-    if not spans:
-        return []
     tables = Tables(context, nodes[spans[0][0]])
     if reading.form is Form.DETAIL:
         contents = [detail_nodes(context, [r.reading for r in rated])]
@@ -81,7 +91,7 @@ def cut_records(reading: Reading, context: Context, rated: list[Rated]) -> list[
             + nodes[start:end]
             for start, end in spans
         ]
-    reader = CellReader(context, contents)
+    reader = CellReader(context.outline, contents, query_words)
     records = [
         Record(span, content, reader.cells(content)) for span, content in zip(spans, contents, strict=True)
     ]
@@ -89,8 +99,7 @@ def cut_records(reading: Reading, context: Context, rated: list[Rated]) -> list[
         if headers := tables.headers(record.nodes):
             for cell in record.cells:
                 cell.header = next((headers[n] for n in cell.node.ancestors() if n in headers), "")
-    align([(nodes[r.place[0]], r.cells) for r in records], reader.highlights, context.lexicon)
-    return records
+    return records, reader.highlights
 
 
 def _with_images(spans: tuple[Span, ...], outline: Outline) -> list[Span]:

@@ -11,7 +11,7 @@ from unicodedata import category
 
 from deepweave.ontology import words_of
 from deepweave.pages import Node
-from deepweave.records.context import Context
+from deepweave.records.outline import Outline
 from deepweave.values import Hints, Kind, Mention, currency_code, find_mentions
 
 _EMPHASIS = frozenset(("b", "strong", "em", "i", "u", "mark", "font", "span"))
@@ -52,25 +52,25 @@ def _is_power(node: Node, previous: Node) -> bool:
 
 
 class CellReader:
-    def __init__(self, context: Context, records: list[list[Node]]) -> None:
-        self._outline = context.outline
-        emphasised = [node for nodes in records for node in nodes if self._is_short_emphasis(node)]
+    def __init__(self, outline: Outline, records: list[list[Node]], query_words: frozenset[str]) -> None:
+        self._outline = outline
+        emphasised = [n for nodes in records for n in nodes if n.tag in _EMPHASIS and self._is_short(n)]
         inside_phrase = [node for node in emphasised if self._is_inside_phrase(node)]
         seen = Counter(word for node in inside_phrase for word in words_of(self._text(node)))
-        sought = context.query_words | {word for word, count in seen.items() if count > 2}
+        sought = query_words | {word for word, count in seen.items() if count > 2}
         self.highlights = set(inside_phrase) | {
             node
             for node in emphasised
             if node.tag == "mark"
             or _HIGHLIGHT.search(node.get("class"))
-            or ((words := words_of(self._text(node))) and sought.issuperset(words))
+            or (sought and (words := words_of(self._text(node))) and sought.issuperset(words))
         }
 
     def _text(self, emphasis: Node) -> str:
         return self._outline.nodes[emphasis.end - 1].text
 
-    def _is_short_emphasis(self, node: Node) -> bool:
-        if node.tag not in _EMPHASIS or node.end - node.index > 3:
+    def _is_short(self, node: Node) -> bool:
+        if node.end - node.index > 3:
             return False
         first, last = self._outline.text_range((node.index, node.end))
         return last - first == 1 and 0 < len(text := self._text(node)) <= 40 and text[-1] != ":"

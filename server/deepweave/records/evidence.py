@@ -45,11 +45,11 @@ class Evidence:
         self._content = cache(self._judge)
         self.shown = [sign.attributes for sign in signs]
         self._values = [sign.values for sign in signs]
-        money, dates = Kind.MONEY, {Kind.DATE, Kind.YEAR}
+        money = Kind.MONEY
         self.weight = running([sign.weight for sign in signs])
         self.money = running([money in sign.kinds for sign in signs])
         self.tagged = running([money in sign.kinds and len(sign.words) <= _PRICE_TAG for sign in signs])
-        self.dated = running([not sign.kinds.isdisjoint(dates) for sign in signs])
+        self.dated = running([sign.is_dated for sign in signs])
         self.actions = running(["action" in sign.cues and len(sign.words) < 6 for sign in signs])
         paid = [
             "advert" in sign.cues and len(sign.words) < 5 and not node.hidden

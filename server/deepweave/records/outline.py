@@ -13,7 +13,7 @@ HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 _CONTROLS = frozenset(("input", "select", "button", "textarea"))
 # One long text must not outweigh a list of short ones.
 _LONGEST_COUNTED = 300
-_NO_DIGITS = str.maketrans("", "", "0123456789")
+NO_DIGITS = str.maketrans("", "", "0123456789")
 
 Span = tuple[int, int]  # a stretch of `Page.nodes`
 
@@ -34,7 +34,12 @@ def style_of(node: Node) -> str:
 
 @lru_cache(maxsize=10_000)
 def _first_class(classes: str) -> str:
-    return "".join(classes.split()[:1]).translate(_NO_DIGITS)
+    return "".join(classes.split()[:1]).translate(NO_DIGITS)
+
+
+@lru_cache(maxsize=10_000)
+def _mark(parent: str, tag: str, classes: str | None) -> str:
+    return f"{parent} {tag} {_first_class(classes or '')}"
 
 
 class Outline:
@@ -46,14 +51,14 @@ class Outline:
         self.paths = paths = [0] * len(nodes)  # equal for nodes with equal tags from the root down
         self.links: list[Node | None] = [None] * len(nodes)  # the link around each node
         self.headings: list[Node | None] = [None] * len(nodes)
-        self.marks = marks = [0] * len(nodes)  # equal for nodes of one tag and class, wherever they are
+        self.marks = marks = [""] * len(nodes)  # equal for nodes of one tag and class, wherever they are
         path_ids: dict[tuple[int, str], int] = {}
         links, headings = self.links, self.headings
         for node in nodes:
             if parent := node.parent:
                 at, up, tag = node.index, parent.index, node.tag
                 paths[at] = path_ids.setdefault((paths[up], tag), len(path_ids) + 1)
-                marks[at] = hash((parent.tag, tag, style_of(node) if "class" in node.attrs else ""))
+                marks[at] = _mark(parent.tag, tag, node.attrs.get("class"))
                 links[at] = node if tag == "a" and "href" in node.attrs else links[up]
                 headings[at] = node if tag in HEADINGS else headings[up]
         self.texts = texts = [node for node in nodes if node.text]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from urllib.parse import parse_qsl, unquote_plus
 
 from deepweave.ontology import words_of
@@ -17,7 +18,7 @@ _CARRIED_QUERY = re.compile(
 _QUOTED = re.compile(r"[\"“„«「']\s?([^\"“”„«»「」']{2,40})[\"”“»」']")
 
 
-def query_words(outline: Outline, headings: list[int]) -> frozenset[str]:
+def query_words(outline: Outline, cues: Mapping[str, list[int]]) -> frozenset[str]:
     """From search boxes, the address, links, and quotes in the title or the headings of results."""
     phrases = [
         node.get("value")
@@ -34,7 +35,7 @@ def query_words(outline: Outline, headings: list[int]) -> frozenset[str]:
     )  # links that page, sort or filter the results all repeat the query
     phrases += [unquote_plus(value) for value, count in carried.most_common(1) if count > 1]
     texts = outline.texts
-    for place in headings[:6]:
+    for place in [*cues.get("results", ()), *cues.get("noResults", ())][:6]:
         phrases += _QUOTED.findall(" ".join(node.text[:200] for node in texts[place : place + 3]))
     phrases += _QUOTED.findall(outline.page.title[:200])
     queries = [words for phrase in phrases if len(words := words_of(phrase[:200])) <= 5]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Hashable, Sequence
 from enum import StrEnum
 from itertools import chain
 
@@ -66,7 +67,7 @@ class Reading:
 class Likeness:
     """How close stretches of a page are to the structure that most of a reading's records share."""
 
-    def __init__(self, keys: list[int], spans: Spans) -> None:
+    def __init__(self, keys: Sequence[Hashable], spans: Spans) -> None:
         self._keys = keys
         shapes = [frozenset(keys[start:end]) for start, end in spans]
         core = shapes[len(shapes) // 2]
@@ -80,6 +81,6 @@ class Likeness:
     def of(self, span: Span) -> float:
         return self._compare([frozenset(self._keys[span[0] : span[1]])])[0]
 
-    def _compare(self, shapes: list[frozenset[int]]) -> list[float]:
+    def _compare(self, shapes: list[frozenset[Hashable]]) -> list[float]:
         core, size = self.core, len(self.core)
         return [2 * len(shape & core) / (len(shape) + size) for shape in shapes]

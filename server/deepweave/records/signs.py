@@ -13,6 +13,7 @@ from deepweave.values import Hints, Kind, currency_code, find_mentions, is_year
 _LONGEST_READ = 160
 _BARE_AMOUNT = re.compile(r"\d{1,4}[.,](?:\d\d|[-–])|\d{1,3}[.,]\d{3}(?:[.,]\d\d)?")
 _TELLING = frozenset(Kind) - {Kind.DECIMAL}
+_DATES = frozenset((Kind.DATE, Kind.YEAR))
 _NO_HINTS = Hints()
 
 
@@ -24,6 +25,10 @@ class Signs(NamedTuple):
     values: int = 0  # the latter alone
     weight: float = 0.0  # the highest probability among those attributes
     stop: str = ""  # an instance that two attributes share, as the ends of a route do
+
+    @property
+    def is_dated(self) -> bool:
+        return not self.kinds.isdisjoint(_DATES)
 
 
 @lru_cache(maxsize=16)

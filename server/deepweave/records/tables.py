@@ -114,9 +114,9 @@ class Tables:
         return self._header_texts(above, self._row(above))
 
     def _header_texts(self, row: Node, cells: list[Node | None]) -> list[str]:
-        nodes, evidence = self._context.outline.nodes, self._context.evidence
-        first, last = self._context.outline.text_range((row.index, row.end))
-        if last - first > 2 * _MOST_COLUMNS or evidence.dated[last] > evidence.dated[first]:
+        outline, nodes = self._context.outline, self._context.outline.nodes
+        said = outline.texts[slice(*outline.text_range((row.index, row.end)))]
+        if len(said) > 2 * _MOST_COLUMNS or any(self._context.signs_of(text).is_dated for text in said):
             return []
         texts = [text_of(nodes[cell.index : cell.end]) if cell else "" for cell in cells]
         plain = all(len(text) <= _LONGEST_HEADER and sum(map(str.isdigit, text)) < 3 for text in texts)

@@ -1,0 +1,129 @@
+"""What the search made of one part of one slot on a template's sample pages."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from os.path import commonprefix
+from statistics import fmean
+from typing import NamedTuple
+
+from deepweave.annotation.cutting import Piece, cut, plain_piece
+from deepweave.annotation.results import Value
+from deepweave.annotation.templates.slots import ZEROED, Way, signs_in, way_to
+from deepweave.ontology import Lexicon
+from deepweave.values import Kind
+
+_NOISE = 0.05  # the share of the samples in which the search may have chosen otherwise
+_MOST_UNSAID = 0.2  # and in which it may have been too unsure to name a value
+_FEWEST_FOR_AFFIXES = 10
+_LONGEST_WATCHED = 80  # a longer text that was never named is prose
+_AS_WRITTEN = (Kind.NAME, Kind.TEXT, Kind.PERSON, Kind.ORGANIZATION)
+_may_hold_more = re.compile(r"[\d|•·()\[\]:]| [-–—/] ").search
+
+Names = tuple[tuple[str, float], ...]  # attributes, each with its confidence
+
+
+class Sighting(NamedTuple):
+    text: str
+    shape: Hashable  # of its record
+    named: Mapping[Piece, set[str]]
+    values: Mapping[str, tuple[Value, ...]]  # of its record
+
+    def has(self, name: str, piece: Piece) -> bool:
+        """Whether the record has a piece as an attribute, though the search may have taken it elsewhere."""
+        shown = [value.shown for value in self.values.get(name, ())]
+        return piece.text in shown or name in self.named.get(piece, ())
+
+
+@dataclass
+class Rule:
+    signs: set[str]  # all that its texts showed
+    always: set[str]  # the attributes that every text had
+    ways: dict[Way, Names] = field(default_factory=dict)
+    disputed: set[Way] = field(default_factory=set)
+    affixes: tuple[str, str, Names] | None = None  # the text is one value between these
+    is_name: bool = False
+    cuts: dict[str, list[tuple[Piece, Names]]] = field(default_factory=dict)  # by a text's digits as zeros
+
+    def named_pieces(self, text: str, lexicon: Lexicon) -> list[tuple[Piece, Names]] | None:
+        """None for a text that is unlike the samples. Cutting is slow, so the usual texts are spared it."""
+        if self.affixes:
+            prefix, suffix, names = self.affixes
+            if text.startswith(prefix) and text.endswith(suffix):
+                piece = plain_piece(text, len(prefix), len(text) - len(suffix))
+                if piece.text and (self.is_name or not _may_hold_more(piece.text)):
+                    return [(piece, names)]
+        if not (self.ways or self.disputed) and len(text) > _LONGEST_WATCHED:
+            return []
+        if (alike := self.cuts.get(text.translate(ZEROED))) is not None:
+            return [(piece.with_text_of(text), names) for piece, names in alike]
+        return self._by_cutting(text, lexicon)
+
+    def _by_cutting(self, text: str, lexicon: Lexicon) -> list[tuple[Piece, Names]] | None:
+        pieces = cut(text, lexicon)
+        ways = list(map(way_to, pieces))
+        if not self.disputed.isdisjoint(ways) or not (self.is_name or signs_in(pieces) <= self.signs):
+            return None
+        named = [(piece, self.ways[way]) for piece, way in zip(pieces, ways, strict=True) if way in self.ways]
+        return named if self.always <= {name for _, names in named for name, _ in names} else None
+
+
+def learn_rule(sightings: Sequence[Sighting], lexicon: Lexicon) -> Rule:
+    found = Counter(name for each in sightings for name in set().union(*each.named.values()))
+    rule = Rule(
+        signs=set().union(*(signs_in(cut(each.text, lexicon)) for each in sightings)),
+        always={name for name, count in found.items() if _nearly_all(count, len(sightings))},
+        is_name=any(lexicon.ontology.by_name[name].kind is Kind.NAME for name in found),
+    )
+    _learn_ways(sightings, rule, lexicon)
+    rule.affixes = _affixes(sightings, rule, lexicon) if len(found) == 1 else None
+    for text in sorted({each.text for each in sightings}):
+        pieces = rule._by_cutting(text, lexicon)
+        # Other digits may spell another instance.
+        if pieces is not None and not any(p.known and p.text != p.text.translate(ZEROED) for p, _ in pieces):
+            rule.cuts[text.translate(ZEROED)] = pieces
+    return rule
+
+
+def _nearly_all(count: int, total: int) -> bool:
+    return total - count <= _NOISE * total
+
+
+def _learn_ways(sightings: Sequence[Sighting], rule: Rule, lexicon: Lexicon) -> None:
+    """A way gets the attributes that it is right for. It is disputed where no such way gave a value."""
+    met: dict[Way, list[tuple[Piece, Sighting]]] = defaultdict(list)
+    for each in sightings:
+        for piece in cut(each.text, lexicon):
+            met[way_to(piece)].append((piece, each))
+    given: set[tuple[int, str]] = set()
+    for way, seen in met.items():
+        for name in sorted({name for piece, each in seen for name in each.named.get(piece, ())}):
+            right = [each for piece, each in seen if each.has(name, piece)]
+            unsaid = sum(name not in each.values for _, each in seen)
+            if _nearly_all(len(right), len(seen) - unsaid) and unsaid <= _MOST_UNSAID * len(seen):
+                confidence = fmean(each.values[name][0].confidence for each in right)
+                rule.ways[way] = (*rule.ways.get(way, ()), (name, confidence))
+                given.update((id(each), name) for each in right)
+    for way, seen in met.items():
+        lost = sum(any((id(each), n) not in given for n in each.named.get(piece, ())) for piece, each in seen)
+        if not _nearly_all(len(seen) - lost, len(seen)):
+            rule.disputed.add(way)
+
+
+def _affixes(sightings: Sequence[Sighting], rule: Rule, lexicon: Lexicon) -> tuple[str, str, Names] | None:
+    name = next(iter(rule.always), "")
+    named = [(each.text, each.values[name]) for each in sightings if each.named and name]
+    if len(named) < _FEWEST_FOR_AFFIXES or lexicon.ontology.by_name[name].kind not in _AS_WRITTEN:
+        return None
+    prefix = commonprefix([text.partition(values[0].shown)[0] for text, values in named])
+    suffix = commonprefix([text.rpartition(values[-1].shown)[2][::-1] for text, values in named])[::-1]
+    fitting = sum(
+        inner.startswith(values[0].shown) and inner.endswith(values[-1].shown)
+        for text, values in named
+        for inner in [plain_piece(text, len(prefix), len(text) - len(suffix)).text]
+    )
+    confidence = fmean(values[0].confidence for _, values in named)
+    return (prefix, suffix, ((name, confidence),)) if _nearly_all(fitting, len(sightings)) else None
