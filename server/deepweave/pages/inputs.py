@@ -13,10 +13,11 @@ from pathlib import Path
 
 from deepweave.errors import PageError
 from deepweave.pages.mhtml import is_mhtml
-from deepweave.pages.reading import GZIP_MAGIC, STANDARD_INPUT
+from deepweave.pages.reading import GZIP_MAGIC, STANDARD_INPUT, WARC_MAGIC, record_named
 from deepweave.pages.saved import first_folder, named_after, page_of_resource_folder
 
 _PAGE_SUFFIX = re.compile(r"\.(?:[sx]?html?|mht(?:ml)?)(?:\.gz)?$", re.IGNORECASE)
+_WARC_SUFFIX = re.compile(r"\.warc(?:\.gz)?$", re.IGNORECASE)
 _HTML_START = re.compile(
     rb"[\s\xef\xbb\xbf\xfe\xff]*(?:<[!?].*?)?<(?:!doctype\s+html|html|head|body|meta|div|table)[\s>]",
     re.IGNORECASE | re.DOTALL,
@@ -36,7 +37,25 @@ def find_inputs(arguments: Iterable[str | Path]) -> list[str | PageError]:
         for item in search.expand(name):
             key = str(item) if isinstance(item, PageError) else os.path.realpath(item)
             found.setdefault(key, item)
-    return list(found.values())
+    return [page for item in found.values() for page in _pages_in(item)]
+
+
+def _pages_in(item: str | PageError) -> list[str | PageError]:
+    """A WARC file stands for its pages. Its name counts too, since its first record may be damaged."""
+    if isinstance(item, PageError) or item == STANDARD_INPUT or _PAGE_SUFFIX.search(item):
+        return [item]
+    if not (_WARC_SUFFIX.search(item) or starts_as_warc(Path(item))):
+        return [item]
+    from deepweave.pages.warc import warc_pages  # slow to import
+
+    try:
+        return list(warc_pages(item)) or [PageError(item, "is a WARC file with no HTML pages in it")]
+    except OSError as error:
+        return [PageError(item, f"cannot be read: {error.strerror}")]
+
+
+def starts_as_warc(path: Path) -> bool:
+    return _start_of(path, len(WARC_MAGIC)) == WARC_MAGIC
 
 
 class _Folder:
@@ -81,7 +100,7 @@ class _Search:
                 if Path(name).parent in self._with_named_pages and self._holds_resources(Path(name)):
                     return []
                 return list(self._walk(name, set())) or [PageError(name, "is a folder with no pages in it")]
-            if os.path.lexists(name):
+            if os.path.lexists(name) or record_named(name):
                 return [name]
             if re.match(r"https?://", name, re.IGNORECASE):
                 return [PageError(name, "is an address, not a file; save the page and name the saved file")]
@@ -132,7 +151,7 @@ class _Search:
 
 def _is_page(file: os.DirEntry[str] | Path) -> bool:
     """By its name, or by its start: crawlers save pages as "search.php?q=dune" or with no extension."""
-    if _PAGE_SUFFIX.search(file.name):
+    if _PAGE_SUFFIX.search(file.name) or _WARC_SUFFIX.search(file.name):
         return True
     start = _start_of(Path(file), 2048)
     return is_mhtml(start) or (b"<svg" not in start[:512].partition(b"<html")[0] and _starts_as_html(start))

@@ -19,19 +19,25 @@ from deepweave.settings import Settings, default_settings
 
 STANDARD_INPUT = "-"
 GZIP_MAGIC = b"\x1f\x8b"
+WARC_MAGIC = b"WARC/"
+_RECORD_NAME = re.compile(r"(.+)#([0-9]{1,18})", re.DOTALL)
 _TAG = re.compile(r"<(?:!doctype\s+html|[a-z][a-z0-9:-]*[\s/>])", re.IGNORECASE)
 # The web hardly uses these, and on a page that declares nothing they outbid Windows-1252.
 _RARE_ENCODINGS = ("iso8859-3", "iso8859-4", "iso8859-10", "iso8859-14", "iso8859-16", "johab")
 
 
 def read_document(name: str | Path, settings: Settings | None = None) -> Document:
-    """Read a saved page, or standard input for "-"."""
+    """Read a saved page, a page of a WARC file as FILE#OFFSET, or standard input for "-"."""
     settings = settings or default_settings()
     name = str(name)
     path = file_date = None
     try:
         if name == STANDARD_INPUT:
             data = _read_within_limit(sys.stdin.buffer, name, settings)
+        elif record := record_named(name):
+            from deepweave.pages.warc import read_record  # which builds on this module
+
+            return read_record(name, *record, settings)
         else:
             path = Path(name).absolute()
             with path.open("rb") as file:
@@ -41,6 +47,14 @@ def read_document(name: str | Path, settings: Settings | None = None) -> Documen
     except OSError as error:
         raise PageError(name, f"cannot be read: {error.strerror}") from None
     return replace(make_document(data, name, settings=settings), path=path, file_date=file_date)
+
+
+def record_named(name: str) -> tuple[Path, int] | None:
+    """The file and offset, if the name is that of a record in a WARC file."""
+    found = _RECORD_NAME.fullmatch(name)
+    if found and not Path(name).exists() and Path(found[1]).is_file():
+        return Path(found[1]), int(found[2])
+    return None
 
 
 def make_document(
@@ -58,6 +72,8 @@ def make_document(
     if isinstance(content, bytes):
         if content.startswith(GZIP_MAGIC):
             content = gunzip(content, name, settings)
+        if content.startswith(WARC_MAGIC):
+            raise PageError(name, "is a WARC file, which is read only from disk: give its path")
         if is_mhtml(content):
             archive = unpack_mhtml(content, name)
             content, parts = archive.page, archive.parts
@@ -105,5 +121,10 @@ def _read_within_limit(stream: IO[bytes] | gzip.GzipFile, name: str, settings: S
 
 
 def check_size(content: bytes | bytearray | str, name: str, settings: Settings) -> None:
-    if len(content) > (limit := settings.max_page_bytes):
-        raise PageError(name, f"is larger than {limit:,} bytes; the setting max_page_bytes raises the limit")
+    if len(content) > settings.max_page_bytes:
+        raise too_large(name, settings)
+
+
+def too_large(name: str, settings: Settings) -> PageError:
+    limit = settings.max_page_bytes
+    return PageError(name, f"is larger than {limit:,} bytes; the setting max_page_bytes raises the limit")

@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import re
 import shutil
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from deepweave.errors import DeepweaveError, PageError
 from deepweave.pages.document import Document
@@ -20,12 +21,18 @@ from deepweave.settings import Settings, default_settings
 if TYPE_CHECKING:
     from playwright.sync_api import Browser, BrowserContext, Playwright, Route
 
+Result = TypeVar("Result")
+
 _BROWSERS = (
     "chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge",
     "msedge", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
 )  # fmt: skip
 # Refusing requests is not enough: preconnects and prefetches go round it. Without names, nothing does.
-_NO_NETWORK = ("--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server")
+_NO_NETWORK = (
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--no-proxy-server",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",  # which needs no name
+)
 # The page's folder appears here. A page at a file: address could read any file.
 _FOLDER = "https://saved-page.invalid/"
 _PAGE = f"{_FOLDER}page"
@@ -33,8 +40,8 @@ _PART_REFERENCE = re.compile(r"""(\b(?:href|src)=["']?)(?=cid:)""", re.IGNORECAS
 _SERVED = {"stylesheet": "text/css", "image": "image/png", "font": "application/octet-stream"}
 
 
-class Renderer:
-    """One browser for many pages. Use it as a context manager."""
+class Chromium:
+    """A browser with no network of its own, on a thread of its own. Use it as a context manager."""
 
     def __init__(self, settings: Settings | None = None) -> None:
         self._settings = settings or default_settings()
@@ -56,6 +63,43 @@ class Renderer:
         with suppress(RuntimeError):  # Python is exiting, which ends playwright too
             self._thread.submit(self._running.close)  # stopping playwright closes its browser
             self._thread.shutdown()
+
+    def run(self, task: Callable[[Browser], Result]) -> Result:
+        return self._thread.submit(lambda: task(self._connected_browser())).result()
+
+    def _connected_browser(self) -> Browser:
+        """Started again if a page has crashed it."""
+        if self._browser is None or not self._browser.is_connected():
+            self._browser = self._launch()
+        return self._browser
+
+    def _launch(self) -> Browser:
+        try:
+            from playwright.sync_api import Error, sync_playwright
+        except ImportError:
+            raise DeepweaveError(
+                "rendering needs playwright: run `pip install playwright`, "
+                "or `pip install '.[render]'` in deepweave's checkout"
+            ) from None
+        program = find_browser(self._settings.browser)
+        failure = ""
+        # Chromium's sandbox cannot start as root or in most containers.
+        for sandbox in (True, False):
+            try:
+                self._playwright = self._playwright or self._running.enter_context(sync_playwright())
+                return self._playwright.chromium.launch(
+                    executable_path=program,
+                    args=_NO_NETWORK,
+                    chromium_sandbox=sandbox,
+                    handle_sigint=False,  # on Ctrl-C it must stay until it is told to stop
+                )
+            except Error as error:
+                failure = error.message.splitlines()[0]
+        raise DeepweaveError(f"cannot start {program} (the setting browser names another): {failure}")
+
+
+class Renderer(Chromium):
+    """One browser for many saved pages."""
 
     def render(self, document: Document, *, styles: bool = False) -> Page:
         """The page that `parse_page` gives, with boxes, and hidden and struck as a browser shows them.
@@ -101,36 +145,6 @@ class Renderer:
         argument = MEASURE_ARGUMENT | {"properties": list(properties)}
         # Unlike evaluate, this gives up on a page that keeps the browser busy.
         return str(tab.wait_for_function(MEASURE, arg=argument).json_value())
-
-    def _connected_browser(self) -> Browser:
-        """Started again if a page has crashed it."""
-        if self._browser is None or not self._browser.is_connected():
-            self._browser = self._launch()
-        return self._browser
-
-    def _launch(self) -> Browser:
-        try:
-            from playwright.sync_api import Error, sync_playwright
-        except ImportError:
-            raise DeepweaveError(
-                "rendering needs playwright: run `pip install playwright`, "
-                "or `pip install '.[render]'` in deepweave's checkout"
-            ) from None
-        program = find_browser(self._settings.browser)
-        failure = ""
-        # Chromium's sandbox cannot start as root or in most containers.
-        for sandbox in (True, False):
-            try:
-                self._playwright = self._playwright or self._running.enter_context(sync_playwright())
-                return self._playwright.chromium.launch(
-                    executable_path=program,
-                    args=_NO_NETWORK,
-                    chromium_sandbox=sandbox,
-                    handle_sigint=False,  # on Ctrl-C it must stay until it is told to stop
-                )
-            except Error as error:
-                failure = error.message.splitlines()[0]
-        raise DeepweaveError(f"cannot start {program} (the setting browser names another): {failure}")
 
 
 def find_browser(chosen: str) -> str:

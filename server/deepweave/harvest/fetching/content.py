@@ -1,0 +1,104 @@
+"""What a page has to say outside its menus and side forms, and whether that is next to nothing."""
+
+from __future__ import annotations
+
+import re
+from functools import cache, cached_property
+
+from deepweave.ontology import Phrases, load_cues, words_of
+from deepweave.pages import Node, Page
+from deepweave.records import Context, cue_phrases
+
+_MOST_TEXTS = 14
+_MOST_CHARACTERS = 700
+_PERSONAL_TYPES = ("email", "password", "tel", "file")
+_PERSONAL_NAME = re.compile(r"mail|subscri|newsletter|message|comment", re.IGNORECASE)
+_MOUNT = re.compile(
+    r"(?<![a-z])(?:app|root|main|content|next|nuxt)(?![a-z])|result|list|product|item|hits|catalog",
+    re.IGNORECASE,
+)
+
+
+@cache
+def _phrases() -> Phrases[str]:
+    return Phrases((phrase, cue) for cue, phrases in load_cues("harvest/cues").items() for phrase in phrases)
+
+
+def cues_of(text: str) -> set[str]:
+    """Of ontology/harvest/cues.ttl, and of those that any page is read with."""
+    words = words_of(text[:400])
+    return {
+        cue for phrases in (_phrases(), cue_phrases()) for hit in phrases.among(words) for cue in hit.meanings
+    }
+
+
+class Content:
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self._context = context = Context(page, None)
+        self.main = [
+            node
+            for node in page.nodes
+            if not node.hidden and {"chrome", "aside"}.isdisjoint(context.region(node).levels)
+        ]
+        left_out = {
+            index
+            for node in page.nodes
+            if node.tag == "noscript"
+            or (node.tag == "form" and _is_personal(page.nodes[node.index : node.end]))
+            for index in range(node.index, node.end)
+        }
+        self.nodes = [node for node in self.main if node.index not in left_out]
+        self.texts = [node for node in self.nodes if node.text]
+        self.prose = [node for node in self.texts if not context.outline.links[node.index]]
+
+    @cached_property
+    def answers(self) -> bool:
+        """Whether the page counts results, says that there are none, or shows a price or a table of facts."""
+        return (
+            any(self._context.cues.get(cue) for cue in ("noResults", "count"))
+            or any(map(self._context.is_priced, self.texts))
+            or any(node.tag in ("dt", "th") for node in self.nodes)
+        )
+
+    @cached_property
+    def is_short(self) -> bool:
+        return (
+            len(self.prose) <= _MOST_TEXTS and sum(len(node.text) for node in self.texts) <= _MOST_CHARACTERS
+        )
+
+    @property
+    def is_sparse(self) -> bool:
+        return self.is_short and not self.answers
+
+    @cached_property
+    def is_shell(self) -> bool:
+        dom = self.page.dom
+        if not dom.css_first("script:not([type*=json i])") or not self.is_sparse:
+            return False
+        notices = [*(each.text() for each in dom.css("noscript")), *(node.text for node in self.prose)]
+        return (
+            not any(node.text or node.tag == "input" for node in self.nodes)
+            or any(cues_of(text) & {"loading", "needsBrowser"} for text in notices)
+            or any(map(_is_empty_mount, self.nodes))
+        )
+
+
+def is_shell(page: Page) -> bool:
+    """Whether the page leaves its content to a script."""
+    return Content(page).is_shell
+
+
+def _is_personal(form: list[Node]) -> bool:
+    """Whether a form asks about the visitor: a log-in box, a newsletter, a comment."""
+    return any(
+        node.get("type").lower() in _PERSONAL_TYPES or _PERSONAL_NAME.search(node.get("name"))
+        for node in form
+        if node.tag in ("input", "textarea") and node.get("type").lower() != "hidden"
+    )
+
+
+def _is_empty_mount(node: Node) -> bool:
+    if node.children or not (node.tag in ("div", "main", "section", "ul", "ol", "tbody") or "-" in node.tag):
+        return False
+    return node.tag in ("main", "tbody") or bool(_MOUNT.search(f"{node.tag} {node.get('id')}"))

@@ -1,0 +1,219 @@
+"""A page that is open in the browser: reading it, sending its search form, and asking it for more."""
+
+from __future__ import annotations
+
+import json
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+import httpx
+
+from deepweave.errors import FetchError, PageError
+from deepweave.forms import Control, Form, load_more
+from deepweave.forms.model import BUTTONS, TICKED
+from deepweave.forms.purposes import search_button
+from deepweave.harvest.fetching import scripts
+from deepweave.harvest.fetching.client import Client
+from deepweave.harvest.fetching.content import Content
+from deepweave.harvest.fetching.fetched import Fetched
+from deepweave.harvest.fetching.relay import Relay, Traffic
+from deepweave.pages import Node, Page, make_document, parse_page
+from deepweave.pages.rendering import Chromium
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Browser
+
+    from deepweave.harvest.fetching.archive import Archive
+
+_TICK_MS = 50
+_QUIET_TICKS = 6  # without a request, a timer or a change, after which the page has settled
+_MOST_TICKS = 100  # for a page that never does, such as one with a clock
+
+
+class Tab:
+    """Made by `Session.browse`. Each step waits until the page has settled, and raises as `fetch` does."""
+
+    def __init__(
+        self,
+        chromium: Chromium,
+        client: Client,
+        assets: dict[str, httpx.Response],
+        archive: Archive | None,
+        fetched: Callable[[Page, int], Fetched],
+        count: Callable[[], None],
+    ) -> None:
+        self._chromium, self._client, self._archive = chromium, client, archive
+        self._fetched, self._count = fetched, count
+        self._now: Fetched | None = None
+        self._name = ""
+        chromium.run(lambda browser: self._start(browser, assets))
+
+    def _start(self, browser: Browser, assets: dict[str, httpx.Response]) -> None:
+        context = browser.new_context(
+            user_agent=self._client.identity.user_agent,
+            service_workers="block",
+            accept_downloads=False,
+            bypass_csp=True,  # the page's own policy would refuse the scripts that read it
+            reduced_motion="reduce",
+            viewport={"width": 1366, "height": 900},
+        )
+        context.set_default_timeout(1000 * self._client.settings.render_timeout_seconds)
+        context.add_init_script(scripts.PREPARE)
+        self._tab = context.new_page()
+        self._relay = Relay(self._tab, self._client, assets)
+        context.route("**/*", lambda route: self._relay.answer(route))
+
+    def open(self, response: httpx.Response, fragment: str) -> None:
+        self._name, self._relay.arrived = self._client.name(response.url), response
+        self._step(
+            lambda: self._tab.goto(f"{response.url}{'#' * bool(fragment)}{fragment}", wait_until="commit")
+        )
+
+    def close(self) -> None:
+        from playwright.sync_api import Error
+
+        with suppress(Error):  # the browser has crashed
+            self._chromium.run(lambda _: self._tab.context.close())
+        self._keep()
+
+    def read(self) -> Fetched:
+        assert self._now
+        return self._now
+
+    def submit(
+        self, form: Form, values: Mapping[str, str | Sequence[str]], button: Control | None = None
+    ) -> Fetched:
+        """Fill in a search form of this page, by the names of its fields, and send it."""
+        if form.purpose != "search":
+            raise ValueError(f"only a search form is submitted, and this one's purpose is {form.purpose!r}")
+        left = {name: [value] if isinstance(value, str) else list(value) for name, value in values.items()}
+        fills = []
+        for control in form.controls:
+            if control.key in left and control.type not in (*BUTTONS, "hidden"):
+                # Boxes and selects that share a name take its values in turn.
+                takes_all = control.type in TICKED or "multiple" in control.attrs
+                taken = left[control.key][: None if takes_all else 1]
+                del left[control.key][: 0 if takes_all else 1]
+                fills.append((_place(form.page, form.page.nodes[control.node]), taken))
+        button = button or search_button(form)
+        press = _place(form.page, form.page.nodes[button.node]) if button else None
+        action = {"fills": fills, "press": press, "form": _place(form.page, form.page.nodes[form.node])}
+        if not self._act(scripts.ACT, action) and not self._relay.traffic.count:
+            raise FetchError(self._name, "has a search form that did nothing when it was sent")
+        return self.read()
+
+    def click(self, node: Node) -> Fetched | None:
+        """Press a node of the page as it was last read. None if its text stays the same."""
+        return self._act(scripts.ACT, self._press(node))
+
+    def more(self) -> Fetched | None:
+        """Press "load more", or else scroll down. The whole page as it has grown; None if it has not."""
+        if control := load_more(self.read().page):
+            return self._act(scripts.ACT, self._press(control), grows=True)
+        return self._act(scripts.SCROLL, None, grows=True)
+
+    def _press(self, node: Node) -> object:
+        return {"fills": [], "press": _place(self.read().page, node)}
+
+    def _act(self, script: str, argument: object, grows: bool = False) -> Fetched | None:
+        before = self.read()
+        self._step(lambda: self._run(script, argument), grows)
+        is_changed = _texts(self.read().page) != _texts(before.page)
+        if is_changed or self._relay.traffic.count:
+            self._count()
+        return self.read() if is_changed else None
+
+    def _step(self, start: Callable[[], object], grows: bool = False) -> None:
+        page = self._page(self._chromium.run(lambda _: self._settled(start)))
+        traffic, before = self._relay.traffic, self._now
+        is_same = before is not None and _texts(before.page) == _texts(page)
+        if fault := _fault_behind(page, traffic, is_same):
+            raise fault
+        fetched = self._fetched(self._client.checked(page), 200)
+        if not is_same and (traffic.navigated or not grows):
+            self._keep()
+        self._now, self._name = fetched, fetched.document.name
+
+    def _keep(self) -> None:
+        """A page that grows is archived once, at its largest."""
+        if self._archive and self._now:
+            self._archive.add_rendered(self._now.document)
+
+    def _settled(self, start: Callable[[], object]) -> str:
+        from playwright.sync_api import Error, TimeoutError
+
+        traffic = self._relay.traffic = Traffic()
+        try:
+            start()
+            quiet, last = 0, None
+            for _ in range(_MOST_TICKS):
+                self._tab.wait_for_timeout(_TICK_MS)
+                self._client.check_running(self._name)
+                is_busy, *looks = json.loads(self._run(scripts.STATE))
+                quiet = 0 if is_busy or traffic.open or last != (looks, traffic.count) else quiet + 1
+                last = looks, traffic.count
+                if quiet == _QUIET_TICKS or traffic.fatal:
+                    break
+            self._relay.cookies.take_from_browser()
+            snapshot = self._run(scripts.SNAPSHOT, self._client.settings.max_page_bytes)
+        except TimeoutError:
+            limit = self._client.settings.render_timeout_seconds
+            cause = f"took over {limit:g} s to render; the setting render_timeout_seconds raises the limit"
+        except Error as error:
+            cause = f"cannot be rendered: {self._client.name(error.message.splitlines()[0])}"
+        else:
+            if not traffic.fatal:
+                return snapshot
+        raise traffic.fatal or FetchError(self._name, cause)
+
+    def _run(self, script: str, argument: object = None) -> str:
+        """Unlike evaluate, this gives up on a page that keeps the browser busy; not on one kept waiting."""
+        from playwright.sync_api import TimeoutError
+
+        while True:
+            traffic, started = self._relay.traffic, time.monotonic()
+            waited = traffic.seconds
+            try:
+                return str(self._tab.wait_for_function(script, arg=argument).json_value())
+            except TimeoutError:
+                own = time.monotonic() - started - (traffic.seconds - waited)
+                if own > 0.9 * self._client.settings.render_timeout_seconds:
+                    raise
+
+    def _page(self, snapshot: str) -> Page:
+        html, charset, address = json.loads(snapshot)
+        settings, name = self._client.settings, self._client.name(address)
+        if not address.startswith(("http://", "https://")):
+            raise FetchError(self._name, "leads to a page that is not on the web")
+        try:
+            document = make_document(
+                html, name, address=address, captured=datetime.now(UTC), settings=settings
+            )
+            return parse_page(replace(document, charset=charset), settings)
+        except PageError as error:
+            raise FetchError(name, error.cause) from None
+
+
+def _fault_behind(page: Page, traffic: Traffic, is_same: bool) -> FetchError | None:
+    """The failed request that cost the page its content. Ordinary pages have some that fail too."""
+    if not traffic.faults:
+        return None
+    content, failed = Content(page), [fault for fault in traffic.data if fault]
+    if content.is_shell:
+        return (failed or traffic.faults)[0]
+    if failed and (is_same or (not traffic.navigated and all(traffic.data))):
+        return failed[0]
+    return traffic.data[-1] if failed and content.is_short else None
+
+
+def _texts(page: Page) -> list[str]:
+    return [node.text for node in page.nodes if node.text and not node.hidden]
+
+
+def _place(page: Page, node: Node) -> tuple[str, int]:
+    element = node.parent if node.text and node.parent else node
+    return element.tag, [each.mem_id for each in page.dom.tags(element.tag)].index(element.dom_id)

@@ -1,0 +1,201 @@
+"""WARC files (ISO 28500). Each page is named FILE#OFFSET, and is read only when its turn comes.
+
+warcio parses the records. They are framed here, because its own iterator ends at the first damaged one.
+"""
+
+from __future__ import annotations
+
+import gzip
+import io
+import re
+import shutil
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import lru_cache
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any
+
+from deepweave.errors import PageError
+from deepweave.pages.document import Document
+from deepweave.pages.reading import GZIP_MAGIC, WARC_MAGIC, too_large
+from deepweave.pages.responses import is_html, served_document, unpacked
+from deepweave.settings import Settings
+
+_BLOCK = 1 << 16  # also the most that a record's headers may take
+_END_OF_HEADERS = re.compile(rb"\r?\n\r?\n")
+_PLAIN_START = re.compile(rb"WARC/[01]\.[0-9]+\r?\n")
+_PACKED_START = re.compile(GZIP_MAGIC + b"\x08")
+
+
+def warc_pages(name: str) -> Iterator[str | PageError]:
+    """The HTML pages that were answered with success, and an error for each damaged stretch."""
+    with _opened(Path(name)) as file:
+        size, offset, is_lost = file.seek(0, io.SEEK_END), 0, False
+        is_packed = _is_packed(file, 0) or (name.lower().endswith(".gz") and file.name == name)
+        while offset < size:
+            try:
+                record, _, end = _frame(file, offset)
+            except _DamageError as damage:
+                if not is_lost:
+                    yield PageError(f"{name}#{offset}", f"is a damaged WARC record: {damage}")
+                offset, is_lost = _find(file, _PACKED_START if is_packed else _PLAIN_START, offset + 1), True
+                continue
+            if _is_page(record):
+                yield f"{name}#{offset}"
+            offset, is_lost = end, False
+
+
+def read_record(name: str, path: Path, offset: int, settings: Settings) -> Document:
+    try:
+        with _opened(path) as file:
+            record, data, _ = _frame(file, offset, settings.max_page_bytes + _BLOCK)
+    except _DamageError as damage:
+        raise PageError(name, f"is a damaged WARC record: {damage}") from None
+    if not _is_page(record):
+        raise PageError(name, "is a WARC record, but not of a page")
+    if record.length > len(data):
+        raise too_large(name, settings)
+    fields, headers, payload = record.rec_headers, record.http_headers, record.raw_stream
+    if fields.get_header("WARC-Truncated") or fields.get_header("WARC-Segment-Number"):
+        raise PageError(name, "is a WARC record with only a part of its page")
+    if headers and "chunked" in headers.get_header("Transfer-Encoding", "").lower():
+        from warcio.bufferedreaders import ChunkedDataReader
+
+        payload = ChunkedDataReader(payload)
+    body = unpacked(
+        payload.read(), headers.get_header("Content-Encoding", "") if headers else "", name, settings
+    )
+    address, date = fields.get_header("WARC-Target-URI"), _date(fields.get_header("WARC-Date", ""))
+    document = served_document(body, _content_type(record), name, address, date, settings)
+    return replace(document, file_date=datetime.fromtimestamp(path.stat().st_mtime, UTC))
+
+
+class _DamageError(Exception):
+    pass
+
+
+class _OverlongError(_DamageError):
+    """A gzip member goes on after its record."""
+
+
+def _frame(file: IO[bytes], offset: int, kept: int = _BLOCK) -> tuple[Any, bytes, int]:
+    """The record at an offset with the first `kept` of its bytes, and where the next one starts."""
+    from warcio.exceptions import ArchiveLoadFailed  # slow to import
+    from warcio.recordloader import ArcWarcRecordLoader
+
+    def parse(data: bytes) -> Any:
+        return ArcWarcRecordLoader(False, False).parse_record_stream(io.BytesIO(data), known_format="warc")
+
+    is_packed = _is_packed(file, offset)
+    try:
+        blocks = _blocks(file, offset)
+        data = bytearray(next(blocks))
+        record, headers = parse(bytes(data)), _END_OF_HEADERS.search(data)
+        size = headers.end() + int(record.rec_headers.get_header("Content-Length")) if headers else 0
+        if not record.rec_type or not headers or size < headers.end():
+            raise ValueError
+        del headers
+        if is_packed:
+            total = len(data)
+            for block in chain([b""], blocks):
+                if (total := total + len(block)) > size + 16:
+                    raise _OverlongError("it is longer than it says")
+                data += block[: max(0, kept - len(data))]
+            is_whole, end = total >= size, file.tell()
+        else:
+            data += file.read(max(0, min(size, kept) - len(data)))
+            file.seek(offset + size - 1)
+            tail = file.read(16)
+            rest = tail[1:].lstrip(b"\r\n")
+            is_whole = bool(tail) and (tail[1:5] == b"\r\n\r\n" or WARC_MAGIC.startswith(rest[:5]))
+            end = file.tell() - len(rest)
+        if not is_whole:
+            raise _DamageError("it is not as long as it says")
+        return parse(bytes(data)) if kept > _BLOCK else record, bytes(data), end
+    except (zlib.error, EOFError):
+        raise _DamageError("it is cut off, or cannot be unpacked") from None
+    except (ArchiveLoadFailed, ValueError, TypeError, AttributeError, OverflowError):
+        raise _DamageError("its headers cannot be read") from None
+
+
+def _is_packed(file: IO[bytes], offset: int) -> bool:
+    file.seek(offset)
+    return file.read(2) == GZIP_MAGIC
+
+
+def _blocks(file: IO[bytes], offset: int) -> Iterator[bytes]:
+    """A gzip member unpacked, which leaves the file at its end; or the first block of a plain record."""
+    is_packed = _is_packed(file, offset)
+    file.seek(offset)
+    if not is_packed:
+        yield file.read(_BLOCK)
+        return
+    unpacker = zlib.decompressobj(16 + zlib.MAX_WBITS)
+    while not unpacker.eof:
+        packed = unpacker.unconsumed_tail or file.read(_BLOCK)
+        if not (block := unpacker.decompress(packed, _BLOCK)) and not packed:
+            raise EOFError
+        yield block
+    file.seek(-len(unpacker.unused_data), io.SEEK_CUR)
+
+
+def _find(file: IO[bytes], start: re.Pattern[bytes], offset: int) -> int:
+    """Where a record may start next, or else the file's end."""
+    while True:
+        file.seek(offset)
+        block = file.read(_BLOCK)
+        if found := start.search(block):
+            return offset + found.start()
+        if len(block) < _BLOCK:
+            return offset + len(block)
+        offset += _BLOCK - 16
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[IO[bytes]]:
+    status = path.stat()
+    copy = _unpacked_copy(path.resolve(), status.st_mtime_ns, status.st_size)
+    with Path(copy.name if copy else path).open("rb") as file:
+        yield file
+
+
+@lru_cache(maxsize=1)
+def _unpacked_copy(path: Path, *_: int) -> IO[bytes] | None:
+    """For a file that was gzipped as a whole and not record by record, since that allows no seeking."""
+    with path.open("rb") as file, suppress(_DamageError):
+        try:
+            _frame(file, 0)
+        except _OverlongError:
+            copy = tempfile.NamedTemporaryFile(suffix=".warc")  # noqa: SIM115 - it goes when the cache drops it
+            # What a damaged end costs is reported with the record that it cuts.
+            with suppress(zlib.error, EOFError, gzip.BadGzipFile), gzip.open(path) as whole:
+                shutil.copyfileobj(whole, copy, io.DEFAULT_BUFFER_SIZE)
+            copy.flush()
+            return copy
+    return None
+
+
+def _is_page(record: Any) -> bool:
+    address = record.rec_headers.get_header("WARC-Target-URI", "")
+    if not address.startswith(("http://", "https://")) or not is_html(_content_type(record)):
+        return False
+    if record.rec_type == "response":
+        return bool(record.http_headers) and record.http_headers.get_statuscode() in ("200", "203")
+    return record.rec_type in ("resource", "conversion")
+
+
+def _content_type(record: Any) -> str:
+    return str((record.http_headers or record.rec_headers).get_header("Content-Type", ""))
+
+
+def _date(text: str) -> datetime | None:
+    try:
+        date = datetime.fromisoformat(text)
+    except ValueError:
+        return None
+    return date.replace(tzinfo=date.tzinfo or UTC)
