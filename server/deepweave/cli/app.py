@@ -12,10 +12,12 @@ import typer
 from typer import Argument, Context, Option
 
 import deepweave
-from deepweave.cli import columns, confirming, entities, ontology, publishing, teaching
+from deepweave.cli import columns, confirming, entities, harvest, ontology, publishing, teaching
 from deepweave.cli.options import (
     Config,
+    Details,
     Domain,
+    MaxPages,
     Pages,
     Render,
     RowFormat,
@@ -76,18 +78,20 @@ def extract(
     wrapper: Wrapper = None,
     source: Source = None,
     render: Render = None,
+    max_pages: MaxPages = 1,
+    details: Details = False,
     format: Annotated[
         RecordFormat, Option("--format", "-f", help="How to print the records.")
     ] = RecordFormat.table,
     store: Store = None,
     config: Config = None,
 ) -> None:
-    """Print the records on saved pages. Nothing is stored."""
+    """Print the records on saved or live pages. Nothing is stored."""
     from deepweave.cli.extracting import run_extract
 
     settings = settings_of(context, config, store=store, render=render)
     _say_if_no_store(store, domain, settings)
-    raise typer.Exit(run_extract(pages, domain, wrapper, source, format, settings))
+    raise typer.Exit(run_extract(pages, domain, wrapper, source, format, settings, max_pages, details))
 
 
 @app.command()
@@ -126,6 +130,8 @@ def ingest(
     wrapper: Wrapper = None,
     source: Source = None,
     render: Render = None,
+    max_pages: MaxPages = 1,
+    details: Details = False,
     captured: Annotated[
         str | None,
         Option(metavar="TIME", help="When the pages were fetched, in ISO 8601. By default each file's date."),
@@ -133,11 +139,11 @@ def ingest(
     store: Store = None,
     config: Config = None,
 ) -> None:
-    """Validate and store the records on saved pages."""
+    """Validate and store the records on saved or live pages."""
     from deepweave.cli.ingesting import run_ingest
 
     settings = settings_of(context, config, store=store, render=render)
-    raise typer.Exit(run_ingest(pages, domain, wrapper, source, captured, settings))
+    raise typer.Exit(run_ingest(pages, domain, wrapper, source, captured, settings, max_pages, details))
 
 
 @app.command()
@@ -223,6 +229,7 @@ def serve(
 
 
 app.add_typer(teaching.app)
+app.add_typer(harvest.app)
 app.add_typer(confirming.app)
 app.add_typer(columns.app, name="column")
 app.add_typer(entities.app)

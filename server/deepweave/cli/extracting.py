@@ -33,6 +33,8 @@ def run_extract(
     source: str | None,
     format: str,
     settings: Settings,
+    max_pages: int,
+    details: bool,
 ) -> int:
     ontology = ontology_of(domain, settings)
     tally: Counter[str] = Counter()
@@ -44,6 +46,8 @@ def run_extract(
         ontology,
         wrapper=wrapper,
         source=source,
+        max_pages=max_pages,
+        details=details,
         settings=settings,
         progress=progress,
         on_suggestion=suggested.append,
@@ -52,7 +56,8 @@ def run_extract(
         first = list(islice(outcomes, 1))  # a batch that cannot start must not leave a header behind
         results = _reported(chain(first, outcomes), tally)
         if format == "jsonl":
-            _print_jsonl(results)
+            for result in results:
+                print_jsonl(result.records)
         elif format == "csv":
             _print_csv(results, ontology)
         elif format == "turtle":
@@ -61,7 +66,7 @@ def run_extract(
             write_turtle(results, ontology, sys.stdout.buffer)
         elif records := _gathered(results):
             progress.close()
-            _print_tables(records, ontology)
+            print_tables(records, ontology)
     sys.stdout.flush()
     if suggested:
         say_suggestion(suggested[0])
@@ -82,12 +87,9 @@ def _reported(outcomes: Iterable[PageResult | PageError], tally: Counter[str]) -
             yield outcome
 
 
-def _print_jsonl(results: Iterable[PageResult]) -> None:
-    for result in results:
-        lines = (
-            json_line({name: getattr(record, name) for name in Record.__slots__}) for record in result.records
-        )
-        print(*lines, sep="", end="", flush=True)
+def print_jsonl(records: Iterable[Record]) -> None:
+    lines = (json_line({name: getattr(record, name) for name in Record.__slots__}) for record in records)
+    print(*lines, sep="", end="", flush=True)
 
 
 def _print_csv(results: Iterable[PageResult], ontology: Ontology | None) -> None:
@@ -105,7 +107,7 @@ def _gathered(results: Iterable[PageResult]) -> Records:
     return Records(record for result in results for record in result.records)
 
 
-def _print_tables(records: Records, ontology: Ontology | None) -> None:
+def print_tables(records: Records, ontology: Ontology | None) -> None:
     """One table for a domain. Without one, each source has its own columns and so its own table."""
     if ontology:
         left_out = _print_table(records, ontology)

@@ -10,6 +10,7 @@ from deepweave.cli.messages import ProgressBar, counted, say, say_redesign, say_
 from deepweave.errors import RedesignError
 from deepweave.settings import Settings
 from deepweave.workspace import IngestReport, Workspace
+from deepweave.workspace.results import Evolution
 
 
 def run_ingest(
@@ -19,6 +20,8 @@ def run_ingest(
     source: str | None,
     captured: str | None,
     settings: Settings,
+    max_pages: int,
+    details: bool,
 ) -> int:
     with closing(ProgressBar()) as progress:
         report = Workspace(settings=settings).ingest(
@@ -27,6 +30,8 @@ def run_ingest(
             wrapper=wrapper,
             source=source,
             captured=captured,
+            max_pages=max_pages,
+            details=details,
             on_page=say_trouble,
             progress=progress,
         )
@@ -39,13 +44,12 @@ def run_ingest(
         say("`deepweave set-aside` lists what failed validation, and why.")
     if misfits := sum(isinstance(failure, RedesignError) for failure in report.failures):
         say_redesign(misfits, wrapper)
-    _say_evolution(report)
+    say_evolution(report.domain, report.evolution)
     say(_summary(report))
     return 1 if report.failures else 0
 
 
-def _say_evolution(report: IngestReport) -> None:
-    evolution, domain = report.evolution, report.domain
+def say_evolution(domain: str, evolution: Evolution) -> None:
     for failure in evolution.failures:
         say_trouble(failure)
     if evolution.learned:

@@ -16,7 +16,9 @@ RowFormat = StrEnum("RowFormat", "table jsonl csv")
 DomainName = Annotated[str, Argument(metavar="NAME", help="The domain's name.")]
 Pages = Annotated[
     list[str],
-    Argument(metavar="PAGE", help="HTML, MHTML or .gz files, folders or globs; - for standard input."),
+    Argument(
+        metavar="PAGE", help="HTML, MHTML, WARC or .gz files, folders, globs or addresses; - for stdin."
+    ),
 ]
 Domain = Annotated[
     str | None,
@@ -42,6 +44,12 @@ Wrapper = Annotated[
     Option(
         "--wrapper", "-w", metavar="FILE", readable=False, help="Read the pages with a wrapper from `learn`."
     ),
+]
+MaxPages = Annotated[
+    int, Option("--pages", metavar="N", min=1, help="Follow an address's next pages, up to this many in all.")
+]
+Details = Annotated[
+    bool, Option("--details", help="Also fetch each record's own page, and merge its fields.")
 ]
 Store = Annotated[
     str | None,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from textwrap import fill, indent
 
@@ -12,7 +13,7 @@ from deepweave.cli.messages import counted, say
 from deepweave.errors import QueryError
 from deepweave.settings import Settings
 from deepweave.store import lexical
-from deepweave.workspace import FORMATS, MediaTypes, Rows, Workspace, csv_lines, json_line
+from deepweave.workspace import FORMATS, MediaTypes, Rows, Workspace, cell_text, csv_lines, json_line
 from deepweave.workspace.saved import SavedQuery, saved_queries, saved_query
 
 _FORMS = {"rows": "SELECT", "boolean": "ASK", "graph": "CONSTRUCT or DESCRIBE"}
@@ -63,9 +64,13 @@ def print_rows(rows: Rows, format: str) -> None:
     if format == "jsonl":
         sys.stdout.writelines(map(json_line, rows))
     elif format == "csv":
-        sys.stdout.writelines(csv_lines([rows.columns, *(row.values() for row in rows)]))
+        sys.stdout.writelines(rows_as_csv(rows))
     else:
-        _print_table(rows.columns, [list(map(str, row.values())) for row in rows])
+        _print_table(rows.columns, [list(map(cell_text, row.values())) for row in rows])
+
+
+def rows_as_csv(rows: Rows) -> Iterator[str]:
+    return csv_lines([rows.columns, *(row.values() for row in rows)])
 
 
 def run_set_aside(format: str, settings: Settings) -> None:

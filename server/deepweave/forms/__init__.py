@@ -5,7 +5,7 @@ from deepweave.forms.cues import DATE_PARTS, cues_in, is_only, opens_with, trimm
 from deepweave.forms.filling import option_for
 from deepweave.forms.model import Control, Field, Form, Option
 from deepweave.forms.paging import NextPage, load_more, next_page
-from deepweave.forms.parsing import parse_query
+from deepweave.forms.parsing import is_attribute, parse_query
 from deepweave.forms.purposes import is_for_display, keyword_boxes
 from deepweave.forms.reading import forms_of, search_forms
 from deepweave.forms.slots import Slot
@@ -34,6 +34,7 @@ __all__ = [
     "choices_of",
     "cues_in",
     "forms_of",
+    "is_attribute",
     "is_for_display",
     "is_only",
     "keyword_boxes",

@@ -60,9 +60,17 @@ def _unquoted(text: str) -> str:
     return text[1:-1].strip() if re.fullmatch(r"\"[^\"]*\"|'[^']*'|“[^”]*”", text) else text
 
 
+def is_attribute(name: str, ontology: Ontology) -> bool:
+    return bool(_meanings(name, ontology))
+
+
+def _meanings(name: str, ontology: Ontology) -> tuple[str, ...]:
+    own = tuple(each for each in ontology.by_name if each.lower() == name.lower())
+    return own or lexicon_of(ontology).aliases.exact(split_humps(name))
+
+
 def _attribute(name: str, ontology: Ontology) -> Attribute:
-    own = [each for each in ontology.by_name if each.lower() == name.lower()]
-    names = own or lexicon_of(ontology).aliases.exact(split_humps(name))
+    names = _meanings(name, ontology)
     if len(names) > 1:
         raise ConditionError(f"{name} may mean {' or '.join(names)}; use one of these names")
     return ontology.attribute(names[0] if names else name)

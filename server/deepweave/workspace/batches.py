@@ -2,29 +2,63 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from deepweave.errors import PageError, SettingsError
 from deepweave.pages import Document, Page, Renderer, find_inputs, parse_page, read_document
 from deepweave.settings import Settings, load_settings
 
-Pages = str | Path | Document | Iterable[str | Path | Document]
+if TYPE_CHECKING:
+    from deepweave.workspace.analyses import Domain
+    from deepweave.wrappers import Wrapper
+
+Pages = str | Path | Document | Iterable[str | Path | Document | PageError]
 Input = str | Document | PageError
 Reader = Callable[[str | Document], Page]
 Progress = Callable[[int, int], object]  # pages done, and pages in all
 Result = TypeVar("Result")
 
+_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
+
 
 def inputs_of(pages: Pages) -> list[Input]:
     """Files first, then the documents that are already in memory."""
-    given = [pages] if isinstance(pages, str | Path | Document) else list(pages)
-    documents = [page for page in given if isinstance(page, Document)]
-    return [*find_inputs(page for page in given if not isinstance(page, Document)), *documents]
+    given = _listed(pages)
+    documents = [page for page in given if isinstance(page, Document | PageError)]
+    return [*find_inputs(page for page in given if isinstance(page, str | Path)), *documents]
+
+
+def with_fetched(
+    pages: Pages,
+    domain: Domain,
+    settings: Settings,
+    max_pages: int = 1,
+    details: bool = False,
+    wrapper: Wrapper | None = None,
+) -> Pages:
+    """Web addresses replaced by their pages. Only for what the user names, never for a file's content."""
+    given = _listed(pages)
+    addresses = [page for page in given if isinstance(page, str) and _ADDRESS.match(page)]
+    if max_pages < 1:
+        raise SettingsError(f"max_pages must be 1 or more, not {max_pages}")
+    if not addresses:
+        if max_pages > 1 or details:
+            raise SettingsError("--pages and --details follow links on the web, so they need an address")
+        return given
+    from deepweave.workspace.harvesting.addresses import fetched  # slow to import
+
+    saved = [page for page in given if page not in addresses]
+    return [*saved, *fetched(dict.fromkeys(addresses), domain, wrapper, settings, max_pages, details)]
+
+
+def _listed(pages: Pages) -> list[str | Path | Document | PageError]:
+    return [pages] if isinstance(pages, str | Path | Document) else list(pages)
 
 
 def checked_source(source: str | None) -> str | None:

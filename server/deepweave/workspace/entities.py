@@ -1,12 +1,11 @@
-"""The things that records are about, and the sources that they come from."""
+"""The things that records are about."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
-from deepweave.integration import Entity, Removed, decide, entity_of, remove_source, source_summaries
+from deepweave.integration import Entity, decide, entity_of
 from deepweave.store import Store
-from deepweave.workspace.results import Rows
 
 
 class Entities:
@@ -34,20 +33,6 @@ class Entities:
         """Withdraw the joins and splits of a record's offer, or of all an entity's offers."""
         with self._store.writing() as writer:
             return decide(writer, "undo", [reference])
-
-
-class Sources:
-    def __init__(self, store: Store) -> None:
-        self._store = store
-
-    def list(self) -> Rows:
-        with self._store.reading() as reader:
-            rows = ((*counts, time.isoformat()) for *counts, time in source_summaries(reader))
-            return Rows(["source", "records", "pages", "last_capture"], rows)
-
-    def remove(self, name: str) -> Removed:
-        """Delete a source's records, history and saved pages, and what users said of them."""
-        return remove_source(self._store, name)
 
 
 def _listed(references: str | Sequence[str]) -> Sequence[str]:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Generator
+from functools import partial
 from typing import TYPE_CHECKING
 
-from deepweave.annotation import Analysis, Annotation
+from deepweave.annotation import Analysis, Annotation, with_details
 from deepweave.errors import PageError
+from deepweave.ontology import Ontology
 from deepweave.pages import Origin, SourceNamer, origin_of
 from deepweave.records import Context
 from deepweave.settings import Settings
@@ -16,6 +18,7 @@ from deepweave.workspace.batches import (
     Progress,
     checked_source,
     settings_with,
+    with_fetched,
 )
 from deepweave.workspace.results import PageResult, Records, announce, page_result
 
@@ -30,15 +33,25 @@ def extract(
     wrapper: GivenWrapper | None = None,
     source: str | None = None,
     render: bool | None = None,
+    max_pages: int = 1,
+    details: bool = False,
     settings: Settings | None = None,
 ) -> Records:
-    """The records on the pages: files, folders, globs or documents.
+    """The records on the pages: files, folders, globs, documents or web addresses.
 
+    From an address it reads up to `max_pages` pages of results and, with `details`, each record's own page.
     A page that cannot be read gives a `PageWarning` and is listed in `failures`. If none can, it is raised.
     """
     records = Records()
     for result in extract_pages(
-        pages, domain, wrapper=wrapper, source=source, render=render, settings=settings
+        pages,
+        domain,
+        wrapper=wrapper,
+        source=source,
+        render=render,
+        max_pages=max_pages,
+        details=details,
+        settings=settings,
     ):
         if isinstance(result, PageError):
             records.failures.append(result)
@@ -57,6 +70,8 @@ def extract_pages(
     wrapper: GivenWrapper | None = None,
     source: str | None = None,
     render: bool | None = None,
+    max_pages: int = 1,
+    details: bool = False,
     settings: Settings | None = None,
     progress: Progress | None = None,
     on_suggestion: OnSuggestion | None = None,
@@ -70,9 +85,13 @@ def extract_pages(
     if wrapper is not None:
         from deepweave.workspace.wrapping import wrapped_pages, wrapper_of
 
-        yield from wrapped_pages(pages, wrapper_of(wrapper), ontology, source, settings, progress)
+        loaded = wrapper_of(wrapper)
+        pages = with_fetched(pages, ontology, settings, max_pages, details, loaded)
+        yield from wrapped_pages(pages, loaded, ontology, source, settings, progress)
         return
-    for result in each_analysis(pages, ontology, _read, settings, progress, on_suggestion):
+    pages = with_fetched(pages, ontology, settings, max_pages, details)
+    read = partial(_read, ontology=ontology, min_confidence=settings.min_confidence)
+    for result in each_analysis(pages, ontology, read, settings, progress, on_suggestion):
         if isinstance(result, PageError):
             yield result
             continue
@@ -81,5 +100,12 @@ def extract_pages(
         yield page_result(page, source or namer.name(origin), annotation, attributes)
 
 
-def _read(context: Context, analysis: Analysis) -> tuple[str, Origin, Annotation]:
-    return context.page.document.name, origin_of(context.page), analysis.annotation
+def _read(
+    context: Context, analysis: Analysis, ontology: Ontology | None, min_confidence: float
+) -> tuple[str, Origin, Annotation]:
+    page = context.page
+    return (
+        page.document.name,
+        origin_of(page),
+        with_details(page, analysis.annotation, ontology, min_confidence),
+    )

@@ -24,7 +24,7 @@ from deepweave.records import Context
 from deepweave.settings import Settings
 from deepweave.values import Kind
 from deepweave.workspace.analyses import Domain, OnSuggestion, each_analysis, ontology_of
-from deepweave.workspace.batches import Pages, Progress, inputs_of, settings_with
+from deepweave.workspace.batches import Pages, Progress, inputs_of, settings_with, with_fetched
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def inspect(
     page: Pages, domain: Domain = None, *, render: bool | None = None, settings: Settings | None = None
 ) -> Inspection:
     """Explain the result for one page."""
-    inputs = inputs_of(page)
+    inputs = inputs_of(with_fetched(page, domain, settings_with(settings, render)))
     if errors := [item for item in inputs if isinstance(item, PageError)]:
         raise errors[0]
     if len(inputs) != 1:
@@ -99,7 +99,9 @@ def inspect_pages(
     """Like `extract_pages`, with an explanation for each page in place of its records."""
     settings = settings_with(settings, render)
     explain = partial(_inspection, namer=SourceNamer(), rendered=settings.render)
-    return each_analysis(pages, ontology_of(domain, settings), explain, settings, progress, on_suggestion)
+    ontology = ontology_of(domain, settings)
+    pages = with_fetched(pages, ontology, settings)
+    return each_analysis(pages, ontology, explain, settings, progress, on_suggestion)
 
 
 def _inspection(context: Context, analysis: Analysis, namer: SourceNamer, rendered: bool) -> Inspection:

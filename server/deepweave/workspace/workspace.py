@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
 from itertools import chain
@@ -34,11 +34,14 @@ if TYPE_CHECKING:
     from deepweave.workspace.building import BuildReport
     from deepweave.workspace.columns import Columns
     from deepweave.workspace.editing import Edits
-    from deepweave.workspace.entities import Entities, Sources
+    from deepweave.workspace.entities import Entities
     from deepweave.workspace.evidence import Evidence
+    from deepweave.workspace.harvesting.planning import Queries
+    from deepweave.workspace.harvesting.reports import Event, HarvestReport
     from deepweave.workspace.proposals import Proposals
     from deepweave.workspace.publishing.exports import Exports, Target
     from deepweave.workspace.publishing.linked import Linked
+    from deepweave.workspace.sources import Sources
     from deepweave.workspace.table import Table
     from deepweave.workspace.versions import Versions
     from deepweave.workspace.wrappers import Wrappers
@@ -68,6 +71,8 @@ class Workspace:
         source: str | None = None,
         captured: str | datetime | None = None,
         render: bool | None = None,
+        max_pages: int = 1,
+        details: bool = False,
         on_page: Callable[[PageReport | PageError], object] | None = None,
         progress: Progress | None = None,
     ) -> IngestReport:
@@ -76,7 +81,13 @@ class Workspace:
         A `wrapper` brings its own domain, and also reads its sources' later pages.
         Without `on_page`, a page that cannot be read gives a `PageWarning`, and is raised if none can be.
         """
-        from deepweave.workspace.batches import checked_source, inputs_of, page_reader, settings_with
+        from deepweave.workspace.batches import (
+            checked_source,
+            inputs_of,
+            page_reader,
+            settings_with,
+            with_fetched,
+        )
         from deepweave.workspace.ingestion import evolve, ingest_pages
         from deepweave.workspace.wrapper_choice import domain_for
         from deepweave.workspace.wrapping import wrapper_of
@@ -87,6 +98,7 @@ class Workspace:
             domain = domain_for(self, loaded, wrapper)
         if domain is None:
             raise self._no_domain(pages)
+        pages = with_fetched(pages, domain, self.settings, max_pages, details, loaded)
         with page_reader(settings_with(self.settings, render)) as read:
             version, is_new = self._version(domain)
             report = IngestReport(version.ontology.name, version.number, is_new)
@@ -100,6 +112,34 @@ class Workspace:
         if not on_page:
             announce(report.failures, bool(report.pages))
         return report
+
+    def harvest(
+        self,
+        domain: str | Path | None,
+        queries: Queries,
+        *,
+        sources: Iterable[str] | None = None,
+        pages: int | None = None,
+        details: bool = False,
+        warc: str | Path | None = None,
+        fresh: bool = False,
+        accept: bool = False,
+        on_event: Callable[[Event], object] = lambda event: None,
+    ) -> HarvestReport:
+        """Put each query to the domain's live sources, store their pages, and give the records that match.
+
+        A query is a condition, a list of them or a mapping. A `Path` is a watchlist. A source's failure is
+        in the report, and is not raised. After an interruption, the same call goes on where it was.
+        """
+        from deepweave.workspace.harvesting.harvest import harvest
+        from deepweave.workspace.harvesting.planning import plan
+        from deepweave.workspace.harvesting.reports import HarvestOptions
+
+        limit = self.settings.harvest_pages if pages is None else pages
+        options = HarvestOptions(limit, details, Path(warc) if warc else None, fresh, accept)
+        work = plan(domain, queries, sources, self.settings)
+        versions = {name: self._version(domain or name)[0] for name in {source.domain for source, _ in work}}
+        return harvest(self, work, versions, options, on_event)
 
     def build(
         self,
@@ -249,10 +289,10 @@ class Workspace:
 
     @property
     def sources(self) -> Sources:
-        """The stored sources, to list and remove."""
-        from deepweave.workspace.entities import Sources
+        """The stored sources, to list and remove, and the live ones in the sources file."""
+        from deepweave.workspace.sources import Sources
 
-        return Sources(self.store)
+        return Sources(self, self._version)
 
     @property
     def columns(self) -> Columns:

@@ -8,10 +8,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeAlias
 
-from deepweave.annotation import Annotation
+from deepweave.annotation import Annotation, with_details
 from deepweave.errors import DeepweaveError, PageError
 from deepweave.ontology import Ontology, builtin_domains, load_ontology
-from deepweave.pages import Document, Page, Renderer, folder_of, read_document, skim_page
+from deepweave.pages import Document, Page, Renderer, folder_of, parse_page, read_document, skim_page
 from deepweave.settings import Settings
 from deepweave.workspace.batches import Pages, Progress, each_page, inputs_of, page_reader
 from deepweave.workspace.results import PageResult, page_result, tell
@@ -34,7 +34,10 @@ class WrapperRunner(ExitStack):
     def read(self, wrapper: Wrapper, page: Page, ontology: Ontology | None) -> Annotation:
         if wrapper.needs_styles and self._renderer:
             page = self._renderer.render(page.document, styles=True)
-        return apply_wrapper(wrapper, page, ontology)
+        annotation = apply_wrapper(wrapper, page, ontology)
+        if annotation.notice:
+            tell([f"warning: {page.document.name}: {annotation.notice}"])
+        return annotation
 
     @cached_property
     def _renderer(self) -> Renderer | None:
@@ -64,12 +67,14 @@ def wrapped_pages(
     spellings = ontology or own_ontology(wrapper, settings)
 
     def skim(item: str | Document) -> Page:
-        return skim_page(read_document(item, settings) if isinstance(item, str) else item, settings)
+        document = read_document(item, settings) if isinstance(item, str) else item
+        return (parse_page if document.details else skim_page)(document, settings)
 
     def step(page: Page) -> PageResult:
         annotation = runner.read(wrapper, page, spellings)
         if ontology:
             annotation = Wrapped.of(wrapper, "", annotation).in_domain(ontology)
+        annotation = with_details(page, annotation, ontology, settings.min_confidence)
         named = source or page.host or wrapper.site or folder_of(page.document)
         return page_result(
             page.document.name, named, annotation, ontology.attributes if ontology else wrapper.fields

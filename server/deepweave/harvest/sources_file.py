@@ -1,0 +1,96 @@
+"""The TOML file of live sources. An edit keeps the user's comments and layout."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from filelock import FileLock
+from tomlkit.exceptions import TOMLKitError
+
+from deepweave.errors import HarvestError
+from deepweave.harvest.files import text_in
+from deepweave.harvest.sources import LiveSource, checked_source
+from deepweave.store.disk import whole_file
+
+FORMAT_VERSION = 1
+
+_NEW_FILE = f"""\
+# The sites that `deepweave harvest` searches. Write a secret as ${{NAME}}, an environment variable.
+version = {FORMAT_VERSION}
+"""
+
+
+def read_sources(path: Path) -> list[LiveSource]:
+    return _sources(_document(path), path)
+
+
+def source_named(name: str, sources: list[LiveSource]) -> LiveSource:
+    known = {source.name.lower(): source for source in sources}
+    if source := known.get(name.strip().lower()):
+        return source
+    close = get_close_matches(name.lower(), known, 1)
+    fix = f"did you mean {known[close[0]].name}?" if close else "`deepweave source list` lists them"
+    raise HarvestError(f"there is no live source {name!r}; {fix}")
+
+
+def add_source(path: Path, name: str, table: Mapping[str, object], replace: bool) -> LiveSource:
+    source = checked_source(name, table, path.parent)
+    with _editing(path) as (tables, sources):
+        for other in sources:
+            if other.name.lower() == name.lower():
+                if not replace:
+                    raise HarvestError(f"{path}: it has a source {other.name}; --replace replaces it")
+                if other.name != name:
+                    del tables[other.name]
+        tables[name] = table
+    return source
+
+
+def remove_source(path: Path, name: str) -> LiveSource:
+    with _editing(path) as (tables, sources):
+        source = source_named(name, sources)
+        del tables[source.name]
+    return source
+
+
+@contextmanager
+def _editing(path: Path) -> Iterator[tuple[Any, list[LiveSource]]]:
+    target = path.resolve()  # a link stays a link
+    with FileLock(target.with_name(f".{target.name}.lock")):
+        document = _document(path)
+        sources = _sources(document, path)
+        if "sources" not in document:
+            document["sources"] = tomlkit.table(is_super_table=True)
+        yield document["sources"], sources
+        with whole_file(target) as file:
+            if target.exists():
+                Path(file.name).chmod(target.stat().st_mode)
+            file.write(tomlkit.dumps(document).encode())
+
+
+def _document(path: Path) -> tomlkit.TOMLDocument:
+    try:
+        return tomlkit.parse((path.exists() and text_in(path)) or _NEW_FILE)
+    except (TOMLKitError, RecursionError) as error:
+        raise HarvestError(f"{path}: not valid TOML: {error}") from None
+
+
+def _sources(document: tomlkit.TOMLDocument, path: Path) -> list[LiveSource]:
+    content = document.unwrap()
+    version, tables = content.pop("version", FORMAT_VERSION), content.pop("sources", {})
+    try:
+        if str(version) != str(FORMAT_VERSION):
+            raise HarvestError(f"it has version {version}, and this release reads version {FORMAT_VERSION}")
+        if content or not isinstance(tables, dict):
+            key = next(iter(content), "[[sources]]")
+            raise HarvestError(f"{key} has no meaning here; each source is a table [sources.NAME]")
+        if len({name.lower() for name in tables}) < len(tables):
+            raise HarvestError("two sources' names differ only in letter case")
+        return [checked_source(name, table, path.parent) for name, table in tables.items()]
+    except HarvestError as error:
+        raise HarvestError(f"{path}: {error}") from None

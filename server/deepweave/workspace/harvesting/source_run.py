@@ -1,0 +1,171 @@
+"""One source's share of a harvest. It runs in a thread of its own."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from threading import Event as Flag
+from typing import TYPE_CHECKING
+
+from deepweave.errors import BlockedError, DeepweaveError, PageError, RedesignError, StoreError
+from deepweave.forms import Query
+from deepweave.harvest import LiveSource
+from deepweave.harvest.fetching import Fetcher
+from deepweave.harvest.listing import ResultPage, sameness
+from deepweave.harvest.site import Site
+from deepweave.harvest.walk import Bookmark, Walk
+from deepweave.integration import Ledger, restored_page, short_hash, wrapper_text, wrapper_uses
+from deepweave.integration.ledger import page_key
+from deepweave.store import Version
+from deepweave.workspace.batches import page_reader, settings_with
+from deepweave.workspace.harvesting.addresses import wrapper_reader
+from deepweave.workspace.harvesting.matches import judged
+from deepweave.workspace.harvesting.reports import Event, HarvestOptions, PageHarvested, SearchReport
+from deepweave.workspace.harvesting.state import Progress, Searched, SearchKey
+from deepweave.workspace.ingestion import ingest_pages
+from deepweave.wrappers import Wrapper, load_wrapper, wrapper_from_json
+
+if TYPE_CHECKING:
+    from deepweave.workspace.workspace import Workspace
+
+_MOST_FAILURES = 3  # in a row, after which the source is left alone
+_RESULTS_KEPT = 2
+
+
+@dataclass
+class SourceRun:
+    workspace: Workspace
+    source: LiveSource
+    version: Version
+    options: HarvestOptions
+    fetcher: Fetcher
+    scribe: Executor  # the one thread that writes
+    emit: Callable[[Event], object]
+    stopped: Flag
+    searched: list[Searched] = field(default_factory=list)
+    last_results: list[ResultPage] = field(default_factory=list)  # the first pages of the latest search
+    _held: ExitStack = field(default_factory=ExitStack)
+    _failures: int = 0
+
+    def run(self, queries: Iterable[Query]) -> None:
+        with self._held:
+            for query in queries:
+                if not self.stopped.is_set():
+                    self.emit(self.search(query))
+
+    @cached_property
+    def site(self) -> Site:
+        ontology, settings = self.version.ontology, self.workspace.settings
+        by_wrapper = wrapper_reader(
+            self._given_wrapper or self._stored_wrapper(), ontology, settings, self._held
+        )
+        site = Site(self.source, ontology, self.fetcher, settings, by_wrapper)
+        self._held.callback(site.session.close)  # a browser must end in the thread that started it
+        return site
+
+    @cached_property
+    def _given_wrapper(self) -> Wrapper | None:
+        return load_wrapper(self.source.wrapper) if self.source.wrapper else None
+
+    def _stored_wrapper(self) -> Wrapper | None:
+        own = (self.source.name, self.version.ontology.name)
+        with self.workspace.store.reading() as reader:
+            ids = [use.wrapper for use in wrapper_uses(reader) if (use.source, use.domain) == own]
+            return wrapper_from_json(wrapper_text(reader, ids[0])) if ids else None
+
+    def search(self, query: Query) -> SearchReport:
+        """A site's fault comes back as the report's status."""
+        key = SearchKey(self.version.ontology.name, self.source.name, str(query), self.options.details)
+        earlier = self._interrupted(key)
+        progress = earlier or Progress(time.time(), self.options.pages, self._setup)
+        self.last_results = []
+        if not progress.status and self._failures >= _MOST_FAILURES:
+            last = self.searched[-1].progress
+            progress.status, progress.message = last.status, last.message
+        elif not progress.status:
+            self._attempt(key, query, progress)
+        self.searched.append(searched := Searched(key, query, progress, earlier is not None))
+        with self.workspace.store.reading() as reader:
+            return judged(reader, searched, self.version.ontology)
+
+    def _attempt(self, key: SearchKey, query: Query, progress: Progress) -> None:
+        try:
+            self._fetch(key, query, progress)
+            self._failures = 0
+        except StoreError:
+            raise
+        except BlockedError as error:
+            progress.status, progress.message, self._failures = error.kind, str(error), _MOST_FAILURES
+        except Exception as error:
+            is_known = isinstance(error, DeepweaveError)
+            progress.status = "redesigned" if isinstance(error, RedesignError) else "failed"
+            progress.message = str(error) if is_known else f"deepweave failed: {type(error).__name__}"
+            self._failures += 1 if isinstance(error, PageError) else _MOST_FAILURES
+
+    def _fetch(self, key: SearchKey, query: Query, progress: Progress) -> None:
+        walk = self.site.search(query, self.options.pages, self.options.details, self._bookmark(progress))
+        assert walk.translation
+        if missing := walk.translation.missing:
+            progress.status, progress.message = "skipped", f"its form needs {', '.join(missing)}"
+            return
+        progress.taken = {str(condition): how for condition, how in walk.translation.taken.items()}
+        for result in walk:
+            self.scribe.submit(self._store, key, progress, result, walk).result()
+            self.last_results = [*self.last_results, result][:_RESULTS_KEPT]
+            self.emit(
+                PageHarvested(key.source, key.query, result.document.name, result.number, len(result.fresh))
+            )
+        progress.status, progress.message = walk.ending.value, walk.reason
+        self.scribe.submit(self._keep, key, progress).result()
+
+    def _store(self, key: SearchKey, progress: Progress, result: ResultPage, walk: Walk) -> None:
+        store, ontology = self.workspace.store, self.version.ontology
+        with page_reader(settings_with(store.settings, render=False)) as read:
+            for outcome in ingest_pages(
+                store, self.version, [result.document], read, key.source, None, None, self._given_wrapper
+            ):
+                if isinstance(outcome, PageError):
+                    raise outcome
+                if outcome.records_set_aside:
+                    faulty = f"{outcome.records_set_aside} of page {result.number}'s records"
+                    progress.notes.append(f"{faulty} failed validation; `deepweave set-aside` lists them")
+        if result.number <= progress.number:  # it could not go on where it was, and has started again
+            progress.keys, progress.seen, progress.listed = [], [], 0
+        progress.keys.append(page_key(key.source, result.document.digest, key.domain))
+        progress.seen += (sameness(result.annotation.records[place], ontology) for place in result.fresh)
+        progress.number, progress.listed = result.number, progress.listed + len(result.fresh)
+        if walk.missed:
+            progress.notes.append(
+                f"detail pages that could not be read: {len(walk.missed)}, such as {walk.missed[0]}"
+            )
+            walk.missed.clear()
+        self._keep(key, progress)
+
+    def _keep(self, key: SearchKey, progress: Progress) -> None:
+        with self.workspace.store.writing() as writer:
+            key.keep_progress(writer, progress)
+
+    @property
+    def _setup(self) -> str:
+        return short_hash(self.source, self.source.url)
+
+    def _interrupted(self, key: SearchKey) -> Progress | None:
+        with self.workspace.store.reading() as reader:
+            progress = None if self.options.fresh else key.progress(reader)
+        oldest = time.time() - self.workspace.settings.resume_hours * 3600
+        is_alike = progress and (progress.limit, progress.setup) == (self.options.pages, self._setup)
+        return progress if progress and is_alike and progress.started > oldest else None
+
+    def _bookmark(self, progress: Progress) -> Bookmark | None:
+        store = self.workspace.store
+        with store.reading() as reader:
+            entry = Ledger(reader).with_key(progress.keys[-1]) if progress.keys else None
+        if entry and progress.number < progress.limit:
+            with suppress(PageError):
+                page = restored_page(store, entry)
+                return Bookmark(page, progress.number, progress.listed, frozenset(progress.seen))
+        return None
