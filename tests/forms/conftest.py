@@ -25,7 +25,9 @@ def domain():
 def record():
     def made(text="", **values):
         listed = {name: value if isinstance(value, list) else [value] for name, value in values.items()}
-        shown = {name: [SimpleNamespace(typed=v, shown=str(v)) for v in each] for name, each in listed.items()}
+        shown = {
+            name: [SimpleNamespace(typed=v, shown=str(v)) for v in each] for name, each in listed.items()
+        }
         return SimpleNamespace(text=text, values=shown)
 
     return made

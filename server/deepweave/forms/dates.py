@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from datetime import date
 
 from deepweave.forms.cues import DATE_PARTS, cues_in
@@ -19,6 +20,7 @@ _DESCRIPTIONS = ("placeholder", "data-date-format", "data-format", "title", "ari
 _PART = r"(?:[yajrгå]{4}|m{1,3}|мм|dd?|tt|jj|gg|дд|yy|aa|rr|гг)"
 _MASK = re.compile(rf"(?<!\w)({_PART})([-./ ]?)({_PART})(?:\2({_PART}))?(?!\w)", re.IGNORECASE)
 _EXAMPLE = re.compile(r"(?<!\d)(\d\d?|\d{4})([-./])(\d\d?)\2(\d{4}|\d\d?)(?!\d)")
+_FROM_ZERO = list(map(str, range(12)))
 _MONTH_NAMES = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
@@ -67,10 +69,10 @@ def spelled(day: date, spelling: str) -> str:
 
 def parts_asked(field: Field, hints: Hints) -> tuple[str, ...]:
     """Which of day, month and year the field holds, if it holds only some."""
-    options = choices_of(field)
+    options = _offered(field)
     if not options:
-        texts = (field.controls[0].get("placeholder"), field.label, field.name)
-        named = next(filter(None, (cues_in(text).intersection(DATE_PARTS) for text in texts)), set())
+        names = (field.controls[0].get("placeholder"), field.label, field.name)
+        named = next(filter(None, (cues_in(name).intersection(DATE_PARTS) for name in names)), set())
         return tuple(named) if len(named) == 1 and field.type in ("text", "number", "tel") else ()
     texts = tuple(option.text for option in options[:40])
     if [text.lstrip("0") for text in texts] == [str(day) for day in range(1, 32)]:
@@ -84,8 +86,8 @@ def parts_asked(field: Field, hints: Hints) -> tuple[str, ...]:
 
 def part_value(field: Field, day: date, hints: Hints) -> str | None:
     """What to put in a field that holds part of a date; None if it does not offer that."""
-    parts, options = parts_asked(field, hints), choices_of(field)
-    number = getattr(day, parts[0])
+    parts, options = parts_asked(field, hints), _offered(field)
+    number: int = getattr(day, parts[0])
     if not options:
         return f"{number:02}"
     if parts in (("day",), ("month",)):
@@ -95,6 +97,11 @@ def part_value(field: Field, day: date, hints: Hints) -> str | None:
         return _date_of(option.text, hints) == day.isoformat()[: 4 if parts == ("year",) else 7]
 
     return next((option.value for option in options if is_it(option)), None)
+
+
+def _offered(field: Field) -> Sequence[Option]:
+    """Scripts count months from 0, which is elsewhere the value of "any"."""
+    return field.options if [each.value for each in field.options] == _FROM_ZERO else choices_of(field)
 
 
 def _code(part: str, is_german: bool) -> str:

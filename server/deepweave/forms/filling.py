@@ -10,13 +10,12 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from deepweave.forms.conditions import Condition, instances_called
-from deepweave.forms.cues import trimmed
 from deepweave.forms.dates import YEAR_ONLY, part_value, parts_asked, spelled, spelling_of
 from deepweave.forms.model import TICKED, Field, Option
 from deepweave.forms.slots import Slot
 from deepweave.forms.spans import Span, offered_span, span_of
 from deepweave.forms.submission import number_in
-from deepweave.forms.wording import blank_of, choices_of
+from deepweave.forms.wording import blank_of, choices_of, unhedged
 from deepweave.ontology import Attribute, Ontology, words_of
 from deepweave.values import Hints, Kind
 
@@ -49,7 +48,7 @@ def fill_words(field: Field, conditions: Sequence[Condition]) -> Entries:
     options = [
         option
         for option in _usable(field)
-        if all(each.is_named_by(trimmed(option.text, "filler"), option.text) for each in conditions)
+        if all(each.is_named_by(unhedged(option.text), option.text) for each in conditions)
     ]
     options = options or [
         each for each in _usable(field) if each.value.casefold() == conditions[0].text.casefold()
@@ -91,7 +90,7 @@ def _choose(
 ) -> Filled | None:
     field, offers = slot.fields[0], {}
     for option in _usable(field):
-        known = instances_called(trimmed(option.text, "filler"), attribute.name, ontology)
+        known = instances_called(unhedged(option.text), attribute.name, ontology)
         if span := offered_span(min(known, default=option.text), attribute, hints, _reach(slot)):
             offers[option.value] = span
     if not offers:
@@ -150,6 +149,6 @@ def _type_date(slot: Slot, wanted: Span, bound: Decimal, hints: Hints) -> Filled
         spelling = spelling_of(field, hints, is_whole_years)
         values = [spelled(day, spelling)]
         length = 4 if spelling == YEAR_ONLY else 10 if re.search(r"%d|\.day", spelling) else 7
-    entries = {each: (value,) for each, value in zip(slot.fields, values, strict=True) if value}
+    entries: Entries = {each: (value,) for each, value in zip(slot.fields, values, strict=True) if value}
     span = span_of(Kind.DATE, day.isoformat()[:length]).toward(_reach(slot), Kind.DATE)
     return Filled(entries, span) if len(entries) == len(slot.fields) else None

@@ -63,7 +63,7 @@ class Labeller:
         )
         if len(group) == 1:
             return Field(options[0].text, controls, options)
-        heading = self._before(node, form) if is_text_after else ""
+        heading = self._before(node, form) if is_text_after or node in self._stated else ""
         return Field(_tidy(heading or self._legend(node)), controls, options)
 
     def _named(self, node: Node) -> str:

@@ -3,24 +3,26 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 
 from deepweave.forms.cues import DATE_PARTS, is_only, phrases_of, trimmed
 from deepweave.forms.dates import stated_spelling
 from deepweave.forms.model import Field, Form
 from deepweave.forms.spans import NUMBERS, ORDERED
 from deepweave.forms.viewpoints import keywords_of
-from deepweave.forms.wording import AROUND, bare_label, choices_of, name_words
+from deepweave.forms.wording import AROUND, bare_label, choices_of, name_words, unhedged
 from deepweave.ontology import Ontology, lexicon_of, split_humps, words_of
-from deepweave.values import Hints, Kind
+from deepweave.values import Hints, Kind, find_mentions
 
 _UNASKED = frozenset({Kind.LINK, Kind.IMAGE})
-_KINDS_OF_TYPE = {
+_KINDS_OF_TYPE: dict[str, Iterable[Kind]] = {
     "time": {Kind.TIME},
     "range": NUMBERS | {Kind.YEAR},
     "number": ORDERED | {Kind.CODE, Kind.ISBN},
 }
 _RUN_IN_END = re.compile(r"^(min|max|from)(?=\w{3})|(?<=\w{3})(min|max|from|von|bis)$|(?<=^\w)(min|max)$")
+_PLAIN_TO_SEE = (Kind.MONEY, Kind.TIME, Kind.DATE)
 _MOST_OPTIONS = 60
 _LEAST = 1.5
 
@@ -37,27 +39,30 @@ class Meanings:
         is_date = is_date or bool(stated_spelling(field, self.hints))
         options = [] if is_date else [option.text for option in choices_of(field)[:_MOST_OPTIONS]]
         listed = Counter(name for text in options for name in self._listing(text))
-        scores = Counter(
-            {name: 4.5 * n / len(options) for name, n in listed.items() if 2 * n >= len(options)}
+        scores = defaultdict(
+            float, {k: 4.5 * n / len(options) for k, n in listed.items() if 2 * n >= len(options)}
         )
         texts = [
             (4.0, "" if field.is_switch else field.label),
-            (2.5, field.heading if field.heading != field.label else ""),
+            (2.5, "" if field.is_switch or field.heading == field.label else field.heading),
             (2.0, field.controls[0].get("placeholder")),
             (3.0, self.name_of(field)),
         ]
         for weight, text in texts:
             for name, share in self.of_text(trimmed(text, *DATE_PARTS) if is_date else text).items():
                 scores[name] += weight * share
-        kinds = {Kind.DATE} if is_date else self._kinds(field, options)
-        dates = [each.name for each in self.ontology.attributes if each.kind is Kind.DATE]
-        if is_date and len(dates) == 1:
-            scores[dates[0]] += _LEAST
-        by_name = self.ontology.by_name
+        kinds = {Kind.DATE} if is_date else _kinds(field, options)
+        fitting = {
+            each.name: each for each in self.ontology.attributes if each.kind in kinds or listed[each.name]
+        }
+        # Dates or amounts that nothing names are those that records most often have.
+        if len(kinds) == 1 and fitting and fitting.keys().isdisjoint(scores):
+            scores[max(fitting, key=lambda name: fitting[name].probability)] = _LEAST
+        # "Depart" asks for a day sooner than for a time or a place.
         return {
-            name: score + by_name[name].probability / 2 + (by_name[name].kind is Kind.DATE) / 4
+            name: score + fitting[name].probability / 4 + (fitting[name].kind is Kind.DATE) / 4
             for name, score in scores.items()
-            if score >= _LEAST and (by_name[name].kind in kinds or (listed[name] and not is_date))
+            if score >= _LEAST and name in fitting
         }
 
     def of_text(self, text: str) -> dict[str, float]:
@@ -74,17 +79,20 @@ class Meanings:
             name: 0.6
             for hit in aliases.among(words)
             for name in hit.meanings
-            if 2 * (hit.end - hit.start) >= len(words) and self.of_word(" ".join(words[hit.start : hit.end]))
+            if 2 * (hit.end - hit.start) >= len(words)
+            and self._is_telling(" ".join(words[hit.start : hit.end]))
         }
 
-    def of_word(self, phrase: str) -> bool:
+    def _is_telling(self, phrase: str) -> bool:
         return not is_only(phrase, *AROUND, "end")
 
     def listed_in(self, field: Field) -> tuple[str, ...]:
         """The attributes that a box invites, as in "Title, author or ISBN"."""
         control = field.controls[0]
         text = " | ".join((field.label, control.get("placeholder"), control.get("title"), control.value))
-        hits = (hit for hit in self._lexicon.aliases.find(text) if self.of_word(text[hit.start : hit.end]))
+        hits = (
+            hit for hit in self._lexicon.aliases.find(text) if self._is_telling(text[hit.start : hit.end])
+        )
         names = (hit.meanings[0] for hit in hits)
         return tuple(
             dict.fromkeys(n for n in names if self.ontology.by_name[n].kind not in ORDERED | _UNASKED)
@@ -96,13 +104,16 @@ class Meanings:
 
     def _listing(self, option: str) -> set[str]:
         known = self._lexicon.instances.exact
-        found = known(option) or known(trimmed(option, "filler"))
+        found = known(option) or known(unhedged(option))
         return {each.attribute for each in found if not option.isdigit()}
 
-    def _kinds(self, field: Field, options: list[str]) -> set[Kind]:
-        kinds = set(_KINDS_OF_TYPE.get(field.type, Kind)) - _UNASKED
-        has_numbers = any(char.isdigit() for text in options for char in text)
-        return kinds - ORDERED if options and not has_numbers else kinds
+
+def _kinds(field: Field, options: list[str]) -> set[Kind]:
+    shown = Counter(mention.kind for text in options for mention in find_mentions(text)[-1:])
+    if typed := {kind for kind in _PLAIN_TO_SEE if 2 * shown[kind] > len(options)}:
+        return typed
+    kinds = set(_KINDS_OF_TYPE.get(field.type, Kind)) - _UNASKED
+    return kinds - ORDERED if options and not shown else kinds
 
 
 def _without_ends(text: str) -> str:

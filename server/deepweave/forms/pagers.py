@@ -8,12 +8,14 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from deepweave.forms.cues import cues_in
 from deepweave.pages import Node, Page
 
-_NUMBER = re.compile(r"[\W_]*(?:[^\W\d]{1,8}[ :.]{1,2}[\W_]*)?(\d{1,6})(?: ?[-–] ?(\d{1,6}))?[\W_]*")
+_NUMBER = re.compile(r"(\D*?)(\d{1,6})(?: ?[-–] ?(\d{1,6}))?[\W_]*")
 _CURRENT = re.compile(
     r"(?<!in)activ|curr?ent|select|\b(?:cur|curr|on|now|here|this|sel|act)(?:page)?\b", re.IGNORECASE
 )
+_LOOKS = frozenset({"class", "style", "id", "name", "title", "rel", "aria-label", "aria-current"})
 _REACH = 10  # nodes from one number to the next
 _BESIDE = 16
 _MONTH = 28
@@ -35,12 +37,14 @@ class Row(NamedTuple):
 def is_control(node: Node) -> bool:
     if node.tag == "input":
         return node.get("type").lower() in ("submit", "image", "button")
-    return node.tag in ("a", "button") or "onclick" in node.attrs or node.get("role") in ("button", "link")
+    if node.tag == "a":  # without a target or a script's hook, it is switched off
+        return not _LOOKS.issuperset(node.attrs)
+    return node.tag == "button" or "onclick" in node.attrs or node.get("role") in ("button", "link")
 
 
 class Pagers:
     def __init__(self, page: Page) -> None:
-        self._rows = [_row(page, numbers) for numbers in _runs(page)]
+        self._rows = [_row(page, numbers) for numbers in filter(_is_pager, _runs(page))]
         self._starts = [row.numbers[0].text.index for row in self._rows]
         self.successors = {row.successor.control for row in self._rows if row.successor}
 
@@ -80,32 +84,35 @@ def _counter(link: str, numbered: dict[str, Number]) -> int | None:
 
 
 def _runs(page: Page) -> Iterator[list[Number]]:
-    """Rising numbers with nothing but punctuation between them, some of them controls."""
+    """Rising numbers with nothing but punctuation between them."""
     run: list[Number] = []
-    for node in (*page.nodes, None):
-        text = (
-            (node.text or (node.get("value") if node.tag == "input" and is_control(node) else ""))
-            if node
-            else "end"
-        )
-        if not any(map(str.isalnum, text)):
+    for node in page.nodes:
+        text = node.text or (node.get("value") if node.tag == "input" and is_control(node) else "")
+        if not text or not any(map(str.isalnum, text)):
             continue
-        found = _NUMBER.fullmatch(text) if len(text) < 24 else None
-        if not found and node and _is_for_screen_readers(node):
+        number = _number(node, text)
+        if not number and (not run or _is_for_screen_readers(node)):
             continue
-        if run and not (
-            found and node and int(found[1]) > run[-1].last and node.index - run[-1].text.index <= _REACH
-        ):
-            steps = sum(after.first == before.last + 1 for before, after in pairwise(run))
-            if steps and any(each.control for each in run) and not _is_calendar(run):
-                yield run
+        if run and not (number and number.first > run[-1].last and node.index - run[-1].text.index <= _REACH):
+            yield run
             run = []
-        if found and node:
-            control = next(filter(is_control, (node, *islice(node.ancestors(), 3))), None)
-            is_dead = (
-                control and control.tag == "a" and not control.attrs.keys() & {"href", "onclick", "data-page"}
-            )
-            run.append(Number(int(found[1]), int(found[2] or found[1]), node, None if is_dead else control))
+        run += [number] if number else []
+    yield run
+
+
+def _number(node: Node, text: str) -> Number | None:
+    """A link to "Page 2" is one, and a plain "Go to: 1"; a link to "Model 2" is none."""
+    if len(text) > 24 or not (found := _NUMBER.fullmatch(text)):
+        return None
+    control = next(filter(is_control, (node, *islice(node.ancestors(), 3))), None)
+    if control and any(map(str.isalpha, found[1])) and "page" not in cues_in(found[1], stem="paging"):
+        return None
+    return Number(int(found[2]), int(found[3] or found[2]), node, control)
+
+
+def _is_pager(run: list[Number]) -> bool:
+    counts = any(after.first == before.last + 1 for before, after in pairwise(run))
+    return counts and any(each.control for each in run) and not _is_calendar(run)
 
 
 def _is_for_screen_readers(text: Node) -> bool:

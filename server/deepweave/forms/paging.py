@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from urllib.parse import urldefrag
 
 from deepweave.forms.cues import cues_in
 from deepweave.forms.model import Form
@@ -19,13 +18,15 @@ from deepweave.pages import Node, Page
 
 _PAGED = re.compile(
     r"(?:pag(?:e|ina|ing|en)|seite|strona|sayfa|offset|start|skip|cursor|after)[a-z_]{0,8}(?:[-=/_:,.]|%3D|%5D=)?\d"
-    r"|(?:\b|_)(?:p|pg|pn|pp|o|s|st|from|first|index|list)[-=/_]?\d{1,4}\b|(?:cursor|after|token)=|[-_/]\d{1,3}(?:/|\.\w+)?$",
+    r"|(?:\b|_)(?:p|pg|pn|pp|o|s|st|from|first|index|list)[-=/_]?\d{1,4}\b"
+    r"|(?:cursor|after|token)=|[-_/]\d{1,3}(?:/|\.\w+)?$",
     re.IGNORECASE,
 )
 _SCRIPTED_LINK = re.compile(
     r"""location(?:\.href\s*=|\s*=|\.assign\(|\.replace\()\s*(['"])([^'"]+)\1\s*(?:[;)]|$)"""
 )
 _POSTBACK = re.compile(r"""__doPostBack\(\s*['"]([^'"]*)['"]\s*,\s*['"]([^'"]*)['"]""")
+_COUNTED = re.compile(r"[=(]\s*['\"]?\d|(?:pag(?:e|ing)|next)\w*[(=]", re.IGNORECASE)
 _ENOUGH = 3.0
 
 
@@ -58,7 +59,7 @@ def _ways_on(page: Page) -> Iterator[NextPage]:
         link = _link_of(node)
         target = _target(page, link) if link else node
         if target:
-            signs |= _setting(node, link, pagers)
+            signs |= _setting(node, link, pagers, signs)
             evidence[target] |= {sign: max(w, evidence[target].get(sign, w)) for sign, w in signs.items()}
             controls.setdefault(target, (node, link))
     for element in page.dom.css("link[rel~=next i][href]"):
@@ -77,17 +78,23 @@ def _ways_on(page: Page) -> Iterator[NextPage]:
             yield way
 
 
-def _setting(node: Node, link: str | None, pagers: Pagers) -> Signs:
-    signs = _paged(link or "")
+def _setting(node: Node, link: str | None, pagers: Pagers, signs: Signs) -> Signs:
+    """What the control's target and its neighbours add to its own signs."""
+    setting = _paged(link or f"{node.get('href')} {node.get('onclick')}")
     if is_in_pager(node) or pagers.is_beside(node):
-        signs["pager"] = 1.0
+        setting["pager"] = 1.0
+    elif not link and signs.keys().isdisjoint(("words", "more")):
+        setting["mere arrow"] = -3.0  # scripts move many things
+    if "words" in signs and (node.get("type").lower() in ("submit", "image") or "value" in node.attrs):
+        setting["form"] = 0.5
     if pagers.leads_elsewhere(node, link):
-        signs["another page"] = -6.0
-    return signs
+        setting["another page"] = -6.0
+    return setting
 
 
-def _paged(link: str) -> Signs:
-    return {"address": 1.0} if _PAGED.search(urldefrag(link).url[-300:]) else {}
+def _paged(target: str) -> Signs:
+    target = target[-2000:].lstrip("#").partition("#")[0]
+    return {"address": 1.0 if _PAGED.search(target) else 0.5 if _COUNTED.search(target) else 0}
 
 
 def _link_of(node: Node) -> str | None:

@@ -16,17 +16,19 @@ _LONGEST = 50
 _ARROW = re.compile(r"[-=]{0,2}[>›→⟩〉❯▶►▸➔➜➡⇒⇨＞⟶❭˃]\ufe0f?")
 _DOUBLE_ARROW = re.compile(r"»|[>›＞▶►]{2,3}|[≫》⟫]")  # as often the last page
 _NEXT = re.compile(
-    r"(?<![a-z])(?:page?|btn|nav|arrow|link|go)?(?:next|nxt|forward|fwd)(?:page|link|btn|button|posts?link)?(?![a-z])"
+    r"(?<![a-z])(?:page?|btn|nav|arrow|link|go)?(?:next|nxt|forward|fwd)"
+    r"(?:page|link|btn|button|posts?link)?(?![a-z])"
 )
 _RIGHT = re.compile(r"(?:arrow|arr|chevron|angle|caret)[-_ ]?r(?:ight)?\b|right[-_ ]?arrow")
 _MORE = re.compile(r"load[-_ ]?more|more[-_ ]?results|infinite")
 _BACK = re.compile(r"(?<![a-z])(?:prev|previous|last|first)(?![a-z])")
 _PAGER = re.compile(
-    r"pagin|pager|paging|page[-_ ]?(?:nav|num|link|list|bar|control)|(?<![a-z])pages(?![a-z])|nav[-_ ]?page"
+    r"pagin|pager|paging|page[-_ ]?(?:nav|num|link|list|bar|control)|nav[-_ ]?page"
+    r"|(?<![a-z])pages(?![a-z])"
 )
 _ELSEWHERE = re.compile(
     r"carou?sel|slide(?:r|show|s\b|\b)|slick|swiper|owl-|bx-|lightbox|fancybox|calendar|date[-_ ]?picker|wizard"
-    r"|post[-_ ]navigation|ticker|rotator|player"
+    r"|post[-_ ]navigation|ticker|rotator|player|thumbnails"
 )
 _OFF = re.compile(r"disabled?\b|inactive|unavailable")
 _MARKUP = ("class", "id", "name", "data-testid", "data-action", "data-role")
@@ -81,10 +83,10 @@ def _read(text: str) -> Signs | None:
     if unknown > 1:
         return {}
     if "next" in cues:
-        return {"words": 2.5 + is_of_pages - unknown}
-    is_loading = not phrases_of("paging").exact(text) or hits[0].end > 1
+        return {"words": 2.5 + is_of_pages - (0 if counts else unknown)}
+    is_more_than_a_word = len(words) > 1
     says_load = any("load" in phrases_of("paging").exact(word) for word in words)
-    return {"more": 1.0 + is_loading / 2 + 1.5 * (is_of_pages or says_load) - unknown / 2}
+    return {"more": 1.0 + is_more_than_a_word / 2 + 1.5 * (is_of_pages or says_load) - unknown / 2}
 
 
 def markup_of(node: Node) -> str:

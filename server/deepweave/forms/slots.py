@@ -86,7 +86,7 @@ def _scopes(field: Field, meanings: Meanings) -> tuple[tuple[str, str], ...]:
         return ()
     if not names_attributes(field, lambda text: 1 in meanings.of_text(text).values(), is_one_box=False):
         return ()
-    by_name, scopes = meanings.ontology.by_name, {}
+    by_name, scopes = meanings.ontology.by_name, dict[str, str]()
     for option in field.options:
         named = [name for name, share in meanings.of_text(option.text).items() if share == 1]
         is_general = is_only(option.text, *AROUND) or "any" in cues_in(option.text)

@@ -6,7 +6,8 @@ import hashlib
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from urllib.parse import quote_from_bytes, urldefrag
+from string import punctuation
+from urllib.parse import quote, quote_from_bytes, urlsplit
 
 import webencodings
 
@@ -18,6 +19,7 @@ from deepweave.pages import Page
 Values = Mapping[str, str | Sequence[str]]
 
 _URLENCODED = "application/x-www-form-urlencoded"
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 _META_CHARSET = re.compile(r"charset\s*=\s*[\"']?([\w:.-]+)", re.IGNORECASE)
 _NUMBER = re.compile(r"-?(?:\d+|\d*\.\d+)(?:e[-+]?\d+)?", re.IGNORECASE)
@@ -76,11 +78,11 @@ def request_of(form: Form, values: Values, button: Control | None) -> Request | 
 
 def link_request(page: Page, address: str) -> Request:
     """A browser spells a link's query in the page's charset, and its path in UTF-8."""
-    path, mark, query = urldefrag(address).url.partition("?")
-    if not query.isascii():
-        charset = _charset(page)
-        query = re.sub(r"[^\x00-\x7f]+", lambda run: _escaped(_encoded(run[0], charset)), query)
-    return Request(path + mark + query, referrer=urldefrag(page.address or "").url)
+    path, mark, query = address.partition("#")[0].partition("?")
+    query = _NOT_ASCII.sub(lambda run: _escaped(_encoded(run[0], _charset(page))), query)
+    parts = urlsplit(path)
+    path = parts._replace(path=quote(parts.path, safe=punctuation)).geturl()
+    return Request(path + mark + query, referrer=(page.address or "").partition("#")[0])
 
 
 def defaults_of(control: Control) -> list[str]:

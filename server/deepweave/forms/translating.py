@@ -167,8 +167,8 @@ class Search:
         chosen = [each for each in left if not each.name or each.name in slot.invites or _is_headline(each)]
         if not chosen and not is_searched and len(slot.invites) < 2:
             chosen = [each for each in left if not _is_listed(each)][:1]
-        if any(each.code for each in chosen):
-            chosen = [each for each in chosen if each.code or not each.name]
+        if codes := [each for each in left if each.code and (not slot.invites or each.name in slot.invites)]:
+            chosen = [*free, codes[0]]
         if chosen:
             entries[slot.fields[0]] = (typed_words(chosen),)
             entries |= {slot.scope: (scopes[""],)} if slot.scope and "" in scopes else {}

@@ -29,6 +29,11 @@ def names_attributes(field: Field, is_known: IsKnown, is_one_box: bool) -> bool:
     return known >= max(1 if is_one_box else 2, len(texts) / 3)
 
 
+def unhedged(option: str) -> str:
+    """Without the "only" of "In stock only"."""
+    return " ".join(word for word in option.split() if "only" not in cues_in(word))
+
+
 def choices_of(field: Field) -> list[Option]:
     """The options that choose something, without their counts and ornaments."""
     return [option for place, option in enumerate(_tidied(field)) if not _is_prompt(option, place)]
