@@ -104,6 +104,14 @@ def test_load_more_is_left_to_a_browser(page, words):
     assert load_more(shown) is found.node
 
 
+def test_show_more_loads_results_only_after_a_list_of_them(page):
+    records = "<div><h3>A title</h3><p>An author<p>$5</div>" * 4
+    options = "<li><a href=/f>Fiction</a> (12)" * 6
+    assert load_more(page(f"<div>{records}</div><div><button>Voir plus</button></div>"))
+    assert not load_more(page(f"<ul>{options}</ul><button>Show more</button>"))
+    assert next_page(page(f"<div>{records}</div>2 / 9 <a href='?n=3'>›</a>")).link == "?n=3"
+
+
 def test_a_scripted_next_is_clicked_and_does_not_append(page):
     shown = page("<a href='javascript:go(2)'>Next</a>")
     assert (next_page(shown).request, next_page(shown).node.tag, load_more(shown)) == (None, "a", None)

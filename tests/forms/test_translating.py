@@ -56,6 +56,9 @@ YEARS = [":Any", "2005", "2010", "2015", "2020"]
         ("<input name=q placeholder='Title or author'>", ["publisher=ace"], "", "not"),
         ("<input name=q placeholder='Search books by title'>", ["sand"], "q=sand", "exactly"),
         ("Title <input name=a> Author <input name=b>", ["author=herbert", "title=dune"], "a=dune&b=herbert", "exactly exactly"),
+        ("Search the shop <input name=Description>", ["title=sea"], "Description=sea", "loosely"),
+        ("<input name=q placeholder='Search by author'>", ["title=sea", "author=lee"], "q=lee", "not exactly"),
+        ("Title <input name=a>" + select("op", "s:Starts with", "c:Contains"), ["title=sea"], "a=sea&op=c", "exactly"),
         ("Title <input name=a> Author <input name=b>", ["sand"], "a=sand", "loosely"),
         ("Titel <input name=a> Verlag <input name=b>", ["publisher=heyne"], "b=heyne", "exactly"),
         ("<input name=txtTitle><input name=ctl00$main$txtAuthor>", ["author=lee"], "ctl00$main$txtAuthor=lee", "exactly"),
@@ -162,6 +165,8 @@ def test_the_form_that_takes_most_is_chosen_and_no_other_kind(page, domain):
     others = (
         "<form method=post action=/login>Name <input name=title><input type=password name=p></form>"
         "<form action=/news>Find out first <input name=email><button>Subscribe</button></form>"
+        "<form method=post action=/sell>Title <input name=t> Author <input name=a><button>Go</button></form>"
+        "<form method=post>Order number <input name=n><button>Find my order</button></form>"
         "<form action=/basket>Quantity <input name=q><button>Add to basket</button></form>"
     )
     books = domain("books")
@@ -172,6 +177,12 @@ def test_the_form_that_takes_most_is_chosen_and_no_other_kind(page, domain):
     assert Search.on(both, books).translate(parse_query("title=sea", books)).missing == ("Author",)
 
 
+def test_a_form_that_asks_about_the_domain_need_not_say_search(page, domain):
+    form = "<form method=get>Make <input name=a> Model <input name=b><button>Go</button></form>"
+    assert Search.on(page(form), domain("automobiles")).form.purpose == "search"
+    assert Search.on(page(form), domain("books")) is None
+
+
 def test_the_site_is_trusted_only_for_what_it_was_asked_and_does_not_show(page, domain, record):
     books = domain("books")
     search = Search.on(page(searching("Keywords <input name=q> Author <input name=a>")), books)
@@ -180,6 +191,13 @@ def test_the_site_is_trusted_only_for_what_it_was_asked_and_does_not_show(page, 
     assert translation.verdict(record(price=Decimal(9), author="Ann Leeds")) is False
     assert translation.verdict(record(price=Decimal(21), author="Ann Lee")) is False
     assert translation.verdict(record(author="Ann Lee")) is None
+
+
+def test_words_count_in_an_unnamed_column_and_not_in_another_attribute(page, domain, record):
+    search = Search.on(page(searching(BOX)), domain("books"))
+    translation = search.translate(parse_query("author=lee", domain("books")))
+    assert translation.verdict(record("The Sea | Ann Lee", title="The Sea")) is True
+    assert translation.verdict(record("The Lee Shore | Tom Marsh", title="The Lee Shore")) is None
 
 
 def test_a_form_that_only_a_script_sends_has_values_and_no_request(page, domain):

@@ -10,16 +10,19 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from deepweave.forms.conditions import Condition, instances_called
+from deepweave.forms.cues import cues_in
 from deepweave.forms.dates import YEAR_ONLY, part_value, parts_asked, spelled, spelling_of
-from deepweave.forms.model import TICKED, Field, Option
+from deepweave.forms.model import TICKED, Field, Form, Option
 from deepweave.forms.slots import Slot
 from deepweave.forms.spans import Span, offered_span, span_of
-from deepweave.forms.submission import number_in
+from deepweave.forms.submission import defaults_of, number_in
 from deepweave.forms.wording import blank_of, choices_of, unhedged
 from deepweave.ontology import Attribute, Ontology, words_of
 from deepweave.values import Hints, Kind
 
 Entries = dict[Field, tuple[str, ...]]
+
+_MOST_MODES = 6
 
 
 class Filled(NamedTuple):
@@ -36,6 +39,34 @@ def option_for(field: Field, text: str) -> Option | None:
     """The option with this text, whatever its case, accents and punctuation."""
     words = words_of(text)
     return next((each for each in _usable(field) if words_of(each.text) == words), None)
+
+
+def state_of(field: Field, entries: Entries) -> tuple[str, ...]:
+    return entries.get(field, tuple(value for control in field.controls for value in defaults_of(control)))
+
+
+def cleared(form: Form, slots: Sequence[Slot], ontology: Ontology) -> Entries:
+    """A prompt in a box, an earlier search or a preset choice must not narrow this search."""
+    entries: Entries = {}
+    for slot in slots:
+        is_date = slot.attribute and ontology.by_name[slot.attribute].kind is Kind.DATE
+        for field in slot.fields:
+            control, blank = field.controls[0], blank_of(field)
+            if field.takes_many:
+                entries |= {field: ()} if slot.attribute and not blank else {}
+            elif is_chosen(field):
+                entries |= {field: (blank.value,)} if blank and not blank.disabled else {}
+            elif field.type == "range":
+                limits = {"low": control.get("min") or "0", "high": control.get("max") or "100"}
+                entries |= {field: (limits[slot.role],)} if slot.role in limits else {}
+            elif slot.role != "unknown" and not (is_date and slot.role == "value"):  # a journey needs its day
+                entries[field] = ("",)
+    for field in form.fields:  # "Starts with | Contains"
+        cues = {option.value: cues_in(option.text) for option in field.options[:_MOST_MODES]}
+        wide = [value for value in cues if "wide" in cues[value]]
+        if wide and any("narrow" in cues.get(value, ()) for value in state_of(field, {})):
+            entries[field] = (wide[0],)
+    return {field: state for field, state in entries.items() if state != state_of(field, {})}
 
 
 def typed_words(conditions: Sequence[Condition]) -> str:

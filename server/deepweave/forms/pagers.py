@@ -18,6 +18,7 @@ _CURRENT = re.compile(
 _LOOKS = frozenset({"class", "style", "id", "name", "title", "rel", "aria-label", "aria-current"})
 _REACH = 10  # nodes from one number to the next
 _BESIDE = 16
+_MOST = 200
 _MONTH = 28
 
 
@@ -56,7 +57,7 @@ class Pagers:
         row = self._row_at(node)
         if not row or not row.current or not link or node in self.successors:
             return False
-        links = {each.control.get("href").strip(): each for each in row.numbers if each.control}
+        links = {each.control.get("href").strip(): each for each in row.numbers[:_MOST] if each.control}
         if row.successor and row.successor.control and row.successor.control.get("href").strip() == link:
             return False
         if link in links:

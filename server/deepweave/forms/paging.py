@@ -4,21 +4,25 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import islice
 
 from deepweave.forms.cues import cues_in
 from deepweave.forms.model import Form
 from deepweave.forms.pagers import Pagers, is_control
-from deepweave.forms.paging_signs import Signs, is_elsewhere, is_in_pager, markup_of, signs_of
+from deepweave.forms.paging_signs import Signs, follows_a_list, is_elsewhere, is_in_pager, markup_of, signs_of
 from deepweave.forms.reading import forms_of
 from deepweave.forms.submission import Request, link_request, request_of
 from deepweave.pages import Node, Page
 
 _PAGED = re.compile(
-    r"(?:pag(?:e|ina|ing|en)|seite|strona|sayfa|offset|start|skip|cursor|after)[a-z_]{0,8}(?:[-=/_:,.]|%3D|%5D=)?\d"
-    r"|(?:\b|_)(?:p|pg|pn|pp|o|s|st|from|first|index|list)[-=/_]?\d{1,4}\b"
+    r"(?:pag(?:e|ina|ing|en)|seite|strona|sayfa|offset|start|skip)[a-z_]{0,8}(?:[-=/_:,.]|%3D|%5D=)?\d",
+    re.IGNORECASE,
+)
+_PERHAPS_PAGED = re.compile(
+    r"(?:\b|_)(?:p|pg|pn|pp|o|s|st|from|first|index|list)[-=/_]?\d{1,4}\b"
     r"|(?:cursor|after|token)=|[-_/]\d{1,3}(?:/|\.\w+)?$",
     re.IGNORECASE,
 )
@@ -59,7 +63,7 @@ def _ways_on(page: Page) -> Iterator[NextPage]:
         link = _link_of(node)
         target = _target(page, link) if link else node
         if target:
-            signs |= _setting(node, link, pagers, signs)
+            signs |= _setting(page, node, link, pagers, signs)
             evidence[target] |= {sign: max(w, evidence[target].get(sign, w)) for sign, w in signs.items()}
             controls.setdefault(target, (node, link))
     for element in page.dom.css("link[rel~=next i][href]"):
@@ -70,21 +74,24 @@ def _ways_on(page: Page) -> Iterator[NextPage]:
             controls.setdefault(target, (None, link))
     scores = {target: sum(signs.values()) for target, signs in evidence.items()}
     ranked = sorted(scores, key=lambda target: (isinstance(target, Node), -scores[target]))
+    forms = cache(partial(forms_of, page))
     for target in (target for target in ranked if scores[target] >= _ENOUGH):
         control, link = controls[target]
         if isinstance(target, str):
             yield NextPage(link, link_request(page, target) if page.base else None, control)
-        elif way := _pressed(page, target, "more" in evidence[target]):
+        elif way := _pressed(forms, target, "more" in evidence[target]):
             yield way
 
 
-def _setting(node: Node, link: str | None, pagers: Pagers, signs: Signs) -> Signs:
+def _setting(page: Page, node: Node, link: str | None, pagers: Pagers, signs: Signs) -> Signs:
     """What the control's target and its neighbours add to its own signs."""
     setting = _paged(link or f"{node.get('href')} {node.get('onclick')}")
     if is_in_pager(node) or pagers.is_beside(node):
         setting["pager"] = 1.0
     elif not link and signs.keys().isdisjoint(("words", "more")):
         setting["mere arrow"] = -3.0  # scripts move many things
+    if "pager" not in setting and ("more" not in signs or not link) and follows_a_list(page, node):
+        setting["list"] = 1.5 if "more" in signs else 1.0
     if "words" in signs and (node.get("type").lower() in ("submit", "image") or "value" in node.attrs):
         setting["form"] = 0.5
     if pagers.leads_elsewhere(node, link):
@@ -94,7 +101,8 @@ def _setting(node: Node, link: str | None, pagers: Pagers, signs: Signs) -> Sign
 
 def _paged(target: str) -> Signs:
     target = target[-2000:].lstrip("#").partition("#")[0]
-    return {"address": 1.0 if _PAGED.search(target) else 0.5 if _COUNTED.search(target) else 0}
+    weights = ((_PAGED, 1.5), (_PERHAPS_PAGED, 1.0), (_COUNTED, 0.5))
+    return {"address": next((weight for pattern, weight in weights if pattern.search(target)), 0)}
 
 
 def _link_of(node: Node) -> str | None:
@@ -111,10 +119,10 @@ def _target(page: Page, link: str) -> str | None:
     return None if is_here else target or None
 
 
-def _pressed(page: Page, node: Node, appends: bool) -> NextPage | None:
+def _pressed(forms: Callable[[], list[Form]], node: Node, appends: bool) -> NextPage | None:
     """A button of a form is pressed only if the form does no more than search or turn pages."""
     postback = _POSTBACK.search(f"{node.get('href')} {node.get('onclick')}")
-    for form in forms_of(page) if postback or node.tag in ("input", "button") else ():
+    for form in forms() if postback or node.tag in ("input", "button") else ():
         button = next((each for each in form.controls if each.node == node.index), None)
         if postback and any(each.name == "__EVENTTARGET" for each in form.controls):
             values = {"__EVENTTARGET": postback[1], "__EVENTARGUMENT": postback[2]}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from itertools import islice
 
 from deepweave.forms.cues import phrases_of
@@ -12,6 +13,7 @@ from deepweave.pages import Node, Page, text_of
 Signs = dict[str, float]  # kinds of evidence, and their weights
 
 _MOST_NODES = 12
+_LEAST_RECORDS = 3
 _LONGEST = 50
 _ARROW = re.compile(r"[-=]{0,2}[>›→⟩〉❯▶►▸➔➜➡⇒⇨＞⟶❭˃]\ufe0f?")
 _DOUBLE_ARROW = re.compile(r"»|[>›＞▶►]{2,3}|[≫》⟫]")  # as often the last page
@@ -27,8 +29,8 @@ _PAGER = re.compile(
     r"|(?<![a-z])pages(?![a-z])"
 )
 _ELSEWHERE = re.compile(
-    r"carou?sel|slide(?:r|show|s\b|\b)|slick|swiper|owl-|bx-|lightbox|fancybox|calendar|date[-_ ]?picker|wizard"
-    r"|post[-_ ]navigation|ticker|rotator|player|thumbnails"
+    r"carou?sel|slide(?:r|show|s\b|\b)|slick|swiper|owl-|bx-|lightbox|fancybox"
+    r"|calendar|date[-_ ]?picker|wizard|post[-_ ]navigation|ticker|rotator|player|thumbnails"
 )
 _OFF = re.compile(r"disabled?\b|inactive|unavailable")
 _MARKUP = ("class", "id", "name", "data-testid", "data-action", "data-role")
@@ -53,7 +55,7 @@ def signs_of(page: Page, node: Node) -> Signs:
     signs = {sign: weight for each in reversed(said) for sign, weight in (each or {}).items()}
     has_own_words = any(map(str.isalpha, text)) and not said[0]
     if is_stated:
-        signs["rel"] = 1.0 if has_own_words else 3.0
+        signs["rel"] = 1.5 if has_own_words else 3.0
     if _NEXT.search(markup):
         signs["markup"] = 0.5 if has_own_words else 2.0
     elif _MORE.search(markup):
@@ -99,6 +101,29 @@ def is_in_pager(node: Node) -> bool:
     return any(
         _PAGER.search(f"{markup_of(each)} {each.get('aria-label').lower()}") for each in around if each.depth
     )
+
+
+def follows_a_list(page: Page, node: Node) -> bool:
+    """Whether the control comes right after several alike blocks that hold more than a filter's options."""
+    if any(each.tag in ("aside", "header") for each in node.ancestors()):
+        return False
+    before = page.nodes[max(0, node.index - _MOST_NODES) : node.index]
+    for holder in dict.fromkeys(outer for each in before for outer in islice(each.ancestors(), 8)):
+        done = [child for child in holder.children[-8:] if child.end <= node.index]
+        full = [
+            child for child in done if _has_texts(page, child) and node.index - done[-1].end < _MOST_NODES
+        ]
+        if (
+            max(Counter((child.tag, child.get("class")) for child in full).values(), default=0)
+            >= _LEAST_RECORDS
+        ):
+            return True
+    return False
+
+
+def _has_texts(page: Page, block: Node) -> bool:
+    inside = page.nodes[block.index : min(block.end, block.index + 60)]
+    return block.tag != "p" and sum(bool(each.text) for each in inside) >= 3
 
 
 def is_elsewhere(node: Node) -> bool:

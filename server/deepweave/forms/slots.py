@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from deepweave.forms.conditions import CHECKED_CODES
 from deepweave.forms.cues import cues_in, is_only
 from deepweave.forms.dates import parts_asked
 from deepweave.forms.meanings import Meanings
@@ -49,7 +50,7 @@ def slots_of(form: Form, ontology: Ontology, known: Mapping[str, str]) -> tuple[
         and (field.name in known or not is_for_display(field) or 1 in meanings.of_text(field.label).values())
     ]
     boxes = _keyword_slots(form, [field for field in fields if field.name not in known], meanings)
-    used = [field for slot in boxes for field in (*slot.fields, slot.scope)]
+    used = {field for slot in boxes for field in (*slot.fields, slot.scope)}
     slots = [Slot(group) for group in _grouped([field for field in fields if field not in used], meanings)]
     scores = [
         {ontology.attribute(known[slot.name]).name: 100.0}
@@ -62,22 +63,34 @@ def slots_of(form: Form, ontology: Ontology, known: Mapping[str, str]) -> tuple[
 
 
 def _keyword_slots(form: Form, fields: list[Field], meanings: Meanings) -> list[Slot]:
-    boxes, general = [field for field in fields if field.type in TEXT_BOXES], keyword_boxes(form)
+    general = set(keyword_boxes(form))
+    boxes = {field: meanings.of_field(field) for field in fields if field.type in TEXT_BOXES}
+    free = {
+        box: place for place, box in enumerate(fields) if box in boxes and (box in general or not boxes[box])
+    }
     slots: dict[Field, Slot] = {}
-    for scope in fields:
-        free = [box for box in boxes if box not in slots and (box in general or not meanings.of_field(box))]
+    for place, scope in enumerate(fields):
         if free and (scopes := _scopes(scope, meanings)):
-            place = fields.index(scope)
-            box = min(free, key=lambda box: abs(fields.index(box) - place))
+            box = min(free, key=lambda box: abs(free[box] - place))
             slots[box] = Slot((box,), "keywords", scope=scope, scopes=scopes)
-    for box in boxes:
+            del free[box]
+    for box, scores in boxes.items():
         invites = meanings.listed_in(box)
-        is_named = max(meanings.of_field(box).values(), default=0) >= 3 or (
-            len(invites) == 1 and len(boxes) > 1
-        )
-        if box not in slots and (len(invites) > 1 or (box in general and not is_named)):
-            slots[box] = Slot((box,), "keywords", invites=invites)
+        if len(invites) > 1 or (box in general and not _is_particular(box, scores, len(boxes), meanings)):
+            slots.setdefault(box, Slot((box,), "keywords", invites=invites))
     return list(slots.values())
+
+
+def _is_particular(box: Field, scores: dict[str, float], boxes: int, meanings: Meanings) -> bool:
+    """A lone box that says "Search by author" is, and one that says "Search the shop" is not."""
+    if not scores:
+        return False
+    best = max(scores, key=scores.__getitem__)
+    kind = meanings.ontology.by_name[best].kind
+    says_search = "search" in cues_in(box.label, box.controls[0].get("placeholder"))
+    if kind in (Kind.PERSON, *CHECKED_CODES) or (boxes > 1 and best in meanings.of_text(box.label)):
+        return True
+    return not says_search and scores[best] >= (4 if kind is Kind.TEXT else 3)
 
 
 def _scopes(field: Field, meanings: Meanings) -> tuple[tuple[str, str], ...]:

@@ -4,19 +4,18 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Literal
 
 from deepweave.forms.conditions import Condition, Found, Query, Verdict, all_of, has_words
-from deepweave.forms.filling import Entries, fill_span, fill_words, is_chosen, typed_words
-from deepweave.forms.model import TEXT_BOXES, Control, Field, Form
+from deepweave.forms.filling import Entries, cleared, fill_span, fill_words, state_of, typed_words
+from deepweave.forms.model import TEXT_BOXES, Control, Form
 from deepweave.forms.purposes import search_button
-from deepweave.forms.reading import search_forms
+from deepweave.forms.reading import forms_of
 from deepweave.forms.slots import Slot, slots_of
 from deepweave.forms.spans import Span
-from deepweave.forms.submission import Request, defaults_of, submit
-from deepweave.forms.wording import blank_of
+from deepweave.forms.submission import Request, submit
 from deepweave.ontology import Ontology
 from deepweave.pages import Page
 from deepweave.values import Hints, Kind
@@ -45,8 +44,10 @@ def _verdict(condition: Condition, taken: Taken, record: Found) -> Verdict:
     if taken == "exactly" and (verdict is None or not condition.name):
         return True
     is_worded = not condition.span and condition.operator == "="
-    if verdict is None and is_worded and has_words(record.text, condition.text):
-        return True  # shown, in a column that nothing names
+    if verdict is None and is_worded:  # it may be shown in a column that nothing names
+        named = (value.shown for values in record.values.values() for value in values if value.shown)
+        unnamed = reduce(lambda text, shown: text.replace(shown, " ", 1), named, record.text)
+        return has_words(unnamed, condition.text) or None
     return verdict
 
 
@@ -79,11 +80,18 @@ class Search:
                 len({slot.attribute for slot in search.slots if slot.role != "unknown"}),
             )
 
-        searches = (cls(form, ontology, slots_of(form, ontology, known or {})) for form in search_forms(page))
-        return max(searches, key=merit, default=None)
+        forms = (form for form in forms_of(page) if form.purpose == "search" or _is_harmless(form))
+        searches = [cls(form, ontology, slots_of(form, ontology, known or {})) for form in forms]
+        # One that only fetches a page, and asks about several attributes, searches without saying so.
+        fitting = (
+            replace(search, form=replace(search.form, purpose="search"))
+            for search in searches
+            if search.form.purpose == "search" or len({slot.attribute for slot in search.slots} - {None}) > 1
+        )
+        return max(fitting, key=merit, default=None)
 
     def translate(self, query: Query) -> Translation:
-        entries = self._blanks()
+        entries = cleared(self.form, self.slots, self.ontology)
         taken: dict[Condition, Taken] = dict.fromkeys(query.conditions, "not")
         by_name = defaultdict(list)
         for condition in query.conditions:
@@ -101,27 +109,9 @@ class Search:
         missing = tuple(
             field.label or field.name
             for field in self.form.fields
-            if "required" in field.controls[0].attrs and not any(_state(field, entries))
+            if "required" in field.controls[0].attrs and not any(state_of(field, entries))
         )
         return Translation(submit(self.form, values, button), values, button, taken, missing)
-
-    def _blanks(self) -> Entries:
-        """A prompt in a box, an earlier search or a preset choice must not narrow this search."""
-        entries: Entries = {}
-        for slot in self.slots:
-            for field in slot.fields:
-                control, blank = field.controls[0], blank_of(field)
-                is_date = slot.attribute and self.ontology.by_name[slot.attribute].kind is Kind.DATE
-                if field.takes_many:
-                    entries |= {field: ()} if slot.attribute and not blank else {}
-                elif is_chosen(field):
-                    entries |= {field: (blank.value,)} if blank and not blank.disabled else {}
-                elif field.type == "range":
-                    limits = {"low": control.get("min") or "0", "high": control.get("max") or "100"}
-                    entries |= {field: (limits[slot.role],)} if slot.role in limits else {}
-                elif slot.role != "unknown" and not (is_date and slot.role == "value"):
-                    entries[field] = ("",)
-        return {field: state for field, state in entries.items() if state != _state(field, {})}
 
     def _fill_spans(
         self, slots: list[Slot], conditions: list[Condition], entries: Entries
@@ -192,12 +182,13 @@ class Search:
         values: dict[str, tuple[str, ...]] = {field.controls[0].key: () for field in entries}
         for field in self.form.fields:
             if (key := field.controls[0].key) in values and not all(each.disabled for each in field.controls):
-                values[key] += _state(field, entries)
+                values[key] += state_of(field, entries)
         return values
 
 
-def _state(field: Field, entries: Entries) -> tuple[str, ...]:
-    return entries.get(field, tuple(value for control in field.controls for value in defaults_of(control)))
+def _is_harmless(form: Form) -> bool:
+    button = search_button(form)
+    return form.purpose == "other" and form.method == "get" and not (button and button.get("formmethod"))
 
 
 def _is_headline(condition: Condition) -> bool:
