@@ -1,12 +1,15 @@
 import signal
 from contextlib import ExitStack
+from dataclasses import replace
 
 import pytest
 from examples.live import running
 
+from deepweave import Workspace
 from deepweave.annotation import annotate_page
 from deepweave.ontology import load_ontology
 from deepweave.pages import make_document, parse_page
+from deepweave.settings import default_settings
 
 # A shell starts background jobs deaf to Ctrl-C, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -51,3 +54,19 @@ def live():
     """Starts a live example site by its name. It stops after the test."""
     with ExitStack() as stack:
         yield lambda name: stack.enter_context(running(name))
+
+
+@pytest.fixture
+def live_store(live, tmp_path):
+    """Gives a new workspace, and the live example sites of these names as its sources."""
+    with ExitStack() as stack:
+
+        def make(*names, **changes):
+            files = {"store": tmp_path / "store", "sources_file": tmp_path / "sources.toml"}
+            settings = replace(default_settings(), **files, fetch_delay_seconds=0, **changes)
+            workspace, sites = stack.enter_context(Workspace(settings=settings)), list(map(live, names))
+            for site in sites:
+                workspace.sources.add(site.name, site.address, site.domain)
+            return workspace, *sites
+
+        yield make

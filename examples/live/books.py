@@ -102,20 +102,21 @@ class Marginalia(Site):
 
 
 class Buecherkiste(Site):
-    """One box with a menu of where to look. It answers two searches a second, and turns the rest away."""
+    """One box with a menu of where to look. After every four searches it asks for a second's rest."""
 
     name, domain, results_at = "buecherkiste", "books", "/suche"
     shows = ("title", "author", "publisher", "format", "isbn", "price")
 
     def __init__(self):
         super().__init__()
-        self.answered = []
+        self.answered, self.closed_until = 0, 0.0
 
     def results(self):
-        self.answered = [moment for moment in self.answered if moment > time.monotonic() - 1]
-        if len(self.answered) >= 2:
+        if self.answered == 4:
+            self.answered, self.closed_until = 0, time.monotonic() + 1
+        if time.monotonic() < self.closed_until:
             return "<h1>Zu viele Anfragen</h1><p>Bitte warten Sie einen Moment.", 429, {"Retry-After": "1"}
-        self.answered.append(time.monotonic())
+        self.answered += 1
         places = {"ti": ["title"], "au": ["author"], "vl": ["publisher"]}
         attributes = places.get(request.args.get("in"), ["title", "author", "publisher", "isbn"])
         found = [row for row in self.rows if has_words(row, request.args.get("begriff", ""), *attributes)]

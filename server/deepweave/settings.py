@@ -60,6 +60,7 @@ class Settings:
     harvest_sources: int
     resume_hours: float
     min_yield: float
+    reset_requests: int
     max_page_bytes: int
     max_page_nodes: int
     max_page_depth: int
@@ -83,6 +84,7 @@ _TYPES: Mapping[str, object] = {each.name: each.type for each in fields(Settings
 # Any other number must be above zero.
 _RANGES = {
     "min_yield": (0, 1),
+    "reset_requests": (0, 10_000),
     "port": (0, 65535),
     "min_confidence": (0, 1),
     "lock_timeout_seconds": (0, 86400),
@@ -160,7 +162,7 @@ def _from_file(file: Path) -> dict[str, Any]:
 
 def _from_environment() -> dict[str, Any]:
     values: dict[str, Any] = {}
-    for variable, value in os.environ.items():
+    for variable, value in sorted(os.environ.items()):  # so STORE_URL comes after STORE
         name = variable.removeprefix(_PREFIX).lower()
         # Containers and scripts share the prefix, so only a setting or a slip for one is ours to judge.
         if value and variable.startswith(_PREFIX) and difflib.get_close_matches(name, _TYPES, 1, 0.75):

@@ -56,6 +56,9 @@ def harvest(
     ] = None,
     fresh: Annotated[bool, Option("--fresh", help="Start again, instead of resuming.")] = False,
     accept: Annotated[bool, Option("--accept", help="Take a collapsed yield as the new normal.")] = False,
+    cover: Annotated[
+        int, Option(metavar="PAGES", min=0, help="Go on with queries from the values seen, for so many pages.")
+    ] = 0,
     sources: SourcesFile = None,
     store: Store = None,
     config: Config = None,
@@ -77,6 +80,7 @@ def harvest(
             warc=warc,
             fresh=fresh,
             accept=accept,
+            cover=cover,
             on_event=printer,
         )
     raise Exit(int(report.failed))

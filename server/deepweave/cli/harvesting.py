@@ -60,9 +60,11 @@ class Printer:
             say(f"  {event.source}: page {event.number}, {counted(event.records, 'record')}")
 
     def _say_search(self, search: SearchReport) -> None:
-        name = f"{search.source} ({search.query})" if self._is_watchlist else search.source
+        is_covering = search.new is not None
+        name = f"{search.source} ({search.query})" if self._is_watchlist or is_covering else search.source
         if search.pages:
             found = f"{len(search.matches):,} of {counted(search.found, 'record')} match"
+            found += f", {search.new:,} new" if is_covering else ""
             say(f"{name}: {found}, on {counted(search.pages, 'page')}{' (resumed)' * search.resumed}")
         if search.status != "complete":
             status = _WORDING.get(search.status, search.status)

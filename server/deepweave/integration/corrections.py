@@ -126,11 +126,16 @@ def _corrected(
     record: AnnotatedRecord, corrections: Sequence[Correction], spots: Spots, ontology: Ontology
 ) -> AnnotatedRecord:
     """All columns are taken out before any is put back, so that two can swap."""
-    moves = [(current(each.to, ontology), each.taken_from(record, spots, ontology)) for each in corrections]
+    moves = [(each, each.taken_from(record, spots, ontology)) for each in corrections]
     if not (gone := {pair for _, taken in moves for pair in taken}):
         return record
     values = {name: tuple(v for v in own if (name, v) not in gone) for name, own in record.values.items()}
-    for target, taken in moves:
+    for correction, taken in moves:
+        target = current(correction.to, ontology)
+        if target and target.kind is Kind.TEXT and correction.is_whole and taken:
+            # Annotation may have cut "Hearth and Mill" into two people, but as text it is one value.
+            text = spot_of(first := taken[0][1], spots).text or first.shown
+            taken = [("", replace(first, shown=text))]
         for read in _read_as(target, taken, ontology) if target else ():
             assert target
             kept = values.get(target.name, ()) if target.many else ()

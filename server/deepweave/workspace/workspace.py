@@ -124,6 +124,7 @@ class Workspace:
         warc: str | Path | None = None,
         fresh: bool = False,
         accept: bool = False,
+        cover: int = 0,
         on_event: Callable[[Event], object] = lambda event: None,
     ) -> HarvestReport:
         """Put each query to the domain's live sources, store their pages, and give the records that match.
@@ -136,7 +137,7 @@ class Workspace:
         from deepweave.workspace.harvesting.reports import HarvestOptions
 
         limit = self.settings.harvest_pages if pages is None else pages
-        options = HarvestOptions(limit, details, Path(warc) if warc else None, fresh, accept)
+        options = HarvestOptions(limit, details, Path(warc) if warc else None, fresh, accept, cover)
         work = plan(domain, queries, sources, self.settings)
         versions = {name: self._version(domain or name)[0] for name in {source.domain for source, _ in work}}
         return harvest(self, work, versions, options, on_event)

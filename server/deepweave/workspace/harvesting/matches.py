@@ -25,7 +25,7 @@ def judged(reader: Reader, searched: Searched, ontology: Ontology) -> SearchRepo
     )
     taken = {each: progress.taken[str(each)] for each in query.conditions if str(each) in progress.taken}
     report.applied = tuple(str(each) for each, how in taken.items() if how != "exactly")
-    report.notes, report.resumed = list(progress.notes), resumed
+    report.notes, report.resumed, report.new = list(progress.notes), resumed, progress.new
     translation = Translation(None, {}, None, taken, ())
     verdicts = {True: report.matches, None: report.unjudged, False: report.others}
     first_page: dict[str, str] = {}

@@ -22,6 +22,7 @@ class HarvestOptions:
     warc: Path | None = None
     fresh: bool = False
     accept: bool = False
+    cover: int = 0  # pages for further queries, at each source
 
     def __post_init__(self) -> None:
         if self.pages < 1:
@@ -69,6 +70,7 @@ class SearchReport:
     applied: tuple[str, ...] = ()  # the conditions that the form did not take exactly
     notes: list[str] = field(default_factory=list)
     resumed: bool = False
+    new: int | None = None  # when covering: the matches that no earlier query of this harvest had
 
     @property
     def found(self) -> int:

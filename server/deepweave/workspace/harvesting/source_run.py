@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
@@ -24,6 +24,7 @@ from deepweave.store import Version
 from deepweave.workspace.batches import page_reader, settings_with
 from deepweave.workspace.harvesting.addresses import wrapper_reader
 from deepweave.workspace.harvesting.matches import judged
+from deepweave.workspace.harvesting.probing import covering, reset_columns
 from deepweave.workspace.harvesting.reports import Event, HarvestOptions, PageHarvested, SearchReport
 from deepweave.workspace.harvesting.state import Progress, Searched, SearchKey
 from deepweave.workspace.ingestion import ingest_pages
@@ -48,14 +49,16 @@ class SourceRun:
     stopped: Flag
     searched: list[Searched] = field(default_factory=list)
     last_results: list[ResultPage] = field(default_factory=list)  # the first pages of the latest search
+    probes: int = 0  # the requests that Query Reset has made
     _held: ExitStack = field(default_factory=ExitStack)
     _failures: int = 0
 
-    def run(self, queries: Iterable[Query]) -> None:
+    def run(self, queries: Sequence[Query]) -> None:
         with self._held:
-            for query in queries:
-                if not self.stopped.is_set():
-                    self.emit(self.search(query))
+            for report in covering(self, queries) if self.options.cover else map(self.search, queries):
+                self.emit(report)
+                if self.stopped.is_set():
+                    return
 
     @cached_property
     def site(self) -> Site:
@@ -64,7 +67,7 @@ class SourceRun:
             self._given_wrapper or self._stored_wrapper(), ontology, settings, self._held
         )
         site = Site(self.source, ontology, self.fetcher, settings, by_wrapper)
-        self._held.callback(site.session.close)  # a browser must end in the thread that started it
+        self._held.callback(site.session.close)  # its browser need not wait for the other sources
         return site
 
     @cached_property
@@ -119,6 +122,7 @@ class SourceRun:
             self.emit(
                 PageHarvested(key.source, key.query, result.document.name, result.number, len(result.fresh))
             )
+        reset_columns(self, query, progress.notes)
         progress.status, progress.message = walk.ending.value, walk.reason
         self.scribe.submit(self._keep, key, progress).result()
 

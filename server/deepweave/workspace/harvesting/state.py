@@ -24,6 +24,7 @@ class Progress:
     taken: dict[str, Taken] = field(default_factory=dict)  # how the form took each condition
     status: str = ""  # once it has ended
     message: str = ""
+    new: int | None = None
     notes: list[str] = field(default_factory=list)
 
 

@@ -1,0 +1,68 @@
+"""Covers a source: each further query is the value seen so far that promises the most new records."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from deepweave.ontology import Ontology, words_of
+from deepweave.values import Kind
+
+_WORDED = (Kind.NAME, Kind.TEXT, Kind.PERSON, Kind.ORGANIZATION, Kind.PLACE, Kind.CHOICE)
+_SHORTEST_WORD = 3
+_LEAST_WEIGHT = 0.05
+
+Texts = Mapping[str, Sequence[str]]  # a record's values, by attribute
+
+
+class Term(NamedTuple):
+    attribute: str  # where it was seen
+    text: str
+    is_keyword: bool  # one word for the keyword box, since the form has no field for the attribute
+
+
+class Frontier:
+    """The terms that have not been asked for yet.
+
+    A term that many records have is likely to be common in the rest of the source too. That does not hold
+    for one that nearly all results of a query share, as "Charles" after "Dickens": it finds them again.
+    """
+
+    def __init__(self, ontology: Ontology, fields: Collection[str], has_keywords: bool) -> None:
+        self._worded = {each.name for each in ontology.attributes if each.kind in _WORDED}
+        self._fields, self._has_keywords = fields, has_keywords
+        self._promise: dict[Term, float] = defaultdict(float)
+        self._asked: set[tuple[str, tuple[str, ...]]] = set()
+        self._misses = Counter[str]()  # by attribute: its latest queries in a row that found nothing new
+
+    def add(self, new_records: Sequence[Texts], listed: int, after: Term | None = None) -> None:
+        """The records that a query was the first to find, of all those that it listed."""
+        counts = Counter(term for record in new_records for term in dict.fromkeys(self._terms(record)))
+        for term, count in counts.items():
+            self._promise[term] += count * max(1 - count / len(new_records), _LEAST_WEIGHT)
+        if after and not listed:  # the site does not search there
+            self._misses[after.attribute] += 2
+        elif after:
+            self._misses[after.attribute] = 0 if new_records else self._misses[after.attribute] + 1
+
+    def take(self) -> Term | None:
+        while self._promise:
+            term = max(
+                self._promise, key=lambda each: self._promise[each] / (1 + self._misses[each.attribute])
+            )
+            del self._promise[term]
+            key = ("" if term.is_keyword else term.attribute, tuple(words_of(term.text)))
+            if key not in self._asked:
+                self._asked.add(key)
+                return term
+        return None
+
+    def _terms(self, record: Texts) -> Iterable[Term]:
+        for attribute, texts in record.items():
+            for text in texts if attribute in self._worded else ():
+                if attribute in self._fields:
+                    yield Term(attribute, text, False)
+                elif self._has_keywords:
+                    words = (word.strip('.,:;!?()"“”') for word in text.lower().split())
+                    yield from (Term(attribute, word, True) for word in words if len(word) >= _SHORTEST_WORD)
