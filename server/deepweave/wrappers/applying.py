@@ -3,21 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from decimal import Decimal
+from contextlib import suppress
+from dataclasses import replace
 
 from deepweave.annotation import AnnotatedRecord, Annotation, Value
+from deepweave.errors import PageError, RedesignError
 from deepweave.ontology import Ontology
 from deepweave.pages import Page
 from deepweave.records import Context
+from deepweave.wrappers.css import is_styled, styles_of
+from deepweave.wrappers.css_reading import read_by_appearance
 from deepweave.wrappers.dom import text_in
-from deepweave.wrappers.features import is_struck
-from deepweave.wrappers.grouping import Found, Row, find_records, find_values
+from deepweave.wrappers.grouping import Row, find_records, find_values, is_advert
 from deepweave.wrappers.meanings import type_column
 from deepweave.wrappers.model import Field, Wrapper
-from deepweave.wrappers.redesign import check_fields, explain_absence, says_it_is_empty, with_nodes
+from deepweave.wrappers.prices import drop_unless_higher, settle_prices
+from deepweave.wrappers.redesign import (
+    check_fields,
+    explain_absence,
+    is_familiar,
+    says_it_is_empty,
+    with_nodes,
+)
 
 Values = dict[str, tuple[Value, ...]]
 _SUREST = 0.99
+_BY_APPEARANCE = "the site seems redesigned, so the page was read by its appearance; learn the wrapper again"
 
 
 def apply_wrapper(wrapper: Wrapper, page: Page, ontology: Ontology | None = None) -> Annotation:
@@ -25,6 +36,26 @@ def apply_wrapper(wrapper: Wrapper, page: Page, ontology: Ontology | None = None
 
     With the wrapper's ontology, known values come out in its spelling.
     """
+    if wrapper.styles is None or not is_styled(page):
+        if wrapper.reads_styles:
+            raise PageError(
+                page.document.name, "the wrapper tells its fields by styles, which need a browser"
+            )
+        return _by_structure(wrapper, page, ontology)
+    with styles_of([page]):
+        if is_familiar(wrapper, page):
+            with suppress(RedesignError):
+                return _by_structure(wrapper, page, ontology)
+        if read := _read(wrapper, page, read_by_appearance(wrapper.styles, wrapper.fields, page), ontology):
+            return replace(_checked(wrapper, page, read), notice=_BY_APPEARANCE)
+        return _by_structure(wrapper, page, ontology)
+
+
+def rows_by_structure(wrapper: Wrapper, page: Page) -> list[Row]:
+    return [row for row, _ in _read(wrapper, page, _rows(wrapper, page), None)]
+
+
+def _by_structure(wrapper: Wrapper, page: Page, ontology: Ontology | None) -> Annotation:
     read = _read(wrapper, page, _rows(wrapper, page), ontology)
     if not read:
         context = Context(with_nodes(page), None)
@@ -32,8 +63,19 @@ def apply_wrapper(wrapper: Wrapper, page: Page, ontology: Ontology | None = None
             read = _read(wrapper, page, _rows(wrapper, page, wide=True), ontology)
         if not read:
             return Annotation((), explain_absence(wrapper, context))
+    return _checked(wrapper, page, read)
+
+
+def _checked(wrapper: Wrapper, page: Page, read: list[tuple[Row, Values]]) -> Annotation:
     check_fields(wrapper, page, [row for row, _ in read])
-    return Annotation(tuple(_record(wrapper, page, row, values) for row, values in read))
+    records = [_record(wrapper, page, row, values) for row, values in read]
+    if wrapper.records and not wrapper.records.adverts:
+        unpaid = [
+            each for each, (row, _) in zip(records, read, strict=True) if not is_advert(row.nodes, each.text)
+        ]
+        # A mark on most records is the site's word for them all.
+        records = unpaid if 2 * len(unpaid) > len(records) else records
+    return Annotation(tuple(records))
 
 
 def _rows(wrapper: Wrapper, page: Page, wide: bool = False) -> list[Row]:
@@ -48,39 +90,20 @@ def _read(
     wrapper: Wrapper, page: Page, rows: list[Row], ontology: Ontology | None
 ) -> list[tuple[Row, Values]]:
     """The rows that are records, with their typed values. What is not of its field's kind leaves its row."""
-    for field in wrapper.fields:
-        for row in rows if field.exceeds else ():
-            _move_lone_amount(row.found, field)
+    settle_prices(wrapper, rows)
     typed: list[Values] = [{} for _ in rows]
     for field in wrapper.fields:
         _add_column(field, rows, typed, page, ontology)
     for field in wrapper.fields:
         for values in typed if field.exceeds else ():
-            _drop_unless_higher(values, field)
+            drop_unless_higher(values, field)
     usual = {field.name for field in wrapper.fields if field.required} if wrapper.records else set()
+    least = len(usual) / 2 if wrapper.records and wrapper.records.strict else min(1, len(usual))
     return [
         (row, values)
         for row, values in zip(rows, typed, strict=True)
-        if values and 2 * len(usual.intersection(values)) >= len(usual) - (len(usual) > 2)
+        if values and len(usual.intersection(values)) >= least
     ]
-
-
-def _move_lone_amount(found: dict[str, list[Found]], higher: Field) -> None:
-    """A list price that stands alone, and is not struck out, is the price."""
-    alone = found.get(higher.name)
-    if alone and higher.exceeds and higher.exceeds not in found and not is_struck(alone[0].candidate):
-        found[higher.exceeds] = found.pop(higher.name)
-
-
-def _drop_unless_higher(values: Values, higher: Field) -> None:
-    amounts = [values[name][0].typed for name in (higher.name, higher.exceeds or "") if name in values]
-    if (
-        len(amounts) == 2
-        and isinstance(a := amounts[0], Decimal)
-        and isinstance(b := amounts[1], Decimal)
-        and a <= b
-    ):
-        del values[higher.name]
 
 
 def _add_column(

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from math import log
 from typing import NamedTuple
 
@@ -16,78 +16,26 @@ from deepweave.wrappers.occurrences import Occurrence
 Span = tuple[int, int]
 Sought = Sequence[Sequence[Occurrence]]  # for each value of an example
 
-_COVERAGE_WEIGHT = 30  # against the logarithm of a reading's probability
+# Against the logarithm of a reading's probability.
+_COVERAGE_WEIGHT, _PEERS_WEIGHT = 30, 3
 _LEAST_PROBABILITY = 1e-7
-_LIKELY_LIST = 0.25
-_MOST_VALUES = 0.75
+_PLAIN_LIST = 0.01  # the probability given to elements on one path
+_LIKELY = 0.25
+_FEWEST_PEERS = 4
+_HIGHEST_BLOCK = 14
 
 
 class Area(NamedTuple):
     spans: Sequence[Span]
     homes: list[Span | None]  # for each example
-    coverage: float  # the share of the values on the page that are in their example's record
-    is_likely: bool = True  # whether the page looks like a list by itself
+    coverage: float = 1  # the share of the values on the page that are in their example's record
+    peers: int = 1  # records with a text in the place of most of the examples' values
+    is_likely: bool = False  # whether a single example's page looks like a list
 
 
 def whole_page(page: Page, examples: int) -> Area:
     span = (0, len(page.nodes))
-    return Area([span], [span] * examples, 1, False)
-
-
-def find_area(page: Page, examples: Sequence[Sought], lexicon: Lexicon | None) -> Area | None:
-    """The likeliest list that has each example in a record of its own."""
-    readings = rate_readings(Context(page, lexicon), fitted_ranker())
-    areas = [
-        (_placed(rated.reading.spans, examples), rated.probability)
-        for rated in readings
-        if rated.reading.form is Form.LIST
-    ]
-    if len(examples) > 1:
-        areas += [(_placed(spans, examples), 0) for spans in _siblings_of_examples(page, examples)]
-    fitting = [(area, probability) for area, probability in areas if area.coverage > 0]
-    if not fitting:
-        return None
-    best, _ = max(
-        fitting, key=lambda pair: _COVERAGE_WEIGHT * pair[0].coverage + log(pair[1] + _LEAST_PROBABILITY)
-    )
-    belief = sum(probability for area, probability in fitting if area.coverage >= _MOST_VALUES)
-    return best._replace(is_likely=best.coverage >= _MOST_VALUES and belief >= _LIKELY_LIST)
-
-
-def _placed(spans: Sequence[Span], examples: Sequence[Sought]) -> Area:
-    starts = [start for start, _ in spans]
-    claims = []
-    for number, values in enumerate(examples):
-        held: dict[Span, list[tuple[float, float]]] = defaultdict(list)
-        for occurrences in values:
-            best: dict[Span, float] = {}
-            for each in occurrences:
-                span = spans[bisect_right(starts, each.node.index) - 1]
-                if span[0] <= each.node.index < span[1]:
-                    best[span] = max(best.get(span, 0), each.quality)
-            for span, quality in best.items():
-                held[span].append((quality, 1 / len(best)))
-        # A value that few records have says most about which record is meant.
-        claims += [(len(v), sum(q * (1 + rare) for q, rare in v), number, span) for span, v in held.items()]
-    homes: list[Span | None] = [None] * len(examples)
-    covered = 0
-    for count, _, number, span in sorted(claims, key=lambda claim: (-claim[1], claim[3])):
-        if homes[number] is None and span not in homes:
-            homes[number] = span
-            covered += count
-    return Area(spans, homes, covered / (sum(bool(each) for values in examples for each in values) or 1))
-
-
-def _siblings_of_examples(page: Page, examples: Sequence[Sought]) -> list[list[Span]]:
-    """For a list that no reading has: the elements on the same path as each block around an example."""
-    rarest = min((each for values in examples for each in values if each), key=len, default=None)
-    if not rarest:
-        return []
-    paths: dict[Node | None, int] = {None: 0}
-    for node in page.nodes:
-        paths[node] = hash((paths[node.parent], node.tag))
-    blocks = list(max(rarest, key=lambda each: each.quality).node.ancestors())[:12]
-    return [[(n.index, n.end) for n in page.nodes if paths[n] == paths[block]] for block in reversed(blocks)]
+    return Area([span], [span] * examples)
 
 
 def top_nodes(page: Page, span: Span) -> list[Node]:
@@ -96,3 +44,92 @@ def top_nodes(page: Page, span: Span) -> list[Node]:
         tops.append(page.nodes[index])
         index = tops[-1].end
     return tops
+
+
+def find_area(page: Page, examples: Sequence[Sought], lexicon: Lexicon | None) -> Area | None:
+    """The likeliest list that has each example in a record of its own."""
+    readings = rate_readings(Context(page, lexicon), fitted_ranker())
+    placer = _Placer(page, examples)
+    lists = [(placer.placed(r.reading.spans), r.probability) for r in readings if r.reading.form is Form.LIST]
+    plain = [(placer.placed(spans), _PLAIN_LIST) for spans in placer.plain_lists()]
+
+    def merit(area: Area, probability: float) -> float:
+        return (
+            _COVERAGE_WEIGHT * area.coverage
+            + _PEERS_WEIGHT * log(area.peers)
+            + log(probability + _LEAST_PROBABILITY)
+        )
+
+    best, _ = max(lists + plain, key=lambda pair: merit(*pair), default=(None, 0))
+    if best is None or not best.coverage:
+        return None
+    values = [each for each in examples[0] if each]
+    is_read_so = sum(probability for area, probability in lists if area.coverage == 1) >= _LIKELY
+    is_built_so = len(values) > 1 and best.peers >= _FEWEST_PEERS
+    is_about_one = sum(
+        r.probability for r in readings if r.reading.form is Form.DETAIL
+    ) > 0.5 or _is_headline((each for occurrences in values for each in occurrences), page)
+    return best._replace(is_likely=best.coverage == 1 and (is_read_so or is_built_so) and not is_about_one)
+
+
+def _is_headline(occurrences: Iterable[Occurrence], page: Page) -> bool:
+    headings = [node for node in page.nodes if node.tag == "h1"]
+    return len(headings) < 3 and any(
+        each.quality > 0.9 and heading.index < each.node.index < heading.end
+        for each in occurrences
+        for heading in headings
+    )
+
+
+class _Placer:
+    def __init__(self, page: Page, examples: Sequence[Sought]) -> None:
+        self._examples = examples
+        self._paths: dict[Node | None, int] = {None: 0}
+        self._on_path: dict[int, list[Node]] = defaultdict(list)
+        for node in page.nodes:
+            self._paths[node] = path = hash((self._paths[node.parent], node.tag))
+            self._on_path[path].append(node)
+
+    def plain_lists(self) -> list[list[Span]]:
+        """For a list that no reading has: the elements on the path of each block around an example."""
+        rarest = min((each for values in self._examples for each in values if each), key=len, default=[])
+        best = sorted(rarest, key=lambda each: -each.quality)[:2]
+        blocks = [block for each in best for block in list(each.node.ancestors())[:_HIGHEST_BLOCK][::-1]]
+        paths = dict.fromkeys(self._paths[block] for block in blocks if block in self._paths)
+        lists = ([(node.index, node.end) for node in self._on_path[path]] for path in paths)
+        return [spans for spans in lists if len(spans) > 1]
+
+    def placed(self, spans: Sequence[Span]) -> Area:
+        starts = [start for start, _ in spans]
+
+        def span_of(node: Node) -> Span | None:
+            span = spans[bisect_right(starts, node.index) - 1]
+            return span if span[0] <= node.index < span[1] else None
+
+        claims = []
+        for number, values in enumerate(self._examples):
+            held: dict[Span, list[tuple[Occurrence, int]]] = defaultdict(list)
+            for occurrences in values:
+                best = {
+                    span_of(each.node): each for each in sorted(occurrences, key=lambda each: each.quality)
+                }
+                for span in filter(None, best):
+                    held[span].append((best[span], len(best)))
+            # A value that few records have says most about which record is meant.
+            claims += [
+                (-sum(each.quality * (1 + 1 / count) for each, count in found), span, number, found)
+                for span, found in held.items()
+            ]
+        homes: list[Span | None] = [None] * len(self._examples)
+        covered: list[Occurrence] = []
+        for _, span, number, found in sorted(claims, key=lambda claim: claim[:3]):
+            if homes[number] is None and span not in homes:
+                homes[number] = span
+                covered += [each for each, _ in found]
+        paths = {self._paths[each.node] for each in covered if each.node in self._paths}
+        shown = Counter(
+            span for path in paths for span in {span_of(node) for node in self._on_path[path]} if span
+        )
+        peers = sum(2 * count >= len(paths) + (len(paths) == 2) for count in shown.values())
+        wanted = sum(bool(each) for values in self._examples for each in values)
+        return Area(spans, homes, len(covered) / (wanted or 1), peers or 1)

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
+from deepweave.pages import INLINE
 from deepweave.wrappers.dom import SILENT, TEXT_TAG, text_in, tidy
 
 # The sources of a field's text. An attribute is "@" and its name.
@@ -14,6 +16,7 @@ TEXT = "text"  # one text node
 PHRASE = "phrase"  # a run of text with the emphasis inside it, such as highlighted search words
 WHOLE = "whole"  # all the text in an element
 
+_MUTE = SILENT - {"title"}
 _EMPHASIS = frozenset(("b", "strong", "em", "i", "u", "mark", "font", "sup", "sub", "wbr", "span"))
 _HIGHLIGHT = re.compile(r"high-?light|hilite|match|search-?(term|word)|keyword|\bhl\b", re.IGNORECASE)
 
@@ -38,7 +41,7 @@ def candidates_of(element: LexborNode, source: str) -> list[Candidate]:
     if source[0] == "@":
         text = tidy(element.attrs.get(source[1:]) or "")
         return [Candidate(element, (element,), text)] if text else []
-    if element.tag in SILENT or element.first_child is None:
+    if element.tag in _MUTE or element.first_child is None:
         return []
     if source == WHOLE:
         return [Candidate(element, (element,))]
@@ -47,6 +50,13 @@ def candidates_of(element: LexborNode, source: str) -> list[Candidate]:
         return [Candidate(element, (child,), text) for child, raw in texts if raw and (text := tidy(raw))]
     runs = [Candidate(element, run) for run in _runs(element)]
     return [candidate for candidate in runs if candidate.text]
+
+
+def wrapped_candidates(element: LexborNode) -> list[Candidate]:
+    """Some records wrap the text that the examples have bare."""
+    inner = list(islice(element.iter(), 2))
+    wrapped = Candidate(element, inner) if len(inner) == 1 and inner[0].tag in INLINE else None
+    return [wrapped] if wrapped and wrapped.text else []
 
 
 def _runs(element: LexborNode) -> Iterator[list[LexborNode]]:

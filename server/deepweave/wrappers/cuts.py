@@ -37,12 +37,24 @@ class Cut(NamedTuple):
     take: str = ""  # of what is left, only a number or a mention of this kind,
     pick: int = 0  # the first, second... or, for -1, the last
     separators: tuple[str, ...] = ()  # between several values
+    holds: str = ""  # a value counts only with a number or a mention of this kind in it
 
     @property
     def is_whole(self) -> bool:
-        return self == _WHOLE
+        return self._replace(holds="") == _WHOLE
 
     def __call__(self, text: str) -> list[str]:
+        values = self._values(text)
+        return (
+            [each for each in values if _taken(each[:_LONGEST_SCANNED], self.holds)] if self.holds else values
+        )
+
+    def guarded(self, texts: Sequence[str]) -> Cut:
+        """For a typed field: refusing what is plainly no such value, as far as the examples' texts allow."""
+        cuts = (self._replace(holds=holds) for holds in (str(Kind.MONEY), NUMBER))
+        return next((cut for cut in cuts if all(map(cut, texts))), self)
+
+    def _values(self, text: str) -> list[str]:
         if self.after:
             parts = f" {text}".split(self.after)
             if len(parts) > abs(self.count):
@@ -103,7 +115,9 @@ def _likeness(given: list[str], wanted: tuple[str, ...]) -> float:
 
 
 def _proposals(spans: Sequence[Span]) -> Iterator[Cut]:
-    separators = tuple(dict.fromkeys(separator for span in spans for separator in _separators(span)))
+    between = dict.fromkeys(separator for span in spans for separator in _separators(span))
+    values = [value for span in spans for value in span.values]
+    separators = tuple(each for each in between if each != " " or not any(" " in value for value in values))
     yield Cut(separators=separators)
     starts = list(dict.fromkeys(start for span in spans for start in _starts(span)))
     starts.sort(key=lambda cut: _doubt(cut, len(spans)))
@@ -117,20 +131,29 @@ def _proposals(spans: Sequence[Span]) -> Iterator[Cut]:
     for start, (take, _) in product(starts, takes):
         yield start._replace(take=take)
     ends = list(dict.fromkeys(end for span in spans for end in _ends(span)))
-    ends.sort(key=lambda end: (end == " ", len(end.strip()) > 1))
+    ends.sort(key=lambda end: (_may_be_content(end), end == " ", len(end.strip()) > 1))
     for optional, start, until, last in product((False, True), [_WHOLE, *starts], ["", *ends], (False, True)):
-        yield start._replace(optional=optional, until=until, until_last=last, separators=separators)
+        if not any(_may_be_content(text) and _is_rare(text, spans) for text in (start.after, until)):
+            yield start._replace(optional=optional, until=until, until_last=last, separators=separators)
+
+
+def _is_rare(text: str, spans: Sequence[Span]) -> bool:
+    return len(spans) > 1 and sum(text in f" {span.text}" for span in spans) < 2
 
 
 def _is_label(text: str) -> bool:
     return text.rstrip().endswith(":") and any(map(str.isalpha, text))
 
 
+def _may_be_content(text: str) -> bool:
+    return any(map(str.isupper, text)) and not _is_label(text)
+
+
 def _doubt(start: Cut, examples: int) -> tuple[bool, bool, bool, int]:
     """A word before the value is the template's if it is a label, or if several examples have it."""
     is_worded = any(map(str.isalpha, start.after))
     is_sure = _is_label(start.after) or (is_worded and examples > 1 and start.after.islower())
-    return not is_sure, start.after == " ", is_worded, abs(start.count)
+    return not is_sure, is_worded, start.after == " ", abs(start.count)
 
 
 def _starts(span: Span) -> Iterator[Cut]:

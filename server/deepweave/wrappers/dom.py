@@ -13,7 +13,7 @@ from deepweave.pages.tree import INLINE, INVISIBLE, NO_CONTENT, OPAQUE
 TEXT_TAG = "-text"
 SILENT = NO_CONTENT | OPAQUE | {"-comment"}
 _INVISIBLE = dict.fromkeys(map(ord, INVISIBLE))
-_SERIAL = re.compile(r"\d{4}|(?:\d+[a-f]+){3}")
+_PASSING = re.compile(r"\d{4}|(?:\d+[a-f]+){3}|(?<![a-z])(?:odd|even)(?![a-z])|(?:Odd|Even)(?![a-z])")
 _LONGEST_NAME = 80
 
 
@@ -68,11 +68,11 @@ def children_of(parent: LexborNode) -> Iterator[LexborNode]:
 
 
 def names_of(element: LexborNode, attribute: str) -> tuple[str, ...]:
-    """Without serial numbers and tokens, which belong to one record or one visit."""
+    """Without serial numbers, tokens and stripes, which belong to one record or one visit."""
     value = element.attrs.get(attribute)
     return _lasting(value) if value else ()
 
 
 @lru_cache(maxsize=4096)
 def _lasting(names: str) -> tuple[str, ...]:
-    return tuple(name for name in names.split() if len(name) <= _LONGEST_NAME and not _SERIAL.search(name))
+    return tuple(name for name in names.split() if len(name) <= _LONGEST_NAME and not _PASSING.search(name))

@@ -12,9 +12,11 @@ from selectolax.lexbor import LexborNode
 from deepweave.pages.tree import STRUCK_TAGS
 from deepweave.values import Kind, find_mentions, fold
 from deepweave.wrappers.candidates import Candidate
+from deepweave.wrappers.css import css_flags
 from deepweave.wrappers.dom import SILENT, TEXT_TAG, lineage, names_of
 
 _WORD = re.compile(r"[^\W\d_]+")
+_DIGIT = re.compile(r"\d")
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _LABEL_TAGS = frozenset(("th", "dt", "label"))
 _LONGEST_LABEL = 60
@@ -24,7 +26,7 @@ _ANCESTORS = 6
 
 
 @lru_cache(maxsize=8192)
-def _wording(text: str) -> str:
+def wording(text: str) -> str:
     """Without numbers and plural endings: "Directors:" and "Director(s)" are one label."""
     words = _WORD.findall(fold(text).replace("(s)", ""))
     return " ".join(word.removesuffix("s") if len(word) > 3 else word for word in words)
@@ -47,8 +49,9 @@ def _worded_texts(node: LexborNode, forwards: bool = False) -> Iterator[tuple[Le
 
 
 def _neighbour(node: LexborNode, forwards: bool = False) -> list[str]:
-    texts = (text for _, text in islice(_worded_texts(node, forwards), 1))
-    return [_wording(text) for text in texts if len(text) <= _LONGEST_LABEL]
+    """A text with a number before a value is rather another value than a word of the template."""
+    texts = (text for _, text in islice(_worded_texts(node, forwards), 1) if len(text) <= _LONGEST_LABEL)
+    return [wording(text) for text in texts if forwards or len(_DIGIT.findall(text)) < 3]
 
 
 def _label(candidate: Candidate) -> Iterator[str]:
@@ -57,7 +60,7 @@ def _label(candidate: Candidate) -> Iterator[str]:
     for count, (node, text) in enumerate(_worded_texts(candidate.first)):
         holder = node.parent or node
         if len(text) <= _LONGEST_LABEL and (text[-1] in ":：" or _is_label_element(holder)):
-            yield _wording(text)
+            yield wording(text)
             return
         if count > 8 or not (
             text in ("and", "or") or (holder.tag == own_tag and _are_listed(candidate, holder))
@@ -93,7 +96,7 @@ def _header(candidate: Candidate) -> Iterator[str]:
         heading = headings[cells.index(chain[0].mem_id)]
         is_heading = heading.tag == "th" or (first.parent or first).tag == "thead"
         if is_heading and len(text := heading.text().strip()) <= _LONGEST_LABEL:
-            yield _wording(text)
+            yield wording(text)
 
 
 def _first_row(table: LexborNode) -> LexborNode | None:
@@ -102,15 +105,18 @@ def _first_row(table: LexborNode) -> LexborNode | None:
 
 
 def _kind(candidate: Candidate) -> list[str]:
-    mentions = find_mentions(candidate.text) if len(candidate.text) <= _LONGEST_TYPED else ()
-    size = sum(mention.end - mention.start for mention in mentions)
-    is_typed = mentions and (mentions[0].kind is Kind.MONEY or 3 * size >= len(candidate.text))
-    return [mentions[0].kind if is_typed else Kind.TEXT]
+    text = candidate.text
+    if len(text) > _LONGEST_TYPED or not (mentions := find_mentions(text)):
+        return [Kind.TEXT]
+    kind, start, end = mentions[0]
+    is_measure = start < 2 and text[end:].count(" ") < 2
+    is_typed = kind is Kind.MONEY or is_measure or 3 * sum(m.end - m.start for m in mentions) >= len(text)
+    return [kind if is_typed else Kind.TEXT]
 
 
 def _edge_word(text: str, place: int) -> list[str]:
     words = text.split()
-    return [_wording(word) or re.sub(r"\d[\d.,]*", "0", word) for word in words[place:][:1] if len(word) < 20]
+    return [wording(word) or re.sub(r"\d[\d.,]*", "0", word) for word in words[place:][:1] if len(word) < 20]
 
 
 def _names(candidate: Candidate, levels: slice, attributes: tuple[str, ...] = ("class", "id")) -> list[str]:
@@ -189,6 +195,7 @@ FAMILIES: dict[str, Callable[[Candidate], Iterable[str]]] = {
     "previous": lambda c: _look(c.first if c.first.prev else c.element, False),
     "after": lambda c: _neighbour(c.nodes[-1], True),
     "next": lambda c: _look(c.nodes[-1] if c.nodes[-1].next else c.element, True),
+    "css": lambda c: css_flags(c.element),
     "place": _places,
     "depth": lambda c: [str(len(lineage(c.element, 200)))],
     "length": lambda c: [f"under {4 ** ((len(c.text).bit_length() + 1) // 2)}"],

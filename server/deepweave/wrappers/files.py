@@ -13,6 +13,7 @@ from deepweave.examples import MAX_FIELDS
 from deepweave.store.disk import write_whole
 from deepweave.values import Kind
 from deepweave.wrappers.candidates import PHRASE, TEXT, WHOLE
+from deepweave.wrappers.css_reading import check_styles
 from deepweave.wrappers.cuts import TAKES, Cut
 from deepweave.wrappers.learners import load_model
 from deepweave.wrappers.learners.model import Check, index_in, is_number, is_text, list_of, map_of
@@ -156,6 +157,7 @@ _CUT = {
     "until": _is_short,
     "until_last": _is_flag,
     "take": lambda value: is_text(value) and value in TAKES,
+    "holds": lambda value: is_text(value) and value in TAKES,
     "pick": index_in(-1, 10_000),
     "separators": _some(_is_name, 0, 100),
 }
@@ -172,7 +174,13 @@ _FIELD = _PATHS | {
     "cut": _anything,
     "model": _anything,
 }
-_RULE = _PATHS | {"anchor": _maybe(_is_name), "before": index_in(0, 10**6), "siblings": index_in(1, 10**6)}
+_RULE = _PATHS | {
+    "anchor": _maybe(_is_name),
+    "before": index_in(0, 10**6),
+    "siblings": index_in(1, 10**6),
+    "strict": _is_flag,
+    "adverts": _is_flag,
+}
 _WRAPPER: dict[str, Check] = {
     "fields": _some(_anything, 1, MAX_FIELDS),
     "records": _anything,
@@ -213,5 +221,7 @@ def _wrapper(data: Any) -> Wrapper:
     for named in (rule and rule.anchor, *(field.exceeds for field in fields)):
         if named and named not in names:
             raise ValueError(f"it refers to a field {named!r} that it does not have")
+    if parts["styles"] is not None:
+        check_styles(parts["styles"])
     looks = {name: frozenset(parts[name]) for name in ("inside", "around")}
     return Wrapper(**parts | looks | {"fields": fields, "records": rule})

@@ -8,7 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from deepweave.wrappers.candidates import Candidate
-from deepweave.wrappers.features import FAMILIES, family_of
+from deepweave.wrappers.features import FAMILIES, family_of, wording
 from deepweave.wrappers.grouping import LEAST_BELIEF, candidates_on, owner_of
 from deepweave.wrappers.learners import LEARNERS, NA, Model, Sample, Trial, choose, compare
 from deepweave.wrappers.model import Field, Labelled, Meaning
@@ -20,8 +20,8 @@ from deepweave.wrappers.spreading import Labels
 
 _USUAL = 0.9
 _MOST_RIVALS = 100  # in a record
-_NOISE = 0.02  # of F1: no reason to try a costlier learner
-AMONG = LEARNERS
+_GOOD = 0.8
+AMONG = LEARNERS[:2]
 
 
 class Fitted(NamedTuple):
@@ -35,6 +35,7 @@ class FieldFitter:
         self,
         records: Sequence[Labelled],
         labels: Mapping[str, Labels],
+        sightings: Mapping[str, Sightings],
         specimens: Specimens,
         paths: PathFinder,
         is_list: bool,
@@ -45,6 +46,7 @@ class FieldFitter:
         self._groups = {record: number for number, record in enumerate(records)}
         self._owners = {node.dom_id: record for record in records for node in record.nodes}
         self._filled = {record for found in labels.values() for record in found}
+        self._content = _content_flags(labels, sightings)
 
     def fit(self, name: str, sightings: Sightings, meaning: Meaning) -> Fitted:
         labels, flags_of = self._labels[name], self._specimens.flags
@@ -53,16 +55,17 @@ class FieldFitter:
             self._paths.within(elements, self._owners) if self._is_list else self._paths.exclusive(elements)
         )
         required = len(labels) >= _USUAL * len(self._filled)
-        values = [
-            Seen(frozenset(flags_of(each)), self._groups[record])
-            for record in self._groups
-            for each in labels.get(record, ())
+        values = [self._seen(record, each, []) for record in self._groups for each in labels.get(record, ())]
+        others = list(self._others(paths, sightings, labels))
+        rivals = [self._seen(record, each, labels.get(record, [])) for record, each in others]
+        # Where an inferred record lacks a usual field, the inference may be what is wrong.
+        is_usual = all(record in labels for record in self._groups if record.given)
+        sure = [
+            rival
+            for rival, (record, _) in zip(rivals, others, strict=True)
+            if record in labels or not is_usual or record not in self._filled
         ]
-        rivals = [
-            Seen(frozenset(flags_of(each)), self._groups[record])
-            for record, each in self._others(paths, sightings, labels)
-        ]
-        flags = select_flags(values, rivals)
+        flags = select_flags(values, sure, {flag for path in paths for flag in _flags_of(path[-1])})
         families = tuple(family for family in FAMILIES if family in set(map(family_of, flags)))
         wide: tuple[Path, ...] = tuple(dict.fromkeys((Step(path[-1].tag),) for path in paths))
         strangers = [
@@ -72,14 +75,23 @@ class FieldFitter:
         shown = {each.flags.intersection(flags) for each in values}
         is_named = all(any(family_of(flag) not in ("tag", "path") for flag in each) for each in shown)
         if not is_named or any(each.flags.intersection(flags) in shown for each in strangers):
-            wide, strangers = (), []
+            wide = ()
         # A twin of a value is no counter-example: of equals the first is taken.
         against = [each for each in rivals + strangers if each.flags.intersection(flags) not in shown]
         samples = _samples(values, name, flags) + _samples(against, NA, flags)
         judge = partial(_decided, name)
-        model, chosen = choose(samples, judge, among=AMONG, enough=_attainable(samples) - _NOISE)
+        attainable = _attainable(samples)
+        model, chosen = choose(samples, judge, among=AMONG, enough=attainable)
+        if chosen.f1 < _GOOD * attainable:
+            model, chosen = choose(samples, judge)
         field = Field(name, *meaning, required, paths, wide, sightings.source, sightings.cut, model)
         return Fitted(field, chosen, compare(samples, judge) if self._compare else [chosen])
+
+    def _seen(self, record: Labelled, candidate: Candidate, values: list[Candidate]) -> Seen:
+        nodes = [record.page.node_of(each.first) for each in (candidate, *values[:1])]
+        places = [node.index for node in nodes if node]
+        flags = frozenset(self._specimens.flags(candidate)) - self._content
+        return Seen(flags, self._groups[record], len(places) == 2 and places[0] > places[1])
 
     def _others(
         self,
@@ -102,6 +114,23 @@ class FieldFitter:
                     repeats = any(texts == sightings.cut(value.text) for value in labels.get(record, ()))
                     if texts and not repeats and (apart_from or counts[record] <= _MOST_RIVALS):
                         yield record, each
+
+
+def _content_flags(labels: Mapping[str, Labels], sightings: Mapping[str, Sightings]) -> set[str]:
+    """Flags that only quote a value. All flights on a page may leave from one town, but not on the next."""
+    flags = set()
+    for name, found in labels.items():
+        for candidate in (each for candidates in found.values() for each in candidates):
+            values = sightings[name].cut(candidate.text)
+            if not all(any(map(str.isdigit, value)) for value in values):
+                flags |= {f"{family}={wording(candidate.text)}" for family in ("before", "after")}
+                words = wording(" ".join(values)).split()
+                flags |= {f"{family}={word}" for family in ("starts", "ends") for word in words}
+    return flags
+
+
+def _flags_of(step: Step) -> list[str]:
+    return [f"tag={step.tag}", f"id={step.id}", *(f"class={name}" for name in step.classes)]
 
 
 def _samples(seen: Sequence[Seen], label: str, flags: list[str]) -> list[Sample]:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from deepweave.wrappers.candidates import Candidate, candidates_of
+from deepweave.ontology import load_cues
+from deepweave.wrappers.candidates import PHRASE, Candidate, candidates_of, wrapped_candidates
 from deepweave.wrappers.dom import children_of
 from deepweave.wrappers.model import Field, RecordRule
 from deepweave.wrappers.selectors import css_of, select
@@ -33,7 +35,8 @@ def accepted(field: Field, candidate: Candidate) -> Found | None:
 
 
 def candidates_on(dom: LexborHTMLParser, css: str, source: str) -> Iterator[Candidate]:
-    return (candidate for element in select(dom, css) for candidate in candidates_of(element, source))
+    for element in select(dom, css):
+        yield from candidates_of(element, source) or (wrapped_candidates(element) if source == PHRASE else ())
 
 
 def owner_of(node: LexborNode | None, owners: Mapping[int, object]) -> int | None:
@@ -67,10 +70,24 @@ def find_records(
     return records
 
 
+@cache
+def _advert_marks() -> frozenset[str]:
+    return frozenset(phrase.lower() for phrase in load_cues()["advert"])
+
+
+def is_advert(nodes: Sequence[LexborNode], text: str) -> bool:
+    """Whether a record with this text is marked as paid for, in a text of its own."""
+    marks, spaced = _advert_marks(), f" {text.lower()} "
+    if not any(f" {mark} " in spaced for mark in marks):
+        return False
+    texts = (each.text_content or "" for node in nodes for each in node.traverse(include_text=True))
+    return any(each.strip().lower() in marks for each in texts)
+
+
 def find_values(
     dom: LexborHTMLParser, records: Sequence[Sequence[LexborNode]], fields: Sequence[Field]
 ) -> list[Row]:
-    """The wide search is for a usual field that the narrow one finds nowhere."""
+    """The wide search is for a field that the narrow one finds nowhere, unless a list may well lack it."""
     rows = [Row(nodes, {}) for nodes in records]
     owners = {node.mem_id: row for row in rows for node in row.nodes}
     only = rows[0] if len(rows) == 1 and rows[0].nodes[0].tag == "body" else None
@@ -85,14 +102,14 @@ def find_values(
         return is_found
 
     for field in fields if rows else ():
-        if not search(field, field.css) and field.wide and field.required:
+        if not search(field, field.css) and field.wide and (field.required or only):
             search(field, css_of(*field.wide))
     for row in rows:
-        _settle(row.found, fields)
+        settle(row.found, fields)
     return rows
 
 
-def _settle(found: dict[str, list[Found]], fields: Sequence[Field]) -> None:
+def settle(found: dict[str, list[Found]], fields: Sequence[Field]) -> None:
     """A field of one value takes its likeliest candidate, and of equals the first."""
     for field in fields:
         if not field.many and len(found.get(field.name, ())) > 1:

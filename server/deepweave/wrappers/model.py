@@ -72,6 +72,8 @@ class RecordRule:
     anchor: str | None = None  # the field that each record has once
     before: int = 0  # siblings before the one that holds the anchor
     siblings: int = 1  # in a record, at most
+    strict: bool = True  # whether the rule also finds other things, such as headings
+    adverts: bool = False  # whether records that are marked as paid for count
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,11 @@ class Wrapper:
     @property
     def needs_styles(self) -> bool:
         return self.styles is not None
+
+    @property
+    def reads_styles(self) -> bool:
+        """Whether a field cannot be told from its rivals without them."""
+        return any(family_of(flag) == "css" for each in self.fields for flag in each.model.reads)
 
 
 @dataclass(frozen=True, eq=False)

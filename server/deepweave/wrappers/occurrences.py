@@ -9,7 +9,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from deepweave.annotation.finding import Finder, Stretch, squashed
-from deepweave.pages import Node, Page
+from deepweave.pages import TEXT, Node, Page
 from deepweave.values import Hints
 from deepweave.wrappers.dom import tidy
 
@@ -43,7 +43,7 @@ def readable_attributes(attributes: dict[str, str | None]) -> list[str]:
 class Occurrences:
     def __init__(self, page: Page) -> None:
         self.page = page
-        self._nodes = [node for node in page.nodes if node.text]
+        self._nodes = [node for node in page.nodes if node.text] + _title_of(page)
         self.texts = [node.text for node in self._nodes]
         self._hints = Hints(page.language, page.host)
         self._finder = Finder(self.texts, self._hints)
@@ -87,6 +87,18 @@ class Occurrences:
                     for spelling in {raw, resolved or raw}:
                         found[spelling].append((node, raw))
         return found
+
+
+def _title_of(page: Page) -> list[Node]:
+    """The text of the tab, as a node outside the page. Like hidden text, it is taken for want of better."""
+    title = page.dom.css_first("head > title")
+    if title is None or title.first_child is None or not page.title:
+        return []
+    holder = Node("title", {}, None, 0)
+    text = Node(TEXT, {}, holder, 0)
+    holder.dom_id, text.dom_id = title.mem_id, title.first_child.mem_id
+    text.text, text.hidden = page.title, True
+    return [text]
 
 
 def _fill(value: str, text: str) -> float:

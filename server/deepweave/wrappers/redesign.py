@@ -42,6 +42,12 @@ def with_fingerprint(wrapper: Wrapper, records: Sequence[Labelled]) -> Wrapper:
     return replace(wrapper, inside=own, around=others)
 
 
+def is_familiar(wrapper: Wrapper, page: Page) -> bool:
+    """Whether the page is mostly built as the example pages were."""
+    looks = looks_of(page.nodes)
+    return 2 * len(looks & (wrapper.inside | wrapper.around)) >= len(looks)
+
+
 def misfit(page: Page, evidence: str) -> RedesignError:
     cause = f"does not fit the wrapper: {evidence}; if the site was redesigned, learn the wrapper again"
     return RedesignError(page.document.name, cause)

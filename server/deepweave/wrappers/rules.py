@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from deepweave.pages import Node, Page
-from deepweave.wrappers.grouping import find_records
+from deepweave.wrappers.dom import text_in
+from deepweave.wrappers.grouping import find_records, is_advert
 from deepweave.wrappers.model import Field, Labelled, RecordRule
-from deepweave.wrappers.selectors import PathFinder, css_of, select
+from deepweave.wrappers.selectors import LONGEST_PATH, PathFinder, css_of, select
 from deepweave.wrappers.sightings import Sightings
 from deepweave.wrappers.specimens import Specimens
 
@@ -45,15 +46,16 @@ def learn_rule(records: Sequence[Labelled], specimens: Specimens, finder: PathFi
     siblings = max(len(record.nodes) for record in records)
     is_single = siblings == 1 and not any(record.nodes[0].text for record in records)
     nodes = [record.nodes[0] if is_single else record.nodes[0].parent for record in records]
-    paths = finder.exclusive(
-        [specimens.dom[node.dom_id] for node in dict.fromkeys(nodes) if node], 1 + is_single
-    )
+    elements = [specimens.dom[node.dom_id] for node in dict.fromkeys(nodes) if node]
+    paths = finder.exclusive(elements, 1 + is_single, LONGEST_PATH)
     wide = tuple(dict.fromkeys(path[-1:] for path in paths if path[-1].classes or path[-1].id))
     if wide and any(
         len(select(p.dom, css_of(*wide))) > len(select(p.dom, css_of(*paths))) for p in specimens.pages
     ):
         wide = ()  # the page uses the same markup for other things
-    return RecordRule(paths, wide, siblings=1 if is_single else 2 * siblings)
+    given = ([specimens.dom[node.dom_id] for node in record.nodes] for record in records if record.given)
+    adverts = any(is_advert(nodes, text_in(nodes)) for nodes in given)
+    return RecordRule(paths, wide, siblings=1 if is_single else 2 * siblings, adverts=adverts)
 
 
 def extra_records(rule: RecordRule, records: Sequence[Labelled], pages: Sequence[Page]) -> list[Labelled]:

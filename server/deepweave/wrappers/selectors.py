@@ -12,7 +12,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from deepweave.wrappers.dom import lineage, names_of
 
-LONGEST_PATH = 8
+LONGEST_PATH = 40
+_USUAL_PATH = 8
 MOST_PATHS = 12
 _TAG = re.compile(r"[a-z][a-z0-9-]*")
 _NOT_PLAIN = re.compile(r"^[^A-Za-z_]|[^\w-]")
@@ -54,16 +55,18 @@ class PathFinder:
     def __init__(self, doms: Sequence[LexborHTMLParser]) -> None:
         self._count: Callable[[Path], int] = cache(lambda path: sum(len(d.css(css_of(path))) for d in doms))
 
-    def exclusive(self, elements: Iterable[LexborNode], shortest: int = 1) -> tuple[Path, ...]:
+    def exclusive(
+        self, elements: Iterable[LexborNode], shortest: int = 1, longest: int = _USUAL_PATH
+    ) -> tuple[Path, ...]:
         """The shortest paths that match little else."""
-        chains = [lineage(element, LONGEST_PATH) for element in elements]
+        chains = [lineage(element, longest) for element in elements]
         return self._paths(chains, lambda path: self._shortened(path, shortest))
 
     def within(self, elements: Iterable[LexborNode], tops: Collection[int]) -> tuple[Path, ...]:
         """Up to the nearest named element, and never above the record, whose top nodes are given."""
         chains = []
         for element in elements:
-            chain = lineage(element, LONGEST_PATH)
+            chain = lineage(element, _USUAL_PATH)
             chains.append(chain[: 1 + next((n for n, e in enumerate(chain) if e.mem_id in tops), len(chain))])
 
         def from_a_name(path: Path) -> Path:
@@ -92,6 +95,8 @@ class PathFinder:
         ids, classes = (_shared([names_of(each, name) for each in elements]) for name in ("id", "class"))
         if not classes:
             return Step(tag, id=ids[0] if ids and ids[0] == elements[0].id else "")
+        # A class with a number in it is often a grade or a size.
+        classes = [name for name in classes if not any(map(str.isdigit, name))] or classes
         counts = {name: self._count((Step(tag, (name,)),)) for name in classes[:6]}
         by_class = next(name for name in counts if counts[name] <= _MUCH_RARER * min(counts.values()))
         if ids and ids[0] == elements[0].id and counts[by_class] > len(elements):

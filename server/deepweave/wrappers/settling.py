@@ -138,7 +138,7 @@ def _likeness(first: frozenset[str], second: frozenset[str]) -> float:
 
 def _merit(occurrence: Occurrence, value: _Value, others: list[_Value]) -> float:
     page, node = value.page, occurrence.node
-    flags, path = page.flags(node), page.paths[node]
+    flags, path = page.flags(node), page.paths.get(node, 0)
     names = squashed(" ".join(flag.partition("=")[2] for flag in flags if flag.startswith(_NAMING)))
     is_named = any(
         word.removesuffix("s") in names for word in words_of(split_humps(value.field)) if len(word) > 2
@@ -147,6 +147,7 @@ def _merit(occurrence: Occurrence, value: _Value, others: list[_Value]) -> float
     rivals = {other.page for other in others} - {other.page for other in others if other.text == value.text}
     is_in_a_menu = any((path, node.text) in other.said for other in rivals)
     is_taken = any(other.chosen and _overlap(other.chosen, occurrence) for other in value.record)
+    apart = [abs(other.chosen.node.index - node.index) for other in value.record if other.chosen]
     return (
         2 * occurrence.quality
         + 0.3 * is_named
@@ -155,7 +156,8 @@ def _merit(occurrence: Occurrence, value: _Value, others: list[_Value]) -> float
         - 0.05 * (not is_labelled) * log2(page.crowds[path])
         - 0.6 * (is_in_a_menu and page.crowds[path] > 3 and not is_labelled)
         - 0.6 * is_taken
-        - 0.05 * node.index / len(page.page.nodes)
+        - 0.04 * log2(1 + min(apart, default=0))
+        - 0.2 * node.index / len(page.page.nodes)
     )
 
 

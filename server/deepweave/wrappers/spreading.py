@@ -23,10 +23,14 @@ _WEIGHTS = {
     "itemprop": 5, "label": 5, "header": 5, "class": 4, "id": 3, "parent-class": 2, "tag": 2, "path": 2,
     "state": 4, "ancestor-class": 1.5, "kind": 3, "markup": 1.5, "before": 2, "starts": 1.5, "ends": 1,
     "link": 1.5, "previous": 1, "after": 1, "next": 0.5, "place": 3, "depth": 1, "length": 0.5,
+    "css": 4,
 }  # fmt: skip
-_SHARED_IN_FAMILY = frozenset(("class", "parent-class", "ancestor-class", "place", "markup"))
-_LEAST_LIKENESS = 0.55
+_SHARED_IN_FAMILY = frozenset(("class", "parent-class", "ancestor-class", "place", "markup", "css"))
+_NAMES = ("itemprop", "label", "header", "class", "id")
+_LEAST_LIKENESS = 0.5
+_LEAST_UNNAMED = 0.7
 _LEAST_FOR_AN_AMOUNT = 0.2
+_FIRST_AMONG_EQUALS = 0.08
 _TWIN = 0.9
 
 Profile = dict[str, float]
@@ -78,6 +82,14 @@ class _Field:
             self._profiles[flags] = {flag: _WEIGHTS[f] / (sizes[f] or 1) for flag, f in families.items()}
         return self._profiles[flags]
 
+    def least_likeness(self, candidate: Candidate) -> float:
+        """More is asked of a candidate that lacks the examples' names."""
+        flags = self._key(candidate)
+        names = [{flag for flag in profile if family_of(flag) in _NAMES} for profile in self.shown]
+        return (
+            _LEAST_LIKENESS if any(2 * len(flags & each) >= len(each) for each in names) else _LEAST_UNNAMED
+        )
+
     def likeness(self, candidate: Candidate) -> tuple[float, float]:
         """To the nearest example, and to the nearest text that an example passed over."""
         if (key := self._key(candidate)) not in self._known:
@@ -126,7 +138,9 @@ def spread(
 
 
 def _keys(candidates: list[Candidate]) -> set[int]:
-    return {node.mem_id for candidate in candidates for node in candidate.nodes}
+    tops = [node for candidate in candidates for node in candidate.nodes]
+    inner = (each for node in tops if node.is_element_node for each in node.traverse(include_text=True))
+    return {node.mem_id for node in (*tops, *inner)}
 
 
 def _fill(
@@ -137,19 +151,24 @@ def _fill(
     always: set[str],
 ) -> None:
     def is_free(name: str, candidate: Candidate) -> bool:
-        own = {each.mem_id for node in candidate.nodes for each in (node, *node.traverse(include_text=True))}
+        own = _keys([candidate])
         return not any(own & _keys(row[other]) for other in row if (name, other) not in sharing)
 
     claims, long_shots = [], []
     for name, field in fields.items():
+        own: list[_Claim] = []
         for candidate in field.pool[record] if name not in row else ():
             like, unlike = field.likeness(candidate)
-            if like >= max(unlike, _TWIN if record.given else _LEAST_LIKENESS):
-                claims.append(_Claim(like, name, candidate))
+            if like >= max(unlike, _TWIN if record.given else field.least_likeness(candidate)):
+                own.append(_Claim(like - _FIRST_AMONG_EQUALS * bool(own), name, candidate))
             elif name in always and field.meaning.kind is Kind.MONEY and like >= _LEAST_FOR_AN_AMOUNT:
                 long_shots.append(_Claim(like - unlike / 2, name, candidate))
-    for _, name, candidate in sorted(claims, key=lambda claim: -round(claim.likeness, 6)):
-        if (name not in row or fields[name].meaning.many) and is_free(name, candidate):
+        claims += own
+    for like, name, candidate in sorted(claims, key=lambda claim: -round(claim.likeness, 6)):
+        is_further = (
+            name in row and fields[name].meaning.many and like + _FIRST_AMONG_EQUALS >= _LEAST_UNNAMED
+        )
+        if (name not in row or is_further) and is_free(name, candidate):
             row.setdefault(name, []).append(candidate)
     for name, field in fields.items():
         lower = field.meaning.exceeds

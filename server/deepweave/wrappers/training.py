@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 from statistics import fmean
 
 from deepweave.annotation.finding import Miss
 from deepweave.errors import ExamplesError
 from deepweave.ontology import Ontology
-from deepweave.values import Hints
+from deepweave.values import Hints, Kind
 from deepweave.wrappers.fitting import FieldFitter
 from deepweave.wrappers.learners import Trial
 from deepweave.wrappers.meanings import declared_meaning, inferred_meanings
-from deepweave.wrappers.model import Labelled, Meaning, Wrapper
+from deepweave.wrappers.model import Labelled, Meaning, RecordRule, Wrapper
 from deepweave.wrappers.redesign import with_fingerprint
 from deepweave.wrappers.rules import anchored, extra_records, learn_rule, tightened
 from deepweave.wrappers.selectors import PathFinder
@@ -22,6 +23,9 @@ from deepweave.wrappers.sightings import Sightings, sight
 from deepweave.wrappers.specimens import Specimens
 from deepweave.wrappers.spreading import Labels, spread
 
+_NUMERIC = frozenset(
+    {Kind.MONEY, Kind.QUANTITY, Kind.DECIMAL, Kind.PERCENT, Kind.YEAR, Kind.DATE, Kind.TIME, Kind.ISBN}
+)
 _MOST_STUDIED = 60  # records
 
 
@@ -46,6 +50,10 @@ def train(records: Sequence[Labelled], ontology: Ontology | None = None, *, comp
     if not sightings:
         raise ExamplesError("none of the examples' values is on its page")
     meanings = _meanings(records, sightings, ontology)
+    for name, found in sightings.items():
+        if meanings[name].kind in _NUMERIC:
+            texts = [each.text for candidates in found.candidates.values() for each in candidates]
+            sightings[name] = found._replace(cut=found.cut.guarded(texts))
     is_list = any(record.nodes[0].parent for record in records)
     labels: dict[str, Labels] = {name: each.candidates for name, each in sightings.items()}
     rule, studied = None, [record for record in records if record.given]
@@ -55,11 +63,11 @@ def train(records: Sequence[Labelled], ontology: Ontology | None = None, *, comp
         extras = extra_records(rule, records, pages)
         studied = _sample([*records, *extras])
         labels = spread(studied, sightings, meanings, specimens)
-        always = [name for name in labels if all(r in labels[name] for r in studied if r.given)]
-        for extra in (each for each in extras if not all(each in labels[name] for name in always)):
-            for found in labels.values():
-                found.pop(extra, None)
-    fitter = FieldFitter(studied, labels, specimens, paths, is_list, compare)
+        others = _no_records(extras, rule, labels)
+        for other, labelled in product(others, labels.values()):
+            labelled.pop(other, None)
+        rule = replace(rule, strict=bool(others) or rule.siblings > 1)
+    fitter = FieldFitter(studied, labels, sightings, specimens, paths, is_list, compare)
     fitted = [fitter.fit(name, sightings[name], meanings[name]) for name in sightings]
     fields = tuple(each.field for each in fitted)
     wrapper = Wrapper(
@@ -69,9 +77,9 @@ def train(records: Sequence[Labelled], ontology: Ontology | None = None, *, comp
         ontology.name if ontology else None,
         round(fmean(each.chosen.f1 for each in fitted), 4),
     )
-    labelled = [_relabelled(record, labels, sightings) for record in studied]
+    found_again = [_relabelled(record, labels, sightings) for record in studied]
     trials = _pooled([trial for each in fitted for trial in each.trials])
-    return Lesson(with_fingerprint(wrapper, records), trials, [each for each in labelled if each.values])
+    return Lesson(with_fingerprint(wrapper, records), trials, [each for each in found_again if each.values])
 
 
 def _meanings(
@@ -97,6 +105,13 @@ def _meanings(
         )
         for name, meaning in meanings.items()
     }
+
+
+def _no_records(extras: list[Labelled], rule: RecordRule, labels: dict[str, Labels]) -> list[Labelled]:
+    """Rows without a name of their own may be headings, which have at most the look of one field."""
+    if all(path[-1].classes for path in rule.paths) or len(labels) == 1:
+        return []
+    return [each for each in extras if sum(each in found for found in labels.values()) == 1]
 
 
 def _sample(records: list[Labelled]) -> list[Labelled]:
