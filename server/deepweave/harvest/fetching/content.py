@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import cache, cached_property
 
 from deepweave.ontology import Phrases, load_cues, words_of
@@ -11,6 +12,7 @@ from deepweave.records import Context, cue_phrases
 
 _MOST_TEXTS = 14
 _MOST_CHARACTERS = 700
+_MOST_PROSE_ANYWHERE = 1200  # since markup may call the whole page a menu
 _PERSONAL_TYPES = ("email", "password", "tel", "file")
 _PERSONAL_NAME = re.compile(r"mail|subscri|newsletter|message|comment", re.IGNORECASE)
 _MOUNT = re.compile(
@@ -57,15 +59,25 @@ class Content:
         """Whether the page counts results, says that there are none, or shows a price or a table of facts."""
         return (
             any(self._context.cues.get(cue) for cue in ("noResults", "count"))
-            or any(map(self._context.is_priced, self.texts))
+            or any(self._context.is_priced(node) for node in self.main if node.text)
             or any(node.tag in ("dt", "th") for node in self.nodes)
         )
 
     @cached_property
     def is_short(self) -> bool:
+        outline = self._context.outline
+        unlinked = (node for node in outline.texts if not node.hidden and not outline.links[node.index])
         return (
-            len(self.prose) <= _MOST_TEXTS and sum(len(node.text) for node in self.texts) <= _MOST_CHARACTERS
+            len(self.prose) <= _MOST_TEXTS
+            and _size(self.texts) <= _MOST_CHARACTERS
+            and _size(unlinked) <= _MOST_PROSE_ANYWHERE
         )
+
+    @cached_property
+    def has_box(self) -> bool:
+        """Whether there is something to type a search in, below the page's header."""
+        boxes = filter(is_text_box, self.nodes)
+        return any(all(outer.tag != "header" for outer in box.ancestors()) for box in boxes)
 
     @property
     def is_sparse(self) -> bool:
@@ -77,16 +89,27 @@ class Content:
         if not dom.css_first("script:not([type*=json i])") or not self.is_sparse:
             return False
         notices = [*(each.text() for each in dom.css("noscript")), *(node.text for node in self.prose)]
+        # A class is weaker evidence than an id: it counts where headings are all that the page has.
+        is_bare = not self.has_box and all(self._context.outline.headings[node.index] for node in self.prose)
+        marks = ("id", "class") if is_bare else ("id",)
         return (
             not any(node.text or node.tag == "input" for node in self.nodes)
             or any(cues_of(text) & {"loading", "needsBrowser"} for text in notices)
-            or any(map(_is_empty_mount, self.nodes))
+            or any(_is_empty_mount(node, marks) for node in self.nodes)
         )
 
 
 def is_shell(page: Page) -> bool:
     """Whether the page leaves its content to a script."""
     return Content(page).is_shell
+
+
+def is_text_box(node: Node) -> bool:
+    return node.tag == "input" and node.get("type").lower() in ("", "text", "search")
+
+
+def _size(texts: Iterable[Node]) -> int:
+    return sum(len(node.text) for node in texts)
 
 
 def _is_personal(form: list[Node]) -> bool:
@@ -98,7 +121,7 @@ def _is_personal(form: list[Node]) -> bool:
     )
 
 
-def _is_empty_mount(node: Node) -> bool:
+def _is_empty_mount(node: Node, marks: tuple[str, ...]) -> bool:
     if node.children or not (node.tag in ("div", "main", "section", "ul", "ol", "tbody") or "-" in node.tag):
         return False
-    return node.tag in ("main", "tbody") or bool(_MOUNT.search(f"{node.tag} {node.get('id')}"))
+    return node.tag in ("main", "tbody") or bool(_MOUNT.search(" ".join((node.tag, *map(node.get, marks)))))

@@ -32,6 +32,8 @@ class Identity:
         self.user_agent = user_agent(settings)
         self._guard = guard
         self._own = httpx.Headers(encoding="utf-8")
+        for name, value in source.params.multi_items():
+            self.secrets.add_parameter(name, value)
         if source.userinfo:
             self._own["authorization"] = f"Basic {self.keep_secret(source.username, source.password)}"
         for name, value in headers.items():

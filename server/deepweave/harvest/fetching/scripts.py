@@ -10,7 +10,6 @@ PREPARE = """(() => {
     return id;
   };
   window.clearTimeout = id => { timers.delete(id); clear(id); };
-  window.RTCPeerConnection = window.webkitRTCPeerConnection = undefined;
 })()"""
 
 STATE = """() => JSON.stringify([

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import html
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from urllib.parse import quote, unquote
@@ -12,17 +11,18 @@ from urllib.parse import quote, unquote
 from deepweave.pages import Page
 
 REDACTED = "REDACTED"
-_MOST_LEARNED = 200
-_MOST_TOKENS_OF_A_NAME = 3  # on one page; more of them tell its records apart
+_MOST_LEARNED = 200  # that are kept from earlier pages
 _SHORTEST = 6
-# Names, in lower case and without punctuation, of what is secret whatever it looks like.
+# Kinds of name, in lower case and without punctuation. The first is secret whatever its value looks like.
 _SECRET = re.compile(
-    r".*(?:csrf|xsrf|sess(?:ion)?(?:id|key)|forgery).*|.*(?:passw(?:or)?d|secret|(?:api|access|form)key"
-    r"|(?:access|auth|authenticity|refresh|security|session|verification)token)|cftoken|cfid"
+    r".*(?:csrf|xsrf|forgery).*|.*(?:passw(?:or)?d|secret|nonce|(?:api|access|form)key"
+    r"|(?:access|auth|authenticity|refresh|security|session|verification)token)"
+    r"|(?:php|j|asp)sess(?:ion)?id.*|cftoken|cfid|(?:javaxfaces)?viewstate\d*|eventvalidation"
 )
-_TOKEN = re.compile(r"(?!.*(?:page|next|prev|continu|cursor)).*(?:token|nonce)|auth|authorization|jwt")
-_SESSION = re.compile(r".*sess(?:ion)?|.{0,4}sid|key|sig|signature")  # or a seller's id, or a school term
-_STATE = re.compile(r"viewstate\d*|eventvalidation|javaxfacesviewstate")
+_TOKEN = re.compile(
+    r"(?!.*(?:page|next|prev|continu|cursor)).*token|.*sess(?:ion)?(?:id|key)|auth(?:orization)?|jwt"
+)
+_SESSION = re.compile(r".*sess(?:ion)?|(?:osc|mscs|connect)?sid|zenid")  # or a seller's id, or a school term
 _RANDOM = re.compile(r"(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{16}|[\da-f]{8}(?:-[\da-f]{4}){3}-", re.IGNORECASE)
 _PLAIN = re.compile(r"[A-Z]?[a-z]*|[\d.]*")
 _HARMLESS_HEADER = re.compile(r"accept.*|user-agent|referer|origin|host|cookie|x-requested-with|.*-control")
@@ -37,18 +37,15 @@ _ASSIGNMENT = re.compile(r"""(?<![\w.-])([\w.-]{3,60})["']?\s*[:=]\s*["']([\w.+/
 def is_secret(name: str, value: str) -> bool:
     """Whether a parameter, hidden field or cookie is one, by its name and the look of its value."""
     kind = _kind_of(name)
-    return (
-        kind is _SECRET
-        or kind is _STATE
-        or (kind is _TOKEN and len(value) >= 8 and not value.isdigit())
-        or (kind is _SESSION and len(value) >= 16 and bool(_RANDOM.search(value)))
-    )
+    if kind is _SESSION:
+        return bool(_RANDOM.search(value))
+    return bool(value) if kind is _SECRET else kind is _TOKEN and len(value) >= (12 if value.isdigit() else 8)
 
 
 @lru_cache(maxsize=4096)
 def _kind_of(name: str) -> re.Pattern[str] | None:
     letters = re.sub(r"[\W_]", "", name[-60:].lower())
-    return next((kind for kind in (_SECRET, _STATE, _TOKEN, _SESSION) if kind.fullmatch(letters)), None)
+    return next((kind for kind in (_SECRET, _TOKEN, _SESSION) if kind.fullmatch(letters)), None)
 
 
 def without_secrets(text: str) -> str:
@@ -60,12 +57,17 @@ class Secrets:
     """One source's secrets: those it was given, and those its site hands out."""
 
     def __init__(self) -> None:
-        self._given: set[str] = set()
-        self._learned: dict[str, None] = {}  # the newest last
+        self._given: dict[str, set[str]] = {}  # each with its spellings
+        self._learned: dict[str, set[str]] = {}  # the newest last
         self._identifiers: set[str] = set()  # parameters that only look like tokens
 
     def add(self, *values: str) -> None:
-        self._given.update(value for value in values if len(value) >= _SHORTEST)
+        self._given |= {value: _spellings(value) for value in values if len(value) >= _SHORTEST}
+
+    def add_parameter(self, name: str, value: str) -> None:
+        """Of the source's own address, where a "key" is no record's."""
+        if is_secret(name, value) or (name.lower() == "key" and len(value) >= 12):
+            self.add(value)
 
     def add_header(self, name: str, value: str) -> None:
         if not _HARMLESS_HEADER.fullmatch(name.lower()):
@@ -78,30 +80,31 @@ class Secrets:
                 self._learn(value.strip('"'))
 
     def learn_page(self, page: Page) -> None:
-        found: defaultdict[str, set[str]] = defaultdict(set)
-        for name, value in _named_values(page):
-            if is_secret(name, value):
-                found[name].add(value)
-        for name, values in found.items():
-            if _kind_of(name) is not _SECRET and len(values) > _MOST_TOKENS_OF_A_NAME:
+        self._learned = dict(list(self._learned.items())[-_MOST_LEARNED:])
+        # A session's token is the same in all links. One that differs among them tells records apart.
+        first: dict[str, str] = {}
+        for name, value in _parameters(" ".join(node.get("href") for node in page.nodes if node.tag == "a")):
+            if (
+                is_secret(name, value)
+                and _kind_of(name) is not _SECRET
+                and first.setdefault(name, value) != value
+            ):
                 self._identifiers.add(name)
-            for value in () if name in self._identifiers else sorted(values):
+        for name, value in _named_values(page):
+            if name not in self._identifiers and is_secret(name, value):
                 self._learn(value)
 
     def _learn(self, value: str) -> None:
         """A word or a number would be taken out of the records too."""
         if len(value) >= (12 if _PLAIN.fullmatch(value) else _SHORTEST):
-            self._learned.pop(value, None)
-            self._learned[value] = None
-            if len(self._learned) > _MOST_LEARNED:
-                del self._learned[next(iter(self._learned))]
+            self._learned[value] = self._learned.pop(value, set()) or _spellings(value)
 
     def removed_from(self, text: str) -> str:
         """Parameters go altogether, so that a link still works and is the same in the next session."""
-        known = sorted({*self._given, *self._learned}, key=len, reverse=True)
         text = _QUERY.sub(self._query, _USER.sub("", text))
-        text = _PATH_PARAMETER.sub(lambda found: "" if _kind_of(found[1]) is _SECRET else found[0], text)
-        for spelling in dict.fromkeys(spelling for value in known for spelling in _spellings(value)):
+        text = _PATH_PARAMETER.sub(lambda found: "" if is_secret(found[1], found[2]) else found[0], text)
+        known = set[str]().union(*self._given.values(), *self._learned.values())
+        for spelling in sorted(known, key=lambda spelling: (-len(spelling), spelling)):
             text = text.replace(spelling, REDACTED)
         return text
 
@@ -119,15 +122,16 @@ class Secrets:
         return known or (name not in self._identifiers and is_secret(name, value))
 
 
-def _spellings(value: str) -> list[str]:
-    return [
-        value,
-        quote(value, safe=""),
-        quote(value),
-        unquote(value),
-        html.escape(value),
-        value.replace("/", r"\/"),
-    ]
+def _spellings(value: str) -> set[str]:
+    in_addresses = quote(value, safe=""), quote(value), unquote(value)
+    return {value, *in_addresses, html.escape(value), value.replace("/", r"\/")}
+
+
+def _parameters(text: str) -> Iterator[tuple[str, str]]:
+    for query in _QUERY.findall(text):
+        for parameter in _AMPERSAND.split(query)[::2]:
+            name, _, value = parameter.partition("=")
+            yield unquote(name), unquote(value)
 
 
 def _named_values(page: Page) -> Iterator[tuple[str, str]]:
@@ -138,10 +142,7 @@ def _named_values(page: Page) -> Iterator[tuple[str, str]]:
         if not name.endswith(("-param", "header")):  # these name the token's field
             yield name, attrs.get("value") or attrs.get("content") or ""
     text = f"{page.document.address} {page.document.html}"
-    for query in _QUERY.findall(text):
-        for parameter in _AMPERSAND.split(query)[::2]:
-            name, _, value = parameter.partition("=")
-            yield unquote(name), unquote(value)
+    yield from _parameters(text)
     yield from _PATH_PARAMETER.findall(text)
     # Scripts also keep messages and the names of headers under such names.
     yield from (pair for pair in _ASSIGNMENT.findall(text) if re.search(r"\d", pair[1]) or len(pair[1]) > 24)

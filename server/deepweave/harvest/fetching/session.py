@@ -98,8 +98,12 @@ class Session:
             live, html=clean(live.html), address=clean(live.address or ""), name=clean(live.name)
         )
         if document.html != live.html:
-            links = {page.resolve(node.get("href")) for node in page.nodes if node.tag == "a"}
-            self._live_links |= {stored: link for link in links if link and (stored := clean(link)) != link}
+            # All at once, since an address has no white space.
+            links = [
+                link for node in page.nodes if node.tag == "a" and (link := page.resolve(node.get("href")))
+            ]
+            pairs = zip(clean("\n".join(links)).split("\n"), links, strict=False)
+            self._live_links |= {stored: link for stored, link in pairs if stored != link}
         return Fetched(page, live if document == live else document, live.address or "", status)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
 from deepweave.forms import cues_in
-from deepweave.harvest.fetching.content import Content, cues_of
+from deepweave.harvest.fetching.content import Content, cues_of, is_text_box
 from deepweave.ontology import words_of
 from deepweave.pages import Node, Page, text_of
 
@@ -64,7 +64,7 @@ def _said(content: Content) -> Wall | None:
     """The wall that the page's own words name. Those that repeat the search are not its own."""
     echoes = _echoes(content.page)
     found: dict[str, str] = {}
-    for text in (*(node.text for node in content.prose), content.page.title):
+    for text in (*(node.text for node in content.prose[:50]), content.page.title):
         words = " ".join(words_of(text))
         for echo in echoes:
             words = words.replace(echo, " ")
@@ -73,28 +73,26 @@ def _said(content: Content) -> Wall | None:
             found.setdefault("captcha", text)
         elif "blocked" in cues and "needsBrowser" not in cues:
             found.setdefault("rate-limited" if "slowDown" in cues else "blocked", text)
-        elif "logInFirst" in cues and not _has_links_to_things(content):
-            found.setdefault("login", text)
+    if sentence := _log_in_first(content):
+        found["login"] = sentence
     kind = next((kind for kind in ("captcha", "login", "rate-limited", "blocked") if kind in found), None)
     return Wall(kind, f'it says "{found[kind][:100]}"') if kind else None
 
 
 def _echoes(page: Page) -> list[str]:
-    typed = [
-        node.get("value")
-        for node in page.nodes
-        if node.tag == "input" and node.get("type") in ("", "text", "search")
-    ]
+    typed = [node.get("value") for node in page.nodes if is_text_box(node)]
     asked = [value for _, value in parse_qsl(urlsplit(page.address or "").query)[:50]]
     return [" ".join(words_of(value)) for value in (*typed[:50], *asked) if "blocked" in cues_of(value)]
 
 
-def _has_links_to_things(content: Content) -> bool:
-    """ "Sign in to see prices" stands beside a result, or beside the form that finds one."""
-    return any(
-        node.tag in ("li", "article", "tr") and any(each.tag == "a" for each in _within(content.page, node))
-        for node in content.nodes
-    ) or any(node.tag == "input" and node.get("type") in ("", "text", "search") for node in content.nodes)
+def _log_in_first(content: Content) -> str | None:
+    """Not beside a result, or the box that finds one: there it is only about prices or extras."""
+    rows = (_within(content.page, node) for node in content.nodes if node.tag in ("li", "article", "tr"))
+    if content.has_box or any(node.tag == "a" for row in rows for node in row):
+        return None
+    # With their links, which often are the very words.
+    sentences = (text_of(_within(content.page, node.parent)) for node in content.prose[:50] if node.parent)
+    return next((text for text in sentences if "logInFirst" in cues_of(text)), None)
 
 
 def _has_widget(content: Content) -> bool:
@@ -117,15 +115,12 @@ def _asks_for_password(content: Content, was_turned_away: bool) -> bool:
         return False
     if was_turned_away and "account" in cues_in(urlsplit(page.address or "").path):
         return True
-    headlines = [page.title, *(text_of(_within(page, node)) for node in content.main if node.tag == "h1")]
-    if "account" in cues_in(*headlines):
+    headlines = [text_of(_within(page, node)) for node in content.main if node.tag == "h1"]
+    if "account" in cues_in(*headlines, "" if content.has_box else page.title):
         return content.is_sparse or (was_turned_away and not content.answers)
-    # With no heading to go by, the form must be all that there is.
-    return (
-        content.is_sparse
-        and len(content.texts) <= 1
-        and not any(node.tag == "input" for node in content.nodes)
-    )
+    # With no heading to go by, the form must be all that there is to use.
+    is_alone = len(content.prose) <= 1 and sum(node.tag == "form" for node in page.nodes) <= 1
+    return content.is_sparse and is_alone and sum(map(is_text_box, page.nodes)) <= 1
 
 
 def _within(page: Page, node: Node) -> list[Node]:

@@ -78,7 +78,7 @@ class Wire(httpcore.NetworkBackend):
     def __init__(self, guard: Guard, proxy: httpx.Proxy | None, settings: Settings, stopped: Event) -> None:
         self._guard, self._proxy, self._settings, self._stopped = guard, proxy, settings, stopped
         self._origin, self._deadline = guard.own, 0.0  # of the request under way
-        through = proxy and httpcore.Proxy(str(proxy.url), proxy.raw_auth)
+        through = httpcore.Proxy(str(proxy.url), proxy.raw_auth) if proxy else None
         self._pool = httpcore.ConnectionPool(_tls(), through, keepalive_expiry=5, network_backend=self)
 
     def close(self) -> None:
