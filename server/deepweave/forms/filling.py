@@ -10,17 +10,19 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from deepweave.forms.conditions import Condition, instances_called
-from deepweave.forms.cues import trimmed
+from deepweave.forms.cues import cues_in
 from deepweave.forms.dates import YEAR_ONLY, part_value, parts_asked, spelled, spelling_of
-from deepweave.forms.model import TICKED, Field, Option
+from deepweave.forms.model import TICKED, Field, Form, Option
 from deepweave.forms.slots import Slot
 from deepweave.forms.spans import Span, offered_span, span_of
-from deepweave.forms.submission import number_in
-from deepweave.forms.wording import blank_of, choices_of
+from deepweave.forms.submission import defaults_of, number_in
+from deepweave.forms.wording import blank_of, choices_of, unhedged
 from deepweave.ontology import Attribute, Ontology, words_of
 from deepweave.values import Hints, Kind
 
 Entries = dict[Field, tuple[str, ...]]
+
+_MOST_MODES = 6
 
 
 class Filled(NamedTuple):
@@ -39,6 +41,34 @@ def option_for(field: Field, text: str) -> Option | None:
     return next((each for each in _usable(field) if words_of(each.text) == words), None)
 
 
+def state_of(field: Field, entries: Entries) -> tuple[str, ...]:
+    return entries.get(field, tuple(value for control in field.controls for value in defaults_of(control)))
+
+
+def cleared(form: Form, slots: Sequence[Slot], ontology: Ontology) -> Entries:
+    """A prompt in a box, an earlier search or a preset choice must not narrow this search."""
+    entries: Entries = {}
+    for slot in slots:
+        is_date = slot.attribute and ontology.by_name[slot.attribute].kind is Kind.DATE
+        for field in slot.fields:
+            control, blank = field.controls[0], blank_of(field)
+            if field.takes_many:
+                entries |= {field: ()} if slot.attribute and not blank else {}
+            elif is_chosen(field):
+                entries |= {field: (blank.value,)} if blank and not blank.disabled else {}
+            elif field.type == "range":
+                limits = {"low": control.get("min") or "0", "high": control.get("max") or "100"}
+                entries |= {field: (limits[slot.role],)} if slot.role in limits else {}
+            elif slot.role != "unknown" and not (is_date and slot.role == "value"):  # a journey needs its day
+                entries[field] = ("",)
+    for field in form.fields:  # "Starts with | Contains"
+        cues = {option.value: cues_in(option.text) for option in field.options[:_MOST_MODES]}
+        wide = [value for value in cues if "wide" in cues[value]]
+        if wide and any("narrow" in cues.get(value, ()) for value in state_of(field, {})):
+            entries[field] = (wide[0],)
+    return {field: state for field, state in entries.items() if state != state_of(field, {})}
+
+
 def typed_words(conditions: Sequence[Condition]) -> str:
     return " ".join(re.sub(r"[\W_]", "", each.text) if each.code else each.text for each in conditions)
 
@@ -49,7 +79,7 @@ def fill_words(field: Field, conditions: Sequence[Condition]) -> Entries:
     options = [
         option
         for option in _usable(field)
-        if all(each.is_named_by(trimmed(option.text, "filler"), option.text) for each in conditions)
+        if all(each.is_named_by(unhedged(option.text), option.text) for each in conditions)
     ]
     options = options or [
         each for each in _usable(field) if each.value.casefold() == conditions[0].text.casefold()
@@ -91,7 +121,7 @@ def _choose(
 ) -> Filled | None:
     field, offers = slot.fields[0], {}
     for option in _usable(field):
-        known = instances_called(trimmed(option.text, "filler"), attribute.name, ontology)
+        known = instances_called(unhedged(option.text), attribute.name, ontology)
         if span := offered_span(min(known, default=option.text), attribute, hints, _reach(slot)):
             offers[option.value] = span
     if not offers:
@@ -150,6 +180,6 @@ def _type_date(slot: Slot, wanted: Span, bound: Decimal, hints: Hints) -> Filled
         spelling = spelling_of(field, hints, is_whole_years)
         values = [spelled(day, spelling)]
         length = 4 if spelling == YEAR_ONLY else 10 if re.search(r"%d|\.day", spelling) else 7
-    entries = {each: (value,) for each, value in zip(slot.fields, values, strict=True) if value}
+    entries: Entries = {each: (value,) for each, value in zip(slot.fields, values, strict=True) if value}
     span = span_of(Kind.DATE, day.isoformat()[:length]).toward(_reach(slot), Kind.DATE)
     return Filled(entries, span) if len(entries) == len(slot.fields) else None
