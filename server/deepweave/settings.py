@@ -52,6 +52,7 @@ class Settings:
     max_query_bytes: int
     max_result_bytes: int
     min_confidence: float
+    templates: bool
     learn: bool
     min_sources: int
     max_learned_terms: int

@@ -7,11 +7,11 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from deepweave.annotation import Analysis, DomainPoll, Method, analyse
+from deepweave.annotation import Analysis, DomainPoll
 from deepweave.errors import PageError
 from deepweave.ontology import Ontology, lexicon_of
 from deepweave.pages import Page
-from deepweave.records import Context
+from deepweave.records import Context, fitted_ranker, rate_readings
 from deepweave.settings import Settings
 from deepweave.workspace.batches import (
     Pages,
@@ -24,6 +24,7 @@ from deepweave.workspace.batches import (
     settings_with,
 )
 from deepweave.workspace.domains import find_domain
+from deepweave.workspace.templates import learn_templates
 
 Domain = str | Path | Ontology | None
 OnSuggestion = Callable[[str], object]
@@ -44,10 +45,11 @@ def each_analysis(
     on_suggestion: OnSuggestion | None,
 ) -> Generator[Result | PageError]:
     inputs, place = inputs_of(pages), 0
-    poll = DomainPoll(len(inputs))
+    poll, templates = DomainPoll(len(inputs)), learn_templates(inputs, ontology, settings)
 
     def step(page: Page) -> Result:
-        context, analysis = _analysed(page, ontology, settings)
+        context = Context(page, lexicon_of(ontology) if ontology else None)
+        analysis = templates.analyse(context, settings.min_confidence)
         if on_suggestion and not ontology and poll.wants(place):
             with suppress(Exception):  # a hint must never cost a page its records
                 poll.ask(context, analysis.readings)
@@ -68,16 +70,11 @@ def suggest_domain(pages: Pages, *, settings: Settings | None = None) -> str | N
     poll = DomainPoll(len(inputs))
 
     def ask(page: Page) -> None:
-        context, analysis = _analysed(page, None, settings)
-        poll.ask(context, analysis.readings)
+        context = Context(page, None)
+        poll.ask(context, rate_readings(context, fitted_ranker()))
 
     wanted = (item for place, item in enumerate(inputs) if poll.wants(place))
     with page_reader(settings) as read:
         for item in islice(wanted, _MOST_PAGES_READ):
             run_step(item, read, ask)
     return poll.domain
-
-
-def _analysed(page: Page, ontology: Ontology | None, settings: Settings) -> tuple[Context, Analysis]:
-    context = Context(page, lexicon_of(ontology) if ontology else None)
-    return context, analyse(context, settings.min_confidence, Method())

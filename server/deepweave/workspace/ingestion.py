@@ -10,7 +10,8 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from deepweave.annotation import Analysis, Method, analyse, with_details
+from deepweave.annotation import Analysis, with_details
+from deepweave.annotation.templates import Templates
 from deepweave.errors import PageError
 from deepweave.evolution.execution import finish
 from deepweave.evolution.learning import Observation
@@ -38,6 +39,7 @@ from deepweave.records import Context
 from deepweave.store import Store, Version, add_templates, known_templates, latest_number, latest_version
 from deepweave.workspace.batches import Input, Progress, Reader, each_page
 from deepweave.workspace.results import Evolution, PageReport
+from deepweave.workspace.templates import learn_templates
 from deepweave.workspace.wrapper_choice import WrapperChoice
 from deepweave.workspace.wrapping import WrapperRunner
 from deepweave.wrappers import Wrapper
@@ -72,6 +74,7 @@ def ingest_pages(
             captured=captured,
             observer=Observer(before, version.ontology, settings.min_confidence) if settings.learn else None,
             wrappers=wrappers,
+            templates=learn_templates([] if wrapper else inputs, version.ontology, settings),
         )
         results = each_page(inputs, read, step, progress)
         for batch in in_batches(results, _records_of):
@@ -115,12 +118,13 @@ def _read(
     captured: datetime | None,
     observer: Observer | None,
     wrappers: WrapperChoice,
+    templates: Templates,
 ) -> _Read:
     document, origin, copy = page.document, origin_of(page), copy_of(page)
     if wrapped := wrappers.read(page, origin):
         analysis, observer = Analysis(wrapped.in_domain(ontology), []), None
     else:
-        analysis = analyse(Context(page, lexicon_of(ontology)), min_confidence, Method())
+        analysis = templates.analyse(Context(page, lexicon_of(ontology)), min_confidence)
     captured_page = CapturedPage(
         digest=document.digest,
         source=source or origin.folder,  # the store's templates settle it

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from functools import partial
 from typing import Any
 
@@ -101,7 +101,8 @@ def inspect_pages(
     explain = partial(_inspection, namer=SourceNamer(), rendered=settings.render)
     ontology = ontology_of(domain, settings)
     pages = with_fetched(pages, ontology, settings)
-    return each_analysis(pages, ontology, explain, settings, progress, on_suggestion)
+    searching = replace(settings, templates=False)  # it is the search that is explained
+    return each_analysis(pages, ontology, explain, searching, progress, on_suggestion)
 
 
 def _inspection(context: Context, analysis: Analysis, namer: SourceNamer, rendered: bool) -> Inspection:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
 from deepweave.annotation.pipeline import Analysis, Method, analyse
 from deepweave.annotation.results import AnnotatedRecord, Annotation
 from deepweave.annotation.templates.naming import Namer, learn_namer
+from deepweave.pages import folder_of
 from deepweave.records import Context, Form, Rated, support
 from deepweave.records.frames import Frame, learn_frame
 
@@ -31,6 +32,19 @@ class Template:
             return Analysis(Annotation(tuple(records)), [known])
         # Whether a marked record is an advert is for the search to say.
         return None if reading.total(context.evidence.adverts) else analyse(context, min_confidence, Method(), known)
+
+
+@dataclass(frozen=True)
+class Templates:
+    known: Mapping[str, Sequence[Template]]  # by host, or else folder
+
+    def analyse(self, context: Context, min_confidence: float) -> Analysis:
+        """By a template that fits, or else by the search."""
+        page = context.page
+        for template in self.known.get(page.host or folder_of(page.document), ()) if self.known else ():
+            if analysis := template.analyse(context, min_confidence):
+                return analysis
+        return analyse(context, min_confidence, Method())
 
 
 def learn_template(samples: Sequence[tuple[Context, Analysis]]) -> Template | None:

@@ -40,7 +40,8 @@ class Observer:
         if self._records[source] >= _AMPLE_RECORDS and self._pages[source] % _THINNING:
             return []
         self._records[source] += records
-        if any(phrase <= words for phrase in self._phrases):
+        # A template reads the values that it knows, and no others.
+        if analysis.table is None or any(phrase <= words for phrase in self._phrases):
             analysis = analyse(Context(page, lexicon_of(self._taught)), self._min_confidence, Method())
         return observe(analysis, source)
 
