@@ -33,7 +33,9 @@ def fit_sieve(ranker: Ranker, examples: list[Example]) -> dict[str, dict[str, fl
 
 
 def _scores(ranker: Ranker, example: Example) -> np.ndarray:
-    values = np.array([list(map(row.get, ranker.features, ranker.features.values())) for row in example.features])
+    values = np.array(
+        [list(map(row.get, ranker.features, ranker.features.values())) for row in example.features]
+    )
     active = np.maximum(values @ np.array(ranker.hidden).T + ranker.biases, 0)
     return values @ ranker.linear + active @ ranker.output
 

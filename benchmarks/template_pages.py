@@ -39,7 +39,9 @@ def varied_copies(labelled: Labelled, count: int) -> Iterator[str]:
         texts[page.nodes[node].dom_id].replace_with(f"\ue000{node}\ue000")
     html = re.sub(r"(?i)(charset=\"?)[\w-]+", r"\1utf-8", page.dom.html)
     names = [shown for values in varied.values() for kind, shown in values if kind is Kind.NAME]
-    values = _Values(Random(labelled.site), [word for name in names for word in name.split() if word.isalpha()])
+    values = _Values(
+        Random(labelled.site), [word for name in names for word in name.split() if word.isalpha()]
+    )
 
     def text(place: re.Match[str]) -> str:
         said = re.sub(r"\s+", " ", spelled[int(place[1])])

@@ -35,7 +35,9 @@ def _possible_starts(text: str, begin: int, colon: int) -> list[int]:
 class Labels:
     """The labels of one data area: the ontology's aliases, and whatever its records repeat before a colon."""
 
-    def __init__(self, records: list[Record], context: Context, repeated: frozenset[str] | None = None) -> None:
+    def __init__(
+        self, records: list[Record], context: Context, repeated: frozenset[str] | None = None
+    ) -> None:
         self._lexicon: Lexicon | None = context.lexicon
         self._outline = context.outline
         self._alone = len(records) == 1

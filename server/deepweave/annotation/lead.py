@@ -23,7 +23,9 @@ def nearest_elements(node: Node) -> list[Node]:
 
 
 class Leads:
-    def __init__(self, records: list[Record], form: Form, context: Context, known: list[Cell] | None = None) -> None:
+    def __init__(
+        self, records: list[Record], form: Form, context: Context, known: list[Cell] | None = None
+    ) -> None:
         self._context = context
         self._records = records
         self._headline = context.headline[0] if form is Form.DETAIL and context.headline else None
@@ -122,7 +124,9 @@ class Leads:
         if self._headline:
             return (page.address, self._headline) if page.address else None
         nodes = self._records[number].nodes
-        for link in chain([links[name.node.index]], (links[n.index] for n in nodes if n.tag == "a" or n is nodes[0])):
+        for link in chain(
+            [links[name.node.index]], (links[n.index] for n in nodes if n.tag == "a" or n is nodes[0])
+        ):
             if link and link.get("href")[:1] not in ("", "#") and (address := page.resolve(link.get("href"))):
                 return address, link
         return None

@@ -16,6 +16,7 @@ from deepweave.ontology import Ontology, lexicon_of
 from deepweave.pages import Page
 from deepweave.records import (
     Context,
+    Form,
     Ranker,
     Rated,
     Reading,
@@ -55,9 +56,7 @@ def annotate_page(page: Page, ontology: Ontology | None, min_confidence: float =
     ).annotation
 
 
-def analyse(
-    context: Context, min_confidence: float, method: Method, known: Rated | None = None
-) -> Analysis:
+def analyse(context: Context, min_confidence: float, method: Method, known: Rated | None = None) -> Analysis:
     """A reading that is `known` spares the search for one."""
     readings, lexicon = [known] if known else rate_readings(context, method.ranker), context.lexicon
     name_columns = cache(partial(_name_columns, context, method, readings))  # a trial may have done it

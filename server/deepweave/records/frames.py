@@ -107,7 +107,9 @@ def _warnings(reading: Reading, context: Context) -> set[str]:
     """Each with the side of the list that it is on."""
     cues, strings, first = cues_around(reading, context), context.outline.strings, reading.ranges[0][0]
     return {
-        f"{place < first} {_NUMBER.sub('0', strings[place])}" for cue in _WARNINGS for place in cues.get(cue, ())
+        f"{place < first} {_NUMBER.sub('0', strings[place])}"
+        for cue in _WARNINGS
+        for place in cues.get(cue, ())
     }
 
 

@@ -13,7 +13,9 @@ from deepweave.records.outline import Outline
 Group = tuple[Node, ...]  # in document order, none inside another
 
 
-def recurring_groups(outline: Outline, evidence: Evidence, matters: Callable[[Group], bool]) -> Iterator[Group]:
+def recurring_groups(
+    outline: Outline, evidence: Evidence, matters: Callable[[Group], bool]
+) -> Iterator[Group]:
     """Groups of nodes each of which may hold, or anchor, one record of the same list."""
     climbed: set[Group] = set()
     given: set[Group] = set()

@@ -12,7 +12,6 @@ from pathlib import Path
 
 from deepweave.records.features import Features
 
-
 WEIGHTS_FILE = Path(__file__).with_name("ranking.json")
 
 

@@ -136,11 +136,15 @@ def _named_pieces(analyses: Sequence[Analysis]) -> dict[tuple[Cell, int], dict[P
     """By cell and the start of its part: the attributes that each piece gave a value for."""
     named: dict[tuple[Cell, int], dict[Piece, set[str]]] = defaultdict(dict)
     for analysis in analyses:
-        for number, (row, record) in enumerate(zip(analysis.accepted, analysis.annotation.records, strict=True)):
+        for number, (row, record) in enumerate(
+            zip(analysis.accepted, analysis.annotation.records, strict=True)
+        ):
             for option in (naming.option for naming in row):
                 fragment, attribute = option.column.by_record[number], option.attribute
                 # A list price that stands alone has become the price.
-                if name := next((n for n in (attribute.name, attribute.exceeds) if _is_from(record, n, fragment)), None):
+                if name := next(
+                    (n for n in (attribute.name, attribute.exceeds) if _is_from(record, n, fragment)), None
+                ):
                     named[fragment.cell, fragment.offset].setdefault(fragment.piece, set()).add(name)
     return named
 

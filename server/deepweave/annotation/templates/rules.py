@@ -6,7 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from os.path import commonprefix
+from itertools import takewhile
 from statistics import fmean
 from typing import NamedTuple
 
@@ -75,17 +75,23 @@ def learn_rule(sightings: Sequence[Sighting], lexicon: Lexicon) -> Rule:
     found = Counter(name for each in sightings for name in set().union(*each.named.values()))
     rule = Rule(
         signs=set().union(*(signs_in(cut(each.text, lexicon)) for each in sightings)),
-        always={name for name, count in found.items() if _nearly_all(count, len(sightings))},
+        always={name for name, count in found.items() if count == len(sightings)},
         is_name=any(lexicon.ontology.by_name[name].kind is Kind.NAME for name in found),
     )
     _learn_ways(sightings, rule, lexicon)
-    rule.affixes = _affixes(sightings, rule, lexicon) if len(found) == 1 else None
+    rule.affixes = _affixes(sightings, next(iter(found)), lexicon) if len(found) == 1 else None
     for text in sorted({each.text for each in sightings}):
         pieces = rule._by_cutting(text, lexicon)
         # Other digits may spell another instance.
         if pieces is not None and not any(p.known and p.text != p.text.translate(ZEROED) for p, _ in pieces):
             rule.cuts[text.translate(ZEROED)] = pieces
     return rule
+
+
+def _common_start(texts: list[str]) -> str:
+    return "".join(
+        a for a, _ in takewhile(lambda pair: pair[0] == pair[1], zip(min(texts), max(texts), strict=False))
+    )
 
 
 def _nearly_all(count: int, total: int) -> bool:
@@ -113,13 +119,12 @@ def _learn_ways(sightings: Sequence[Sighting], rule: Rule, lexicon: Lexicon) -> 
             rule.disputed.add(way)
 
 
-def _affixes(sightings: Sequence[Sighting], rule: Rule, lexicon: Lexicon) -> tuple[str, str, Names] | None:
-    name = next(iter(rule.always), "")
-    named = [(each.text, each.values[name]) for each in sightings if each.named and name]
+def _affixes(sightings: Sequence[Sighting], name: str, lexicon: Lexicon) -> tuple[str, str, Names] | None:
+    named = [(each.text, each.values[name]) for each in sightings if each.named]
     if len(named) < _FEWEST_FOR_AFFIXES or lexicon.ontology.by_name[name].kind not in _AS_WRITTEN:
         return None
-    prefix = commonprefix([text.partition(values[0].shown)[0] for text, values in named])
-    suffix = commonprefix([text.rpartition(values[-1].shown)[2][::-1] for text, values in named])[::-1]
+    prefix = _common_start([text.partition(values[0].shown)[0] for text, values in named])
+    suffix = _common_start([text.rpartition(values[-1].shown)[2][::-1] for text, values in named])[::-1]
     fitting = sum(
         inner.startswith(values[0].shown) and inner.endswith(values[-1].shown)
         for text, values in named

@@ -31,7 +31,9 @@ def slots_of(record: Record, constants: Container[str], marks: Sequence[str]) ->
             path += ["struck" * node.struck, "hidden" * node.hidden]
             while element.parent and element.depth > depth:
                 is_column = element.tag == "td"
-                path.append(str(element.parent.children.index(element)) if is_column else marks[element.index])
+                path.append(
+                    str(element.parent.children.index(element)) if is_column else marks[element.index]
+                )
                 element = element.parent
         cells.append(cell)
         kinds.append(tuple(path))

@@ -31,7 +31,11 @@ class Template:
         if self.namer and (records := self.namer.annotate(reading, context)):
             return Analysis(Annotation(tuple(records)), [known])
         # Whether a marked record is an advert is for the search to say.
-        return None if reading.total(context.evidence.adverts) else analyse(context, min_confidence, Method(), known)
+        return (
+            None
+            if reading.total(context.evidence.adverts)
+            else analyse(context, min_confidence, Method(), known)
+        )
 
 
 @dataclass(frozen=True)
@@ -67,7 +71,9 @@ def learn_template(samples: Sequence[tuple[Context, Analysis]]) -> Template | No
         for searched, replayed in zip(analysis.annotation.records, records, strict=True)
         for name in {*searched.values, *replayed.values}
     ]
-    return replace(template, namer=namer) if agreements and fmean(agreements) >= _LEAST_AGREEMENT else template
+    return (
+        replace(template, namer=namer) if agreements and fmean(agreements) >= _LEAST_AGREEMENT else template
+    )
 
 
 def _finds_no_more(frame: Frame, context: Context, analysis: Analysis) -> bool:
