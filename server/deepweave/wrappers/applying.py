@@ -22,7 +22,6 @@ from deepweave.wrappers.redesign import (
     check_fields,
     explain_absence,
     is_familiar,
-    says_it_is_empty,
     with_nodes,
 )
 
@@ -59,7 +58,7 @@ def _by_structure(wrapper: Wrapper, page: Page, ontology: Ontology | None) -> An
     read = _read(wrapper, page, _rows(wrapper, page), ontology)
     if not read:
         context = Context(with_nodes(page), None)
-        if wrapper.records and wrapper.records.wide and not says_it_is_empty(context):
+        if wrapper.records and wrapper.records.wide and not context.cues.get("noResults"):
             read = _read(wrapper, page, _rows(wrapper, page, wide=True), ontology)
         if not read:
             return Annotation((), explain_absence(wrapper, context))

@@ -16,7 +16,7 @@ from deepweave.wrappers.css import css_flags
 from deepweave.wrappers.dom import SILENT, TEXT_TAG, lineage, names_of
 
 _WORD = re.compile(r"[^\W\d_]+")
-_DIGIT = re.compile(r"\d")
+_NUMBERED = re.compile(r"^\d|\d.*\d.*\d")
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _LABEL_TAGS = frozenset(("th", "dt", "label"))
 _LONGEST_LABEL = 60
@@ -51,7 +51,7 @@ def _worded_texts(node: LexborNode, forwards: bool = False) -> Iterator[tuple[Le
 def _neighbour(node: LexborNode, forwards: bool = False) -> list[str]:
     """A text with a number before a value is rather another value than a word of the template."""
     texts = (text for _, text in islice(_worded_texts(node, forwards), 1) if len(text) <= _LONGEST_LABEL)
-    return [wording(text) for text in texts if forwards or len(_DIGIT.findall(text)) < 3]
+    return [wording(text) for text in texts if forwards or not _NUMBERED.search(text)]
 
 
 def _label(candidate: Candidate) -> Iterator[str]:
@@ -188,9 +188,9 @@ FAMILIES: dict[str, Callable[[Candidate], Iterable[str]]] = {
     "ancestor-class": lambda c: _names(c, slice(2, _ANCESTORS)),
     "kind": _kind,
     "markup": _markup,
-    "before": lambda c: _neighbour(c.first),
     "starts": lambda c: _edge_word(c.text, 0),
     "ends": lambda c: _edge_word(c.text, -1),
+    "before": lambda c: _neighbour(c.first),
     "link": _target,
     "previous": lambda c: _look(c.first if c.first.prev else c.element, False),
     "after": lambda c: _neighbour(c.nodes[-1], True),

@@ -54,6 +54,9 @@ def find_records(
     elements = select(dom, css_of(*(rule.wide if wide else rule.paths)))
     anchor = next((field for field in fields if field.name == rule.anchor), None)
     if anchor is None:
+        elements = (
+            elements if wide or not rule.wide else _with_nested(elements, select(dom, css_of(*rule.wide)))
+        )
         return [(element,) for element in elements]
     lists = [list(children_of(parent)) for parent in elements]
     children = {child.mem_id: child for siblings in lists for child in siblings}
@@ -68,6 +71,15 @@ def find_records(
         ends = [*starts[1:], len(siblings)]
         records += [siblings[a : min(b, a + rule.siblings)] for a, b in zip(starts, ends, strict=False)]
     return records
+
+
+def _with_nested(records: list[LexborNode], alike: list[LexborNode]) -> list[LexborNode]:
+    """A long list may hold its later records in batches, one level further down."""
+    if len(alike) <= len(records):
+        return records
+    own = {record.mem_id: record for record in records}
+    lists = {parent.mem_id: parent for record in records if (parent := record.parent) is not None}
+    return [each for each in alike if owner_of(each.parent, lists) and not owner_of(each.parent, own)]
 
 
 @cache

@@ -23,14 +23,14 @@ def settle_prices(wrapper: Wrapper, rows: Sequence[Row]) -> None:
             alone = row.found.get(field.name) if field.exceeds not in row.found else None
             if alone and field.exceeds and not is_struck(alone[0].candidate):
                 row.found[field.exceeds] = row.found.pop(field.name)  # a list price alone is the price
-    if wrapper.records and len(prices) == 1 and prices[0].required and not prices[0].many:
-        # Where all records lack it, the site has changed.
-        if any(prices[0].name in row.found for row in rows):
-            _mend(prices[0], rows)
+    price = prices[0] if wrapper.records and len(prices) == 1 else None
+    # Where all records lack it, the site has changed.
+    if price and price.required and not price.many and any(price.name in row.found for row in rows):
+        _mend(price, rows)
 
 
 def _mend(price: Field, rows: Sequence[Row]) -> None:
-    """Take a record's only other amount where its price is missing, or is struck out as the others are not."""
+    """Take a record's only other amount where its price is missing, or is struck out unlike others."""
     found = [(row, row.found.get(price.name)) for row in rows if row.found]
     struck = [row for row, own in found if own and is_struck(own[0].candidate)]
     for row in [row for row, own in found if not own] + (struck if len(struck) < len(found) else []):

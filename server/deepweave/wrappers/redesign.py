@@ -13,12 +13,13 @@ from deepweave.pages import Node, Page
 from deepweave.pages.tree import build_nodes
 from deepweave.records import Context, Form, fitted_ranker, rate_readings
 from deepweave.values import Kind
-from deepweave.wrappers.grouping import Row, candidates_on, owner_of
+from deepweave.wrappers.grouping import LEAST_BELIEF, Row, candidates_on, owner_of
 from deepweave.wrappers.model import Field, Labelled, Wrapper
 
 MOST_LOOKS = 5000
 _DIGITS = re.compile(r"\d+")
 _FEWEST_RECORDS = 3  # to judge a column by
+_FEWEST_TEXTS = 20
 _HARDLY_ANY = 0.2
 _FAMILIAR = 0.7
 
@@ -58,35 +59,36 @@ def with_nodes(page: Page) -> Page:
     return page if page.nodes or body is None else replace(page, nodes=build_nodes(body))
 
 
-def says_it_is_empty(context: Context) -> bool:
-    return bool(context.cues.get("noResults") or context.cues.get("blocked"))
-
-
 def explain_absence(wrapper: Wrapper, context: Context) -> str:
     """Why the wrapper found no record on a page. Raises if the page seems to have some."""
-    page = context.page
-    if says_it_is_empty(context):
+    page, reading = context.page, rate_readings(context, fitted_ranker())[0].reading
+    is_known, is_list = is_familiar(wrapper, page), reading.form is Form.LIST
+    if context.cues.get("noResults") and (is_known or not is_list):
         return why_empty(context)
-    reading = rate_readings(context, fitted_ranker())[0].reading
-    if reading.form is Form.EMPTY:
+    is_stub = context.cues.get("blocked") or len(context.outline.texts) < _FEWEST_TEXTS
+    if reading.form is Form.EMPTY and (is_known or is_stub):
         return why_empty(context)
     if wrapper.records is None:
         raise misfit(page, f"none of its fields is there ({', '.join(each.name for each in wrapper.fields)})")
     nodes = [node for start, end in reading.spans for node in page.nodes[start:end]]
-    looks = looks_of(nodes)
-    is_furniture = len(looks & (wrapper.around - wrapper.inside)) > len(
-        looks & (wrapper.inside - wrapper.around)
+    is_rebuilt = (
+        len(looks_of(page.nodes) - wrapper.inside - wrapper.around) > _FAMILIAR * len(wrapper.inside) + 3
     )
-    is_furniture &= len(looks & wrapper.around) >= _FAMILIAR * len(looks)
-    is_priced = any(each.kind is Kind.MONEY and each.required for each in wrapper.fields)
-    lacks_prices = is_priced and not any(context.is_priced(node) for node in nodes if node.text)
-    everything = looks_of(page.nodes)
-    is_same_site = 2 * len(everything & wrapper.around) >= len(everything)
-    if is_furniture or (
-        is_same_site and (lacks_prices or (reading.form is not Form.LIST and len(looks & wrapper.inside) < 3))
-    ):
+    if is_known and not is_rebuilt and not _may_be_records(wrapper, nodes, is_list, context):
         return "the page has none of the wrapper's records"
-    raise misfit(page, f"it has {len(reading.spans)} results, and the wrapper finds none")
+    found = f"it has {len(reading.spans)} results" if is_list else "it is built in another way"
+    raise misfit(page, f"{found}, and the wrapper finds no record")
+
+
+def _may_be_records(wrapper: Wrapper, nodes: list[Node], is_list: bool, context: Context) -> bool:
+    """Whether what looks most like results is neither a menu that the example pages had too, nor a notice."""
+    looks = looks_of(nodes)
+    around, inside = looks & wrapper.around, looks & wrapper.inside
+    if len(around) >= _FAMILIAR * len(looks) and len(around) > len(inside):
+        return False
+    if any(each.kind is Kind.MONEY and each.required for each in wrapper.fields):
+        return any(context.is_priced(node) for node in nodes if node.text)
+    return is_list or len(inside - around) >= _FEWEST_RECORDS
 
 
 def check_fields(wrapper: Wrapper, page: Page, rows: Sequence[Row]) -> None:
@@ -100,7 +102,7 @@ def check_fields(wrapper: Wrapper, page: Page, rows: Sequence[Row]) -> None:
         looks = looks_of(with_nodes(page).nodes)
         if 2 * len(lost) > len(usual) or len(looks & wrapper.inside) < _FAMILIAR * len(looks):
             raise misfit(page, f"it has no {names}")
-    elif len(rows) >= _FEWEST_RECORDS and (
+    elif (len(rows) >= _FEWEST_RECORDS or 2 * len(lost) > len(usual)) and (
         2 * sum(_is_rebuilt(row, wrapper) for row in rows[:20]) > len(rows[:20])
         or any(_is_displaced(field, page, rows) for field in lost)
     ):
@@ -114,5 +116,7 @@ def _is_rebuilt(row: Row, wrapper: Wrapper) -> bool:
 def _is_displaced(field: Field, page: Page, rows: Sequence[Row]) -> bool:
     """Whether, in most records, the model took a text for the field that is no such value."""
     owners = {node.mem_id: row for row in rows for node in row.nodes}
-    taken = (each for each in candidates_on(page.dom, field.css, field.source) if field.belief(each) > 0.5)
+    taken = (
+        each for each in candidates_on(page.dom, field.css, field.source) if field.belief(each) > LEAST_BELIEF
+    )
     return 2 * len({owner_of(each.first, owners) for each in taken if each.text} - {None}) > len(rows)

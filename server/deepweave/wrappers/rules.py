@@ -48,9 +48,10 @@ def learn_rule(records: Sequence[Labelled], specimens: Specimens, finder: PathFi
     nodes = [record.nodes[0] if is_single else record.nodes[0].parent for record in records]
     elements = [specimens.dom[node.dom_id] for node in dict.fromkeys(nodes) if node]
     paths = finder.exclusive(elements, 1 + is_single, LONGEST_PATH)
-    wide = tuple(dict.fromkeys(path[-1:] for path in paths if path[-1].classes or path[-1].id))
-    if wide and any(
-        len(select(p.dom, css_of(*wide))) > len(select(p.dom, css_of(*paths))) for p in specimens.pages
+    wide = tuple(dict.fromkeys(path[-1:] for path in paths))
+    if not all(step.classes or step.id for (step,) in wide) or any(
+        len(select(page.dom, css_of(*wide))) > len(select(page.dom, css_of(*paths)))
+        for page in specimens.pages
     ):
         wide = ()  # the page uses the same markup for other things
     given = ([specimens.dom[node.dom_id] for node in record.nodes] for record in records if record.given)

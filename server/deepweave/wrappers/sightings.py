@@ -108,12 +108,11 @@ def _sighting(candidate: Candidate, shown: str) -> _Sighting | None:
     letters = [at for at, letter in enumerate(shown) if squashed(letter)] or [0, len(shown) - 1]
     start = stretch.start - _matched(text[: stretch.start][::-1], shown[: letters[0]][::-1])
     end = stretch.end + _matched(text[stretch.end :], shown[letters[-1] + 1 :])
-    for kind, opening, closing in find_mentions(text[: end + 20]):
-        # An amount that was given as a bare number keeps its currency.
+    is_bare_number = shown.replace(".", "").replace(",", "").isdigit()
+    for kind, opening, closing in find_mentions(text[: end + 20]) if is_bare_number else ():
         outside = text[opening:start] + text[end:closing]
         if kind is Kind.MONEY and opening <= start < closing and not any(map(str.isdigit, outside)):
-            if shown.replace(".", "").replace(",", "").isdigit():
-                start, end = opening, closing
+            start, end = opening, closing  # an amount keeps its currency
     return _Sighting(candidate, start, end)
 
 

@@ -26,6 +26,7 @@ from deepweave.wrappers.spreading import Labels, spread
 _NUMERIC = frozenset(
     {Kind.MONEY, Kind.QUANTITY, Kind.DECIMAL, Kind.PERCENT, Kind.YEAR, Kind.DATE, Kind.TIME, Kind.ISBN}
 )
+_MOST_FIELDS = 0.7
 _MOST_STUDIED = 60  # records
 
 
@@ -63,7 +64,7 @@ def train(records: Sequence[Labelled], ontology: Ontology | None = None, *, comp
         extras = extra_records(rule, records, pages)
         studied = _sample([*records, *extras])
         labels = spread(studied, sightings, meanings, specimens)
-        others = _no_records(extras, rule, labels)
+        others = _no_records(extras, [each for each in records if each.given], rule, labels)
         for other, labelled in product(others, labels.values()):
             labelled.pop(other, None)
         rule = replace(rule, strict=bool(others) or rule.siblings > 1)
@@ -107,11 +108,15 @@ def _meanings(
     }
 
 
-def _no_records(extras: list[Labelled], rule: RecordRule, labels: dict[str, Labels]) -> list[Labelled]:
-    """Rows without a name of their own may be headings, which have at most the look of one field."""
+def _no_records(
+    extras: list[Labelled], given: list[Labelled], rule: RecordRule, labels: dict[str, Labels]
+) -> list[Labelled]:
+    """Rows without a name of their own may be headings, which look like a field or two."""
     if all(path[-1].classes for path in rule.paths) or len(labels) == 1:
         return []
-    return [each for each in extras if sum(each in found for found in labels.values()) == 1]
+    usual = [found for found in labels.values() if all(record in found for record in given)]
+    least = max(2, _MOST_FIELDS * len(usual))
+    return [each for each in extras if 0 < sum(each in found for found in labels.values()) < least]
 
 
 def _sample(records: list[Labelled]) -> list[Labelled]:
