@@ -24,6 +24,8 @@ from deepweave.forms import parse_query
         ("books", "price<20", {"price": Decimal("20.00")}, False),
         ("books", "price<20", {"price": Decimal("19.99")}, True),
         ("books", "price≥9,50", {"price": Decimal("9.50")}, True),
+        ("books", "price=under 20", {"price": Decimal(15)}, True),
+        ("books", "year=2010+", {"published": "2012"}, True),
         ("books", "price=10-20", {"price": Decimal(15)}, True),
         ("books", "price=$10..$20", {"price": Decimal(21), "currency": "USD"}, False),
         ("books", "price<=20 EUR", {"price": Decimal(5), "currency": "EUR"}, True),
@@ -57,7 +59,7 @@ def test_a_record_meets_a_condition_or_not(domain, record, name, condition, valu
 @pytest.mark.parametrize(
     "day",
     ["2027-05-23", "2027-5-23", "2027/05/23", "23.05.2027", "23/5/2027", "5/23/2027", "23 May 2027",
-     "May 23rd, 2027", "23 mai 2027", "23-May-27", "2027年5月23日", "20270523", '"23 May 2027"'],
+     "May 23rd, 2027", "23 mai 2027", "23 de mayo de 2027", "23-May-27", "2027年5月23日", "20270523", '"23 May 2027"'],
 )  # fmt: skip
 def test_dates_are_read_as_users_spell_them(domain, record, day):
     query = parse_query(f"date={day}", domain("airfares"))
@@ -70,6 +72,7 @@ def test_dates_are_read_as_users_spell_them(domain, record, day):
         ("titel2=dune", "titel2=dune: books has no attribute 'titel2'; did you mean title?"),
         ("title=", "no value"),
         ("=dune", "no attribute"),
+        ("title=dune&author=herbert", "each on its own"),
         ("title<dune", "no order"),
         ("price<=cheap", "'cheap' is not a number"),
         ("price=20..10", "lower end"),

@@ -89,6 +89,7 @@ YEARS = [":Any", "2005", "2010", "2015", "2020"]
         (BUCKETS, ["price=12..25"], "", "not"),
         (BUCKETS, ["price>2000"], "p=d", "loosely"),
         ("Price " + ticks("checkbox", "p", "a:Under $10", "b:$10 - $25", "c:Over $25"), ["price<=20"], "p=a&p=b", "loosely"),
+        ("Année de publication <input name=y>", ["year>=2010"], "", "not"),
         ("Year <input name=y>", ["year=2010"], "y=2010", "exactly"),
         ("Published from <input name=a> to <input name=b>", ["year=2010..2015"], "a=2010&b=2015", "exactly"),
         ("Published after <input name=a type=date>", ["year>=2010"], "a=2009-12-31", "exactly"),

@@ -15,7 +15,7 @@ from deepweave.forms.pagers import Pagers, is_control
 from deepweave.forms.paging_signs import Signs, follows_a_list, is_elsewhere, is_in_pager, markup_of, signs_of
 from deepweave.forms.reading import forms_of
 from deepweave.forms.submission import Request, link_request, request_of
-from deepweave.pages import Node, Page
+from deepweave.pages import Node, Page, text_of
 
 _PAGED = re.compile(
     r"(?:pag(?:e|ina|ing|en)|seite|strona|sayfa|offset|start|skip)[a-z_]{0,8}(?:[-=/_:,.]|%3D|%5D=)?\d",
@@ -31,6 +31,7 @@ _SCRIPTED_LINK = re.compile(
 )
 _POSTBACK = re.compile(r"""__doPostBack\(\s*['"]([^'"]*)['"]\s*,\s*['"]([^'"]*)['"]""")
 _COUNTED = re.compile(r"[=(]\s*['\"]?\d|(?:pag(?:e|ing)|next)\w*[(=]", re.IGNORECASE)
+_MOST_PAGERS = 3
 _ENOUGH = 3.0
 
 
@@ -56,22 +57,16 @@ def _ways_on(page: Page) -> Iterator[NextPage]:
     pagers = Pagers(page)
     evidence: dict[str | Node, dict[str, float]] = defaultdict(dict)
     controls: dict[str | Node, tuple[Node | None, str | None]] = {}
-    for node in filter(is_control, page.nodes):
-        signs = signs_of(page, node) | ({"successor": 3.0} if node in pagers.successors else {})
-        if not signs or is_elsewhere(node):
-            continue
-        link = _link_of(node)
-        target = _target(page, link) if link else node
-        if target:
-            signs |= _setting(page, node, link, pagers, signs)
-            evidence[target] |= {sign: max(w, evidence[target].get(sign, w)) for sign, w in signs.items()}
-            controls.setdefault(target, (node, link))
+    for node, link, target, signs in _candidates(page, pagers):
+        signs |= _setting(page, node, link, pagers, signs)
+        evidence[target] |= {sign: max(w, evidence[target].get(sign, w)) for sign, w in signs.items()}
+        controls.setdefault(target, (node, link))
     for element in page.dom.css("link[rel~=next i][href]"):
         link = (element.attributes["href"] or "").strip()
-        if target := _target(page, link):
+        if stated := _target(page, link):
             # Blogs point to their next article in the same way, and give its title.
-            evidence[target] |= {"head": 0 if element.attributes.get("title") else 2.0} | _paged(link)
-            controls.setdefault(target, (None, link))
+            evidence[stated] |= {"head": 0 if element.attributes.get("title") else 2.0} | _paged(link)
+            controls.setdefault(stated, (None, link))
     scores = {target: sum(signs.values()) for target, signs in evidence.items()}
     ranked = sorted(scores, key=lambda target: (isinstance(target, Node), -scores[target]))
     forms = cache(partial(forms_of, page))
@@ -81,6 +76,19 @@ def _ways_on(page: Page) -> Iterator[NextPage]:
             yield NextPage(link, link_request(page, target) if page.base else None, control)
         elif way := _pressed(forms, target, "more" in evidence[target]):
             yield way
+
+
+def _candidates(page: Page, pagers: Pagers) -> Iterator[tuple[Node, str | None, str | Node, Signs]]:
+    by_text = defaultdict(list)
+    for node in filter(is_control, page.nodes):
+        signs = signs_of(page, node) | ({"successor": 3.0} if node in pagers.successors else {})
+        link = _link_of(node) if signs else None
+        if signs and not is_elsewhere(node) and (target := _target(page, link) if link else node):
+            by_text[text_of(page.nodes[node.index : node.end]), *signs].append((node, link, target, signs))
+    for alike in by_text.values():
+        # A pager may stand above and below the list; what every record has is no pager.
+        if len({target for _, _, target, _ in alike}) <= _MOST_PAGERS:
+            yield from alike
 
 
 def _setting(page: Page, node: Node, link: str | None, pagers: Pagers, signs: Signs) -> Signs:

@@ -50,7 +50,7 @@ def signs_of(page: Page, node: Node) -> Signs:
     wrapper = [node.parent] if node.parent and len(node.parent.children) == 1 else []
     markup = " ".join(map(markup_of, [each for each in (*inside, *wrapper) if each.attrs]))
     said = [_read(each) for each in (text, *described) if each]
-    if any(each is None for each in said[:1]) or (None in said and not any(said[:1])):
+    if None in said and "words" not in (said[0] or ()):
         return {}
     signs = {sign: weight for each in reversed(said) for sign, weight in (each or {}).items()}
     has_own_words = any(map(str.isalpha, text)) and not said[0]
@@ -69,10 +69,11 @@ def signs_of(page: Page, node: Node) -> Signs:
 
 def _read(text: str) -> Signs | None:
     """None for a text that leads somewhere else."""
+    text = text[: 2 * _LONGEST]
     bare = re.sub(r"[\s\[\]()]", "", text)
     if _ARROW.fullmatch(bare) or _DOUBLE_ARROW.fullmatch(bare):
         return {"arrow": 2.0 if _ARROW.fullmatch(bare) else 1.5}
-    words = words_of(split_humps(text[: 2 * _LONGEST]))
+    words = words_of(split_humps(text) if text[:1].islower() else text)  # "nextPage", but not "SunPlus"
     hits = phrases_of("paging").among(words)
     cues = {cue for hit in hits for cue in hit.meanings}
     if cues.isdisjoint(("next", "more")):
@@ -82,13 +83,12 @@ def _read(text: str) -> Signs | None:
     counts = sum(map(str.isdigit, words))
     unknown = len(words) - counts - sum(hit.end - hit.start for hit in hits)
     is_of_pages = "page" in cues or counts > 0
-    if unknown > 1:
-        return {}
     if "next" in cues:
-        return {"words": 2.5 + is_of_pages - (0 if counts else unknown)}
-    is_more_than_a_word = len(words) > 1
+        return {"words": 2.5 + is_of_pages - (0 if counts else unknown)} if unknown < 2 else {}
+    if unknown > (2 if hits[0].start == 0 else 0):  # "More used cars", but not "Read more"
+        return {}
     says_load = any("load" in phrases_of("paging").exact(word) for word in words)
-    return {"more": 1.0 + is_more_than_a_word / 2 + 1.5 * (is_of_pages or says_load) - unknown / 2}
+    return {"more": 3.0 - unknown / 2 if is_of_pages or says_load else 1.5 if len(words) > 1 else 1.0}
 
 
 def markup_of(node: Node) -> str:

@@ -9,12 +9,13 @@ from itertools import combinations
 
 from deepweave.errors import ConditionError, OntologyError
 from deepweave.forms.conditions import CHECKED_CODES, Condition, Query, instances_called
-from deepweave.forms.spans import NUMBERS, ORDERED, Span, span_of
+from deepweave.forms.spans import NUMBERS, ORDERED, Span, direction_of, span_of
 from deepweave.ontology import Attribute, Ontology, lexicon_of, split_humps, words_of
 from deepweave.values import Hints, Kind, Reading, read_column
 
 _LONGEST = 500
 _CONDITION = re.compile(r"([^=<>!≤≥]*?)\s*(<=|>=|=<|=>|!=|==|[=<>≤≥])\s*(.*)")
+_FURTHER = re.compile(r"[\s&;,](\w+)\s*(?:[=<>≤≥]|!=)")
 _OPERATORS = {"==": "=", "=<": "<=", "=>": ">=", "≤": "<=", "≥": ">="}
 _DIRECTIONS = {">=": "low", "<=": "high", ">": "above", "<": "below"}
 _DASHED = re.compile(r"(?<=\d)\s*(?:-|–|\bto\b)\s*(?=\W?\d)")
@@ -50,6 +51,8 @@ def _condition(line: str, ontology: Ontology) -> Condition:
             raise ConditionError("has no value to look for")
         if not found:
             return Condition("", "=", text, ontology)
+        if any(is_attribute(name, ontology) for name in _FURTHER.findall(text)):
+            raise ConditionError("holds several conditions; give each on its own")
         attribute, operator = _attribute(found[1], ontology), _OPERATORS.get(found[2], found[2])
         return _typed(Condition(attribute.name, operator, text, ontology), attribute)
     except (ConditionError, OntologyError) as error:
@@ -85,6 +88,8 @@ def _typed(condition: Condition, attribute: Attribute) -> Condition:
         return replace(condition, code=code)
     is_dashed = ".." not in text and (kind is not Kind.DATE or re.fullmatch(r"\d{4}\D+\d{4}", text))
     ends = [end.strip() for end in (_DASHED.split(text) if is_dashed else text.split(".."))]
+    if len(ends) == 1 and not direction:  # "under 20", "2010+"
+        direction = direction_of(text)
     if len(ends) > (1 if direction else 2):
         raise ConditionError(f"a range is written as {attribute.name}=LOW..HIGH")
     readings = [_read(end, attribute, condition.ontology) if end else None for end in ends]

@@ -8,8 +8,8 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-from deepweave.forms.cues import cues_in
-from deepweave.ontology import Attribute
+from deepweave.forms.cues import phrases_of
+from deepweave.ontology import Attribute, words_of
 from deepweave.values import Hints, Kind, Scalar, find_mentions, read_column
 
 NUMBERS = frozenset({Kind.MONEY, Kind.QUANTITY, Kind.INTEGER, Kind.DECIMAL, Kind.PERCENT, Kind.RATING})
@@ -20,6 +20,7 @@ _ENDLESS = Decimal("Infinity")
 _HAIR = Decimal("1e-9")  # finer than any page's values, so that "under 20" can end just short of 20
 _SECONDS = {"H": 3600, "M": 60, "S": 1}
 _NUMERAL = re.compile(r"(\d+(?:[.,'’]\d+|\s\d{3}(?!\d))*)(k\b)?", re.IGNORECASE)
+_SHORT = re.compile(r"[a-z]{1,2}")
 _SIGNS = {"low": r"≥|>=|\+|\d\D{0,4}[~〜～]$", "high": r"≤|<=|^[~〜～]", "above": r">", "below": r"<"}
 
 
@@ -70,11 +71,17 @@ def span_of(kind: Kind, value: Scalar) -> Span:
 def direction_of(text: str) -> str | None:
     """Which end of a range a label or an option is, if it names just one."""
     signed = next((name for name, sign in _SIGNS.items() if re.search(sign, text)), None)
-    found = cues_in(text, stem="ranges")
+    words = words_of(text)
+    found = {
+        cue
+        for hit in phrases_of("ranges").among(words)
+        for cue in hit.meanings
+        # Between other words, as in "date de sortie", the shortest prepositions are no ends.
+        if hit.start == 0
+        or hit.end == len(words)
+        or not _SHORT.fullmatch("".join(words[hit.start : hit.end]))
+    }
     found = found & {"above", "below"} or found
-    found = (
-        found - {"low"} if found == {"low", "high"} and "max" in text.lower() else found
-    )  # "prix de vente max"
     return signed or (found.pop() if len(found) == 1 else None)
 
 
