@@ -7,6 +7,7 @@ from deepweave.errors import (
     ConditionError,
     DeepweaveError,
     ExamplesError,
+    HarvestError,
     NotFoundError,
     OntologyError,
     PageError,
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
         learn,
         suggest_domain,
     )
+    from deepweave.workspace.harvesting.reports import HarvestReport
 
     __version__: str
 
@@ -46,6 +48,8 @@ __all__ = [
     "ConditionError",
     "DeepweaveError",
     "ExamplesError",
+    "HarvestError",
+    "HarvestReport",
     "IngestReport",
     "Inspection",
     "LearnReport",
@@ -77,6 +81,7 @@ __all__ = [
 ]
 
 _NOT_IN_WORKSPACE = {
+    "HarvestReport": "workspace.harvesting.reports",
     "RefusedError": "evolution.checks",
     "Settings": "settings",
     "load_settings": "settings",

@@ -12,6 +12,7 @@ from deepweave.records import Context, Form
 from deepweave.values import Kind
 
 _PLAIN_LINK = "url"
+_OPENING = 3  # words of a name
 _ELLIPSES = ("...", "…")
 
 
@@ -40,12 +41,18 @@ def with_details(
 
 def _merged(listed: AnnotatedRecord, detail: AnnotatedRecord, ontology: Ontology | None) -> AnnotatedRecord:
     """The list's values stand, unless it cuts them short: a whole column is surer than one page."""
+    own = dict(detail.values)
     headline = ontology.headline.name if ontology and ontology.headline else ""
-    names = [_words(record.values[headline]) for record in (listed, detail) if headline in record.values]
-    if len(names) == 2 and 2 * len(names[0] & names[1]) < min(map(len, names)):
-        return listed  # the link led to something else, such as the home page
+    called = listed.values[headline][0].shown if headline in listed.values else listed.text
+    if headline in own and not _shares_words(str(own[headline][0].typed), called):
+        del own[headline]  # the site's name, or that of another thing
+    # Where a thing is sold out, its link may lead to the home page or to something like it.
+    facts = [name for name in own.keys() & listed.values.keys() if _is_fact(name, ontology)]
+    agreeing = sum(own[name][0].typed == listed.values[name][0].typed for name in facts)
+    if headline not in own and (2 * agreeing <= len(facts) if ontology else not agreeing):
+        return listed
     values = dict(listed.values)
-    for name, found in detail.values.items():
+    for name, found in own.items():
         if name not in values or _is_cut_short(values[name], found):
             values[name] = tuple(replace(value, node=None) for value in found)  # not of the list's page
     order = ontology.by_name if ontology else values
@@ -59,5 +66,11 @@ def _is_cut_short(listed: tuple[Value, ...], whole: tuple[Value, ...]) -> bool:
     return {value.typed for value in listed} < {value.typed for value in whole}
 
 
-def _words(values: tuple[Value, ...]) -> set[str]:
-    return set(words_of(str(values[0].typed)))
+def _is_fact(name: str, ontology: Ontology | None) -> bool:
+    return not ontology or ontology.by_name[name].kind not in (Kind.LINK, Kind.IMAGE, Kind.UNIT)
+
+
+def _shares_words(name: str, text: str) -> bool:
+    """By its opening, since a list cuts names short."""
+    opening = set(words_of(name)[:_OPENING])
+    return 2 * len(opening & set(words_of(text))) > len(opening)
