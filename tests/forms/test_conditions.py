@@ -59,7 +59,8 @@ def test_a_record_meets_a_condition_or_not(domain, record, name, condition, valu
 @pytest.mark.parametrize(
     "day",
     ["2027-05-23", "2027-5-23", "2027/05/23", "23.05.2027", "23/5/2027", "5/23/2027", "23 May 2027",
-     "May 23rd, 2027", "23 mai 2027", "23 de mayo de 2027", "23-May-27", "2027年5月23日", "20270523", '"23 May 2027"'],
+     "May 23rd, 2027", "23 mai 2027", "23 de mayo de 2027",
+     "23-May-27", "2027年5月23日", "20270523", '"23 May 2027"'],
 )  # fmt: skip
 def test_dates_are_read_as_users_spell_them(domain, record, day):
     query = parse_query(f"date={day}", domain("airfares"))
