@@ -48,6 +48,8 @@ def candidates_of(element: LexborNode, source: str) -> list[Candidate]:
     if source == TEXT:
         texts = ((child, child.text_content) for child in element.iter(include_text=True))
         return [Candidate(element, (child,), text) for child, raw in texts if raw and (text := tidy(raw))]
+    if (only := element.first_child).next is None and (raw := only.text_content):  # by far the commonest
+        return [Candidate(element, (only,), text)] if (text := tidy(raw)) else []
     runs = [Candidate(element, run) for run in _runs(element)]
     return [candidate for candidate in runs if candidate.text]
 

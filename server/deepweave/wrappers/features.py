@@ -22,6 +22,7 @@ _LABEL_TAGS = frozenset(("th", "dt", "label"))
 _LONGEST_LABEL = 60
 _LONGEST_TYPED = 80
 _FARTHEST = 24  # nodes between a value and a text that describes it
+_MOST_LISTED = 30
 _ANCESTORS = 6
 
 
@@ -34,7 +35,8 @@ def wording(text: str) -> str:
 
 def _worded_texts(node: LexborNode, forwards: bool = False) -> Iterator[tuple[LexborNode, str]]:
     """The texts with words before a node or after it, the nearest first."""
-    for _ in range(_FARTHEST):
+    steps = 0
+    while (steps := steps + 1) <= _FARTHEST:
         beside = node.next if forwards else node.prev
         if beside is None:
             if (parent := node.parent) is None:
@@ -46,6 +48,7 @@ def _worded_texts(node: LexborNode, forwards: bool = False) -> Iterator[tuple[Le
             node = inner
         if (text := node.text_content) and _WORD.search(text):
             yield node, text.strip()
+            steps = 0
 
 
 def _neighbour(node: LexborNode, forwards: bool = False) -> list[str]:
@@ -62,7 +65,7 @@ def _label(candidate: Candidate) -> Iterator[str]:
         if len(text) <= _LONGEST_LABEL and (text[-1] in ":：" or _is_label_element(holder)):
             yield wording(text)
             return
-        if count > 8 or not (
+        if count > _MOST_LISTED or not (
             text in ("and", "or") or (holder.tag == own_tag and _are_listed(candidate, holder))
         ):
             return

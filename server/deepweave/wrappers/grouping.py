@@ -15,6 +15,7 @@ from deepweave.wrappers.model import Field, RecordRule
 from deepweave.wrappers.selectors import css_of, select
 
 LEAST_BELIEF = 0.5
+_CERTAIN = 0.995
 
 
 class Found(NamedTuple):
@@ -111,6 +112,8 @@ def find_values(
             if row and (found := accepted(field, candidate)):
                 is_found = True
                 row.found.setdefault(field.name, []).append(found)
+                if only and not field.many and found.belief >= _CERTAIN:
+                    break
         return is_found
 
     for field in fields if rows else ():
