@@ -56,6 +56,16 @@ def resolved(names: Iterable[str], query: str, run: Callable[[str], Answer]) -> 
     return [lexical(iri) for (iri,) in run(listing).table()[1]] if rows else []
 
 
+def self_contained(query: str, prefixes: Iterable[str], run: Callable[[str], Answer]) -> str:
+    """With one BASE, and then each prefix that it may use, whether it was predeclared or relative."""
+    prologue = _prologue(query)
+    own = re.findall(rf"(?i){_COMMENT}|{_IRI}|PREFIX{_GAP}([\w.-]*+:)", prologue)
+    names = sorted(name for name in {*own, *(f"{prefix}:" for prefix in prefixes)} if name and name in query)
+    base, *iris = resolved(["<>", *names], query, run)
+    declarations = (f"PREFIX {name} <{iri}>" for name, iri in zip(names, iris, strict=True))
+    return " ".join([f"BASE <{base}>", *declarations, "\n" * prologue.count("\n"), query[len(prologue) :]])
+
+
 def without_dataset(query: str) -> str:
     return _FROM.sub(lambda found: " " if found[2] else found[0], query)
 

@@ -20,7 +20,7 @@ CONSTRUCT {
   ?named a sd:NamedGraph ; sd:name ?graph .
 } {
   { VALUES ?feature { %s } }
-  UNION { GRAPH ?graph {} BIND (IRI(CONCAT("#", ENCODE_FOR_URI(STR(?graph)))) AS ?named) }
+  UNION { GRAPH ?graph {} BIND (IRI(CONCAT(STR(<#>), ENCODE_FOR_URI(STR(?graph)))) AS ?named) }
 }
 """
 

@@ -9,7 +9,7 @@ from typing import Any
 from pyoxigraph import NamedNode, Quad
 
 from deepweave.store.external.server import Server, solutions
-from deepweave.store.external.terms import as_triples, meant
+from deepweave.store.external.terms import as_turtle, meant
 
 _UPLOADED_AT_ONCE = 20_000
 
@@ -54,7 +54,7 @@ def size_of(server: Server, pattern: str, graphs: Sequence[str], most: int) -> i
 
 def upload(server: Server, graph: NamedNode, quads: Iterable[Quad]) -> None:
     remaining = iter(quads)
-    while triples := as_triples(islice(remaining, _UPLOADED_AT_ONCE)):
+    while triples := as_turtle(islice(remaining, _UPLOADED_AT_ONCE)):
         server.upload(graph, triples)
 
 

@@ -34,10 +34,11 @@ from deepweave.store.clauses import (
     graph_names,
     is_construct,
     resolved,
+    self_contained,
     with_graphs,
     without_dataset,
 )
-from deepweave.store.external.results import constructed, declared, selected
+from deepweave.store.external.results import constructed, selected
 from deepweave.store.external.server import NOWHERE, RESULTS, RejectedError, TooLargeError, TooSlowError
 from deepweave.store.external.store import ExternalStore
 from deepweave.store.external.terms import sent
@@ -64,10 +65,11 @@ class Relay:
         }
 
     def answer(self, query: str, rows_type: str, graph_type: str, dataset: Dataset | None) -> Answer:
-        form = self._rehearse(query).form
+        tried = self._rehearse(query)
+        form = tried.form
         if _AMBIGUOUS.search(query):
             raise QueryError('write a quote, backslash or line break as \\" \\\\ or \\n, and not as \\u00XX')
-        query = f"BASE <{self._store.names.base}> " + declared(re.sub(r"\r\n?", "\n", query), self._prefixes)
+        query = self_contained(re.sub(r"\r\n?", "\n", query), self._prefixes, self._rehearse)
         dataset, query = dataset or dataset_of(query, self._rehearse), without_dataset(query)
         try:  # Virtuoso adds FROM to the dataset that it is given, so let the parser see that none is left
             self._rehearse(re.sub(r"(?i)(fr)o(m)", r"\1z\2", query))
@@ -87,7 +89,11 @@ class Relay:
             syntax = RdfFormat.from_media_type(graph_type)
             prefixes = self._prefixes if syntax == RdfFormat.TURTLE else None
             return Answer(form, graph_type, serialize(result, None, syntax, prefixes=prefixes) or b"")
-        results = parse_query_results(json.dumps(result), RESULTS)
+        # Servers differ on the columns of SELECT *.
+        document = (
+            {"head": {}, "boolean": result} if form == "boolean" else _as_json(tried.table()[0], *result)
+        )
+        results = parse_query_results(json.dumps(document), RESULTS)
         return Answer(
             form, rows_type, results.serialize(None, QueryResultsFormat.from_media_type(rows_type)) or b""
         )
@@ -101,12 +107,12 @@ class Relay:
         query, named = self._within(query, named)
         try:
             if form == "rows":
-                return _as_json(*selected(self._server, query, default, named, **self._limits))
+                return selected(self._server, query, default, named, **self._limits)
             if form == "boolean":
                 with self._server.answer(query, default, named, **self._limits) as body:
                     if not isinstance(result := parse_query_results(body, RESULTS), QueryBoolean):
                         raise SyntaxError("rows stand in place of the boolean")
-                    return {"head": {}, "boolean": bool(result)}
+                    return bool(result)
             if is_construct(query):
                 return constructed(self._server, query, default, named, **self._limits)
             return list(self._described(query, default, named))
@@ -151,7 +157,7 @@ class Relay:
             yield from constructed(self._server, saying, default, named, **self._limits)
 
 
-def _as_json(columns: list[str], rows: list[tuple[Any, ...]]) -> dict[str, Any]:
+def _as_json(wanted: list[str], columns: list[str], rows: list[tuple[Any, ...]]) -> dict[str, Any]:
     """pyoxigraph writes results only from a query or a document."""
 
     def cell(node: Any) -> dict[str, str]:
@@ -160,5 +166,8 @@ def _as_json(columns: list[str], rows: list[tuple[Any, ...]]) -> dict[str, Any]:
         kind = {"xml:lang": node.language} if node.language else {"datatype": lexical(node.datatype)}
         return {"type": "literal", "value": node.value, **kind}
 
-    bindings = [{name: cell(node) for name, node in zip(columns, row, strict=True) if node} for row in rows]
-    return {"head": {"vars": columns}, "results": {"bindings": bindings}}
+    bindings = [
+        {name: cell(node) for name, node in zip(columns, row, strict=True) if node and name in wanted}
+        for row in rows
+    ]
+    return {"head": {"vars": wanted}, "results": {"bindings": bindings}}

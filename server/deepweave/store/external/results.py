@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -16,13 +16,6 @@ _OWN_LIMIT = re.compile(r"\bLIMIT\s+([0-9]+)(?:\s+OFFSET\s+[0-9]+)?\s*$", re.IGN
 _DIGITS = "{ 0 1 2 3 4 5 6 7 8 9 }"
 
 _rows_given = WeakKeyDictionary[Server, int]()  # the most that each server is known to give
-
-
-def declared(query: str, prefixes: Mapping[str, str]) -> str:
-    """With the prefixes that it may use, and on the same lines."""
-    return (
-        "".join(f"PREFIX {name}: <{iri}> " for name, iri in prefixes.items() if f"{name}:" in query) + query
-    )
 
 
 def selected(
@@ -44,7 +37,7 @@ def constructed(
 ) -> list[Triple]:
     syntax = RdfFormat.N_TRIPLES  # in Turtle, Virtuoso writes the decimal 12 as the integer
     with server.answer(query, default, named, syntax.media_type, **limits) as body:
-        triples = [Triple(*map(meant, quad.triple)) for quad in parse(body, syntax)]
+        triples = [Triple(*map(meant, quad.triple)) for quad in parse(body, syntax, lenient=True)]
     _check_whole(server, len(triples), "triples")
     return triples
 

@@ -91,7 +91,7 @@ class Server:
         self._send(_Operation(self._updates, INSERT, update, {}).request("*/*"), "a write")
 
     def upload(self, graph: NamedNode, triples: bytes) -> None:
-        """Add N-Triples to a graph."""
+        """Add Turtle to a graph."""
         address = httpx.URL(self._graphs).copy_add_param("graph", graph.value)
         headers = {"Content-Type": "text/turtle"}
         self._send(

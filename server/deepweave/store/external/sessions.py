@@ -17,7 +17,7 @@ from deepweave.store.external.commits import Change
 from deepweave.store.external.control import State
 from deepweave.store.external.graphs import rows_of, size_of
 from deepweave.store.external.layout import Layout
-from deepweave.store.external.results import declared, selected
+from deepweave.store.external.results import selected
 from deepweave.store.external.server import CutShortError, Server
 from deepweave.store.external.terms import sent
 from deepweave.store.names import term
@@ -77,9 +77,11 @@ class ExternalReader(Reader):
         return list(self._named)
 
     def select(self, query: str) -> tuple[list[str], list[tuple[Node, ...]]]:
-        text, named = declared(query, self.names.prefixes), [graph.value for graph in self._named]
+        prologue = "".join(f"PREFIX {name}: <{iri}> " for name, iri in self.names.prefixes.items())
         try:
-            return selected(self._server, text, [self._layout.current.value], named)
+            return selected(
+                self._server, prologue + query, *map(self._layout.iris, ([DefaultGraph()], self._named))
+            )
         except CutShortError:
             return self._select_here(query)
 

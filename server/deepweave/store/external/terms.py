@@ -17,6 +17,10 @@ _LONG_IRI = NamedNode("urn:deepweave:longIri")
 _LONGEST_IRI = 1800  # in bytes; Virtuoso silently shortens one of about 1,900
 _DURATION = term("xsd", "duration")
 _RESPELLED = {_DURATION, *(term("xsd", name) for name in ("boolean", "dateTime", "time", "double", "float"))}
+# Virtuoso makes a decimal of an integer past 32 bits, unless it is written bare.
+_LARGE_INTEGER = re.compile(
+    rb' "(-?[0-9]{10,18})"\^\^%s \.$' % str(term("xsd", "integer")).encode(), re.MULTILINE
+)
 _NUMBER = re.compile(r"(-?)([0-9]+(\.[0-9]+)?)")
 
 
@@ -28,9 +32,9 @@ def sent(node: Any) -> Any:
     return node
 
 
-def as_triples(quads: Iterable[Quad]) -> bytes:
+def as_turtle(quads: Iterable[Quad]) -> bytes:
     triples = (Triple(sent(quad.subject), quad.predicate, sent(quad.object)) for quad in quads)
-    return serialize(triples, format=RdfFormat.N_TRIPLES) or b""
+    return _LARGE_INTEGER.sub(rb" \1 .", serialize(triples, format=RdfFormat.N_TRIPLES) or b"")
 
 
 def meant(node: Any) -> Any:
