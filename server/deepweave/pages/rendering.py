@@ -32,6 +32,7 @@ _NO_NETWORK = (
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--no-proxy-server",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",  # which needs no name
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",  # the same, to the headless shell
 )
 # The page's folder appears here. A page at a file: address could read any file.
 _FOLDER = "https://saved-page.invalid/"

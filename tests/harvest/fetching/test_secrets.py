@@ -58,6 +58,11 @@ def test_error_shows_no_secret(visit):
     assert "S3CRET" not in "".join(traceback.format_exception(failure.value))
 
 
+def test_unreadable_source_address_is_not_shown_with_its_password(fetcher):
+    with pytest.raises(FetchError, match=r"^shop\.test/: is not an http"):
+        fetcher().session("https://ann:pass/word@shop.test/")
+
+
 def test_data_that_looks_like_a_secret_stays(visit):
     links = "".join(f'<a href="/item?token={RANDOM}{number}">Foundation</a>' for number in range(2))
     html = f'{links}<input type=hidden name=id value="{RANDOM}"><p>Password 9780441013593'

@@ -44,6 +44,7 @@ def test_wall_with_the_status_of_success(content, kind):
     [
         f"<h1>Welcome</h1><p>Books since 1950.</p><h2>Log in</h2>{LOG_IN}{NEWSLETTER}",
         f"<p>No results found.</p>{LOG_IN}{NEWSLETTER}",
+        "<h1>Write to us</h1><form>Captcha <input name=a><textarea name=b></textarea></form>",
         f"<aside>{LOG_IN}</aside>",
         "<ul><li><a href=/1>Access Denied</a> by Ann Lee</ul>",
         "<h1>Are You a Robot?</h1><p>Ann Lee<p>$9.99",

@@ -31,7 +31,7 @@ _WAIT_LONGER = "the setting max_wait_seconds raises the limit"
 class Client:
     def __init__(self, address: str, headers: Mapping[str, str], hosts: Hosts, settings: Settings) -> None:
         self.settings, self._hosts = settings, hosts
-        self.guard = Guard(Origin.of(_url(address, without_secrets(address))))
+        self.guard = Guard(Origin.of(_url(address, without_secrets(address.rpartition("@")[2]))))
         self.identity = Identity(httpx.URL(address.strip()), headers, self.guard, settings)
         through = proxy_for(self.guard.own, settings.fetch_proxy)
         if through and through.auth:
@@ -48,6 +48,14 @@ class Client:
         with suppress(FetchError):
             return self.guard.is_source(Origin.of(_url(address, "")))
         return False
+
+    @property
+    def busy_seconds(self) -> float:
+        """The time that all its requests have taken, without the pauses between them."""
+        return self._wire.busy_seconds
+
+    def stop(self) -> None:
+        self._hosts.stopped.set()
 
     def check_running(self, name: str) -> None:
         if self._hosts.stopped.is_set():
@@ -82,7 +90,7 @@ class Client:
         return self.checked(self.page_of(response), status, redirected=bool(response.history))
 
     def checked(self, page: Page, status: int = 200, redirected: bool = False) -> Page:
-        self.identity.secrets.learn_page(page)
+        self.identity.note_page(page)
         if wall := wall_in(page, status, redirected):
             raise BlockedError(self.name(page.document.address), self.name(wall.cause), status, wall.kind)
         return page

@@ -115,7 +115,9 @@ def _size(texts: Iterable[Node]) -> int:
 def _is_personal(form: list[Node]) -> bool:
     """Whether a form asks about the visitor: a log-in box, a newsletter, a comment."""
     return any(
-        node.get("type").lower() in _PERSONAL_TYPES or _PERSONAL_NAME.search(node.get("name"))
+        node.get("type").lower() in _PERSONAL_TYPES
+        or _PERSONAL_NAME.search(node.get("name"))
+        or (node.tag == "textarea" and "captcha" not in node.get("name"))
         for node in form
         if node.tag in ("input", "textarea") and node.get("type").lower() != "hidden"
     )

@@ -13,6 +13,7 @@ from deepweave.errors import SettingsError
 from deepweave.forms import Request
 from deepweave.harvest.fetching.guard import Guard, Origin
 from deepweave.harvest.fetching.secrets import Secrets
+from deepweave.pages import Page
 from deepweave.pages.addresses import web_address
 from deepweave.settings import Settings
 
@@ -71,6 +72,13 @@ class Identity:
     def note(self, response: httpx.Response) -> None:
         if self._guard.takes_cookies(Origin.of(response.url)):
             self.cookies.extract_cookies(response)
+        self._learn_cookies()
+
+    def note_page(self, page: Page) -> None:
+        self.secrets.learn_page(page)
+        self._learn_cookies()  # its scripts may have set some
+
+    def _learn_cookies(self) -> None:
         self.secrets.learn_cookies((cookie.name, cookie.value or "") for cookie in self.cookies.jar)
 
 

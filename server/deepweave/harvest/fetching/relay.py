@@ -22,7 +22,7 @@ from deepweave.harvest.fetching.guard import Origin
 if TYPE_CHECKING:
     from playwright.sync_api import Page, Route
 
-MOST_REQUESTS = 300  # in one step
+_MOST_REQUESTS = 300  # in one step
 _MOST_KEPT_BYTES = 32_000_000
 _ASSETS, _DATA = ("script", "stylesheet"), ("xhr", "fetch")
 _NOT_SENT = ("cookie", "host", "content-length", "connection", "sec-", "proxy-")
@@ -34,7 +34,8 @@ _BLANK_PICTURE = b64decode("R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==
 class Traffic:
     """What the requests of one step came to."""
 
-    def __init__(self) -> None:
+    def __init__(self, busy_before: float = 0) -> None:
+        self.busy_before = busy_before
         self.count = self.open = 0
         self.seconds = 0.0  # spent on them, pauses included
         self.navigated = False
@@ -126,8 +127,7 @@ class Relay:
     def _send(self, route: Route) -> httpx.Response:
         request, traffic = route.request, self.traffic
         traffic.count += 1
-        if traffic.count > MOST_REQUESTS:
-            cause = f"is beyond the {MOST_REQUESTS} requests that one page may make"
+        if cause := self._beyond_limits():
             raise FetchError(self._client.name(request.url), cause)
         self.cookies.take_from_browser()
         headers = {name: value for name, value in request.headers.items() if not name.startswith(_NOT_SENT)}
@@ -137,6 +137,15 @@ class Relay:
             return self._client.send(Request(request.url, request.method, body, content_type), headers)
         finally:
             traffic.seconds += time.monotonic() - started
+
+    def _beyond_limits(self) -> str | None:
+        settings = self._client.settings
+        limit = settings.render_timeout_seconds + settings.fetch_timeout_seconds
+        if self._client.busy_seconds - self.traffic.busy_before > limit:
+            return f"its page has loaded for {limit:g} s; the setting render_timeout_seconds raises the limit"
+        if self.traffic.count > _MOST_REQUESTS:
+            return f"is beyond the {_MOST_REQUESTS} requests that a page may make at a time"
+        return None
 
     def _fulfil(self, route: Route, response: httpx.Response, changes: dict[str, str]) -> None:
         self.cookies.give_to_browser()

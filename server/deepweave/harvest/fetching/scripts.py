@@ -1,19 +1,27 @@
 """What a tab runs in its page. Each script returns one string, and an action starts only after it has."""
 
-# Before the page's own scripts: count the short timers, since results are often shown by one.
+# Before the page's own scripts: keep count of what it waits for, since results may still come of it.
 PREPARE = """(() => {
-  const timers = new Set(), {setTimeout: set, clearTimeout: clear} = window;
-  window[Symbol.for("deepweave")] = {timers, later: action => set(action)};
+  const pending = new Set(), {setTimeout: set, clearTimeout: clear} = window;
+  window[Symbol.for("deepweave")] = {pending, later: action => set(action)};
   window.setTimeout = (action, delay, ...rest) => {
     const id = set(action, delay, ...rest);
-    if (!(delay > 3000)) { timers.add(id); set(() => timers.delete(id), delay); }
+    if (!(delay > 3000)) { pending.add(id); set(() => pending.delete(id), delay); }
     return id;
   };
-  window.clearTimeout = id => { timers.delete(id); clear(id); };
+  window.clearTimeout = id => { pending.delete(id); clear(id); };
+  const wait = () => { const mark = {}; pending.add(mark); return () => pending.delete(mark); };
+  const {fetch} = window, {send} = XMLHttpRequest.prototype;
+  window.fetch = (...given) => fetch(...given).finally(wait());
+  XMLHttpRequest.prototype.send = function (body) {
+    this.addEventListener("loadend", wait());
+    return send.call(this, body);
+  };
+  addEventListener("beforeunload", () => set(wait(), 3000));
 })()"""
 
 STATE = """() => JSON.stringify([
-  document.readyState != "complete" || window[Symbol.for("deepweave")].timers.size > 0,
+  document.readyState != "complete" || window[Symbol.for("deepweave")].pending.size > 0,
   location.href, document.all.length, document.body?.textContent.length,
 ])"""
 
@@ -84,7 +92,7 @@ SCROLL = """() => {
   const state = window[Symbol.for("deepweave")], frame = () => new Promise(requestAnimationFrame);
   const scrolls = each =>
     each.scrollHeight > each.clientHeight + 50 && /auto|scroll/.test(getComputedStyle(each).overflowY);
-  state.timers.add("scroll");
+  state.pending.add("scroll");
   state.later(async () => {
     const panes = [...document.querySelectorAll("body, body *")].filter(scrolls).slice(0, 5);
     for (const pane of [document.scrollingElement, ...panes]) {
@@ -95,7 +103,7 @@ SCROLL = """() => {
       }
     }
     dispatchEvent(new Event("scroll"));  // a list shorter than the window cannot move
-    state.timers.delete("scroll");
+    state.pending.delete("scroll");
   });
   return "started";
 }"""

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import json
-import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
@@ -20,18 +18,13 @@ from deepweave.harvest.fetching import scripts
 from deepweave.harvest.fetching.client import Client
 from deepweave.harvest.fetching.content import Content
 from deepweave.harvest.fetching.fetched import Fetched
-from deepweave.harvest.fetching.relay import Relay, Traffic
+from deepweave.harvest.fetching.relay import Traffic
+from deepweave.harvest.fetching.window import Window
 from deepweave.pages import Node, Page, make_document, parse_page
 from deepweave.pages.rendering import Chromium
 
 if TYPE_CHECKING:
-    from playwright.sync_api import Browser
-
     from deepweave.harvest.fetching.archive import Archive
-
-_TICK_MS = 50
-_QUIET_TICKS = 6  # without a request, a timer or a change, after which the page has settled
-_MOST_TICKS = 100  # for a page that never does, such as one with a clock
 
 
 class Tab:
@@ -50,34 +43,14 @@ class Tab:
         self._fetched, self._count = fetched, count
         self._now: Fetched | None = None
         self._name = ""
-        chromium.run(lambda browser: self._start(browser, assets))
-
-    def _start(self, browser: Browser, assets: dict[str, httpx.Response]) -> None:
-        context = browser.new_context(
-            user_agent=self._client.identity.user_agent,
-            service_workers="block",
-            accept_downloads=False,
-            bypass_csp=True,  # the page's own policy would refuse the scripts that read it
-            reduced_motion="reduce",
-            viewport={"width": 1366, "height": 900},
-        )
-        context.set_default_timeout(1000 * self._client.settings.render_timeout_seconds)
-        context.add_init_script(scripts.PREPARE)
-        self._tab = context.new_page()
-        self._relay = Relay(self._tab, self._client, assets)
-        context.route("**/*", lambda route: self._relay.answer(route))
+        self._window = chromium.run(lambda browser: Window(browser, client, assets))
 
     def open(self, response: httpx.Response, fragment: str) -> None:
-        self._name, self._relay.arrived = self._client.name(response.url), response
-        self._step(
-            lambda: self._tab.goto(f"{response.url}{'#' * bool(fragment)}{fragment}", wait_until="commit")
-        )
+        self._name = self._client.name(response.url)
+        self._step(lambda: self._window.go(response, fragment))
 
     def close(self) -> None:
-        from playwright.sync_api import Error
-
-        with suppress(Error):  # the browser has crashed
-            self._chromium.run(lambda _: self._tab.context.close())
+        self._chromium.run(lambda _: self._window.close())
         self._keep()
 
     def read(self) -> Fetched:
@@ -102,7 +75,7 @@ class Tab:
         button = button or search_button(form)
         press = _place(form.page, form.page.nodes[button.node]) if button else None
         action = {"fills": fills, "press": press, "form": _place(form.page, form.page.nodes[form.node])}
-        if not self._act(scripts.ACT, action) and not self._relay.traffic.count:
+        if not self._act(scripts.ACT, action) and not self._window.traffic.count:
             raise FetchError(self._name, "has a search form that did nothing when it was sent")
         return self.read()
 
@@ -121,15 +94,19 @@ class Tab:
 
     def _act(self, script: str, argument: object, grows: bool = False) -> Fetched | None:
         before = self.read()
-        self._step(lambda: self._run(script, argument), grows)
+        self._step(lambda: self._window.run(script, argument), grows)
         is_changed = _texts(self.read().page) != _texts(before.page)
-        if is_changed or self._relay.traffic.count:
+        if is_changed or self._window.traffic.count:
             self._count()
         return self.read() if is_changed else None
 
     def _step(self, start: Callable[[], object], grows: bool = False) -> None:
-        page = self._page(self._chromium.run(lambda _: self._settled(start)))
-        traffic, before = self._relay.traffic, self._now
+        try:
+            page = self._page(self._chromium.run(lambda _: self._window.settled(start, self._name)))
+        except KeyboardInterrupt:
+            self._client.stop()  # the browser's thread may be in a long pause
+            raise
+        traffic, before = self._window.traffic, self._now
         is_same = before is not None and _texts(before.page) == _texts(page)
         if fault := _fault_behind(page, traffic, is_same):
             raise fault
@@ -142,47 +119,6 @@ class Tab:
         """A page that grows is archived once, at its largest."""
         if self._archive and self._now:
             self._archive.add_rendered(self._now.document)
-
-    def _settled(self, start: Callable[[], object]) -> str:
-        from playwright.sync_api import Error, TimeoutError
-
-        traffic = self._relay.traffic = Traffic()
-        try:
-            start()
-            quiet, last = 0, None
-            for _ in range(_MOST_TICKS):
-                self._tab.wait_for_timeout(_TICK_MS)
-                self._client.check_running(self._name)
-                is_busy, *looks = json.loads(self._run(scripts.STATE))
-                quiet = 0 if is_busy or traffic.open or last != (looks, traffic.count) else quiet + 1
-                last = looks, traffic.count
-                if quiet == _QUIET_TICKS or traffic.fatal:
-                    break
-            self._relay.cookies.take_from_browser()
-            snapshot = self._run(scripts.SNAPSHOT, self._client.settings.max_page_bytes)
-        except TimeoutError:
-            limit = self._client.settings.render_timeout_seconds
-            cause = f"took over {limit:g} s to render; the setting render_timeout_seconds raises the limit"
-        except Error as error:
-            cause = f"cannot be rendered: {self._client.name(error.message.splitlines()[0])}"
-        else:
-            if not traffic.fatal:
-                return snapshot
-        raise traffic.fatal or FetchError(self._name, cause)
-
-    def _run(self, script: str, argument: object = None) -> str:
-        """Unlike evaluate, this gives up on a page that keeps the browser busy; not on one kept waiting."""
-        from playwright.sync_api import TimeoutError
-
-        while True:
-            traffic, started = self._relay.traffic, time.monotonic()
-            waited = traffic.seconds
-            try:
-                return str(self._tab.wait_for_function(script, arg=argument).json_value())
-            except TimeoutError:
-                own = time.monotonic() - started - (traffic.seconds - waited)
-                if own > 0.9 * self._client.settings.render_timeout_seconds:
-                    raise
 
     def _page(self, snapshot: str) -> Page:
         html, charset, address = json.loads(snapshot)

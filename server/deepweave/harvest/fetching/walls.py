@@ -119,7 +119,11 @@ def _asks_for_password(content: Content, was_turned_away: bool) -> bool:
     if "account" in cues_in(*headlines, "" if content.has_box else page.title):
         return content.is_sparse or (was_turned_away and not content.answers)
     # With no heading to go by, the form must be all that there is to use.
-    is_alone = len(content.prose) <= 1 and sum(node.tag == "form" for node in page.nodes) <= 1
+    is_alone = (
+        len(content.prose) <= 1
+        and len(text_of(content.main)) < 300
+        and sum(node.tag == "form" for node in page.nodes) <= 1
+    )
     return content.is_sparse and is_alone and sum(map(is_text_box, page.nodes)) <= 1
 
 

@@ -77,6 +77,7 @@ class Wire(httpcore.NetworkBackend):
 
     def __init__(self, guard: Guard, proxy: httpx.Proxy | None, settings: Settings, stopped: Event) -> None:
         self._guard, self._proxy, self._settings, self._stopped = guard, proxy, settings, stopped
+        self.busy_seconds = 0.0
         self._origin, self._deadline = guard.own, 0.0  # of the request under way
         through = httpcore.Proxy(str(proxy.url), proxy.raw_auth) if proxy else None
         self._pool = httpcore.ConnectionPool(_tls(), through, keepalive_expiry=5, network_backend=self)
@@ -86,9 +87,15 @@ class Wire(httpcore.NetworkBackend):
 
     def send(self, request: httpx.Request, name: str) -> httpx.Response:
         """The whole answer, unpacked."""
+        started = time.monotonic()
+        self._origin, self._deadline = Origin.of(request.url), started + self._settings.fetch_timeout_seconds
+        try:
+            return self._exchange(request, name)
+        finally:
+            self.busy_seconds += time.monotonic() - started
+
+    def _exchange(self, request: httpx.Request, name: str) -> httpx.Response:
         url, settings = request.url, self._settings
-        self._origin = Origin.of(url)
-        self._deadline = time.monotonic() + settings.fetch_timeout_seconds
         if self._proxy:
             self._check_for_proxy()
         target = httpcore.URL(scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path)
