@@ -63,6 +63,18 @@ def test_a_source_keeps_its_wrapper_until_it_is_forgotten(workspace, odd):
         workspace.wrappers.get("shop.example")
 
 
+def test_using_a_wrapper_can_be_undone(workspace, odd):
+    workspace.ingest("one.html", "books", wrapper=odd)
+    workspace.wrappers.forget("shop.example", annotate=True)
+    assert (values(workspace, "price"), wrapped(workspace)) == ([9, 14.25, 21.5, 30.1], 0)
+
+
+def test_a_wrapper_without_a_required_attribute_is_refused(workspace):
+    wrapper = deepweave.learn([{"page": "one.html", "fields": {"price": "$9.00"}}], styles=False).wrapper
+    with pytest.raises(WrapperError, match="needs title"):
+        workspace.ingest("one.html", "books", wrapper=wrapper)
+
+
 def test_a_wrapper_that_fits_no_stored_page_is_not_used(shop, workspace):
     workspace.ingest(shop.page("new.html", shop.books, redesigned=True), "books")
     with pytest.raises(WrapperError, match="finds no records"):

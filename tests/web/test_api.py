@@ -25,7 +25,7 @@ HARBOUR = SHOP.replace("lantern", "harbour").replace("$", "€").replace('"/book
 
 class Api:
     def __init__(self, workspace):
-        self.app = create_app(workspace)
+        self.workspace, self.app = workspace, create_app(workspace)
         self.client = self.app.test_client()
         self.client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {self.app.config['TOKEN']}"
         self.description = self.client.get("/api/openapi.json").json
@@ -66,7 +66,8 @@ def upload(pages, **fields):
 
 @pytest.fixture
 def api(tmp_path):
-    with Workspace(settings=replace(default_settings(), store=tmp_path / "store")) as workspace:
+    files = {"store": tmp_path / "store", "sources_file": tmp_path / "sources.toml"}
+    with Workspace(settings=replace(default_settings(), **files)) as workspace:
         workspace.create()
         yield Api(workspace)
 
@@ -92,7 +93,7 @@ def test_the_manual_lists_every_route(shop):
     assert [each[:2] for each in shop.operations.values() if f"`{each[0]} {each[1]}`" not in manual] == []
 
 
-def test_every_operation_answers_as_described(api):
+def test_every_operation_answers_as_described(api, live):
     assert api("GET /health")["status"] == "ok"
     assert api("GET /openapi.json")["servers"] == [{"url": "/api"}]
     assert api("GET /domains")["domains"] == []
@@ -159,12 +160,19 @@ def test_every_operation_answers_as_described(api):
     assert api("PUT /wrappers/lantern.example", 202, data=file)["result"]["records"] == 3
     assert [each["source"] for each in api("GET /wrappers")["wrappers"]] == ["lantern.example"]
     assert api("GET /wrappers/lantern.example") == json.loads(lesson["wrapper"])
-    api("DELETE /wrappers/lantern.example")
+    api("DELETE /wrappers/lantern.example?annotate=true", 202)
     api("GET /wrappers/lantern.example", 404)
 
     assert api("DELETE /sources/harbour.example", 202)["result"]["records"] == 3
     assert [each["name"] for each in api("GET /sources")["sources"]] == ["lantern.example"]
     assert api("GET /domains/books/table")["total"] == 3
+
+    api.workspace.sources.add("inkwell", live("inkwell").address, "books", delay=0)
+    assert api("GET /live-sources")["sources"] == [{"name": "inkwell", "domain": "books"}]
+    job = api("POST /searches", 202, json={"domain": "Books", "query": "dickens author=gissing"})
+    assert [(each["status"], len(each["records"])) for each in job["result"]["sources"]] == [("complete", 1)]
+    (row,) = api(f"GET /domains/books/table?search={job['id']}")["rows"]
+    assert row["fields"]["author"] == ["George Gissing"]
     assert api.succeeded == set(api.operations)
 
 

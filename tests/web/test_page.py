@@ -404,7 +404,13 @@ def test_a_stored_source_is_taught_by_clicks(serve, visit):
     for name, text in (("title", "The Quiet Harbour"), ("price", "$9.00")):
         name_field(page, name)
         saved.get_by_text(text).click()
+    name_field(page, "author")
+    saved.get_by_text("by Tom Reed").dblclick(position={"x": 30, "y": 8})
+    expect(page.get_by_label("author of example 1")).to_have_value("Tom")
+    page.get_by_label("author of example 1").fill("Tom Reed")
+    page.keyboard.press("Enter")
     found = page.get_by_role("region", name="Records of results.html")
+    expect(found.get_by_text("Ana Costa", exact=True)).to_be_visible()
     expect(found).to_contain_text("14.25")
     expect(found).to_contain_text(KNOTS)
     press(page, "Use for lantern.example")
@@ -429,3 +435,26 @@ def test_an_upload_is_taught_by_keyboard(serve, visit):
     assert [record.fields["heading"] for record in records] == [title for title, *_ in BOOKS[:2]]
     press(page, "Keep records and wrapper")
     expect(page.get_by_text("Kept 3 records.")).to_be_visible()
+
+
+def test_one_box_searches_the_live_sources_into_the_table(serve, visit, live, tmp_path):
+    workspace, _ = served = serve(sources_file=tmp_path / "sources.toml", fetch_delay_seconds=0)
+    inkwell, closed = live("inkwell"), live("buecherkiste")
+    closed.app.view_functions[closed.results_at] = lambda: ("Forbidden", 403)
+    for site in (inkwell, closed):
+        workspace.sources.add(site.name, site.address, "books")
+    page = visit(served)
+    box = page.get_by_role("searchbox", name="Search the live sources")
+    box.fill("price=cheap")
+    box.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("is not a number")
+
+    box.fill("island price<20")
+    box.press("Enter")
+    wanted = [row["title"] for row in inkwell.rows if "Island" in row["title"] and row["price"] < 20]
+    expect(values(page, "title")).to_have_text(wanted)
+    expect(page.locator(".live li", has_text="buecherkiste").locator(".danger")).to_have_text("blocked")
+    page.reload()
+    expect(box).to_have_value("island price<20")
+    press(page, "Remove the filter Found by the live search")
+    expect(values(page, "title")).to_have_count(len(wanted) + 1)

@@ -130,10 +130,20 @@ def list_wrappers(context: Context, store: Store = None, config: Config = None) 
 
 @wrapper_app.command()
 def forget(
-    context: Context, source: SourceName, domain: Among = None, store: Store = None, config: Config = None
+    context: Context,
+    source: SourceName,
+    annotate: Annotated[bool, Option("--annotate", help="Annotate its stored pages again too.")] = False,
+    domain: Among = None,
+    store: Store = None,
+    config: Config = None,
 ) -> None:
-    """Leave a source's later pages to annotation. Its stored records stay."""
-    from deepweave.cli.messages import say
+    """Leave a source's later pages to annotation."""
+    from deepweave.cli.messages import ProgressBar, say, say_trouble
 
-    deepweave.Workspace(settings=settings_of(context, config, store=store)).wrappers.forget(source, domain)
-    say(f"{source} has no wrapper now. Pages that you ingest again are annotated.")
+    wrappers = deepweave.Workspace(settings=settings_of(context, config, store=store)).wrappers
+    with closing(ProgressBar()) as progress:
+        failures = wrappers.forget(source, domain, annotate=annotate, progress=progress)
+    for failure in failures:
+        say_trouble(failure)
+    say(f"{source} has no wrapper now. Its stored {'pages are annotated' if annotate else 'records stay'}.")
+    raise Exit(1 if failures else 0)

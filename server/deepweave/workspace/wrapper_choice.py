@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from deepweave.errors import OntologyError, RedesignError
+from deepweave.errors import OntologyError, RedesignError, WrapperError
 from deepweave.evolution.building import header_of
 from deepweave.evolution.changes import record_version
 from deepweave.evolution.naming import attribute_name, free_name, is_name
-from deepweave.integration import Ledger, Wrapped, short_hash, wrapper_text, wrapper_uses
+from deepweave.integration import Ledger, Wrapped, attributes_for, short_hash, wrapper_text, wrapper_uses
 from deepweave.ontology import Alias, Attribute, Ontology, builtin_domains
 from deepweave.pages import Origin, Page, SourceNamer
 from deepweave.store import Reader, Store, known_templates, stored_name
@@ -43,7 +43,7 @@ class WrapperChoice:
         self.text = wrapper_to_json(given) if given else ""  # of the given one
         if given:
             self._wrappers[short_hash(self.text)] = given
-            say_lacking(given, ontology)
+            check_fields(given, ontology)
 
     def read(self, page: Page, origin: Origin) -> Wrapped | None:
         """None if the page is left to annotation."""
@@ -69,8 +69,15 @@ class WrapperChoice:
         return Wrapped.of(wrapper, wrapper_id, self._runner.read(wrapper, page, self._ontology))
 
 
-def say_lacking(wrapper: Wrapper, ontology: Ontology) -> None:
+def check_fields(wrapper: Wrapper, ontology: Ontology) -> None:
+    """Refuse a wrapper all of whose records would be set aside, and name the fields without an attribute."""
     kinds = {field.name: field.kind for field in wrapper.fields}
+    filled = attributes_for(kinds, ontology).values()
+    if missing := [a.name for a in ontology.attributes if a.required and not a.unit_of and a not in filled]:
+        raise WrapperError(
+            f"each record of {ontology.name} needs {' and '.join(missing)}, which the wrapper has no field "
+            "for; add that to the examples, or choose another domain"
+        )
     tell(
         f"warning: {clause}. Its values are kept, and join the records once you run "
         f"`deepweave ontology add {ontology.name} {_attribute_name(name)} --kind {kinds[name]}`."

@@ -30,7 +30,7 @@ from deepweave.workspace.batches import Pages, Progress
 from deepweave.workspace.relearning import relearn
 from deepweave.workspace.results import Rows
 from deepweave.workspace.teaching import LearnReport
-from deepweave.workspace.wrapper_choice import say_lacking
+from deepweave.workspace.wrapper_choice import check_fields
 from deepweave.workspace.wrapping import GivenWrapper, WrapperRunner, wrapper_of
 from deepweave.wrappers import Wrapper, wrapper_from_json, wrapper_to_json
 
@@ -76,6 +76,7 @@ class Wrappers:
             entries = _entries_of(source, domain, reader)
         source, domain = entries[0].source, entries[0].domain
         ontology = self._workspace.ontology(domain)
+        check_fields(wrapper, ontology)
         readings, failures, records = {}, [], 0
         with WrapperRunner(store.settings) as runner:
             for done, entry in enumerate(entries, 1):
@@ -93,7 +94,6 @@ class Wrappers:
         if not records:
             example = f"; {failures[0]}" if failures else ""
             raise WrapperError(f"the wrapper finds no records on the stored pages of {source}{example}")
-        say_lacking(wrapper, ontology)
         with store.writing() as writer:
             use_wrapper(writer, [source], domain, text)
             for key in filter(Ledger(writer).with_key, readings):
@@ -102,10 +102,24 @@ class Wrappers:
         failures += annotate_backlog(store, progress).failures
         return Used(source, domain, len(readings), records, failures)
 
-    def forget(self, source: str, domain: str | None = None) -> None:
-        """Leave the source's later pages to annotation. Its stored records stay."""
+    def forget(
+        self,
+        source: str,
+        domain: str | None = None,
+        *,
+        annotate: bool = False,
+        progress: Progress | None = None,
+    ) -> Sequence[PageError]:
+        """Leave the source's later pages to annotation and, with `annotate`, its stored ones.
+
+        Gives the stored pages that could not be annotated, which keep their records.
+        """
         with self._store.writing() as writer:
-            writer.replace(use_quads(_use_of(source, domain, writer), writer), ())
+            use = _use_of(source, domain, writer)
+            keys = [entry.key for entry in _entries_of(source, domain, writer) if annotate]
+            old = [*use_quads(use, writer), *(quad for key in keys for quad in wrapped_quads(key, writer))]
+            writer.replace(old, [backlog_quad(key, use.domain, writer.names) for key in keys])
+        return annotate_backlog(self._store, progress).failures
 
     def relearn(
         self,

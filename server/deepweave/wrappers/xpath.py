@@ -16,10 +16,11 @@ from lxml import etree
 from deepweave.annotation import AnnotatedRecord
 from deepweave.pages import Page
 from deepweave.wrappers.describing import RECORDS
-from deepweave.wrappers.xpath_candidates import record_paths, value_paths
+from deepweave.wrappers.xpath_candidates import record_paths, record_tests, value_paths
 
 _SAMPLES = 3  # records that candidates are proposed from
 _MOST_RECORD_PATHS = 3
+_UNSPELLABLE = (etree.XPathError, ValueError)  # a name or a character that XPath cannot hold
 
 Reading = tuple[Page, Sequence[AnnotatedRecord]]
 
@@ -39,7 +40,7 @@ def find_xpaths(readings: Sequence[Reading], fields: dict[str, bool], is_list: b
         }
         if len(found) > len(best.keys() - {RECORDS}):
             best = {RECORDS: path} | found
-        if len(found) == len(fields):
+        if 2 * len(found) > len(fields):
             break
     return best
 
@@ -51,16 +52,24 @@ def _parsed(page: Page) -> Any:
 def _record_elements(
     readings: Sequence[Reading], roots: list[Any], is_list: bool
 ) -> Iterator[tuple[str, list[Any]]]:
-    """The paths that give one element for each record, unless an earlier one gave the same elements."""
+    """The paths that give one element for each record."""
     page, records = next(reading for reading in readings if reading[1])
-    seen: list[list[Any]] = []
+    counts = [len(own) for _, own in readings]
+    too_wide: dict[tuple[Any, ...], tuple[str, list[list[Any]]]] = {}
     for path in record_paths(page, records[0]) if is_list else ["/html"]:
-        with suppress(etree.XPathError, ValueError):  # a name or a character that XPath cannot spell
+        with suppress(*_UNSPELLABLE):
             found = list(map(etree.XPath(path), roots))
-            elements = list(chain.from_iterable(found))
-            if list(map(len, found)) == [len(own) for _, own in readings] and elements not in seen:
-                seen.append(elements)
-                yield path, elements
+            elements = tuple(chain.from_iterable(found))
+            if list(map(len, found)) == counts:
+                yield path, list(elements)
+            elif len(elements) > sum(counts):
+                too_wide.setdefault(elements, (path, found))
+    for _, (path, found) in sorted(too_wide.items(), key=lambda item: len(item[0]))[:_MOST_RECORD_PATHS]:
+        for test in record_tests(page, records[0]) if is_list else ():
+            with suppress(*_UNSPELLABLE):
+                kept = [list(filter(etree.XPath(f"boolean({test})"), own)) for own in found]
+                if list(map(len, kept)) == counts:
+                    yield f"{path}[{test}]", list(chain.from_iterable(kept))
 
 
 def _field(
@@ -69,8 +78,8 @@ def _field(
     wanted = [[value.shown for value in record.values.get(name, ())] for _, record in records]
     samples = islice((each for each, values in zip(records, wanted, strict=True) if values), _SAMPLES)
     candidates = (path for page, record in samples for path in value_paths(page, record, name, many, is_list))
-    for path in candidates:
-        with suppress(etree.XPathError, ValueError):
+    for path in dict.fromkeys(candidates):
+        with suppress(*_UNSPELLABLE):
             select = etree.XPath(path)
             if all(_texts(select(element)) == own for element, own in zip(elements, wanted, strict=True)):
                 return path

@@ -14,7 +14,6 @@ _CLASSES = 4
 _NAMING_ATTRIBUTES = ("itemprop", "itemtype", "id", "data-testid", "name", "property")
 _SERIAL = re.compile(r"\d{2,}")  # in the id or class of one record, and not of its kind
 _LONGEST_LABEL = 40
-_NEXT_TEXT = "following::text()[normalize-space(translate(., '\u00a0', ' '))][1]"
 
 
 def record_paths(page: Page, record: AnnotatedRecord) -> Iterator[str]:
@@ -24,22 +23,20 @@ def record_paths(page: Page, record: AnnotatedRecord) -> Iterator[str]:
         return
     steps = [*_named(top), top.tag]
     outers = [step for outer in islice(top.ancestors(), _ANCESTORS) for step in _named(outer)]
-    paths = [
-        *(f"//{step}" for step in steps[:-1]),
-        *(f"//{outer}{axis}{step}" for outer in outers for axis in ("/", "//") for step in steps),
-        f"//{top.tag}",
-    ]
-    yield from paths
-    # A heading row or an advert may be built like a record, but lacks its parts.
-    inner = (node for node in page.nodes[top.index + 1 : top.end] if not node.text)
+    yield from (f"//{step}" for step in steps[:-1])
+    yield from (f"//{outer}{axis}{step}" for outer in outers for axis in ("/", "//") for step in steps)
+    yield f"//{top.tag}"
+
+
+def record_tests(page: Page, record: AnnotatedRecord) -> list[str]:
+    """A heading row or an advert may be built like a record, but lacks what holds its values."""
+    top = page.nodes[record.place[0]]
+    nodes = (page.nodes[value.node] for own in record.values.values() for value in own if value.node)
+    inner = (each for node in nodes for each in (node, *node.ancestors()) if top.index < each.index < top.end)
     parts = dict.fromkeys(
-        f".//{step}" for node in islice(inner, 20) for step in [*_named(node)[:1], node.tag]
+        f".//{step}" for each in inner if not each.text for step in [*_named(each)[:1], each.tag]
     )
-    for part in parts:
-        yield from (
-            f"{path}[{part}][not(.//{top.tag}[{part}])]" if path == paths[-1] else f"{path}[{part}]"
-            for path in paths
-        )
+    return [*parts, *(f"{part} and not(.//{top.tag}[{part}])" for part in parts)]
 
 
 def value_paths(page: Page, record: AnnotatedRecord, name: str, many: bool, is_list: bool) -> Iterator[str]:
@@ -60,6 +57,7 @@ def value_paths(page: Page, record: AnnotatedRecord, name: str, many: bool, is_l
             yield path
         elif text == value.shown:
             yield f"normalize-space({path})"
+            yield f"normalize-space(({path})[last()])"  # a price, after the old one of a reduced item
         else:
             yield from _cuts(path, text, value.shown, others)
 
@@ -67,9 +65,7 @@ def value_paths(page: Page, record: AnnotatedRecord, name: str, many: bool, is_l
 def _holders(page: Page, node: Node, top: Node, shown: str, many: bool) -> Iterator[tuple[str, str]]:
     """Paths to what holds the value, each with all its text."""
     around = [each for each in (node, *node.ancestors()) if not each.text and each.index >= top.index][:3]
-    label = _label(page, node, top)
-    if label and node.text and not many:
-        yield f".//text()[normalize-space()={_literal(label)}]/{_NEXT_TEXT}", node.text
+    yield from ((path, node.text) for path in _by_label(page, node, top, many))
     for paths in (_by_names, _by_places):
         for element in around:
             whole = text_of(page.nodes[element.index : element.end])
@@ -78,7 +74,7 @@ def _holders(page: Page, node: Node, top: Node, shown: str, many: bool) -> Itera
                 tails.append(("/text()" if many else "", whole))
             if node.text and node.parent is element and whole != node.text and not many:
                 place = [child for child in element.children if child.text].index(node) + 1
-                tails.append((f"/text()[normalize-space()][{place}]", node.text))
+                tails += [(f"/text()[normalize-space()][{at}]", node.text) for at in (place, "last()")]
             for path in paths(element, top):
                 yield from ((path + tail, text) for tail, text in tails)
 
@@ -139,12 +135,17 @@ def _named(node: Node) -> list[str]:
     return [f"{node.tag}[{test}]" for test in tests if not _SERIAL.search(test)]
 
 
-def _label(page: Page, node: Node, top: Node) -> str:
-    before = next((each for each in reversed(page.nodes[top.index : node.index]) if each.text), None)
-    if before is None or len(before.text) > _LONGEST_LABEL:
-        return ""
-    is_term = any(each.tag in ("th", "dt") for each in islice(before.ancestors(), 2))
-    return before.text if is_term or before.text[-1] in ":：" else ""
+def _by_label(page: Page, node: Node, top: Node, many: bool) -> Iterator[str]:
+    label = next((each for each in reversed(page.nodes[top.index : node.index]) if each.text), None)
+    if not (label and node.text and node.parent) or len(label.text) > _LONGEST_LABEL:
+        return
+    if label.text[-1] in ":：" or any(each.tag in ("th", "dt") for each in islice(label.ancestors(), 2)):
+        start = f".//text()[normalize-space()={_literal(label.text)}]"
+        if many:
+            levels = next(n for n, outer in enumerate(label.ancestors(), 1) if node.index < outer.end)
+            yield f"{start}/ancestor::*[{levels}]//{node.parent.tag}/text()"
+        else:  # to XPath, a no-break space between the two is a text
+            yield from (f"{start}/following::text()[normalize-space()][{place}]" for place in (1, 2))
 
 
 def _cuts(path: str, text: str, shown: str, others: list[str]) -> Iterator[str]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from flask import Response, abort, request
 
 from deepweave.examples import parse_examples
@@ -150,11 +152,18 @@ def use_wrapper(source: str) -> object:
     return start(work)
 
 
-@route("DELETE", "/wrappers/<path:source>", {"source": str}, _IN_DOMAIN)
+@route(
+    "DELETE",
+    "/wrappers/<path:source>",
+    {"failures": FAILURES},
+    _IN_DOMAIN | {"annotate": Explained(bool, "Annotate its stored pages again too.")},
+    job=True,
+)
 def forget_wrapper(source: str) -> object:
-    """Leave a source's later pages to annotation. Its stored records stay."""
-    current_workspace().wrappers.forget(source, request.args.get("domain"))
-    return {"source": source}
+    """Leave a source's later pages to annotation."""
+    forget = partial(current_workspace().wrappers.forget, source, request.args.get("domain"))
+    annotate = request.args.get("annotate") == "true"
+    return start(lambda progress: {"failures": failures_of(forget(annotate=annotate, progress=progress))})
 
 
 def _parsed(name: str, content: bytes) -> Page:

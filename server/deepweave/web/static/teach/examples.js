@@ -21,7 +21,13 @@ export class Examples {
     this.element = h(
       "section.examples",
       { "aria-label": "Examples" },
-      form(".row", () => this.#addField(), field("Field", this.#name), h("button", "Add field"), this.#suggestions),
+      form(
+        ".row",
+        () => this.#addField(),
+        field("Field", this.#name),
+        h("button", "Add field"),
+        this.#suggestions,
+      ),
       this.#list,
     );
   }
@@ -29,8 +35,11 @@ export class Examples {
   /** The examples that have a value, as the API takes them. */
   given() {
     const filled = ({ values }) =>
-      [...values].map(([name, own]) => [name, own.filter((value) => value.text)]).filter(([, own]) => own.length);
-    const part = (entries, key) => Object.fromEntries(entries.map(([name, own]) => [name, own.map((each) => each[key])]));
+      [...values]
+        .map(([name, own]) => [name, own.filter((value) => value.text)])
+        .filter(([, own]) => own.length);
+    const part = (entries, key) =>
+      Object.fromEntries(entries.map(([name, own]) => [name, own.map((each) => each[key])]));
     return this.records
       .map((record) => [record.page, filled(record)])
       .filter(([, entries]) => entries.length)
@@ -39,13 +48,17 @@ export class Examples {
 
   turnTo(page, attributes) {
     this.#page = page;
-    fill(this.#suggestions, attributes.map((value) => h("option", { value })));
+    fill(
+      this.#suggestions,
+      attributes.map((value) => h("option", { value })),
+    );
     this.#start(this.#onPage()[0] ?? this.#addRecord());
   }
 
-  pick(value, link, isAnother) {
-    const { record, name } = (isAnother && this.#picked) || this.#waiting;
-    if (!name) return announce("Name a field first."), this.#name.focus();
+  /** With Shift the value joins the last one picked. A double click takes a word in its place. */
+  pick(value, link, { shiftKey: isAnother, detail: clicks }) {
+    const { record, name } = ((isAnother || clicks > 1) && this.#picked) || this.#waiting;
+    if (!name) return (announce("Name a field first."), this.#name.focus());
     const taken = (this.#link.checked && link) || value;
     record.values.set(name, [...(isAnother ? (record.values.get(name) ?? []) : []), taken]);
     this.#link.checked = false;
@@ -91,16 +104,33 @@ export class Examples {
   #draw() {
     const another = () => (this.#start(this.#addRecord()), this.focus());
     const card = (record, place) =>
-      h("fieldset", h("legend", `Example ${place + 1}`), this.fields.map((name) => this.#row(record, name, place)));
+      h(
+        "fieldset",
+        h("legend", `Example ${place + 1}`),
+        this.fields.map((name) => this.#row(record, name, place)),
+      );
     fill(
       this.#list,
       this.fields.length
         ? [
-            h("p.muted", { role: "status" }, "Click the ", h("b", this.#waiting.name), " in the page, or select part of a text. Shift-click adds a second value. With the keyboard, type the value, or press Enter to go into the page."),
+            h(
+              "p.muted",
+              { role: "status" },
+              "Click the ",
+              h("b", this.#waiting.name),
+              " in the page, or select part of a text. Shift-click adds a second value. With the keyboard, type the value, or press Enter to go into the page.",
+            ),
             this.#onPage().map(card),
-            h("div.row", button("", "Another example", another), h("label.check", this.#link, "Take the link's address")),
+            h(
+              "div.row",
+              button("", "Another example", another),
+              h("label.check", this.#link, "Take the link's address"),
+            ),
           ]
-        : h("p.muted", "Name a field that you want, such as title or price. Then click its value in the page."),
+        : h(
+            "p.muted",
+            "Name a field that you want, such as title or price. Then click its value in the page.",
+          ),
     );
   }
 
@@ -127,11 +157,12 @@ export class Examples {
       });
     const isWaiting = this.#waiting.record === record && this.#waiting.name === name;
     const row = h(
-      "div.value",
+      "div.given",
       { "aria-current": isWaiting && "true" },
       h("span", name),
       h("div", values.map(input)),
-      !place && button(".small", "×", () => this.#removeField(name), { "aria-label": `Remove the field ${name}` }),
+      !place &&
+        button(".small", "×", () => this.#removeField(name), { "aria-label": `Remove the field ${name}` }),
     );
     return row;
   }

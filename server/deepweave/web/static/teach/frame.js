@@ -9,7 +9,7 @@ const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1, PageDow
 const tidy = (text) => text.replace(/\s+/g, " ").trim();
 const nodeOf = (element) => Number(element.dataset.dwNode);
 
-/** `onPick` gets a value, its link if it has one, and whether Shift was held. `onLeave` follows Escape. */
+/** `onPick` gets a value, its link if it has one, and the event. `onLeave` follows Escape. */
 export function pageFrame(page, { onPick, onLeave, onLoad }) {
   const frame = h("iframe", {
     name: "taught-page",
@@ -36,11 +36,11 @@ export function pageFrame(page, { onPick, onLeave, onLoad }) {
       const value = (!event.shiftKey && selected(copy)) || (target && valueOf(target));
       copy.getSelection().removeAllRanges();
       if (target) moveTo(stops.indexOf(target));
-      if (value) onPick(value, linkOf(event.target), event.shiftKey);
+      if (value) onPick(value, linkOf(event.target), event);
     });
     copy.addEventListener("keydown", (event) => {
       if (event.key in STEPS) moveTo(place + STEPS[event.key]);
-      else if (event.key === "Enter") onPick(valueOf(stops[place]), linkOf(stops[place]), event.shiftKey);
+      else if (event.key === "Enter") onPick(valueOf(stops[place]), linkOf(stops[place]), event);
       else if (event.key === "Escape") onLeave();
       else return;
       event.preventDefault();
@@ -91,6 +91,7 @@ function valueOf(element) {
 function selected(copy) {
   const selection = copy.getSelection();
   const text = tidy(String(selection));
-  const first = text && [...copy.querySelectorAll("dw-text")].find((each) => selection.containsNode(each, true));
+  const first =
+    text && [...copy.querySelectorAll("dw-text")].find((each) => selection.containsNode(each, true));
   return first && { text, node: nodeOf(first) };
 }

@@ -4,19 +4,26 @@ import { go, mayWrite, there } from "../address.js";
 import { button, field, h, select } from "../dom.js";
 import { count } from "../format.js";
 import { announce, change, confirmed, readOnlyNote } from "../parts.js";
-import { kept, lackingNote, pagePreview } from "../views/add.js";
+import { kept, lackingNote, pagePreview, UNNAMED_SOURCE } from "../views/add.js";
 
 /** `pages` are those that were sent, the one on the screen first. */
 export function outcome(lesson, pages, domains) {
   const [page] = pages;
   const results = lesson.pages.toSorted((a, b) => (b.page === page.name) - (a.page === page.name));
   const total = results.reduce((sum, each) => sum + each.records.length, 0);
-  const source = h("input", { value: page.source ?? results[0].source });
+  const site = UNNAMED_SOURCE.test(results[0].source ?? "input")
+    ? page.name.split(".")[0]
+    : results[0].source;
+  const source = h("input", { value: page.source ?? site });
   const file = () =>
     new File([lesson.wrapper], `${source.value.trim().replace(/[^\p{L}\p{N}]+/gu, "-") || "site"}.wrapper`);
   const outlet = h("div");
   const miss = ({ field: name, value, page: where, nearest }) =>
-    h("p.notice", `The ${name} “${value}” is not on ${where}.`, nearest && ` The nearest text is “${nearest}”.`);
+    h(
+      "p.notice",
+      `The ${name} “${value}” is not on ${where}.`,
+      nearest && ` The nearest text is “${nearest}”.`,
+    );
   return [
     h(
       "div.card.verdict",
@@ -53,14 +60,18 @@ function using({ source, domain }, file, outlet) {
   const path = `wrappers/${encodeURIComponent(source)}?${new URLSearchParams({ domain })}`;
   const done = ({ records, pages, failures, lacking }) => {
     announce(
-      h("p", `The wrapper read ${count(records, "record")} on ${count(pages, "page")}, and will read later ones.`),
+      h(
+        "p",
+        `The wrapper read ${count(records, "record")} on ${count(pages, "page")}, and will read later ones.`,
+      ),
       failures.length > 0 && h("p", `It does not fit ${count(failures.length, "page")}, whose records stay.`),
       lackingNote(domain, lacking),
     );
     go(there("table", { domain, source }));
   };
   const use = async () => {
-    const effect = "Its stored records will have the wrapper's fields, and no others. Later pages are read the same way.";
+    const effect =
+      "Its stored records will have the wrapper's fields, and no others. Later pages are read the same way.";
     if (await confirmed(`Use the wrapper for ${source}?`, effect, "Use it"))
       change(outlet, ["PUT", path, withWrapper(file())], done);
   };
@@ -76,5 +87,9 @@ function keeping(pages, source, domains, file, outlet) {
     data.set("domain", domain.value);
     change(outlet, ["POST", "ingest", data], kept);
   };
-  return [field("Source", source), field("Domain", domain), button(".primary", "Keep records and wrapper", keep, { disabled: !mayWrite })];
+  return [
+    field("Source", source),
+    field("Domain", domain),
+    button(".primary", "Keep records and wrapper", keep, { disabled: !mayWrite }),
+  ];
 }

@@ -7,7 +7,7 @@ import { count, label, sentence } from "../format.js";
 import { announce, change, empty, problem, readOnlyNote } from "../parts.js";
 
 const OPEN_PAGES = 3;
-const UNNAMED_SOURCE = /^input\b(?!\.)/;
+export const UNNAMED_SOURCE = /^input\b(?!\.)/;
 
 let files = []; // they wait here while another view is shown
 
@@ -117,9 +117,20 @@ function preview({ domain, suggested, pages }) {
 
 export const lackingNote = (domain, fields) =>
   fields.length > 0 &&
-  h("p", `${domain} has no attribute ${fields.join(", ")}. Those values are kept, and appear once it has one.`);
+  h(
+    "p",
+    `${domain} has no attribute ${fields.join(", ")}. Those values are kept, and appear once it has one.`,
+  );
 
-export function kept({ domain, records, records_set_aside: setAside, failures, lacking, learned, proposals }) {
+export function kept({
+  domain,
+  records,
+  records_set_aside: setAside,
+  failures,
+  lacking,
+  learned,
+  proposals,
+}) {
   files = [];
   announce(
     h("p", records ? `Kept ${count(records, "record")}.` : "No record is new."),

@@ -69,8 +69,14 @@ async function sources(outlet) {
 function wrapperLinks(source, wrappers, outlet) {
   const own = ({ domain }) => {
     const path = `wrappers/${encodeURIComponent(source)}?${new URLSearchParams({ domain })}`;
-    const forget = () =>
-      change(outlet, ["DELETE", path], () => announce(`Later pages of ${source} are read without a wrapper.`));
+    const effect =
+      "Its stored pages are annotated again, and so are later ones. To keep the wrapper, download it first.";
+    const forget = async () => {
+      if (await confirmed(`Forget the wrapper of ${source}?`, effect, "Forget"))
+        change(outlet, ["DELETE", `${path}&annotate=true`], () =>
+          announce(`${source} is read without a wrapper.`),
+        );
+    };
     return [
       h("a", { href: url(`api/${path}`), download: `${source}.wrapper` }, "Download"),
       mayWrite && button(".small", "Forget", forget, { "aria-label": `Forget the wrapper of ${source}` }),
