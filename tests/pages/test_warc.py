@@ -64,6 +64,7 @@ def test_pages_among_other_records(save, name):
 
 DAMAGES = {
     "cut": lambda data: data[: len(data) // 2],
+    "cut in its headers": lambda data: data[:40],
     "start": lambda data: b"junk" + data[4:],
     "gap": lambda data: data[:300] + data[400:],
 }

@@ -20,6 +20,10 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
+from warcio.bufferedreaders import ChunkedDataReader
+from warcio.exceptions import ArchiveLoadFailed
+from warcio.recordloader import ArcWarcRecordLoader
+
 from deepweave.errors import PageError
 from deepweave.pages.document import Document
 from deepweave.pages.reading import GZIP_MAGIC, WARC_MAGIC, too_large
@@ -64,8 +68,6 @@ def read_record(name: str, path: Path, offset: int, settings: Settings) -> Docum
     if fields.get_header("WARC-Truncated") or fields.get_header("WARC-Segment-Number"):
         raise PageError(name, "is a WARC record with only a part of its page")
     if headers and "chunked" in headers.get_header("Transfer-Encoding", "").lower():
-        from warcio.bufferedreaders import ChunkedDataReader
-
         payload = ChunkedDataReader(payload)
     body = unpacked(
         payload.read(), headers.get_header("Content-Encoding", "") if headers else "", name, settings
@@ -85,8 +87,6 @@ class _OverlongError(_DamageError):
 
 def _frame(file: IO[bytes], offset: int, kept: int = _BLOCK) -> tuple[Any, bytes, int]:
     """The record at an offset with the first `kept` of its bytes, and where the next one starts."""
-    from warcio.exceptions import ArchiveLoadFailed  # slow to import
-    from warcio.recordloader import ArcWarcRecordLoader
 
     def parse(data: bytes) -> Any:
         return ArcWarcRecordLoader(False, False).parse_record_stream(io.BytesIO(data), known_format="warc")
@@ -99,7 +99,8 @@ def _frame(file: IO[bytes], offset: int, kept: int = _BLOCK) -> tuple[Any, bytes
         size = headers.end() + int(record.rec_headers.get_header("Content-Length")) if headers else 0
         if not record.rec_type or not headers or size < headers.end():
             raise ValueError
-        del headers
+        if _PLAIN_START.search(data, 1, headers.end()):  # it ends in its headers, and the next one follows
+            raise EOFError
         if is_packed:
             total = len(data)
             for block in chain([b""], blocks):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import httpx
 
-from deepweave.errors import FetchError
+from deepweave.errors import DeepweaveError, FetchError
 from deepweave.forms import Request
 from deepweave.harvest.fetching.client import Client
 from deepweave.harvest.fetching.content import Content
@@ -69,7 +69,10 @@ class Session:
     @contextmanager
     def browse(self, request: str | Request) -> Iterator[Tab]:
         """The page in a browser, whose every request goes through this session."""
-        self._chromium = self._chromium or self._running.enter_context(Chromium(self._client.settings))
+        try:
+            self._chromium = self._chromium or self._running.enter_context(Chromium(self._client.settings))
+        except DeepweaveError as error:
+            raise DeepweaveError(f"the page needs JavaScript, but {error}") from None
         asked = self._live(request)
         # A page that has just turned out to be a shell is not asked for again.
         if self._last and self._last[0] == asked:
