@@ -29,7 +29,7 @@ def learn_with_styles(
 ) -> tuple[Lesson, str]:
     """The lesson, and what the user should know of its styles. Without `styles`, the figure decides."""
     plain = learn(pages, ontology, compare=compare)
-    can_improve = plain.f1 <= 1 - LEAST_GAIN
+    can_improve = plain.f1 <= plain.attainable - LEAST_GAIN
     if not (can_improve if styles is None else styles):
         return plain, ""
     try:

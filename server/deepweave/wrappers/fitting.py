@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -19,15 +20,17 @@ from deepweave.wrappers.specimens import Specimens
 from deepweave.wrappers.spreading import Labels
 
 _USUAL = 0.9
-_MOST_RIVALS = 100  # in a record
-_GOOD = 0.8
-AMONG = LEARNERS[:2]
+_MOST_RIVALS = 300  # in a record
+# scikit-learn takes longer to import than a site to learn, so its learners wait until these two fall short.
+_QUICK = LEARNERS[:2]
+_GOOD = 0.8  # of the attainable F1
 
 
 class Fitted(NamedTuple):
     field: Field
     chosen: Trial
     trials: list[Trial]
+    attainable: float  # F1
 
 
 class FieldFitter:
@@ -81,11 +84,16 @@ class FieldFitter:
         samples = _samples(values, name, flags) + _samples(against, NA, flags)
         judge = partial(_decided, name)
         attainable = _attainable(samples)
-        model, chosen = choose(samples, judge, among=AMONG, enough=attainable)
+        model, chosen = choose(samples, judge, among=_QUICK, enough=attainable)
         if chosen.f1 < _GOOD * attainable:
             model, chosen = choose(samples, judge)
         field = Field(name, *meaning, required, paths, wide, sightings.source, sightings.cut, model)
-        return Fitted(field, chosen, compare(samples, judge) if self._compare else [chosen])
+        trials = compare(samples, judge) if self._compare else [chosen]
+        # No learner sees a value's earlier twin, and each would take it.
+        lost = {each.group for each in sure if not each.is_later and each.flags.intersection(flags) in shown}
+        kept = 1 - len(lost) / len(lost | {each.group for each in values})
+        trials = [replace(t, precision=t.precision * kept, f1=t.f1 * kept) for t in (chosen, *trials)]
+        return Fitted(field, trials[0], trials[1:], attainable)
 
     def _seen(self, record: Labelled, candidate: Candidate, values: list[Candidate]) -> Seen:
         nodes = [record.page.node_of(each.first) for each in (candidate, *values[:1])]

@@ -35,6 +35,7 @@ class Lesson:
     wrapper: Wrapper
     trials: list[Trial]  # each the mean over the fields that it was tried on
     labelled: list[Labelled]  # the given records, and those found to be like them
+    attainable: float = 1  # the F1 if all forms of a value are learned that are common enough to be held out
     misses: list[Miss] = field(default_factory=list)
 
     @property
@@ -80,7 +81,8 @@ def train(records: Sequence[Labelled], ontology: Ontology | None = None, *, comp
     )
     found_again = [_relabelled(record, labels, sightings) for record in studied]
     trials = _pooled([trial for each in fitted for trial in each.trials])
-    return Lesson(with_fingerprint(wrapper, records), trials, [each for each in found_again if each.values])
+    attainable = fmean(each.attainable for each in fitted)
+    return Lesson(with_fingerprint(wrapper, records), trials, [r for r in found_again if r.values], attainable)
 
 
 def _meanings(
