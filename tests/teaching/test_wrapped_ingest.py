@@ -1,4 +1,6 @@
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -109,6 +111,31 @@ def test_a_redesign_leaves_the_store_alone_and_is_relearned_from_it(shop, worksp
             ("$5.00", "H8"),
         ]
     assert workspace.ingest("one.html", wrapper=relearned).domain == "books"
+
+
+def test_relearning_names_the_fields_that_it_lost_or_doubts(shop, workspace):
+    workspace.ingest("one.html", "books", wrapper="shop.wrapper")
+    changed = [
+        (title, author, f"1{price}" if n else price, "Z0")
+        for n, (title, author, price, _) in enumerate(shop.books[:4])
+    ]
+    notes = " ".join(
+        workspace.wrappers.relearn(
+            "shop.example", shop.page("new.html", changed, redesigned=True), styles=False
+        ).notes
+    )
+    assert "lacks shelf" in notes
+    assert "check price: only 1 of 4" in notes
+
+
+def test_a_field_that_a_whole_batch_lacks_is_named(shop, caplog):
+    wrapper = load_wrapper("shop.wrapper")
+    wrapper = replace(
+        wrapper, fields=tuple(replace(each, required=each.name != "price") for each in wrapper.fields)
+    )
+    html = Path(shop.page("many.html", shop.books * 15)).read_text()
+    deepweave.extract(deepweave.make_document(re.sub("<span.*?</span>", "", html)), wrapper=wrapper)
+    assert "none of 105 records has price" in caplog.text
 
 
 def test_relearning_needs_a_page_with_a_stored_record(shop, workspace):

@@ -138,7 +138,8 @@ class Wrappers:
                 entries = _entries_of(former, domain, reader)
             else:
                 entries = _entries_read_by(wrapper_of(former), reader)
-            return relearn(entries, pages, styles, reader, self._store.settings)
+            ontology = self._workspace.ontology(entries[0].domain)
+            return relearn(entries, ontology, pages, styles, reader, self._store.settings)
 
     def pages(self) -> Rows:
         """The stored pages, newest first."""

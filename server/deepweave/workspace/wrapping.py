@@ -18,6 +18,7 @@ from deepweave.workspace.results import PageResult, page_result, tell
 from deepweave.wrappers import Wrapper, apply_wrapper, load_wrapper
 
 GivenWrapper: TypeAlias = "str | Path | Wrapper"
+_TELLING_RECORDS = 100
 
 
 def wrapper_of(given: GivenWrapper) -> Wrapper:
@@ -30,6 +31,9 @@ class WrapperRunner(ExitStack):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self._settings = settings
+        self._records = 0
+        self._filled: dict[str, bool] = {}  # by field
+        self.callback(self._name_empty_fields)
 
     def read(self, wrapper: Wrapper, page: Page, ontology: Ontology | None) -> Annotation:
         if wrapper.needs_styles and self._renderer:
@@ -37,16 +41,26 @@ class WrapperRunner(ExitStack):
         annotation = apply_wrapper(wrapper, page, ontology)
         if annotation.notice:
             tell([f"warning: {page.document.name}: {annotation.notice}"])
+        self._records += len(annotation.records)
+        for name in (field.name for field in wrapper.fields if not self._filled.get(field.name)):
+            self._filled[name] = any(name in record.values for record in annotation.records)
         return annotation
+
+    def _name_empty_fields(self) -> None:
+        """One page may well lack an optional field, so only a batch shows that it has moved."""
+        if self._records >= _TELLING_RECORDS:
+            empty = (name for name, is_filled in self._filled.items() if not is_filled)
+            tell(
+                f"warning: none of {self._records:,} records has {name}; the site may have changed it"
+                for name in empty
+            )
 
     @cached_property
     def _renderer(self) -> Renderer | None:
         try:
             return self.enter_context(Renderer(self._settings))
         except DeepweaveError as error:
-            tell(
-                [f"The wrapper goes by the pages' structure alone, since its styles need a browser: {error}"]
-            )
+            tell([f"The wrapper's styles are not used, since they need a browser: {error}"])
             return None
 
 
