@@ -18,8 +18,8 @@ from deepweave.workspace.analyses import Domain, ontology_of
 from deepweave.workspace.batches import each_page, page_reader, settings_with
 from deepweave.workspace.results import PageResult, page_result
 from deepweave.workspace.wrapping import WrapperRunner
-from deepweave.wrappers import Lesson, Miss, Wrapper, save_wrapper
-from deepweave.wrappers import learn as learn_lesson
+from deepweave.wrappers import Miss, Wrapper, save_wrapper
+from deepweave.wrappers.css_choice import learn_with_styles
 from deepweave.wrappers.learners import Trial
 
 Examples = str | Path | Iterable[Mapping[str, Any]]
@@ -77,8 +77,12 @@ def teach(
     """`learn` for pages that are already parsed."""
     from deepweave.wrappers.xpath import find_xpaths
 
-    notes: list[str] = []
-    lesson = _lesson(taught, ontology, styles, compare, settings, notes)
+    lesson, note = learn_with_styles(taught, ontology, styles=styles, compare=compare, settings=settings)
+    notes = [note] if note else []
+    notes += [
+        f'warning: {page}: {name} "{value}" is there, but the wrapper gives {given!r}; add examples like it'
+        for name, value, page, given in lesson.unlearned
+    ]
     wrapper = lesson.wrapper
     readings, results, failures = [], [], []
     with WrapperRunner(settings) as runner:
@@ -96,14 +100,3 @@ def teach(
     return LearnReport(
         replace(wrapper, xpaths=xpaths), lesson.misses, lesson.trials, results, failures, notes
     )
-
-
-def _lesson(
-    taught: Taught,
-    ontology: Ontology | None,
-    styles: bool | None,
-    compare: bool,
-    settings: Settings,
-    notes: list[str],
-) -> Lesson:
-    return learn_lesson(taught, ontology, compare=compare)

@@ -36,7 +36,8 @@ class Lesson:
     trials: list[Trial]  # each the mean over the fields that it was tried on
     labelled: list[Labelled]  # the given records, and those found to be like them
     attainable: float = 1  # the F1 if all forms of a value are learned that are common enough to be held out
-    misses: list[Miss] = field(default_factory=list)
+    misses: list[Miss] = field(default_factory=list)  # values that are not on their pages
+    unlearned: list[Miss] = field(default_factory=list)  # values that are, but that the wrapper does not give
 
     @property
     def f1(self) -> float:
@@ -82,7 +83,9 @@ def train(records: Sequence[Labelled], ontology: Ontology | None = None, *, comp
     found_again = [_relabelled(record, labels, sightings) for record in studied]
     trials = _pooled([trial for each in fitted for trial in each.trials])
     attainable = fmean(each.attainable for each in fitted)
-    return Lesson(with_fingerprint(wrapper, records), trials, [r for r in found_again if r.values], attainable)
+    return Lesson(
+        with_fingerprint(wrapper, records), trials, [r for r in found_again if r.values], attainable
+    )
 
 
 def _meanings(
