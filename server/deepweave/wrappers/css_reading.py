@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -11,6 +10,7 @@ from selectolax.lexbor import LexborNode
 
 from deepweave.pages import TEXT, Node, Page
 from deepweave.wrappers.candidates import Candidate, candidates_of
+from deepweave.wrappers.css_areas import record_areas
 from deepweave.wrappers.css_looks import looks
 from deepweave.wrappers.grouping import Found, Row, settle
 from deepweave.wrappers.learners import Sample, choose, load_model
@@ -18,7 +18,8 @@ from deepweave.wrappers.learners.model import index_in, is_text, list_of, row_of
 from deepweave.wrappers.model import Field, Wrapper
 from deepweave.wrappers.occurrences import dom_nodes
 
-# These weigh every feature. A table or one tree reads a few, and a redesign may change just those.
+# A table or one tree reads a few features, and a redesign may change just those. Naive Bayes takes a rare
+# kind of NA, such as an advert, for the field that it resembles.
 _LEARNERS = ("svm", "tree-ensemble")
 _JOINER = "\n"  # a node may hold several fields, and its label is their names
 _MOST_SIBLINGS = 10**6
@@ -67,8 +68,8 @@ def read_by_appearance(styles: Mapping[str, Any], fields: Sequence[Field], page:
                     _add_unless_nested(values[field.name], node, Found(candidate, texts, belief))
                     break
     rule = styles.get("records")
-    places = sorted(node.index for found in values.values() for node in found)
-    areas = _areas(list(values[rule[0]]), places, *rule[1:]) if rule else [page.nodes[:1]]
+    places = sorted({node.index for found in values.values() for node in found})
+    areas = record_areas(list(values[rule[0]]), places, *rule[1:]) if rule else [page.nodes[:1]]
     rows = [Row([dom[top.dom_id] for top in tops], {}) for tops in areas]
     row_of_node = {node: row for tops, row in zip(areas, rows, strict=True) for node in _within(page, tops)}
     for name, found in values.items():
@@ -135,24 +136,3 @@ def _record_rule(readings: Sequence[tuple[Page, Sequence[Row]]]) -> list[Any]:
         if top.index <= node.index < top.end
     )
     return [anchor, *max(extents, key=extents.__getitem__, default=(0, 0))]
-
-
-def _areas(anchors: list[Node], values: list[int], before: int, after: int) -> list[list[Node]]:
-    """Around each anchor, the largest element that holds no other, and the siblings that belong to it.
-
-    A lone record ends where the page's values do.
-    """
-    held = Counter(ancestor for anchor in anchors for ancestor in anchor.ancestors())
-    tops = []
-    for top in anchors:
-        while top.parent and held[top.parent] == 1 and (values[0] < top.index or top.end <= values[-1]):
-            top = top.parent
-        tops.append(top)
-    areas, taken = [], 0
-    for top, limit in zip(tops, [*(top.index for top in tops[1:]), float("inf")], strict=False):
-        siblings = top.parent.children if top.parent else [top]
-        place = bisect_left(siblings, top.index, key=lambda node: node.index)
-        around = siblings[max(0, place - before) : place + after + 1]
-        areas.append([node for node in around if taken <= node.index and node.end <= limit])
-        taken = areas[-1][-1].end
-    return areas
