@@ -69,9 +69,8 @@ def main() -> None:
     parser.add_argument("--cpu", action="store_true", help="count processor time, as on a busy machine")
     options = parser.parse_args()
     clock = processor_time if options.cpu else time.perf_counter
-    print(
-        "| Suite | Learning: median, longest | Page | Tool | 1,000 pages | Times as long |\n|---|---|---|---|---|---|"
-    )
+    print("| Suite | Learning: median, longest | Page | Tool | 1,000 pages | Times as long |")
+    print("|---" * 6 + "|")
     for name, peers in PEERS.items():
         with tempfile.TemporaryDirectory() as scratch:
             suite = score.Suite(SHARED / "corpus" / name, [], Path(scratch))

@@ -36,19 +36,25 @@ class Candidate:
             self._text = text_in(self.nodes)
         return self._text
 
+    @property
+    def is_stressed(self) -> bool:
+        """Whether all of a phrase is emphasised."""
+        first = self.first
+        return first.tag in _EMPHASIS and self.key != self.element.mem_id and text_in([first]) == self.text
+
 
 def candidates_of(element: LexborNode, source: str) -> list[Candidate]:
     if source[0] == "@":
         text = tidy(element.attrs.get(source[1:]) or "")
         return [Candidate(element, (element,), text)] if text else []
-    if element.tag in _MUTE or element.first_child is None:
+    if element.tag in _MUTE or (only := element.first_child) is None:
         return []
     if source == WHOLE:
         return [Candidate(element, (element,))]
     if source == TEXT:
         texts = ((child, child.text_content) for child in element.iter(include_text=True))
         return [Candidate(element, (child,), text) for child, raw in texts if raw and (text := tidy(raw))]
-    if (only := element.first_child).next is None and (raw := only.text_content):  # by far the commonest
+    if only.next is None and (raw := only.text_content):  # by far the commonest
         return [Candidate(element, (only,), text)] if (text := tidy(raw)) else []
     runs = [Candidate(element, run) for run in _runs(element)]
     return [candidate for candidate in runs if candidate.text]

@@ -164,6 +164,8 @@ def is_struck(candidate: Candidate) -> bool:
 
 def _markup(candidate: Candidate) -> Iterator[str]:
     """What pages without classes style their values with."""
+    if candidate.is_stressed:
+        yield "stressed"
     for element in lineage(candidate.element, 2):
         for name in ("color", "size", "align", "width", "colspan"):
             if value := element.attrs.get(name):

@@ -71,7 +71,7 @@ def _laid_out(data: Any, level: int) -> str:
 
 
 def _field_data(field: Field) -> dict[str, Any]:
-    plain = ("name", "kind", "many", "unit", "exceeds", "required", "source")
+    plain = ("name", "kind", "many", "unit", "exceeds", "required", "names", "source")
     return {name: getattr(field, name) for name in plain} | {
         "paths": _paths_data(field.paths),
         "wide": _paths_data(field.wide),
@@ -168,6 +168,7 @@ _FIELD = _PATHS | {
     "unit": _maybe(_is_name),
     "exceeds": _maybe(_is_name),
     "required": _is_flag,
+    "names": list_of(is_text),
     "source": lambda value: (
         value in (TEXT, PHRASE, WHOLE) or (_is_name(value) and bool(_ATTRIBUTE.fullmatch(value)))
     ),

@@ -19,6 +19,7 @@ from deepweave.wrappers.sightings import Sightings
 from deepweave.wrappers.specimens import Specimens
 from deepweave.wrappers.spreading import Labels
 
+_NAMING = ("itemprop", "label", "header", "class", "id", "parent-class", "before", "starts", "ends")
 _USUAL = 0.9
 _MOST_RIVALS = 300  # in a record
 # scikit-learn takes longer to import than a site to learn, so its learners wait until these two fall short.
@@ -76,8 +77,10 @@ class FieldFitter:
             for record, each in self._others(wide, sightings, labels, apart_from=paths)
         ]
         shown = {each.flags.intersection(flags) for each in values}
-        is_named = all(any(family_of(flag) not in ("tag", "path") for flag in each) for each in shown)
-        if not is_named or any(each.flags.intersection(flags) in shown for each in strangers):
+        names = tuple(
+            flag for flag in flags if family_of(flag) in _NAMING and any(flag in each for each in shown)
+        )
+        if not names or any(each.flags.intersection(flags) in shown for each in strangers):
             wide = ()
         # A twin of a value is no counter-example: of equals the first is taken.
         against = [each for each in rivals + strangers if each.flags.intersection(flags) not in shown]
@@ -87,7 +90,7 @@ class FieldFitter:
         model, chosen = choose(samples, judge, among=_QUICK, enough=attainable)
         if chosen.f1 < _GOOD * attainable:
             model, chosen = choose(samples, judge)
-        field = Field(name, *meaning, required, paths, wide, sightings.source, sightings.cut, model)
+        field = Field(name, *meaning, required, paths, wide, names, sightings.source, sightings.cut, model)
         trials = compare(samples, judge) if self._compare else [chosen]
         # No learner sees a value's earlier twin, and each would take it.
         lost = {each.group for each in sure if not each.is_later and each.flags.intersection(flags) in shown}

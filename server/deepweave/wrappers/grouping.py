@@ -88,13 +88,17 @@ def _advert_marks() -> frozenset[str]:
     return frozenset(phrase.lower() for phrase in load_cues()["advert"])
 
 
+@cache
+def _advert_words() -> frozenset[str]:
+    return frozenset(max(mark.split(), key=len) for mark in _advert_marks())
+
+
 def is_advert(nodes: Sequence[LexborNode], text: str) -> bool:
     """Whether a record with this text is marked as paid for, in a text of its own."""
-    marks, spaced = _advert_marks(), f" {text.lower()} "
-    if not any(f" {mark} " in spaced for mark in marks):
+    if _advert_words().isdisjoint(text.lower().split()):
         return False
     texts = (each.text_content or "" for node in nodes for each in node.traverse(include_text=True))
-    return any(each.strip().lower() in marks for each in texts)
+    return any(each.strip().lower() in _advert_marks() for each in texts)
 
 
 def find_values(
@@ -105,9 +109,9 @@ def find_values(
     owners = {node.mem_id: row for row in rows for node in row.nodes}
     only = rows[0] if len(rows) == 1 and rows[0].nodes[0].tag == "body" else None
 
-    def search(field: Field, css: str) -> bool:
+    def search(field: Field, candidates: Iterator[Candidate]) -> bool:
         is_found = False
-        for candidate in candidates_on(dom, css, field.source):
+        for candidate in candidates:
             row = only or owners.get(owner_of(candidate.first, owners) or 0)
             if row and (found := accepted(field, candidate)):
                 is_found = True
@@ -117,8 +121,9 @@ def find_values(
         return is_found
 
     for field in fields if rows else ():
-        if not search(field, field.css) and field.wide and (field.required or only):
-            search(field, css_of(*field.wide))
+        is_found = search(field, candidates_on(dom, field.css, field.source))
+        if not is_found and field.wide and (field.required or only):
+            search(field, filter(field.is_named, candidates_on(dom, css_of(*field.wide), field.source)))
     for row in rows:
         settle(row.found, fields)
     return rows

@@ -55,6 +55,12 @@ def _with_links(records: list[Labelled], ontology: Ontology) -> list[Labelled]:
     return [linked(record, ontology.headline.name) for record in records]
 
 
+def _is_same(value: str, text: str) -> bool:
+    """An amount comes with its currency, though the example may be a bare number."""
+    wanted, given = squashed(value), squashed(text)
+    return wanted == given or (wanted.isdigit() and wanted in given)
+
+
 def _unlearned(wrapper: Wrapper, records: list[Labelled]) -> Iterator[Miss]:
     """With what the wrapper gives in their place."""
     for page in {id(record.page): record.page for record in records}.values():
@@ -66,7 +72,7 @@ def _unlearned(wrapper: Wrapper, records: list[Labelled]) -> Iterator[Miss]:
             for name, values in record.shown.items():
                 given = [text for row in own for found in row.found.get(name, ()) for text in found.texts]
                 for value in values:
-                    if not any(squashed(value) in squashed(text) for text in given):
+                    if not any(_is_same(value, text) for text in given):
                         yield Miss(name, value, page.document.name, "; ".join(given))
 
 

@@ -67,7 +67,8 @@ def _kind(name: str, values: list[str], source: str, hints: Hints) -> Kind:
         return Kind.IMAGE if "src" in source or "original" in source else Kind.LINK
     kind = kind_of(values, name)
     if kind in AS_SHOWN:
-        return Kind.TEXT if kind is Kind.LINK else kind
+        # A few words do not show whether they name a firm or a film, but the field's name may.
+        return next((each.kind for each in stock_called(name) if each.kind in WORDS), Kind.TEXT)
     # "10820 W. Charleston Blvd" opens with a number, and is none.
     typed = [typed_text(value) for value in values]
     is_bare = all(each and (kind is Kind.MONEY or len(each.after.split()) <= 1) for each in typed)

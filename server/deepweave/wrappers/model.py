@@ -37,6 +37,7 @@ class Field:
     required: bool  # whether nearly every record had it
     paths: tuple[Path, ...]  # lead to its candidates
     wide: tuple[Path, ...]  # to more of them, where the model could tell those apart too
+    names: tuple[str, ...]  # flags that name it, of which such a further candidate must have one
     source: str  # which text of an element is a candidate
     cut: Cut
     model: Model  # tells the field from NA
@@ -52,6 +53,11 @@ class Field:
     @cached_property
     def _beliefs(self) -> dict[frozenset[str], float]:
         return {}
+
+    def is_named(self, candidate: Candidate) -> bool:
+        return not set(flags_of(candidate, FAMILIES.keys() & map(family_of, self.names))).isdisjoint(
+            self.names
+        )
 
     def belief(self, candidate: Candidate) -> float:
         """How likely the candidate is this field. A site's candidates fall into a few classes."""

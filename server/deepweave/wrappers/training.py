@@ -66,7 +66,7 @@ def train(records: Sequence[Labelled], ontology: Ontology | None = None, *, comp
         extras = extra_records(rule, records, pages)
         studied = _sample([*records, *extras])
         labels = spread(studied, sightings, meanings, specimens)
-        others = _no_records(extras, [each for each in records if each.given], rule, labels)
+        others = _no_records(studied, extras, rule, labels)
         for other, labelled in product(others, labels.values()):
             labelled.pop(other, None)
         rule = replace(rule, strict=bool(others) or rule.siblings > 1)
@@ -114,14 +114,17 @@ def _meanings(
 
 
 def _no_records(
-    extras: list[Labelled], given: list[Labelled], rule: RecordRule, labels: dict[str, Labels]
+    records: list[Labelled], extras: list[Labelled], rule: RecordRule, labels: dict[str, Labels]
 ) -> list[Labelled]:
-    """Rows without a name of their own may be headings, which look like a field or two."""
+    """Rows without a name of their own may be headings: emphasised throughout, or like only a field or two."""
     if all(path[-1].classes for path in rule.paths) or len(labels) == 1:
         return []
-    usual = [found for found in labels.values() if all(record in found for record in given)]
+    values = {r: [each for found in labels.values() for each in found.get(r, ())[:1]] for r in records}
+    stressed = [r for r, own in values.items() if len(own) > 1 and all(each.is_stressed for each in own)]
+    usual = [found for found in labels.values() if all(r in found for r in records if r.given)]
     least = max(2, _MOST_FIELDS * len(usual))
-    return [each for each in extras if 0 < sum(each in found for found in labels.values()) < least]
+    sparse = [extra for extra in extras if 0 < len(values.get(extra, ())) < least]
+    return sparse + ([] if any(record.given for record in stressed) else stressed)
 
 
 def _sample(records: list[Labelled]) -> list[Labelled]:
