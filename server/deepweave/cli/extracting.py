@@ -37,6 +37,10 @@ def run_extract(
     details: bool,
 ) -> int:
     ontology = ontology_of(domain, settings)
+    if wrapper and not ontology and format == "turtle":  # whose terms are the domain's
+        from deepweave.workspace.wrapping import own_ontology, wrapper_of
+
+        ontology = own_ontology(wrapper_of(wrapper), settings)
     tally: Counter[str] = Counter()
     # Lines that stream to the same terminal show the progress themselves.
     progress = ProgressBar(format == "table" or not sys.stdout.isatty())

@@ -15,17 +15,18 @@ from deepweave.settings import Settings
 from deepweave.workspace import LearnReport, one_line
 from deepweave.wrappers import Wrapper, load_wrapper, wrapper_to_json
 from deepweave.wrappers.describing import described, scrapy_callback, xpath_export
+from deepweave.wrappers.files import FORMAT
+
+_START_BYTES = 200
 
 
 def check_output(output: Path) -> None:
     """A slip of the hand must not replace the examples or a page."""
-    if output.is_file() and output.stat().st_size:
-        try:
-            load_wrapper(output)
-        except WrapperError:
-            raise WrapperError(
-                f"{output}: exists, and is not a wrapper; delete it, or name another file"
-            ) from None
+    if output.is_file():
+        with output.open("rb") as file:
+            start = file.read(_START_BYTES)
+        if start and f'"{FORMAT}"'.encode() not in start:  # of any version, and damaged or not
+            raise WrapperError(f"{output}: exists, and is not a wrapper; delete it, or name another file")
 
 
 def report_learning(report: LearnReport, output: Path, compare: bool = False) -> int:

@@ -112,7 +112,7 @@ def _in_domain(record: AnnotatedRecord, fields: list[_Field], ontology: Ontology
         if attribute is None:
             leftover += (f"{name}: {value.shown}" for value in own)
         elif own and (attribute.many or attribute.name not in values):  # merged attributes have two fields
-            if unit in record.values and (holder := ontology.unit(attribute.name)):
+            if unit and unit in record.values and (holder := ontology.unit(attribute.name)):
                 units.setdefault(holder.name, record.values[unit])
             for read in _read_as(attribute, own, kind, ontology):
                 values[attribute.name] = (*values.get(attribute.name, ()), *read.pop(attribute.name))

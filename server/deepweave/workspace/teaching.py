@@ -53,8 +53,10 @@ def learn(
     """
     settings = settings_with(settings, render=False)
     ontology = ontology_of(domain, settings)
-    is_file = isinstance(examples, str | Path)
-    given = read_examples(examples) if is_file else parse_examples(json.dumps(list(examples), default=str))
+    if isinstance(examples, str | Path):
+        name, given = examples, read_examples(examples)
+    else:
+        name, given = "the examples", parse_examples(json.dumps(list(examples), default=str))
     by_page = defaultdict[str, list[Example]](list)
     for example in given:
         by_page[example.page].append(example)
@@ -65,7 +67,7 @@ def learn(
         (page, own) for page, own in zip(pages, by_page.values(), strict=True) if isinstance(page, Page)
     ]
     if not taught:
-        raise ExamplesError(f"{examples if is_file else 'the examples'}: no page can be read; {failures[0]}")
+        raise ExamplesError(f"{name}: no page can be read; {failures[0]}")
     report = teach(taught, ontology, styles, compare, settings)
     report.failures[:0] = failures
     return report
@@ -96,7 +98,7 @@ def teach(
             source = page.host or folder_of(page.document)
             results.append(page_result(page.document.name, source, annotation, wrapper.fields))
     fields = {each.name: each.many for each in wrapper.fields}
+    units = {each.unit for each in wrapper.fields}  # in output that is fed back, and not on the page
+    misses = [miss for miss in lesson.misses if miss.field not in units]
     xpaths = find_xpaths(readings, fields, is_list=wrapper.records is not None)
-    return LearnReport(
-        replace(wrapper, xpaths=xpaths), lesson.misses, lesson.trials, results, failures, notes
-    )
+    return LearnReport(replace(wrapper, xpaths=xpaths), misses, lesson.trials, results, failures, notes)

@@ -121,7 +121,7 @@ def _used_in(workspace: Workspace, wrapper: Wrapper) -> str | None:
 def _attributes(wrapper: Wrapper) -> tuple[Attribute, ...]:
     """None is required, since a few examples do not show what every record has."""
     attributes: dict[str, Attribute] = {}
-    units = {}
+    units: dict[str, str] = {}
     for field in wrapper.fields:
         name = free_name(_attribute_name(field.name), attributes)
         aliases = (Alias(field.name),) if name != field.name else ()

@@ -118,7 +118,7 @@ def _base(element: Node, top: Node) -> str | None:
     if top.index <= element.index < top.end:
         return "."
     sibling = next((each for each in (element, *element.ancestors()) if each.parent is top.parent), None)
-    return sibling and f"following-sibling::{sibling.tag}[{_place(sibling, top.end)}]"
+    return f"following-sibling::{sibling.tag}[{_place(sibling, top.end)}]" if sibling else None
 
 
 def _place(node: Node, start: int) -> int:

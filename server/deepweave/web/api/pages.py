@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from flask import abort, request
 from werkzeug.exceptions import RequestEntityTooLarge
@@ -136,7 +136,7 @@ def ingest() -> object:
     return start(work)
 
 
-def failures_of(failures: list[PageError]) -> list[Json]:
+def failures_of(failures: Iterable[PageError]) -> list[Json]:
     return [{"page": each.name, "error": each.cause} for each in failures]
 
 
