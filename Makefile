@@ -1,10 +1,12 @@
 PORT ?= 8000
+SITES_PORT ?= 8101
 
 BIN := .venv/bin
 LOCK := requirements.lock
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 INSTALL := $(PIP) install --constraint $(LOCK)
 DEMO_STORE := .venv/demo-store
+DEMO_SOURCES := .venv/demo-sources.toml
 DEMO_DOMAINS := books automobiles airfares products
 
 IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
@@ -18,7 +20,7 @@ IS_MOVED := { test ! -L .venv && test -f $(BIN)/activate && ! grep -qF "$$(pwd -
 .NOTPARALLEL:
 
 help:
-	@echo 'make demo      ingest the example pages and serve them (PORT=$(PORT))'
+	@echo 'make demo      ingest the example pages, harvest the example sites, and serve both (PORT=$(PORT) SITES_PORT=$(SITES_PORT))'
 	@echo 'make install   install deepweave into .venv (PYTHON= chooses the Python of a new one)'
 	@echo 'make test      run every check: lint, style, types, layers and pytest, each a target too'
 	@echo 'make lock      bring $(LOCK) in line with pyproject.toml (LOCK_FLAGS=--upgrade renews every pin)'
@@ -28,7 +30,9 @@ demo: install
 		echo "deepweave ingest examples/$$domain --domain $$domain --store $(DEMO_STORE)"; \
 		$(BIN)/deepweave ingest examples/$$domain --domain $$domain --store $(DEMO_STORE) || exit; \
 	done
-	$(BIN)/deepweave serve --store $(DEMO_STORE) --port $(PORT)
+	DEEPWEAVE_STORE=$(DEMO_STORE) DEEPWEAVE_SOURCES_FILE=$(DEMO_SOURCES) \
+	$(BIN)/python -m examples.live --no-browser --port $(SITES_PORT) --sources $(DEMO_SOURCES) -- sh -c \
+		'$(BIN)/deepweave harvest --queries examples/live/watchlist.csv --show prices && exec $(BIN)/deepweave serve --port $(PORT)'
 
 test: lint style types layers pytest
 

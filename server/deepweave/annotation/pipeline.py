@@ -26,6 +26,7 @@ from deepweave.records import (
     rate_readings,
     support,
 )
+from deepweave.records.shapes import by_known_shape
 
 _FEWEST_TEXTS = 5
 
@@ -62,6 +63,7 @@ def analyse(context: Context, min_confidence: float, method: Method) -> Analysis
         readings = after_trial(readings, context, partial(_try, context, lexicon, method, readings))
     if method.form:
         readings = sorted(readings, key=lambda rated: rated.reading.form is not method.form)
+    readings = by_known_shape(readings, context)
     reading = readings[0].reading
     if not (records := cut_records(reading, context, readings)):
         return Analysis(Annotation((), why_empty(context)), readings)

@@ -11,7 +11,7 @@ from deepweave.values import Kind
 
 _WORDED = (Kind.NAME, Kind.TEXT, Kind.PERSON, Kind.ORGANIZATION, Kind.PLACE, Kind.CHOICE)
 _SHORTEST_WORD = 3
-_LEAST_WEIGHT = 0.05
+_UNSEARCHED = 20  # misses
 
 Texts = Mapping[str, Sequence[str]]  # a record's values, by attribute
 
@@ -36,15 +36,17 @@ class Frontier:
         self._asked: set[tuple[str, tuple[str, ...]]] = set()
         self._misses = Counter[str]()  # by attribute: its latest queries in a row that found nothing new
 
-    def add(self, new_records: Sequence[Texts], listed: int, after: Term | None = None) -> None:
-        """The records that a query was the first to find, of all those that it listed."""
-        counts = Counter(term for record in new_records for term in dict.fromkeys(self._terms(record)))
-        for term, count in counts.items():
-            self._promise[term] += count * max(1 - count / len(new_records), _LEAST_WEIGHT)
-        if after and not listed:  # the site does not search there
-            self._misses[after.attribute] += 2
-        elif after:
-            self._misses[after.attribute] = 0 if new_records else self._misses[after.attribute] + 1
+    def add(self, listed: Sequence[Texts], new: Sequence[Texts], after: Term | None = None) -> None:
+        """A query's results, and those of them that it was the first to find."""
+        for term, count in self._counted(new).items():
+            self._promise[term] += count
+        for term, count in self._counted(listed).items():
+            if term in self._promise:
+                self._promise[term] *= 1 - count / (len(listed) + 1)
+        if after:
+            # No result at all means that the site does not search that attribute.
+            misses = self._misses[after.attribute] + (1 if listed else _UNSEARCHED)
+            self._misses[after.attribute] = 0 if new else misses
 
     def take(self) -> Term | None:
         while self._promise:
@@ -57,6 +59,9 @@ class Frontier:
                 self._asked.add(key)
                 return term
         return None
+
+    def _counted(self, records: Sequence[Texts]) -> Counter[Term]:
+        return Counter(term for record in records for term in dict.fromkeys(self._terms(record)))
 
     def _terms(self, record: Texts) -> Iterable[Term]:
         for attribute, texts in record.items():

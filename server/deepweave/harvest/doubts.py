@@ -39,7 +39,7 @@ def listed_on(page: Page, records: Sequence[AnnotatedRecord]) -> list[Listed]:
 
 def values_of(column: Correction, listed: Sequence[Listed], ontology: Ontology) -> list[str]:
     """Those to ask a form for, the commonest first."""
-    shown = Counter(value.shown for each in listed for _, value in column.taken_from(*each, ontology))
+    shown = Counter(value.shown for each in listed for _, value in column.moved_from(*each, ontology))
     return [text for text, _ in shown.most_common() if len(text) in _ASKABLE_LENGTHS]
 
 

@@ -18,6 +18,7 @@ from deepweave.integration import Correction, short_hash
 from deepweave.ontology import Ontology, words_of
 
 _VALUES_TRIED = 2  # one may come back by chance, from a field that the site ignores
+_MOST_EXAMPLES = 12
 
 
 class _BudgetSpent(Exception):
@@ -87,7 +88,8 @@ class QueryReset:
             fields = [name for name in fields if self._brings_back(name, value, column)]
         if len(fields) != 1:
             return []
-        return [replace(column, to=fields[0], examples=self._values(column)[:12], time=datetime.now(UTC))]
+        named = replace(column, to=fields[0], time=datetime.now(UTC))
+        return [replace(named, examples=self._values(named)[:_MOST_EXAMPLES])]
 
     def _brings_back(self, attribute: str, value: str, column: Correction) -> bool:
         if not (query := query_for(self._form, attribute, value, self._query)):

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 
 from deepweave.annotation import Annotation, Method, analyse
 from deepweave.errors import HarvestError
-from deepweave.forms import Query, Request, Search, submit
+from deepweave.forms import Query, Request, Search, search_forms
 from deepweave.harvest.fetching import Fetched, Fetcher, Tab, is_shell
-from deepweave.harvest.listing import ResultPage, stated_total
+from deepweave.harvest.listing import ResultPage, has_scripts, stated_total
 from deepweave.harvest.sources import LiveSource
 from deepweave.harvest.walk import Bookmark, Walk
 from deepweave.ontology import Ontology, lexicon_of
 from deepweave.pages import Document, Page, parse_page
-from deepweave.records import Context
+from deepweave.records import Context, Form
+from deepweave.records.shapes import shape_of
 from deepweave.settings import Settings
 
 _DETAILS_KEPT = 200  # for the queries of one run that find the same things
@@ -37,6 +38,7 @@ class Site:
             source.url, headers=source.headers, proxy=source.proxy, delay=source.delay
         )
         self.detail = lru_cache(_DETAILS_KEPT)(self._detail)
+        self.record_shape: str | None = None  # from its latest plain list
         self._by_wrapper = by_wrapper
         self._front: Page | None = None
         self._is_front_browsed = False
@@ -45,6 +47,8 @@ class Site:
         """The source's best search form for that query."""
         if self._front is None:
             fetched, self._is_front_browsed = self._shown(self.source.url)
+            if self._may_hide_its_form(fetched.page):
+                fetched, self._is_front_browsed = self._browsed(self.source.url), True
             self._front = fetched.page
         return self._form_on(self._front, query)
 
@@ -62,12 +66,6 @@ class Site:
         start = self._sent(translation.request) or fill_in
         return Walk(self, start, pages, details, translation, bookmark)
 
-    def submit(self, search: Search, values: Mapping[str, str], pages: int = 1) -> Walk:
-        """Send these very values, by the names of the form's fields."""
-        request = self._sent(submit(search.form, values))
-        typed = {name: (value,) for name, value in values.items()}
-        return Walk(self, request or (lambda tab: tab.submit(search.form, typed, None)), pages)
-
     def open(self, pages: int, details: bool = False) -> Walk:
         """Take the source's own address as the first page of results."""
         return Walk(self, Request(self.source.url), pages, details)
@@ -76,7 +74,15 @@ class Site:
         return self.source.browser is not False and is_shell(fetched.page)
 
     def read(self, fetched: Fetched) -> ResultPage:
-        document = self._as_stated(fetched.document)
+        """A page without a list is read again, with the shape that the source's records have."""
+        result = self._read(fetched, self._as_stated(fetched.document))
+        if result.analysis and (reading := result.analysis.readings[0].reading).form is Form.LIST:
+            self.record_shape = shape_of(reading) or self.record_shape
+        elif result.analysis and self.record_shape and result.total != 0:
+            return self._read(fetched, replace(result.document, record_shape=self.record_shape))
+        return result
+
+    def _read(self, fetched: Fetched, document: Document) -> ResultPage:
         page = fetched.page if document is fetched.page.document else parse_page(document, self.settings)
         context = Context(page, lexicon_of(self.ontology) if self.ontology else None)
         if self._by_wrapper:
@@ -101,8 +107,15 @@ class Site:
         """A page as a visitor sees it, and whether that took the browser."""
         if not self.source.browser and not self.needs_browser(fetched := self.session.fetch(address)):
             return fetched, False
+        return self._browsed(address), True
+
+    def _browsed(self, address: str) -> Fetched:
         with self.session.browse(address) as tab:
-            return tab.read(), True
+            return tab.read()
+
+    def _may_hide_its_form(self, page: Page) -> bool:
+        may_browse = self.source.browser is None and not self._is_front_browsed
+        return may_browse and has_scripts(page) and not search_forms(page)
 
     def _sent(self, request: Request | None) -> Request | None:
         """None if the form has to be filled in in the browser."""
@@ -116,9 +129,7 @@ class Site:
 
     def _form_on(self, page: Page, query: Query | None) -> Search:
         assert self.ontology
+        page = replace(page, language=self.source.language or page.language)  # it decides how dates are typed
         if search := Search.on(page, self.ontology, query, self.source.fields):
             return search
-        raise HarvestError(
-            "its page has no search form; give the address of a page that has one, "
-            "or set browser = true if a script makes the form"
-        )
+        raise HarvestError("its page has no search form; give the address of a page that has one")

@@ -17,6 +17,8 @@ from deepweave.integration.vocabulary import words_on
 from deepweave.pages import Box, Document, Page, parse_page
 from deepweave.store import Store, word_index
 
+_STATED = ("language", "currency", "record_shape")  # by the page's source
+
 
 class PageCopy(NamedTuple):
     """The appearance is what style sheets, a browser and the page's container add to its text."""
@@ -50,13 +52,13 @@ def copy_of(page: Page) -> PageCopy:
 
 def _circumstances(document: Document) -> dict[str, Any]:
     details = {link: {"html": each.html, **_circumstances(each)} for link, each in document.details.items()}
-    stated = {"language": document.language, "currency": document.currency, "details": details}
+    stated = {name: getattr(document, name) for name in _STATED} | {"details": details}
     return {"address": document.address, **{name: value for name, value in stated.items() if value}}
 
 
 def _document(name: str, html: str, kept: dict[str, Any]) -> Document:
     details = {link: _document(link, each["html"], each) for link, each in kept.get("details", {}).items()}
-    stated = {key: kept.get(key) for key in ("address", "language", "currency")}
+    stated = {key: kept.get(key) for key in ("address", *_STATED)}
     return Document(name, html, details=details, **stated)
 
 

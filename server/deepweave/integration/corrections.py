@@ -83,6 +83,16 @@ class Correction:
         # Of several authors, only the first has the label before it.
         return [(name, value) for value in alike if spot_of(alike[0], spots).label == self.lead]
 
+    def moved_from(
+        self, record: AnnotatedRecord, spots: Spots, ontology: Ontology
+    ) -> list[tuple[str, Value]]:
+        """What `to` gets. Annotation may cut "Hearth and Mill" into two people, but as text it is one."""
+        taken, target = self.taken_from(record, spots, ontology), current(self.to, ontology)
+        if taken and self.is_whole and target and target.kind is Kind.TEXT and self.to != self.attribute:
+            first = taken[0][1]
+            return [("", replace(first, shown=spot_of(first, spots).text))]
+        return taken
+
     def nodes_in(self, record: AnnotatedRecord, spots: Spots) -> list[int]:
         found = ((index, spots.get(index, EMBEDDED)) for index in range(*record.place))
         return [index for index, spot in found if spot.text and spot[:2] == (self.path, self.lead)]
@@ -126,16 +136,12 @@ def _corrected(
     record: AnnotatedRecord, corrections: Sequence[Correction], spots: Spots, ontology: Ontology
 ) -> AnnotatedRecord:
     """All columns are taken out before any is put back, so that two can swap."""
-    moves = [(each, each.taken_from(record, spots, ontology)) for each in corrections]
-    if not (gone := {pair for _, taken in moves for pair in taken}):
+    gone = {pair for each in corrections for pair in each.taken_from(record, spots, ontology)}
+    if not gone:
         return record
+    moves = [(current(each.to, ontology), each.moved_from(record, spots, ontology)) for each in corrections]
     values = {name: tuple(v for v in own if (name, v) not in gone) for name, own in record.values.items()}
-    for correction, taken in moves:
-        target = current(correction.to, ontology)
-        if target and target.kind is Kind.TEXT and correction.is_whole and taken:
-            # Annotation may have cut "Hearth and Mill" into two people, but as text it is one value.
-            text = spot_of(first := taken[0][1], spots).text or first.shown
-            taken = [("", replace(first, shown=text))]
+    for target, taken in moves:
         for read in _read_as(target, taken, ontology) if target else ():
             assert target
             kept = values.get(target.name, ()) if target.many else ()

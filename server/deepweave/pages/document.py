@@ -23,6 +23,7 @@ class Document:
     charset: str | None = None  # as the server declared it; forms answer in it
     language: str | None = None  # its source's, which outranks what the page declares
     currency: str | None = None  # its source's, for prices with no sign or an ambiguous one
+    record_shape: str | None = None  # of its source's longer lists, as `records.shapes` describes it
     details: Mapping[str, Document] = field(default_factory=dict, repr=False, compare=False)  # by link
 
     @cached_property

@@ -76,11 +76,11 @@ class _Queue:
         self._lock = threading.Lock()
         self._last: threading.Thread | None = None
 
-    def add(self, kind: str, work: Callable[[Progress], object]) -> Job:
+    def add(self, kind: str, work: Callable[[Progress], object], result: object) -> Job:
         with self._lock:
             if sum(not job.has_ended for job in self.jobs.values()) >= _MOST_WAITING:
                 abort(429, f"{_MOST_WAITING} jobs are under way; try again when one has ended")
-            job = Job(secrets.token_hex(8), kind)
+            job = Job(secrets.token_hex(8), kind, result=result)
             self.jobs = dict([*self.jobs.items(), (job.id, job)][-_MOST_KEPT:])
             # Ctrl-C need not wait for it: a kill at any moment leaves the store whole.
             self._last = threading.Thread(target=job.run, args=(work, self._last), daemon=True)
@@ -88,9 +88,9 @@ class _Queue:
             return job
 
 
-def start(work: Callable[[Progress], object]) -> Response:
-    """`work` runs outside the request, so it must have all that it needs of it."""
-    job = _queue().add(str(request.endpoint).removeprefix("api."), work)
+def start(work: Callable[[Progress], object], result: object = None) -> Response:
+    """`work` runs outside the request, so it must have all that it needs of it. It may fill in `result`."""
+    job = _queue().add(str(request.endpoint).removeprefix("api."), work, result)
     response = as_json(Job(job.id, job.kind), 202)
     response.location = url_for("api.job", job=job.id)
     return response
@@ -105,6 +105,10 @@ def jobs() -> object:
 @route("GET", "/jobs/<job>", JOB)
 def job(job: str) -> object:
     """A job's progress and, once it has ended, its result or error."""
+    return job_named(job)
+
+
+def job_named(job: str) -> Job:
     return _queue().jobs.get(job) or abort(404, f"{job}: no such job; jobs are forgotten at a restart")
 
 

@@ -8,6 +8,7 @@ from flask import abort
 from werkzeug.datastructures import MultiDict
 
 from deepweave.web.api.schemas import Explained
+from deepweave.web.api.searches import records_found
 from deepweave.workspace.table import SOURCE, Range, Selection
 
 PARAMETERS = {
@@ -18,6 +19,7 @@ PARAMETERS = {
     "max": Explained([str], "COLUMN:VALUE, as in published:1999."),
     "unit": Explained([str], "COLUMN:UNIT, as in price:USD, for min and max where the amounts differ in it."),
     "sort": Explained(str, "A column, with - before it for high to low. Amounts sort within their unit."),
+    "search": Explained(str, "The job of a search of live sources: only its matches. It is not public."),
 }
 
 
@@ -28,7 +30,8 @@ def selection_of(arguments: MultiDict[str, str]) -> Selection:
         filters[name].append(value)
     low, high, units = (dict(_pairs(arguments, key)) for key in ("min", "max", "unit"))
     ranges = {name: Range(low.get(name), high.get(name), units.get(name)) for name in low | high | units}
-    return Selection(arguments.get("q", ""), dict(filters), ranges, arguments.get("sort", ""))
+    records = records_found(job) if (job := arguments.get("search")) else None
+    return Selection(arguments.get("q", ""), dict(filters), ranges, arguments.get("sort", ""), records)
 
 
 def _pairs(arguments: MultiDict[str, str], key: str) -> list[tuple[str, str]]:

@@ -30,21 +30,34 @@ export async function get(path, parameters) {
   return (await read(url(`api/${path}`, parameters))).json();
 }
 
-/** Gives the result, and waits for it if the server makes a job of the request. */
-export async function send(method, path, body, progressBar) {
+/** Gives the answer at once, which may be a job. */
+export function begin(method, path, body) {
   const isForm = body instanceof FormData;
-  const response = await request(url(`api/${path}`), {
+  return request(url(`api/${path}`), {
     method,
     body: isForm ? body : JSON.stringify(body),
     headers: { Prefer: "respond-async", ...(!isForm && { "Content-Type": "application/json" }) },
   });
-  let job = await response.json();
-  if (response.status !== 202) return job;
-  while (job.state === "waiting" || job.state === "running") {
-    if (job.total) Object.assign(progressBar, { max: job.total, value: job.done });
+}
+
+/** A job as it stands, again and again until it has ended. Its failure is thrown. */
+export async function* progressOf(id) {
+  for (;;) {
+    const job = await (await request(url(`api/jobs/${encodeURIComponent(id)}`))).json();
+    if (job.state === "failed") throw failure(job);
+    yield job;
+    if (job.state === "done") return;
     await new Promise((resume) => setTimeout(resume, POLL_MILLISECONDS));
-    job = await (await request(url(`api/jobs/${job.id}`))).json();
   }
-  if (job.state === "failed") throw failure(job);
-  return job.result;
+}
+
+/** Gives the result, and waits for it if the server makes a job of the request. */
+export async function send(method, path, body, progressBar) {
+  const response = await begin(method, path, body);
+  const answer = await response.json();
+  if (response.status !== 202) return answer;
+  for await (const job of progressOf(answer.id)) {
+    if (job.state === "done") return job.result;
+    if (job.total) Object.assign(progressBar, { max: job.total, value: job.done });
+  }
 }

@@ -71,8 +71,8 @@ def covering(run: SourceRun, queries: Sequence[Query]) -> Iterator[SearchReport]
 
     seeds = []
     for query in queries:
-        report, new = searched(query)
-        seeds.append(new + [_texts(match) for match in (*report.unjudged, *report.others)])
+        report, _ = searched(query)
+        seeds.append(_listed(report))
         yield report
     if report.failed or not any(seeds):
         return
@@ -84,12 +84,12 @@ def covering(run: SourceRun, queries: Sequence[Query]) -> Iterator[SearchReport]
     has_keywords = any(slot.role == "keywords" for slot in search.slots)
     frontier = Frontier(search.ontology, attributes_asked(search), has_keywords)
     for records in seeds:
-        frontier.add(records, len(records))
+        frontier.add(records, records)
     further, left, fruitless = _further(frontier, search, queries), run.options.cover, 0
     for term, query in further:
         run.options = replace(run.options, pages=min(run.options.pages, left))
         report, new = searched(query)
-        frontier.add(new, report.found, term)
+        frontier.add(_listed(report), new, term)
         left, fruitless = left - max(report.pages, 1), 0 if new else fruitless + 1
         if left <= 0:
             report.notes.append(f"{len(offers):,} records so far; a higher --cover may find more")
@@ -105,6 +105,10 @@ def _further(frontier: Frontier, search: Search, asked: Sequence[Query]) -> Iter
         query = query_for(search, "" if term.is_keyword else term.attribute, term.text, asked[0])
         if query and str(query).casefold() not in known:
             yield term, query
+
+
+def _listed(report: SearchReport) -> list[Texts]:
+    return [_texts(match) for match in (*report.matches, *report.unjudged, *report.others)]
 
 
 def _texts(match: Match) -> Texts:

@@ -16,12 +16,12 @@ from deepweave.forms import Query
 from deepweave.harvest import LiveSource
 from deepweave.harvest.fetching import Fetcher
 from deepweave.harvest.listing import ResultPage, sameness
+from deepweave.harvest.notes import read_note, write_note
 from deepweave.harvest.site import Site
 from deepweave.harvest.walk import Bookmark, Walk
-from deepweave.integration import Ledger, restored_page, short_hash, wrapper_text, wrapper_uses
+from deepweave.integration import Ledger, Validator, restored_page, short_hash, wrapper_text, wrapper_uses
 from deepweave.integration.ledger import page_key
 from deepweave.store import Version
-from deepweave.workspace.batches import page_reader, settings_with
 from deepweave.workspace.harvesting.addresses import wrapper_reader
 from deepweave.workspace.harvesting.matches import judged
 from deepweave.workspace.harvesting.probing import covering, reset_columns
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 
 _MOST_FAILURES = 3  # in a row, after which the source is left alone
 _RESULTS_KEPT = 2
+_SHAPE = "record shape"
 
 
 @dataclass
@@ -67,8 +68,14 @@ class SourceRun:
             self._given_wrapper or self._stored_wrapper(), ontology, settings, self._held
         )
         site = Site(self.source, ontology, self.fetcher, settings, by_wrapper)
+        with self.workspace.store.reading() as reader:
+            site.record_shape = (read_note(reader, ontology.name, self.source.name, _SHAPE) or {}).get(_SHAPE)
         self._held.callback(site.session.close)  # its browser need not wait for the other sources
         return site
+
+    @cached_property
+    def _validator(self) -> Validator:
+        return Validator(self.version.ontology)
 
     @cached_property
     def _given_wrapper(self) -> Wrapper | None:
@@ -102,7 +109,9 @@ class SourceRun:
         except StoreError:
             raise
         except BlockedError as error:
-            progress.status, progress.message, self._failures = error.kind, str(error), _MOST_FAILURES
+            progress.status, progress.message = error.kind, str(error)
+            if error.kind != "robots":  # which may allow the other searches, and costs the site no request
+                self._failures = _MOST_FAILURES
         except Exception as error:
             is_known = isinstance(error, DeepweaveError)
             progress.status = "redesigned" if isinstance(error, RedesignError) else "failed"
@@ -127,16 +136,24 @@ class SourceRun:
         self.scribe.submit(self._keep, key, progress).result()
 
     def _store(self, key: SearchKey, progress: Progress, result: ResultPage, walk: Walk) -> None:
-        store, ontology = self.workspace.store, self.version.ontology
-        with page_reader(settings_with(store.settings, render=False)) as read:
-            for outcome in ingest_pages(
-                store, self.version, [result.document], read, key.source, None, None, self._given_wrapper
-            ):
-                if isinstance(outcome, PageError):
-                    raise outcome
-                if outcome.records_set_aside:
-                    faulty = f"{outcome.records_set_aside} of page {result.number}'s records"
-                    progress.notes.append(f"{faulty} failed validation; `deepweave set-aside` lists them")
+        ontology = self.version.ontology
+        (outcome,) = ingest_pages(
+            self.workspace.store,
+            self.version,
+            [result.document],
+            lambda _: result.page,
+            key.source,
+            captured=None,
+            progress=None,
+            wrapper=self._given_wrapper,
+            validator=self._validator,
+            analysis=result.analysis,
+        )
+        if isinstance(outcome, PageError):
+            raise outcome
+        if outcome.records_set_aside:
+            faulty = f"{outcome.records_set_aside} of page {result.number}'s records"
+            progress.notes.append(f"{faulty} failed validation; `deepweave set-aside` lists them")
         if result.number <= progress.number:  # it could not go on where it was, and has started again
             progress.keys, progress.seen, progress.listed = [], [], 0
         progress.keys.append(page_key(key.source, result.document.digest, key.domain))
@@ -152,6 +169,7 @@ class SourceRun:
     def _keep(self, key: SearchKey, progress: Progress) -> None:
         with self.workspace.store.writing() as writer:
             key.keep_progress(writer, progress)
+            write_note(writer, key.domain, key.source, _SHAPE, {_SHAPE: self.site.record_shape})
 
     @property
     def _setup(self) -> str:

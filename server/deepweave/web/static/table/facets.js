@@ -4,7 +4,9 @@ import { go, here, state } from "../address.js";
 import { button, form, h, select } from "../dom.js";
 import { label, number, SOURCE } from "../format.js";
 
-export const NO_FILTERS = { filter: null, source: null, min: null, max: null, unit: null, page: null };
+export const NO_FILTERS = Object.fromEntries(
+  ["search", "filter", "source", "min", "max", "unit", "page"].map((name) => [name, null]),
+);
 
 const FIRST_VALUES = 6;
 const expanded = new Set();
@@ -98,6 +100,7 @@ export function chips() {
     });
   const bounded = new Set([...state().getAll("min"), ...state().getAll("max")].map((pair) => split(pair)[0]));
   const all = [
+    ...(state().has("search") ? [chip("Found by the live search", { search: null })] : []),
     ...state()
       .getAll("source")
       .map((source) => chip(`Source: ${source}`, { source: without("source", source) })),

@@ -6,10 +6,11 @@ import { button, fill, form, h } from "../dom.js";
 import { count, label, number } from "../format.js";
 import { domainHeading, empty, emptyStore, menu, pager } from "../parts.js";
 import { chips, facets, NO_FILTERS } from "../table/facets.js";
+import { liveSearch } from "../table/live.js";
 import { joinBar, records } from "../table/records.js";
 import { plot } from "../table/plot.js";
 
-const SELECTION = ["q", "filter", "source", "min", "max", "unit", "sort"];
+const SELECTION = ["q", "search", "filter", "source", "min", "max", "unit", "sort"];
 const USUAL_SHARE = 0.2; // of the records, for a column to be shown at first
 const TYPING_MILLISECONDS = 200;
 const TABLES = { csv: "CSV", xlsx: "Excel", parquet: "Parquet" };
@@ -43,15 +44,19 @@ const sidebar = h(
   h("summary", "Filters"),
   filters,
 );
+const live = h("div");
 const frame = h(
   "div",
+  live,
   h("div.row.toolbar", h("div", heading, tally), form(".search", search, box), tools),
   button(".skip", "Skip the filters", () => results.focus()),
   h("div.beside", sidebar, results),
 );
 
 export async function render({ domain, domains }) {
-  if (!domain) return emptyStore();
+  const panel = await liveSearch(domain, domains);
+  if (!domain) return [panel, emptyStore()];
+  if (panel !== live.firstChild) fill(live, panel);
   const selection = new URLSearchParams([...state()].filter(([name]) => SELECTION.includes(name)));
   const path = `domains/${domain.name}`;
   const isPlotted = state().has("plot");
