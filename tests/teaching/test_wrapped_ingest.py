@@ -1,4 +1,6 @@
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -63,6 +65,18 @@ def test_a_source_keeps_its_wrapper_until_it_is_forgotten(workspace, odd):
         workspace.wrappers.get("shop.example")
 
 
+def test_using_a_wrapper_can_be_undone(workspace, odd):
+    workspace.ingest("one.html", "books", wrapper=odd)
+    workspace.wrappers.forget("shop.example", annotate=True)
+    assert (values(workspace, "price"), wrapped(workspace)) == ([9, 14.25, 21.5, 30.1], 0)
+
+
+def test_a_wrapper_without_a_required_attribute_is_refused(workspace):
+    wrapper = deepweave.learn([{"page": "one.html", "fields": {"price": "$9.00"}}], styles=False).wrapper
+    with pytest.raises(WrapperError, match="needs title"):
+        workspace.ingest("one.html", "books", wrapper=wrapper)
+
+
 def test_a_wrapper_that_fits_no_stored_page_is_not_used(shop, workspace):
     workspace.ingest(shop.page("new.html", shop.books, redesigned=True), "books")
     with pytest.raises(WrapperError, match="finds no records"):
@@ -97,6 +111,31 @@ def test_a_redesign_leaves_the_store_alone_and_is_relearned_from_it(shop, worksp
             ("$5.00", "H8"),
         ]
     assert workspace.ingest("one.html", wrapper=relearned).domain == "books"
+
+
+def test_relearning_names_the_fields_that_it_lost_or_doubts(shop, workspace):
+    workspace.ingest("one.html", "books", wrapper="shop.wrapper")
+    changed = [
+        (title, author, f"1{price}" if n else price, "Z0")
+        for n, (title, author, price, _) in enumerate(shop.books[:4])
+    ]
+    notes = " ".join(
+        workspace.wrappers.relearn(
+            "shop.example", shop.page("new.html", changed, redesigned=True), styles=False
+        ).notes
+    )
+    assert "lacks shelf" in notes
+    assert "check price: only 1 of 4" in notes
+
+
+def test_a_field_that_a_whole_batch_lacks_is_named(shop, caplog):
+    wrapper = load_wrapper("shop.wrapper")
+    wrapper = replace(
+        wrapper, fields=tuple(replace(each, required=each.name != "price") for each in wrapper.fields)
+    )
+    html = Path(shop.page("many.html", shop.books * 15)).read_text()
+    deepweave.extract(deepweave.make_document(re.sub("<span.*?</span>", "", html)), wrapper=wrapper)
+    assert "none of 105 records has price" in caplog.text
 
 
 def test_relearning_needs_a_page_with_a_stored_record(shop, workspace):

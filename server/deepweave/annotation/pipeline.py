@@ -25,6 +25,7 @@ from deepweave.records import (
     rate_readings,
     support,
 )
+from deepweave.records.shapes import by_known_shape
 
 _FEWEST_TEXTS = 5
 
@@ -66,6 +67,7 @@ def analyse(context: Context, min_confidence: float, method: Method, known: Rate
         )
     if method.form:
         readings = sorted(readings, key=lambda rated: rated.reading.form is not method.form)
+    readings = by_known_shape(readings, context)
     reading = readings[0].reading
     if not reading.spans:
         return Analysis(Annotation((), why_empty(context)), readings)

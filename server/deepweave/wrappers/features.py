@@ -16,12 +16,13 @@ from deepweave.wrappers.css import css_flags
 from deepweave.wrappers.dom import SILENT, TEXT_TAG, lineage, names_of
 
 _WORD = re.compile(r"[^\W\d_]+")
-_DIGIT = re.compile(r"\d")
+_NUMBERED = re.compile(r"^\d|\d.*\d.*\d")
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _LABEL_TAGS = frozenset(("th", "dt", "label"))
 _LONGEST_LABEL = 60
 _LONGEST_TYPED = 80
 _FARTHEST = 24  # nodes between a value and a text that describes it
+_MOST_LISTED = 30
 _ANCESTORS = 6
 
 
@@ -34,7 +35,8 @@ def wording(text: str) -> str:
 
 def _worded_texts(node: LexborNode, forwards: bool = False) -> Iterator[tuple[LexborNode, str]]:
     """The texts with words before a node or after it, the nearest first."""
-    for _ in range(_FARTHEST):
+    steps = 0
+    while (steps := steps + 1) <= _FARTHEST:
         beside = node.next if forwards else node.prev
         if beside is None:
             if (parent := node.parent) is None:
@@ -46,12 +48,13 @@ def _worded_texts(node: LexborNode, forwards: bool = False) -> Iterator[tuple[Le
             node = inner
         if (text := node.text_content) and _WORD.search(text):
             yield node, text.strip()
+            steps = 0
 
 
 def _neighbour(node: LexborNode, forwards: bool = False) -> list[str]:
     """A text with a number before a value is rather another value than a word of the template."""
     texts = (text for _, text in islice(_worded_texts(node, forwards), 1) if len(text) <= _LONGEST_LABEL)
-    return [wording(text) for text in texts if forwards or len(_DIGIT.findall(text)) < 3]
+    return [wording(text) for text in texts if forwards or not _NUMBERED.search(text)]
 
 
 def _label(candidate: Candidate) -> Iterator[str]:
@@ -62,7 +65,7 @@ def _label(candidate: Candidate) -> Iterator[str]:
         if len(text) <= _LONGEST_LABEL and (text[-1] in ":：" or _is_label_element(holder)):
             yield wording(text)
             return
-        if count > 8 or not (
+        if count > _MOST_LISTED or not (
             text in ("and", "or") or (holder.tag == own_tag and _are_listed(candidate, holder))
         ):
             return
@@ -161,6 +164,8 @@ def is_struck(candidate: Candidate) -> bool:
 
 def _markup(candidate: Candidate) -> Iterator[str]:
     """What pages without classes style their values with."""
+    if candidate.is_stressed:
+        yield "stressed"
     for element in lineage(candidate.element, 2):
         for name in ("color", "size", "align", "width", "colspan"):
             if value := element.attrs.get(name):
@@ -188,9 +193,9 @@ FAMILIES: dict[str, Callable[[Candidate], Iterable[str]]] = {
     "ancestor-class": lambda c: _names(c, slice(2, _ANCESTORS)),
     "kind": _kind,
     "markup": _markup,
-    "before": lambda c: _neighbour(c.first),
     "starts": lambda c: _edge_word(c.text, 0),
     "ends": lambda c: _edge_word(c.text, -1),
+    "before": lambda c: _neighbour(c.first),
     "link": _target,
     "previous": lambda c: _look(c.first if c.first.prev else c.element, False),
     "after": lambda c: _neighbour(c.nodes[-1], True),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -18,16 +19,19 @@ from deepweave.wrappers.sightings import Sightings
 from deepweave.wrappers.specimens import Specimens
 from deepweave.wrappers.spreading import Labels
 
+_NAMING = ("itemprop", "label", "header", "class", "id", "parent-class", "before", "starts", "ends")
 _USUAL = 0.9
-_MOST_RIVALS = 100  # in a record
-_GOOD = 0.8
-AMONG = LEARNERS[:2]
+_MOST_RIVALS = 300  # in a record
+# scikit-learn takes longer to import than a site to learn, so its learners wait until these two fall short.
+_QUICK = LEARNERS[:2]
+_GOOD = 0.8  # of the attainable F1
 
 
 class Fitted(NamedTuple):
     field: Field
     chosen: Trial
     trials: list[Trial]
+    attainable: float  # F1
 
 
 class FieldFitter:
@@ -73,19 +77,26 @@ class FieldFitter:
             for record, each in self._others(wide, sightings, labels, apart_from=paths)
         ]
         shown = {each.flags.intersection(flags) for each in values}
-        is_named = all(any(family_of(flag) not in ("tag", "path") for flag in each) for each in shown)
-        if not is_named or any(each.flags.intersection(flags) in shown for each in strangers):
+        names = tuple(
+            flag for flag in flags if family_of(flag) in _NAMING and any(flag in each for each in shown)
+        )
+        if not names or any(each.flags.intersection(flags) in shown for each in strangers):
             wide = ()
         # A twin of a value is no counter-example: of equals the first is taken.
         against = [each for each in rivals + strangers if each.flags.intersection(flags) not in shown]
         samples = _samples(values, name, flags) + _samples(against, NA, flags)
         judge = partial(_decided, name)
         attainable = _attainable(samples)
-        model, chosen = choose(samples, judge, among=AMONG, enough=attainable)
+        model, chosen = choose(samples, judge, among=_QUICK, enough=attainable)
         if chosen.f1 < _GOOD * attainable:
             model, chosen = choose(samples, judge)
-        field = Field(name, *meaning, required, paths, wide, sightings.source, sightings.cut, model)
-        return Fitted(field, chosen, compare(samples, judge) if self._compare else [chosen])
+        field = Field(name, *meaning, required, paths, wide, names, sightings.source, sightings.cut, model)
+        trials = compare(samples, judge) if self._compare else [chosen]
+        # No learner sees a value's earlier twin, and each would take it.
+        lost = {each.group for each in sure if not each.is_later and each.flags.intersection(flags) in shown}
+        kept = 1 - len(lost) / len(lost | {each.group for each in values})
+        trials = [replace(t, precision=t.precision * kept, f1=t.f1 * kept) for t in (chosen, *trials)]
+        return Fitted(field, trials[0], trials[1:], attainable)
 
     def _seen(self, record: Labelled, candidate: Candidate, values: list[Candidate]) -> Seen:
         nodes = [record.page.node_of(each.first) for each in (candidate, *values[:1])]

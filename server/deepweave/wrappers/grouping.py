@@ -15,6 +15,7 @@ from deepweave.wrappers.model import Field, RecordRule
 from deepweave.wrappers.selectors import css_of, select
 
 LEAST_BELIEF = 0.5
+_CERTAIN = 0.995
 
 
 class Found(NamedTuple):
@@ -54,6 +55,9 @@ def find_records(
     elements = select(dom, css_of(*(rule.wide if wide else rule.paths)))
     anchor = next((field for field in fields if field.name == rule.anchor), None)
     if anchor is None:
+        elements = (
+            elements if wide or not rule.wide else _with_nested(elements, select(dom, css_of(*rule.wide)))
+        )
         return [(element,) for element in elements]
     lists = [list(children_of(parent)) for parent in elements]
     children = {child.mem_id: child for siblings in lists for child in siblings}
@@ -70,18 +74,31 @@ def find_records(
     return records
 
 
+def _with_nested(records: list[LexborNode], alike: list[LexborNode]) -> list[LexborNode]:
+    """A long list may hold its later records in batches, one level further down."""
+    if len(alike) <= len(records):
+        return records
+    own = {record.mem_id: record for record in records}
+    lists = {parent.mem_id: parent for record in records if (parent := record.parent) is not None}
+    return [each for each in alike if owner_of(each.parent, lists) and not owner_of(each.parent, own)]
+
+
 @cache
 def _advert_marks() -> frozenset[str]:
     return frozenset(phrase.lower() for phrase in load_cues()["advert"])
 
 
+@cache
+def _advert_words() -> frozenset[str]:
+    return frozenset(max(mark.split(), key=len) for mark in _advert_marks())
+
+
 def is_advert(nodes: Sequence[LexborNode], text: str) -> bool:
     """Whether a record with this text is marked as paid for, in a text of its own."""
-    marks, spaced = _advert_marks(), f" {text.lower()} "
-    if not any(f" {mark} " in spaced for mark in marks):
+    if _advert_words().isdisjoint(text.lower().split()):
         return False
     texts = (each.text_content or "" for node in nodes for each in node.traverse(include_text=True))
-    return any(each.strip().lower() in marks for each in texts)
+    return any(each.strip().lower() in _advert_marks() for each in texts)
 
 
 def find_values(
@@ -92,18 +109,21 @@ def find_values(
     owners = {node.mem_id: row for row in rows for node in row.nodes}
     only = rows[0] if len(rows) == 1 and rows[0].nodes[0].tag == "body" else None
 
-    def search(field: Field, css: str) -> bool:
+    def search(field: Field, candidates: Iterator[Candidate]) -> bool:
         is_found = False
-        for candidate in candidates_on(dom, css, field.source):
+        for candidate in candidates:
             row = only or owners.get(owner_of(candidate.first, owners) or 0)
             if row and (found := accepted(field, candidate)):
                 is_found = True
                 row.found.setdefault(field.name, []).append(found)
+                if only and not field.many and found.belief >= _CERTAIN:
+                    break
         return is_found
 
     for field in fields if rows else ():
-        if not search(field, field.css) and field.wide and (field.required or only):
-            search(field, css_of(*field.wide))
+        is_found = search(field, candidates_on(dom, field.css, field.source))
+        if not is_found and field.wide and (field.required or only):
+            search(field, filter(field.is_named, candidates_on(dom, css_of(*field.wide), field.source)))
     for row in rows:
         settle(row.found, fields)
     return rows

@@ -26,6 +26,7 @@ from deepweave.wrappers.spreading import Labels, spread
 _NUMERIC = frozenset(
     {Kind.MONEY, Kind.QUANTITY, Kind.DECIMAL, Kind.PERCENT, Kind.YEAR, Kind.DATE, Kind.TIME, Kind.ISBN}
 )
+_MOST_FIELDS = 0.7
 _MOST_STUDIED = 60  # records
 
 
@@ -34,7 +35,9 @@ class Lesson:
     wrapper: Wrapper
     trials: list[Trial]  # each the mean over the fields that it was tried on
     labelled: list[Labelled]  # the given records, and those found to be like them
-    misses: list[Miss] = field(default_factory=list)
+    attainable: float = 1  # the F1 if all forms of a value are learned that are common enough to be held out
+    misses: list[Miss] = field(default_factory=list)  # values that are not on their pages
+    unlearned: list[Miss] = field(default_factory=list)  # values that are, but that the wrapper does not give
 
     @property
     def f1(self) -> float:
@@ -63,7 +66,7 @@ def train(records: Sequence[Labelled], ontology: Ontology | None = None, *, comp
         extras = extra_records(rule, records, pages)
         studied = _sample([*records, *extras])
         labels = spread(studied, sightings, meanings, specimens)
-        others = _no_records(extras, rule, labels)
+        others = _no_records(studied, extras, rule, labels)
         for other, labelled in product(others, labels.values()):
             labelled.pop(other, None)
         rule = replace(rule, strict=bool(others) or rule.siblings > 1)
@@ -79,7 +82,10 @@ def train(records: Sequence[Labelled], ontology: Ontology | None = None, *, comp
     )
     found_again = [_relabelled(record, labels, sightings) for record in studied]
     trials = _pooled([trial for each in fitted for trial in each.trials])
-    return Lesson(with_fingerprint(wrapper, records), trials, [each for each in found_again if each.values])
+    attainable = fmean(each.attainable for each in fitted)
+    return Lesson(
+        with_fingerprint(wrapper, records), trials, [r for r in found_again if r.values], attainable
+    )
 
 
 def _meanings(
@@ -107,11 +113,18 @@ def _meanings(
     }
 
 
-def _no_records(extras: list[Labelled], rule: RecordRule, labels: dict[str, Labels]) -> list[Labelled]:
-    """Rows without a name of their own may be headings, which have at most the look of one field."""
+def _no_records(
+    records: list[Labelled], extras: list[Labelled], rule: RecordRule, labels: dict[str, Labels]
+) -> list[Labelled]:
+    """Rows without a name of their own may be headings: emphasised throughout, or like only a field or two."""
     if all(path[-1].classes for path in rule.paths) or len(labels) == 1:
         return []
-    return [each for each in extras if sum(each in found for found in labels.values()) == 1]
+    values = {r: [each for found in labels.values() for each in found.get(r, ())[:1]] for r in records}
+    stressed = [r for r, own in values.items() if len(own) > 1 and all(each.is_stressed for each in own)]
+    usual = [found for found in labels.values() if all(r in found for r in records if r.given)]
+    least = max(2, _MOST_FIELDS * len(usual))
+    sparse = [extra for extra in extras if 0 < len(values.get(extra, ())) < least]
+    return sparse + ([] if any(record.given for record in stressed) else stressed)
 
 
 def _sample(records: list[Labelled]) -> list[Labelled]:
