@@ -28,3 +28,4 @@ class AnnotatedRecord:
 class Annotation:
     records: tuple[AnnotatedRecord, ...]  # in page order
     why_empty: str | None = None  # one clause, given exactly when there is no record
+    notice: str | None = None  # what the user should know of how the records were found
