@@ -28,7 +28,7 @@ def with_details(
 ) -> Annotation:
     if not page.details:
         return annotation
-    lexicon, method = ontology and lexicon_of(ontology), Method(form=Form.DETAIL)
+    lexicon, method = lexicon_of(ontology) if ontology else None, Method(form=Form.DETAIL)
 
     def completed(record: AnnotatedRecord) -> AnnotatedRecord:
         if not (detail := page.details.get(link_of(record, ontology) or "")):

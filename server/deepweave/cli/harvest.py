@@ -57,7 +57,8 @@ def harvest(
     fresh: Annotated[bool, Option("--fresh", help="Start again, instead of resuming.")] = False,
     accept: Annotated[bool, Option("--accept", help="Take a collapsed yield as the new normal.")] = False,
     cover: Annotated[
-        int, Option(metavar="PAGES", min=0, help="Go on with queries from the values seen, for so many pages.")
+        int,
+        Option(metavar="PAGES", min=0, help="Go on with queries from the values seen, for so many pages."),
     ] = 0,
     sources: SourcesFile = None,
     store: Store = None,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -33,6 +34,7 @@ class Printer:
         self, format: str, show: str | None, is_watchlist: bool, changes: Path | None, prices: Path | None
     ) -> None:
         self._format, self._is_watchlist = format, is_watchlist
+        self._told: set[tuple[str, ...]] = set()
         self._files = {name: path for name, path in (("changes", changes), ("prices", prices)) if path}
         usual = ["changes", "prices"][: 1 + (format == "table")]
         self._shown = [show] if show else usual if is_watchlist and format != "turtle" else ["records"]
@@ -69,7 +71,9 @@ class Printer:
         if search.status != "complete":
             status = _WORDING.get(search.status, search.status)
             say(f"{'error: ' * search.failed}{name}: {status}: {search.message}")
-        if search.applied and search.found:
+        applied = (search.source, *(re.sub(r"\W.*", "", condition) for condition in search.applied))
+        if search.applied and search.found and applied not in self._told:
+            self._told.add(applied)  # once, not for each row of a watchlist
             say(f"{name}: its form cannot take {', '.join(search.applied)} exactly; applied to the results")
         if search.unjudged:
             lacking = counted(len(search.unjudged), "record")

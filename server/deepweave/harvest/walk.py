@@ -9,13 +9,12 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote_plus
 
-from deepweave.annotation import link_of
 from deepweave.errors import BlockedError, DeepweaveError, PageError
 from deepweave.forms import NextPage, Request, Translation, next_page
+from deepweave.harvest.details import with_detail_pages
 from deepweave.harvest.fetching import Fetched, Tab
 from deepweave.harvest.listing import ResultPage, has_scripts, loads_on_scrolling, sameness
-from deepweave.pages import Document, Page
-from deepweave.pages.addresses import host_of
+from deepweave.pages import Page
 from deepweave.records import Form
 
 if TYPE_CHECKING:
@@ -62,9 +61,16 @@ class Walk:
 
     def __iter__(self) -> Iterator[ResultPage]:
         start = self._start
-        is_plain = isinstance(start, Request) and not self._site.source.browser
-        for result in self._fetched(start) if is_plain else self._browsed(start):
-            yield self._with_details(result) if self._details else result
+        if isinstance(start, Request) and not self._site.source.browser:
+            results = self._fetched(start)
+        else:
+            results = self._browsed(start)
+        for result in results:
+            yield (
+                with_detail_pages(result, self._site, self.translation, self.missed)
+                if self._details
+                else result
+            )
 
     def _fetched(self, request: Request) -> Iterator[ResultPage]:
         site, visited = self._site, set[str]()
@@ -140,10 +146,10 @@ class Walk:
                 following = self._following(fetched, taken)
                 if not self._goes_on(taken, bool(following) or not 0 < self._total <= self._listed):
                     return
-                if not following or following.appends:
-                    fetched = tab.more()
-                elif following.node:
+                if following and following.node and not following.appends:
                     fetched = tab.click(following.node)
+                elif not following or following.appends or not following.request:
+                    fetched = tab.more()
                 else:
                     tabs.close()
                     tab = tabs.enter_context(site.session.browse(following.request))
@@ -199,20 +205,3 @@ class Walk:
                 f"the site counts {self._total:,} results, and gave {self._listed:,}",
             )
         self.ending, self.reason = ending, reason
-
-    def _with_details(self, result: ResultPage) -> ResultPage:
-        """Of the records that may match. A link that all records share is not about any of them."""
-        records, details = result.annotation.records, dict[str, Document]()
-        links = [link_of(record, self._site.ontology) for record in records]
-        for place in result.fresh if len(set(links)) > 1 or len(links) == 1 else ():
-            link = links[place]
-            if link and not (self.translation and self.translation.verdict(records[place]) is False):
-                try:
-                    details[link] = self._site.detail(link)
-                except PageError as error:
-                    # Another site's block is not this one's, and robots.txt may allow the rest.
-                    is_own = host_of(link) == result.page.host
-                    if is_own and isinstance(error, BlockedError) and error.kind != "robots":
-                        raise
-                    self.missed.append(error)
-        return replace(result, document=replace(result.document, details=details))

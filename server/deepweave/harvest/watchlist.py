@@ -15,6 +15,7 @@ from deepweave.harvest.files import text_in
 MOST_QUERIES = 5_000
 
 _SEPARATORS = "\t,;|"  # a list of one column is read whole, commas and all
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _OPERATOR = r"(?:!=|<=|>=|[=<>])"
 NEXT_CONDITION = re.compile(rf"[\s;,&]+(?=[^\W\d][\w-]*\s*{_OPERATOR})")
 _LIMIT = re.compile(r"(?i)(?:(max|min)(?:imum)?[ _.-]+)?(.*?)(?:[ _-]+\(?(max|min)(?:imum)?\)?)?")
@@ -77,7 +78,9 @@ def read_watchlist(path: Path, is_attribute: Callable[[str], bool]) -> list[Want
 
 def _rows(text: str, separator: str) -> list[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    rows = ((reader.line_num, [" ".join(cell.split()) for cell in cells]) for cells in reader)
+    rows = (
+        (reader.line_num, [" ".join(_CONTROLS.sub(" ", cell).split()) for cell in cells]) for cells in reader
+    )
     return [(line, cells) for line, cells in rows if any(cells) and not cells[0].startswith("# ")]
 
 

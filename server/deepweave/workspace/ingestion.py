@@ -59,9 +59,14 @@ def ingest_pages(
     captured: datetime | None,
     progress: Progress | None,
     wrapper: Wrapper | None = None,
+    validator: Validator | None = None,
+    analysis: Analysis | None = None,
 ) -> Iterator[PageReport | PageError]:
-    """A page is reported once it is on disk."""
-    validator, settings = Validator(version.ontology), store.settings
+    """A page is reported once it is on disk.
+
+    A caller that comes with one page at a time may keep its validator, and bring that page's analysis.
+    """
+    validator, settings = validator or Validator(version.ontology), store.settings
     with store.reading() as before, WrapperRunner(settings) as runner:
         wrappers = WrapperChoice(wrapper, source, version.ontology, before, runner)
         step = partial(
@@ -72,6 +77,7 @@ def ingest_pages(
             captured=captured,
             observer=Observer(before, version.ontology, settings.min_confidence) if settings.learn else None,
             wrappers=wrappers,
+            analysis=analysis,
         )
         results = each_page(inputs, read, step, progress)
         for batch in in_batches(results, _records_of):
@@ -115,11 +121,12 @@ def _read(
     captured: datetime | None,
     observer: Observer | None,
     wrappers: WrapperChoice,
+    analysis: Analysis | None,
 ) -> _Read:
     document, origin, copy = page.document, origin_of(page), copy_of(page)
     if wrapped := wrappers.read(page, origin):
         analysis, observer = Analysis(wrapped.in_domain(ontology), []), None
-    else:
+    elif analysis is None:
         analysis = analyse(Context(page, lexicon_of(ontology)), min_confidence, Method())
     captured_page = CapturedPage(
         digest=document.digest,

@@ -9,7 +9,8 @@ from deepweave.cli.app import app
 @pytest.fixture
 def workspace(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "deepweave.toml").write_text("fetch_delay_seconds = 0\nfetch_retries = 1\nlearn = false\n")
+    settings = "fetch_delay_seconds = 0", "fetch_retries = 1", "learn = false", "reset_requests = 0"
+    (tmp_path / "deepweave.toml").write_text("\n".join(settings))
     with Workspace() as opened:
         yield opened
 

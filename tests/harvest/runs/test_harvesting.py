@@ -192,3 +192,10 @@ def test_extract_inspect_and_ingest_take_an_address(source, workspace, command):
     assert len(workspace.ingest(address, "books", max_pages=9).pages) == 3
     with pytest.raises(deepweave.SettingsError, match="need an address"):
         deepweave.extract("page.html", max_pages=2)
+
+
+def test_a_source_is_reached_through_its_proxy(source, live, workspace):
+    proxy = live("inkwell")  # it answers for any host
+    site = source(proxy=proxy.address)
+    assert workspace.harvest("books", DICKENS, pages=1).records
+    assert (site.requests, len(asked(proxy, "/s?"))) == ([], 1)

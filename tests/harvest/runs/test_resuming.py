@@ -59,3 +59,15 @@ def test_changes_that_were_never_told_are_not_lost(source, workspace, fresh):
     report = workspace.harvest("books", "author=dickens", fresh=fresh)
     assert len(report.changes) == len(report.records) > 0
     assert bool(site.requests) == fresh
+
+
+def test_a_page_whose_details_were_interrupted_is_not_done(source, workspace):
+    def interrupt(event):
+        raise KeyboardInterrupt
+
+    source(delay=0.05)
+    with pytest.raises(KeyboardInterrupt):
+        workspace.harvest("books", "author=dickens", pages=2, details=True, on_event=interrupt)
+    report = workspace.harvest("books", "author=dickens", pages=2, details=True)
+    assert report.searches[0].resumed
+    assert ["publisher" in record.fields for record in report.records] == [True] * len(report.records)

@@ -118,3 +118,11 @@ def test_removing_a_source_forgets_its_last_run(source, workspace):
     workspace.harvest("books", DICKENS, pages=1)
     workspace.sources.remove("inkwell")
     assert workspace.harvest("books", DICKENS, pages=1).is_first
+
+
+def test_an_offer_left_alone_on_its_page_stays_the_same(source, rewriting, workspace):
+    rewriting(site := source(), lambda html: re.sub(r'(/item/\d+)"', r'\1?from=search"', html))
+    site.rows = by_dickens(site)[:7]
+    workspace.harvest("books", DICKENS)
+    sold = site.rows.pop(0)
+    assert told(workspace.harvest("books", DICKENS)) == [("gone", sold["title"], sold["price"], None)]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from deepweave.integration import outlive_pages
 from deepweave.ontology import Ontology
@@ -102,7 +103,23 @@ class Comparison:
         report, last = judged(reader, searched, self._ontology), searched.key.last_run(reader)
         before = matches_named(reader, last.records if last else (), self._ontology)
         listed = _by_offer([*report.others, *report.unjudged, *report.matches])
-        return _Pair(searched, report, last, _by_offer(before), listed)
+        return _Pair(searched, report, last, self._followed(_by_offer(before), listed), listed)
+
+    def _followed(self, before: dict[str, Match], listed: dict[str, Match]) -> dict[str, Match]:
+        """A listing with its old name and link is not gone, though tracking or a seller made it new."""
+        arrived = {self._listing(match): offer for offer, match in listed.items() if offer not in before}
+        arrived.pop(None, None)
+        return {
+            offer if offer in listed else arrived.pop(self._listing(match), offer): match
+            for offer, match in before.items()
+        }
+
+    def _listing(self, match: Match) -> tuple[str, str] | None:
+        if not isinstance(link := link_in(match, self._ontology), str):
+            return None
+        parts = urlsplit(link)
+        is_told_by_path = any(map(str.isdigit, parts.path))
+        return title_of(match, self._ontology), parts.path if is_told_by_path else link
 
     def _is_whole(self, pair: _Pair) -> bool:
         return pair.report.status == "complete" and not self.collapse

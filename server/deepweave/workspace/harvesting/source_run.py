@@ -11,7 +11,7 @@ from functools import cached_property
 from threading import Event as Flag
 from typing import TYPE_CHECKING
 
-from deepweave.errors import BlockedError, DeepweaveError, PageError, RedesignError, StoreError
+from deepweave.errors import BlockedError, DeepweaveError, HarvestError, PageError, RedesignError, StoreError
 from deepweave.forms import Query
 from deepweave.harvest import LiveSource
 from deepweave.harvest.fetching import Fetcher
@@ -126,14 +126,21 @@ class SourceRun:
             return
         progress.taken = {str(condition): how for condition, how in walk.translation.taken.items()}
         for result in walk:
+            self._check_running()
             self.scribe.submit(self._store, key, progress, result, walk).result()
             self.last_results = [*self.last_results, result][:_RESULTS_KEPT]
             self.emit(
                 PageHarvested(key.source, key.query, result.document.name, result.number, len(result.fresh))
             )
         reset_columns(self, query, progress.notes)
+        self._check_running()
         progress.status, progress.message = walk.ending.value, walk.reason
         self.scribe.submit(self._keep, key, progress).result()
+
+    def _check_running(self) -> None:
+        """A stop makes detail pages and probes fail, and what lacks them must not count as done."""
+        if self.stopped.is_set():
+            raise HarvestError("the harvest was stopped")
 
     def _store(self, key: SearchKey, progress: Progress, result: ResultPage, walk: Walk) -> None:
         ontology = self.version.ontology

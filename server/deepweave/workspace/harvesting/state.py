@@ -53,7 +53,7 @@ class SearchKey(NamedTuple):
         return LastRun(**note) if note else None
 
     def keep_progress(self, writer: Writer, progress: Progress | None) -> None:
-        write_note(writer, *self._topic("progress"), progress and vars(progress))
+        write_note(writer, *self._topic("progress"), vars(progress) if progress else None)
 
     def keep_run(self, writer: Writer, run: LastRun) -> None:
         write_note(writer, *self._topic("last run"), vars(run))
