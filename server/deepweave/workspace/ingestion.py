@@ -61,9 +61,14 @@ def ingest_pages(
     captured: datetime | None,
     progress: Progress | None,
     wrapper: Wrapper | None = None,
+    validator: Validator | None = None,
+    analysis: Analysis | None = None,
 ) -> Iterator[PageReport | PageError]:
-    """A page is reported once it is on disk."""
-    validator, settings = Validator(version.ontology), store.settings
+    """A page is reported once it is on disk.
+
+    A caller that comes with one page at a time may keep its validator, and bring that page's analysis.
+    """
+    validator, settings = validator or Validator(version.ontology), store.settings
     with store.reading() as before, WrapperRunner(settings) as runner:
         wrappers = WrapperChoice(wrapper, source, version.ontology, before, runner)
         step = partial(
@@ -75,6 +80,7 @@ def ingest_pages(
             observer=Observer(before, version.ontology, settings.min_confidence) if settings.learn else None,
             wrappers=wrappers,
             templates=learn_templates([] if wrapper else inputs, version.ontology, settings),
+            analysis=analysis,
         )
         results = each_page(inputs, read, step, progress)
         for batch in in_batches(results, _records_of):
@@ -119,11 +125,12 @@ def _read(
     observer: Observer | None,
     wrappers: WrapperChoice,
     templates: Templates,
+    analysis: Analysis | None,
 ) -> _Read:
     document, origin, copy = page.document, origin_of(page), copy_of(page)
     if wrapped := wrappers.read(page, origin):
         analysis, observer = Analysis(wrapped.in_domain(ontology), []), None
-    else:
+    elif analysis is None:
         analysis = templates.analyse(Context(page, lexicon_of(ontology)), min_confidence)
     captured_page = CapturedPage(
         digest=document.digest,
