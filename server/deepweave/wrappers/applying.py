@@ -12,7 +12,7 @@ from deepweave.ontology import Ontology
 from deepweave.pages import Page
 from deepweave.records import Context
 from deepweave.wrappers.css import is_styled, styles_of
-from deepweave.wrappers.css_reading import read_by_appearance
+from deepweave.wrappers.css_reading import check_fonts, read_by_appearance
 from deepweave.wrappers.dom import text_in
 from deepweave.wrappers.grouping import Row, find_records, find_values, is_advert
 from deepweave.wrappers.meanings import type_column
@@ -66,7 +66,10 @@ def _by_structure(wrapper: Wrapper, page: Page, ontology: Ontology | None) -> An
 
 
 def _checked(wrapper: Wrapper, page: Page, read: list[tuple[Row, Values]]) -> Annotation:
-    check_fields(wrapper, page, [row for row, _ in read])
+    rows = [row for row, _ in read]
+    check_fields(wrapper, page, rows)
+    if wrapper.styles:
+        check_fonts(wrapper.styles, page, rows)
     records = [_record(wrapper, page, row, values) for row, values in read]
     if wrapper.records and not wrapper.records.adverts:
         unpaid = [
@@ -123,7 +126,7 @@ def _add_column(
         for reading in readings:
             if all(reading.value != other.typed for other in values.get(field.name, ())):
                 shown = text if len(readings) == 1 else str(reading.value)
-                value = Value(reading.value, shown, belief, node and node.index)
+                value = Value(reading.value, shown, belief, node.index if node else None)
                 values[field.name] = (*values.get(field.name, ()), value)
                 rows[number].found.setdefault(field.name, []).append(found)
                 if field.unit and reading.unit:

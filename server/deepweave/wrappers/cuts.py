@@ -30,7 +30,7 @@ class Span(NamedTuple):
 
 class Cut(NamedTuple):
     after: str = ""  # the value starts after this text,
-    count: int = 1  # at its first, second... or, for -1, its last place,
+    nth: int = 1  # at its first, second... or, for -1, its last place,
     optional: bool = False  # or else at the start
     until: str = ""  # and ends before this text, or else at the end
     until_last: bool = False
@@ -52,13 +52,13 @@ class Cut(NamedTuple):
     def guarded(self, texts: Sequence[str]) -> Cut:
         """For a typed field: refusing what is plainly no such value, as far as the examples' texts allow."""
         cuts = (self._replace(holds=holds) for holds in (str(Kind.MONEY), NUMBER))
-        return next((cut for cut in cuts if all(map(cut, texts))), self)
+        return next((cut for cut in cuts if all(cut(text) for text in texts)), self)
 
     def _values(self, text: str) -> list[str]:
         if self.after:
             parts = f" {text}".split(self.after)
-            if len(parts) > abs(self.count):
-                text = self.after.join(parts[self.count :])
+            if len(parts) > abs(self.nth):
+                text = self.after.join(parts[self.nth :])
             elif not self.optional:
                 return []
         if self.until and (end := (text.rfind if self.until_last else text.find)(self.until, 1)) > 0:
@@ -75,7 +75,7 @@ class Cut(NamedTuple):
     def __str__(self) -> str:
         said = [f"the {_ordinal(self.pick + (self.pick >= 0))} {self.take}" if self.take else "the text"]
         if self.after:
-            said.append(f'after the {_ordinal(self.count)} "{self.after}"' + ", if any" * self.optional)
+            said.append(f'after the {_ordinal(self.nth)} "{self.after}"' + ", if any" * self.optional)
         if self.until:
             said.append(f'up to the {"last" if self.until_last else "next"} "{self.until}"')
         if self.separators:
@@ -153,7 +153,7 @@ def _doubt(start: Cut, examples: int) -> tuple[bool, bool, bool, int]:
     """A word before the value is the template's if it is a label, or if several examples have it."""
     is_worded = any(map(str.isalpha, start.after))
     is_sure = _is_label(start.after) or (is_worded and examples > 1 and start.after.islower())
-    return not is_sure, is_worded, start.after == " ", abs(start.count)
+    return not is_sure, is_worded, start.after == " ", abs(start.nth)
 
 
 def _starts(span: Span) -> Iterator[Cut]:

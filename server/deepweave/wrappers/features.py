@@ -12,14 +12,18 @@ from selectolax.lexbor import LexborNode
 from deepweave.pages.tree import STRUCK_TAGS
 from deepweave.values import Kind, find_mentions, fold
 from deepweave.wrappers.candidates import Candidate
-from deepweave.wrappers.css import css_flags
+from deepweave.wrappers.css import css_flags, font_flags
 from deepweave.wrappers.dom import SILENT, TEXT_TAG, lineage, names_of
 
 _WORD = re.compile(r"[^\W\d_]+")
 _NUMBERED = re.compile(r"^\d|\d.*\d.*\d")
+_TERM = re.compile(
+    r"[^\W\d_]+|(?<=[^\W\d_][ -])\d\d?(?=:| *$)|(?<=[^\W\d_])\d\d?\b"
+)  # the 13 of "ISBN-13" too
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _LABEL_TAGS = frozenset(("th", "dt", "label"))
 _LONGEST_LABEL = 60
+_LONGEST_OWN_LABEL = 30
 _LONGEST_TYPED = 80
 _FARTHEST = 24  # nodes between a value and a text that describes it
 _MOST_LISTED = 30
@@ -28,8 +32,8 @@ _ANCESTORS = 6
 
 @lru_cache(maxsize=8192)
 def wording(text: str) -> str:
-    """Without numbers and plural endings: "Directors:" and "Director(s)" are one label."""
-    words = _WORD.findall(fold(text).replace("(s)", ""))
+    """Without counts and plural endings: "Directors:" and "Director(s)" are one label."""
+    words = _TERM.findall(fold(text).replace("(s)", ""))
     return " ".join(word.removesuffix("s") if len(word) > 3 else word for word in words)
 
 
@@ -122,6 +126,12 @@ def _edge_word(text: str, place: int) -> list[str]:
     return [wording(word) or re.sub(r"\d[\d.,]*", "0", word) for word in words[place:][:1] if len(word) < 20]
 
 
+def own_label(text: str) -> list[str]:
+    """The label that a text opens with."""
+    label, colon, _ = text[:_LONGEST_OWN_LABEL].partition(":")
+    return [f"{wording(label)}:"] if colon and _WORD.search(label) else []
+
+
 def _names(candidate: Candidate, levels: slice, attributes: tuple[str, ...] = ("class", "id")) -> list[str]:
     elements = lineage(candidate.element, levels.stop)[levels]
     return [name for each in elements if each.tag != "body" for a in attributes for name in names_of(each, a)]
@@ -193,13 +203,14 @@ FAMILIES: dict[str, Callable[[Candidate], Iterable[str]]] = {
     "ancestor-class": lambda c: _names(c, slice(2, _ANCESTORS)),
     "kind": _kind,
     "markup": _markup,
-    "starts": lambda c: _edge_word(c.text, 0),
+    "starts": lambda c: own_label(c.text) + _edge_word(c.text, 0),
     "ends": lambda c: _edge_word(c.text, -1),
     "before": lambda c: _neighbour(c.first),
     "link": _target,
     "previous": lambda c: _look(c.first if c.first.prev else c.element, False),
     "after": lambda c: _neighbour(c.nodes[-1], True),
     "next": lambda c: _look(c.nodes[-1] if c.nodes[-1].next else c.element, True),
+    "font": lambda c: font_flags(c.element),
     "css": lambda c: css_flags(c.element),
     "place": _places,
     "depth": lambda c: [str(len(lineage(c.element, 200)))],

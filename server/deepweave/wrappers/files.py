@@ -152,7 +152,7 @@ _PATHS = {"paths": _some(_PATH, 1, MOST_PATHS), "wide": _some(_PATH, 0, MOST_PAT
 _STEP = {"tag": _is_name, "classes": _some(_is_name, 0, 8), "id": _is_short}
 _CUT = {
     "after": _is_short,
-    "count": lambda value: index_in(-1, 10_000)(value) and value != 0,
+    "nth": lambda value: index_in(-1, 10_000)(value) and value != 0,
     "optional": _is_flag,
     "until": _is_short,
     "until_last": _is_flag,
@@ -205,7 +205,8 @@ def _with_paths(parts: dict[str, Any]) -> dict[str, Any]:
 def _field(data: Any) -> Field:
     parts = _with_paths(_checked(data, "a field", _FIELD))
     cut = Cut(**_checked(parts["cut"], "a field's cut", _CUT, Cut._field_defaults))
-    return Field(**parts | {"kind": Kind(parts["kind"]), "cut": cut, "model": load_model(parts["model"])})
+    parts.update(kind=Kind(parts["kind"]), cut=cut, model=load_model(parts["model"]))
+    return Field(**parts)
 
 
 def _wrapper(data: Any) -> Wrapper:
@@ -224,5 +225,7 @@ def _wrapper(data: Any) -> Wrapper:
             raise ValueError(f"it refers to a field {named!r} that it does not have")
     if parts["styles"] is not None:
         check_styles(parts["styles"])
-    looks = {name: frozenset(parts[name]) for name in ("inside", "around")}
-    return Wrapper(**parts | looks | {"fields": fields, "records": rule})
+    parts.update(
+        fields=fields, records=rule, inside=frozenset(parts["inside"]), around=frozenset(parts["around"])
+    )
+    return Wrapper(**parts)

@@ -9,12 +9,12 @@ from functools import partial
 from typing import NamedTuple
 
 from deepweave.wrappers.candidates import Candidate
-from deepweave.wrappers.features import FAMILIES, family_of, wording
+from deepweave.wrappers.features import FAMILIES, family_of, own_label, wording
 from deepweave.wrappers.grouping import LEAST_BELIEF, candidates_on, owner_of
 from deepweave.wrappers.learners import LEARNERS, NA, Model, Sample, Trial, choose, compare
 from deepweave.wrappers.model import Field, Labelled, Meaning
 from deepweave.wrappers.selecting import Seen, select_flags
-from deepweave.wrappers.selectors import Path, PathFinder, Step, css_of
+from deepweave.wrappers.selectors import MOST_PATHS, Path, PathFinder, Step, css_of
 from deepweave.wrappers.sightings import Sightings
 from deepweave.wrappers.specimens import Specimens
 from deepweave.wrappers.spreading import Labels
@@ -71,7 +71,11 @@ class FieldFitter:
         ]
         flags = select_flags(values, sure, {flag for path in paths for flag in _flags_of(path[-1])})
         families = tuple(family for family in FAMILIES if family in set(map(family_of, flags)))
-        wide: tuple[Path, ...] = tuple(dict.fromkeys((Step(path[-1].tag),) for path in paths))
+        tags = [path[-1].tag for path in paths]
+        if not self._is_list and any(family_of(flag) in ("label", "before") for flag in flags):
+            # Beside its label, a value is a link on one page and bare text on the next.
+            tags += [(each.parent or each).tag or "" if each.tag == "a" else "a" for each in elements]
+        wide: tuple[Path, ...] = tuple((Step(tag),) for tag in dict.fromkeys(tags))[:MOST_PATHS]
         strangers = [
             Seen(frozenset(flags_of(each, families)), self._groups[record])
             for record, each in self._others(wide, sightings, labels, apart_from=paths)
@@ -133,6 +137,8 @@ def _content_flags(labels: Mapping[str, Labels], sightings: Mapping[str, Sightin
     for name, found in labels.items():
         for candidate in (each for candidates in found.values() for each in candidates):
             values = sightings[name].cut(candidate.text)
+            if len(found) == 1:  # one title's colon is no sign of a label
+                flags |= {f"starts={label}" for value in values for label in own_label(value)}
             if not all(any(map(str.isdigit, value)) for value in values):
                 flags |= {f"{family}={wording(candidate.text)}" for family in ("before", "after")}
                 words = wording(" ".join(values)).split()

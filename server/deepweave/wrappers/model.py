@@ -50,6 +50,11 @@ class Field:
     def _families(self) -> list[str]:
         return list(FAMILIES.keys() & map(family_of, self.model.reads))
 
+    @property
+    def reads_styles(self) -> bool:
+        """Whether it cannot be told from its rivals without them."""
+        return "css" in self._families or "font" in self._families
+
     @cached_property
     def _beliefs(self) -> dict[frozenset[str], float]:
         return {}
@@ -101,8 +106,7 @@ class Wrapper:
 
     @property
     def reads_styles(self) -> bool:
-        """Whether a field cannot be told from its rivals without them."""
-        return any(family_of(flag) == "css" for each in self.fields for flag in each.model.reads)
+        return any(each.reads_styles for each in self.fields)
 
 
 @dataclass(frozen=True, eq=False)

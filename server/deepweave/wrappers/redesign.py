@@ -21,6 +21,7 @@ _DIGITS = re.compile(r"\d+")
 _FEWEST_RECORDS = 3  # to judge a column by
 _FEWEST_TEXTS = 20
 _HARDLY_ANY = 0.2
+_MUCH_CHANGED = 0.6
 _FAMILIAR = 0.7
 
 
@@ -100,7 +101,8 @@ def check_fields(wrapper: Wrapper, page: Page, rows: Sequence[Row]) -> None:
     names = ", ".join(field.name for field in lost)
     if wrapper.records is None:
         looks = looks_of(with_nodes(page).nodes)
-        if 2 * len(lost) > len(usual) or len(looks & wrapper.inside) < _FAMILIAR * len(looks):
+        # The more is lost, the less else need have changed.
+        if len(looks - wrapper.inside) / (len(looks) or 1) > _MUCH_CHANGED * (1 - len(lost) / len(usual)):
             raise misfit(page, f"it has no {names}")
     elif (len(rows) >= _FEWEST_RECORDS or 2 * len(lost) > len(usual)) and (
         2 * sum(_is_rebuilt(row, wrapper) for row in rows[:20]) > len(rows[:20])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from math import log2
 
@@ -25,13 +25,13 @@ _COMPARED = (*_NAMING, "tag", "path", "ancestor-class", "place", "depth")
 _AGREEMENT = 2.0
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class _Value:
     field: str
     text: str
     page: _ExamplePage
     options: list[Occurrence]
-    record: list[_Value] = field(repr=False)
+    record: list[_Value]
     chosen: Occurrence | None = None
 
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -37,7 +38,7 @@ def sight(name: str, records: Sequence[Labelled], dom: Mapping[int, LexborNode])
         for record in records
         for node, shown in zip(record.values.get(name, ()), record.shown.get(name, ()), strict=True)
     ]
-    options = [dict(_sightings(node, shown)) for _, node, shown in values]
+    options = [_sightings(node, shown) for _, node, shown in values]
     if not (counts := Counter(source for found in options for source in found)):
         return None
 
@@ -62,36 +63,34 @@ def _span(sightings: list[_Sighting]) -> Span:
     return Span(text, places[0][0], places[-1][1], tuple(text[start:end] for start, end in places))
 
 
-def _sightings(node: LexborNode, shown: str) -> Iterator[tuple[str, _Sighting]]:
+def _sightings(node: LexborNode, shown: str) -> dict[str, _Sighting]:
     """For each source, the smallest candidate around the node that shows the value."""
     if node.tag != TEXT_TAG:
-        for source in (f"@{name}" for name in readable_attributes(node.attributes)):
-            found = (_sighting(candidate, shown) for candidate in candidates_of(node, source))
-            yield from ((source, each) for each in found if each)
-        return
-    chain = [node, *lineage(node.parent or node, _HIGHEST)]
-    around = {each.mem_id for each in chain}
-    seen: dict[str, list[_Sighting]] = {}
+        sources = [f"@{name}" for name in readable_attributes(node.attributes)]
+        return {source: each for source in sources for each in _showing(candidates_of(node, source), shown)}
+    elements = lineage(node.parent or node, _HIGHEST)
+    around = {each.mem_id for each in (node, *elements)}
+    smallest: dict[str, list[_Sighting]] = {}
     for source in (TEXT, PHRASE, WHOLE):
-        for element in chain[1:]:
-            holders = (c for c in candidates_of(element, source) if any(n.mem_id in around for n in c.nodes))
-            seen.setdefault(source, []).extend(filter(None, (_sighting(each, shown) for each in holders)))
-            if len(seen[source]) > 1:
-                break
+        candidates = (each for element in elements for each in candidates_of(element, source))
+        holders = (each for each in candidates if any(part.mem_id in around for part in each.nodes))
+        smallest[source] = list(islice(_showing(holders, shown), 2))
     # A currency sign or a bracket in a node of its own is part of the value too.
-    bare = "".join(shown.split())
+    size = len("".join(shown.split()))
+    complete = {
+        source: [each for each in found if _size(each) == size and 2 * size > len(each.candidate.text)]
+        for source, found in smallest.items()
+    }
+    chosen = complete if any(complete.values()) and not _has_all(smallest, size) else smallest
+    return {source: found[0] for source, found in chosen.items() if found}
 
-    def is_complete(each: _Sighting) -> bool:
-        text = each.candidate.text
-        return "".join(text[each.start : each.end].split()) == bare and 2 * (each.end - each.start) > len(
-            text
-        )
 
-    widened = any(
-        len(found) > 1 and is_complete(found[1]) and len(bare) > _size(found[0]) for found in seen.values()
-    )
-    for source, found in seen.items():
-        yield from ((source, each) for each in [e for e in found if not widened or is_complete(e)][:1])
+def _has_all(sightings: dict[str, list[_Sighting]], size: int) -> bool:
+    return all(_size(found[0]) >= size for found in sightings.values() if found)
+
+
+def _showing(candidates: Iterable[Candidate], shown: str) -> Iterator[_Sighting]:
+    return filter(None, (_sighting(candidate, shown) for candidate in candidates))
 
 
 def _size(sighting: _Sighting) -> int:

@@ -23,7 +23,7 @@ _WEIGHTS = {
     "itemprop": 5, "label": 5, "header": 5, "class": 4, "id": 3, "parent-class": 2, "tag": 2, "path": 2,
     "state": 4, "ancestor-class": 1.5, "kind": 3, "markup": 1.5, "before": 2, "starts": 1.5, "ends": 1,
     "link": 1.5, "previous": 1, "after": 1, "next": 0.5, "place": 3, "depth": 1, "length": 0.5,
-    "css": 4,
+    "font": 4, "css": 2,
 }  # fmt: skip
 _SHARED_IN_FAMILY = frozenset(("class", "parent-class", "ancestor-class", "place", "markup", "css"))
 _NAMES = ("itemprop", "label", "header", "class", "id")

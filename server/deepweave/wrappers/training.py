@@ -116,7 +116,7 @@ def _meanings(
 def _no_records(
     records: list[Labelled], extras: list[Labelled], rule: RecordRule, labels: dict[str, Labels]
 ) -> list[Labelled]:
-    """Rows without a name of their own may be headings: emphasised throughout, or like only a field or two."""
+    """Rows without a name of their own may be headings: all emphasised, or like only a field or two."""
     if all(path[-1].classes for path in rule.paths) or len(labels) == 1:
         return []
     values = {r: [each for found in labels.values() for each in found.get(r, ())[:1]] for r in records}
