@@ -1,4 +1,4 @@
-"""The experiment of Fernández et al. on the list sites: each learner on CSS features, DOM features and both."""
+"""The experiment of Fernández et al. on the list sites: each learner on CSS features, DOM's and both."""
 
 from __future__ import annotations
 

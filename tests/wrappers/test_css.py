@@ -45,7 +45,9 @@ def test_a_colour_from_another_space_is_in_rgb(page):
 
 
 def test_an_images_address_is_no_feature(page):
-    assert [name for name in features_of(page, "or") if "background-image" in name][0].endswith("=url")
+    assert [name for name in features_of(page, "or") if name.startswith("background-image")] == [
+        "background-image=url"
+    ]
 
 
 def test_there_are_none_unless_styles_were_asked_for(renderer):

@@ -12,8 +12,9 @@ from deepweave.wrappers import apply_wrapper, wrapper_from_json, wrapper_to_json
 from deepweave.wrappers.css_choice import learn_with_styles
 
 NO_BROWSER = replace(default_settings(), browser="no-such-browser")
-SHEET = """.menu a {color: gray; font-size: 11px} .item {margin: 9px; border: 1px solid} .name {font-size: 19px}
-.cost {color: green; font-weight: bold} .post {font-size: 10px} .tip {font-size: 12px; color: teal}"""
+SHEET = """.menu a {color: gray; font-size: 11px} .item {margin: 9px; border: 1px solid}
+.name {font-size: 19px} .cost {color: green; font-weight: bold} .post {font-size: 10px}
+.tip {font-size: 12px; color: teal}"""
 FIRST = [
     "Brass lamp",
     "Oak stool",
@@ -129,11 +130,11 @@ def test_pages_about_one_thing(read):
 
 def told_apart_by_style_alone(names):
     """The price and the postage stand in either order, under class names that no two records share."""
-    items, rules = [], []
+    items, rules = [], ["body {font-size: 20px}"]
     for n, name in enumerate(names):
         key = name.replace(" ", "").lower()
         amounts = [f"<p class=a{key}>{price(name)}</p>", f"<p class=b{key}>${n + 2}.25</p>"]
-        rules.append(f".a{key} {{color: green; font-size: 20px}} .b{key} {{color: gray}}")
+        rules.append(f".b{key} {{color: gray}}")
         ordered = "".join(amounts[:: 1 if n % 2 else -1])
         items.append(f"<div class=item><a class=name href=/p/{n}>{name}</a>{ordered}</div>")
     return make_document(f"<style>{''.join(rules)}</style><div>{''.join(items)}</div>", "shop.html")
@@ -146,6 +147,9 @@ def test_styles_are_used_unasked_where_they_raise_the_figure(read):
     assert shown(read(told_apart_by_style_alone(SECOND), lesson.wrapper)) == expected(SECOND)
     with pytest.raises(PageError, match="need a browser"):
         apply_wrapper(lesson.wrapper, pages[0][0])
+    bare = told_apart_by_style_alone(SECOND).html.partition("</style>")[2]
+    with pytest.raises(PageError, match="style sheets"):
+        read(make_document(bare, "shop.html"), lesson.wrapper)
     assert not learn_with_styles(pages, styles=False)[0].wrapper.needs_styles
 
 

@@ -32,6 +32,7 @@ _KEYWORDS = (
 )
 _KEYWORD_NUMBERS = {keyword: -35_000.0 - 5_000 * place for place, keyword in enumerate(_KEYWORDS)}
 _OTHER_KEYWORD = -100_000.0
+_FONT = ("color", "font-size", "font-weight", "font-style", "text-decoration-line", "text-transform")
 # Sizes follow the content, and a border's colour mostly repeats the text's.
 _INCIDENTAL = re.compile(r"(?:^|\.)(?:width$|height$|border-\w+-color)")
 
@@ -69,6 +70,17 @@ def is_styled(page: Page) -> bool:
 def css_flags(element: LexborNode) -> list[str]:
     node = (_styled.get() or {}).get(element.mem_id)
     return as_flags(css_features(node)) if node else []
+
+
+def font_flags(element: LexborNode) -> list[str]:
+    """What a reader notices first, as one flag that the many others cannot drown."""
+    node = (_styled.get() or {}).get(element.mem_id)
+    return [font_of(node.style)] if node else []
+
+
+@lru_cache(maxsize=4096)
+def font_of(style: Style) -> str:
+    return " ".join(value for name, value in style if name in _FONT)
 
 
 def as_flags(features: Features) -> list[str]:

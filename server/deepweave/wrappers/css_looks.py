@@ -9,9 +9,8 @@ from functools import lru_cache
 from itertools import accumulate
 
 from deepweave.pages.tree import TEXT, Node, Style
-from deepweave.wrappers.css import as_flags, normalised
+from deepweave.wrappers.css import as_flags, font_of, normalised
 
-_OF_TYPE = re.compile(r"color|font|text-decoration|text-transform")
 _OF_BOX = re.compile(r"display|float|clear|margin|padding|border|background")
 _NUMBER = re.compile(r"\d[\d.,]*")
 _RENAMED = ("class", "id", "style")
@@ -39,7 +38,7 @@ def looks(nodes: list[Node], tags: Collection[str]) -> Iterator[tuple[Node, dict
             flags += _text_flags(" ".join(text.text for text in texts[first : min(end, first + 5)]))
         for role, place in (("first", first), ("last", end - 1), ("before", first - 1), ("after", end)):
             if 0 <= place < len(texts):
-                flags.append(f"{role}.type={_digest(texts[place].style, _OF_TYPE)}")
+                flags.append(f"{role}.font={font_of(texts[place].style)}")
                 flags.append(f"{role}.text={_outline(texts[place].text)}")
         yield node, dict.fromkeys(flags, 1)
 
@@ -50,8 +49,8 @@ def _flags(style: Style) -> list[str]:
 
 
 @lru_cache(maxsize=4096)
-def _digest(style: Style, properties: re.Pattern[str]) -> str:
-    return _checksum(" ".join(filter(properties.match, _flags(style))))
+def _box(style: Style) -> str:
+    return _checksum(" ".join(filter(_OF_BOX.match, _flags(style))))
 
 
 def _checksum(text: str) -> str:
@@ -64,7 +63,7 @@ def _marks(element: Node) -> list[str]:
         for name, value in element.attrs.items()
         if name not in _RENAMED
     ]
-    return [f"box={element.tag}.{_digest(element.style, _OF_BOX)}", *attributes]
+    return [f"box={element.tag}.{_box(element.style)}", *attributes]
 
 
 def _outline(text: str) -> str:

@@ -8,13 +8,15 @@ from typing import Any
 
 from selectolax.lexbor import LexborNode
 
+from deepweave.errors import RedesignError
 from deepweave.pages import TEXT, Node, Page
 from deepweave.wrappers.candidates import Candidate, candidates_of
+from deepweave.wrappers.css import font_of
 from deepweave.wrappers.css_areas import record_areas
 from deepweave.wrappers.css_looks import looks
 from deepweave.wrappers.grouping import Found, Row, settle
 from deepweave.wrappers.learners import Sample, choose, load_model
-from deepweave.wrappers.learners.model import index_in, is_text, list_of, row_of
+from deepweave.wrappers.learners.model import index_in, is_text, list_of, map_of, row_of
 from deepweave.wrappers.model import Field, Wrapper
 from deepweave.wrappers.occurrences import dom_nodes
 
@@ -43,14 +45,31 @@ def learn_appearance(wrapper: Wrapper, readings: Sequence[tuple[Page, Sequence[R
         for node, flags in looks(page.nodes, tags)
     ]
     model, _ = choose(samples, among=_LEARNERS)
-    return {"tags": tags, "records": wrapper.records and _record_rule(readings), "model": model.to_json()}
+    fonts = {
+        field.name: sorted({font_of(node.style) for node, names in fields.items() if field.name in names})
+        for field in wrapper.fields
+        if field.reads_styles
+    }
+    rule = wrapper.records and _record_rule(readings)
+    return {"tags": tags, "fonts": fonts, "records": rule, "model": model.to_json()}
+
+
+def check_fonts(styles: Mapping[str, Any], page: Page, rows: Sequence[Row]) -> None:
+    """A field that goes by styles would take any of its rivals on a page that has lost them."""
+    for name, fonts in styles["fonts"].items():
+        nodes = [_node_of(page, found.candidate) for row in rows for found in row.found.get(name, ())]
+        if nodes and not any(node and font_of(node.style) in fonts for node in nodes):
+            cause = f"no {name} looks as the wrapper's examples do; was the page saved with its style sheets?"
+            raise RedesignError(page.document.name, cause)
 
 
 def check_styles(styles: Mapping[str, Any]) -> None:
     """Raises ValueError unless `read_by_appearance` can use the data."""
     is_count, rule = index_in(0, _MOST_SIBLINGS), styles.get("records")
-    if not list_of(is_text)(styles.get("tags")) or not (
-        rule is None or row_of(is_text, is_count, is_count)(rule)
+    if not (
+        list_of(is_text)(styles.get("tags"))
+        and map_of(list_of(is_text))(styles.get("fonts"))
+        and (rule is None or row_of(is_text, is_count, is_count)(rule))
     ):
         raise ValueError("'styles' of the file is malformed")
     load_model(styles.get("model"))
