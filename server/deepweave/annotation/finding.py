@@ -98,13 +98,15 @@ class Finder:
         if _splits_a_word(first, stretch.start) or _splits_a_word(last, stretch.end):
             return False
         start, end = stretch.start, stretch.end if stretch.first == stretch.last else len(first)
+        skipped = max(0, start - 60)  # or a long text would be scanned again for every find in it
+        first, start, end = first[skipped : end + 20], start - skipped, end - skipped
         return not any(
             kind in (Kind.DECIMAL, Kind.MONEY)
             and opening <= start
             and end <= closing
             and any(map(str.isdigit, first[opening:start] + first[end:closing]))
             and not _is_range(first[opening:closing])
-            for kind, opening, closing in find_mentions(first[: end + 20])
+            for kind, opening, closing in find_mentions(first)
         )
 
 
