@@ -159,6 +159,7 @@ def test_every_operation_answers_as_described(api, live):
     file = {"wrapper": (io.BytesIO(lesson["wrapper"].encode()), "lantern.wrapper")}
     assert api("PUT /wrappers/lantern.example", 202, data=file)["result"]["records"] == 3
     assert [each["source"] for each in api("GET /wrappers")["wrappers"]] == ["lantern.example"]
+    assert api.client.get(f"/wrapper/{api('GET /wrappers')['wrappers'][0]['wrapper']}").status_code == 200
     assert api("GET /wrappers/lantern.example") == json.loads(lesson["wrapper"])
     api("DELETE /wrappers/lantern.example?annotate=true", 202)
     api("GET /wrappers/lantern.example", 404)

@@ -11,7 +11,6 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from deepweave.pages.document import Document
 from deepweave.pages.page import Page
 from deepweave.pages.templates import SIGNATURE_VERSION, Signature, signature_of
 
@@ -37,14 +36,15 @@ def origin_of(page: Page) -> Origin:
     file = _FILE_ENDING.sub("", path.name, count=1) if path else ""
     return Origin(
         page.host,
-        folder_of(page.document),
+        folder_of(path and path.parent),
         signature_of(page),
         "" if _UNTELLING.fullmatch(file) else _label(file),
     )
 
 
-def folder_of(document: Document) -> str:
-    return (_folder_name(document.path.parent.resolve()) if document.path else "") or _NO_FOLDER
+def folder_of(folder: Path | None) -> str:
+    """What a source is called after the folder of its pages."""
+    return (_folder_name(folder.resolve()) if folder else "") or _NO_FOLDER
 
 
 def _folder_name(folder: Path) -> str:

@@ -14,7 +14,7 @@ from deepweave.store import dw, lexical, term
 from deepweave.web.context import current_workspace
 from deepweave.workspace.publishing.resources import Resource
 
-KINDS = ("record", "entity", "offer", "capture", "source", "ontology")
+KINDS = ("record", "entity", "offer", "capture", "source", "wrapper", "ontology")
 
 _MOST_VALUES = 60
 _TYPE = term("rdf", "type")

@@ -95,7 +95,8 @@ def teach(
                 failures.append(error)
                 continue
             readings.append((page, annotation.records))
-            source = page.host or folder_of(page.document)
+            path = page.document.path
+            source = page.host or folder_of(path and path.parent)
             results.append(page_result(page.document.name, source, annotation, wrapper.fields))
     fields = {each.name: each.many for each in wrapper.fields}
     units = {each.unit for each in wrapper.fields}  # in output that is fed back, and not on the page

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Generator
 from contextlib import ExitStack
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TypeAlias
 
@@ -79,6 +79,7 @@ def wrapped_pages(
         tell(f"warning: {line}, so it is left out" for line in lacking_fields(wrapper, ontology).values())
 
     spellings = ontology or own_ontology(wrapper, settings)
+    folder_name = cache(folder_of)
 
     def skim(item: str | Document) -> Page:
         document = read_document(item, settings) if isinstance(item, str) else item
@@ -89,7 +90,8 @@ def wrapped_pages(
         if ontology:
             annotation = Wrapped.of(wrapper, "", annotation).in_domain(ontology)
         annotation = with_details(page, annotation, ontology, settings.min_confidence)
-        named = source or page.host or wrapper.site or folder_of(page.document)
+        path = page.document.path
+        named = source or page.host or wrapper.site or folder_name(path and path.parent)
         return page_result(
             page.document.name, named, annotation, ontology.attributes if ontology else wrapper.fields
         )

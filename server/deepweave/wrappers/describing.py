@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from deepweave.wrappers.model import Field, Wrapper
+from deepweave.wrappers.model import Field, RecordRule, Wrapper
 from deepweave.wrappers.selectors import css_of
 
 RECORDS = ""  # in `Wrapper.xpaths`, the key of the records' XPath, to which the fields' are relative
@@ -23,9 +23,9 @@ def described(wrapper: Wrapper) -> Iterator[str]:
         "",
         site=wrapper.site,
         domain=wrapper.domain,
-        records=" or ".join(map(css_of, rule.paths)) if rule else "one a page",
+        records=_records(rule) if rule else "one a page",
         XPath=rule and wrapper.xpaths.get(RECORDS, _NO_XPATH),
-        browser="needed, for computed styles" if wrapper.needs_styles else "not needed",
+        browser=_browser(wrapper),
         F1=f"{wrapper.f1:.2f}, cross-validated on the examples' pages",
     )
     for field in wrapper.fields:
@@ -41,6 +41,11 @@ def described(wrapper: Wrapper) -> Iterator[str]:
         )
 
 
+def _records(rule: RecordRule) -> str:
+    paths = " or ".join(map(css_of, rule.paths))
+    return f"up to {rule.siblings} siblings around each {rule.anchor}, in {paths}" if rule.anchor else paths
+
+
 def _nature(field: Field) -> str:
     traits = (
         field.kind,
@@ -49,6 +54,16 @@ def _nature(field: Field) -> str:
         field.unit and f"with {field.unit}",
     )
     return ", ".join(trait for trait in traits if trait)
+
+
+def _browser(wrapper: Wrapper) -> str:
+    if wrapper.reads_styles:
+        return "needed, since a field goes by its computed style"
+    return (
+        "used, to find the fields by their looks if the markup changes"
+        if wrapper.needs_styles
+        else "not needed"
+    )
 
 
 def _facts(indent: str, **facts: object) -> Iterator[str]:
