@@ -39,7 +39,7 @@ class Store:
     """
 
     def __new__(cls, settings: Settings, *_: object) -> Store:
-        return super().__new__(_external() if settings.store_url else cls)
+        return super().__new__(_external() if cls is Store and settings.store_url else cls)
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -58,7 +58,9 @@ class Store:
     def create(cls, settings: Settings) -> Store:
         """Open the store, making it first if there is none."""
         if settings.store_url:
-            return _external().create(settings)
+            from deepweave.store.external.founding import create
+
+            return create(settings)
         path = settings.store
         with explained(path):
             path.mkdir(parents=True, exist_ok=True)
@@ -77,7 +79,9 @@ class Store:
     def restoring(cls, settings: Settings) -> Iterator[Store]:
         """A new store to `fill`. It appears only once the block has ended well."""
         if settings.store_url:
-            with _external().restoring(settings) as store:
+            from deepweave.store.external.founding import restoring
+
+            with restoring(settings) as store:
                 yield store
             return
         target = settings.store.resolve()

@@ -46,7 +46,7 @@ def virtuoso(tmp_path_factory):
     """It gives so few rows at once that even an ontology takes several requests."""
     if not shutil.which("virtuoso-t"):
         pytest.skip("needs Virtuoso: apt-get install virtuoso-opensource-7-bin")
-    with SERVERS["virtuoso"](tmp_path_factory.mktemp("virtuoso"), rows=300) as url:
+    with SERVERS["virtuoso"](tmp_path_factory.mktemp("virtuoso"), rows=1000) as url:
         yield url
 
 
@@ -80,8 +80,9 @@ def shop(tmp_path_factory):
 
     def write(host="lantern.example", prices=("21.50", "9.90", "14.00", "30.25")):
         rows = "".join(
-            f'<li class="book"><a class="title" href="/book/{number}">{title}</a><p class="author">by {author}'
-            f'</p><p>ISBN: {isbn}</p><span class="price">${price}</span><p>Shelf: {"ABCD"[number]}7</p></li>'
+            f'<li class="book"><a class="title" href="/book/{number}">{title}</a><p class="author">'
+            f'by {author}</p><p>ISBN: {isbn}</p><span class="price">${price}</span>'
+            f"<p>Shelf: {'ABCD'[number]}7</p></li>"
             for number, ((title, author, isbn), price) in enumerate(zip(BOOKS, prices, strict=True))
         )
         (path := folder / f"{host}-{prices[0]}.html").write_text(

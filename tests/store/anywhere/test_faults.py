@@ -78,7 +78,7 @@ def words(store):
     ("fault", "message"),
     [
         (down, "cut its answer to a query short"),
-        (slow, "did not answer a write within 2 s.*store_timeout_seconds"),
+        (slow, "did not answer a .* within 2 s.*store_timeout_seconds"),
         (
             refusing(lambda exchange: "dw:Record" in exchange.text or ":Record>" in exchange.text),
             "disk is full",

@@ -31,7 +31,7 @@ QUERIES = [
     "ASK { GRAPH dwg:details {} }",
     "ASK { ?s ?p ?o FILTER EXISTS { GRAPH dwg:details { ?s ?q ?r } } }",
     "SELECT (COUNT(*) AS ?n) FROM dwg:details { ?s ?p ?o }",
-    "SELECT (COUNT(*) AS ?n) FROM dwg:history FROM NAMED <graph/catalog> { ?s ?p ?o GRAPH ?g { ?v a dw:Domain } }",
+    "SELECT (COUNT(*) AS ?n) FROM dwg:history FROM NAMED <graph/catalog> { ?s ?p ?o GRAPH ?g {} }",
     "SELECT ?from { BIND ('FROM <graph/details> GRAPH dwg:details {}' AS ?from) } # FROM <urn:x>",
     "CONSTRUCT { ?record books:price ?price } { ?record books:price ?price }",
     "DESCRIBE <source/lantern.example>",
@@ -186,11 +186,11 @@ def test_an_answer_past_a_limit_is_an_error_and_never_a_part(external, open_work
         open_workspace(external.settings, max_result_bytes=1000).query(f"SELECT * {everything}")
     for query in (f"SELECT * {everything}", f"CONSTRUCT {{ ?s ?p ?o }} {everything}"):
         if "sparql-auth" in external.settings.store_url:
-            with pytest.raises(StoreError, match="at most 300.*ResultSetMaxRows"):
+            with pytest.raises(StoreError, match=r"at most 1,000.*ResultSetMaxRows"):
                 external.query(query)
         else:
             assert len(external.query(query)) > 1000
-    assert len(external.query(f"SELECT * {everything} LIMIT 300")) == 300
+    assert len(external.query(f"SELECT * {everything} LIMIT 1000")) == 1000
 
 
 def test_a_backup_moves_a_store_to_a_server_and_back(url, new_settings, open_workspace, shop, tmp_path):

@@ -48,7 +48,7 @@ def test_a_graph_that_someone_else_has_filled_is_not_taken(url, server, new_sett
     server.update(f"INSERT DATA {{ GRAPH <{settings.base_iri}ontology/books/1> {{ <urn:a> <urn:b> 1 }} }}")
     with pytest.raises(StoreError, match="ontology/books/1> that is not this store's"):
         open_workspace(settings).ingest(shop(), "books")
-    with pytest.raises(StoreError, match="not this store's.*base_iri"):
+    with pytest.raises(StoreError, match=r"not this store's.*base_iri"):
         Store.create(new_settings(url, base_iri=settings.base_iri))
     with (
         pytest.raises(StoreError, match="not one of the store's graphs"),
@@ -80,7 +80,7 @@ def test_a_password_is_used_and_never_shown_or_stored(proxy, shop, tmp_path):
         run(right.replace(password, password + "?"), "sources"),
         run(right, "ingest", shop(), "--domain", "books"),
     ]
-    assert [each.returncode != 0 for each in runs] == [True, False]
+    assert [each.returncode != 0 for each in runs] == [True, False], runs[1].stderr
     assert "status 401" in runs[0].stderr and "store_password" in runs[0].stderr
     kept = [
         file.read_bytes() for file in Workspace(f"{right}#{name}").store.path.rglob("*") if file.is_file()
@@ -150,6 +150,6 @@ def test_a_machine_without_the_saved_pages_can_only_query(
         lambda: there.edits.add_aliases("books", "title", ["Shelf"]),
         lambda: there.sources.remove("lantern.example"),
     ):
-        with pytest.raises(StoreError, match="saved pages are not in.*saved_pages"):
+        with pytest.raises(StoreError, match=r"saved pages are not in.*saved_pages"):
             needs_pages()
     assert len(there.versions.log("books")) == 1

@@ -31,7 +31,7 @@ def commit(control: Control, claim: NamedNode, before: State, changes: Sequence[
     control.run(control.adding(claim, "follows", before.revision))
     state = control.state()
     own = state.claims.get(claim)
-    if not own or not own.beat:  # it has been cleared, perhaps before all its stages were there
+    if not own or not own.is_made:  # it has been cleared, perhaps before all its stages were there
         control.run(*clearing(control, Claim(claim, steps=tuple(steps))))
         raise _overtaken(control)
     if own.is_evicted or state.revision != before.revision:

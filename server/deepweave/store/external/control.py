@@ -5,12 +5,14 @@ from __future__ import annotations
 import json
 from collections import defaultdict
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 from pyoxigraph import Literal, NamedNode
 
 from deepweave.errors import StoreError
+from deepweave.settings import Settings
 from deepweave.store.external.graphs import rows_of
-from deepweave.store.external.server import Server
+from deepweave.store.external.server import server_of
 
 _TERMS = "urn:deepweave:control:"
 
@@ -27,6 +29,7 @@ class Claim(NamedTuple):
     """A writer's wish for the lock, and how far its commit has come."""
 
     iri: NamedNode
+    is_made: bool = False  # not so, if a late write has brought back part of one that was cleared
     beat: str = ""  # changes as long as the writer lives
     is_evicted: bool = False
     steps: tuple[Step, ...] = ()
@@ -51,9 +54,10 @@ class State(NamedTuple):
 
 
 class Control:
-    def __init__(self, server: Server, name: str) -> None:
-        self.server = server
-        self.iri = NamedNode("urn:deepweave:store" + (f":{name}" if name else ""))
+    def __init__(self, settings: Settings) -> None:
+        self.server = server_of(settings)
+        self.name = urlsplit(settings.store_url).fragment  # a server may hold several stores
+        self.iri = NamedNode("urn:deepweave:store" + (f":{self.name}" if self.name else ""))
 
     def state(self) -> State:
         said = defaultdict[NamedNode, dict[str, list[str]]](lambda: defaultdict(list))
@@ -97,4 +101,4 @@ class Control:
 def _claim(iri: NamedNode, facts: dict[str, list[str]]) -> Claim:
     steps = tuple(Step(*step) for plan in facts["steps"] for step in json.loads(plan))
     beat, follows = ("".join(sorted(facts[name])) for name in ("beat", "follows"))
-    return Claim(iri, beat, bool(facts["evicted"]), steps, follows, bool(facts["begun"]))
+    return Claim(iri, bool(facts["made"]), beat, bool(facts["evicted"]), steps, follows, bool(facts["begun"]))

@@ -12,6 +12,9 @@ from deepweave.store.external.server import Server, solutions
 from deepweave.store.external.terms import as_turtle, meant
 
 _UPLOADED_AT_ONCE = 20_000
+_ATTEMPTS = 8
+_COUNTING = "SELECT (COUNT(*) AS ?total) { %s }"
+_DIGITS = "{ 0 1 2 3 4 5 6 7 8 9 }"
 
 Row = tuple[Any, ...]
 
@@ -23,14 +26,35 @@ def rows_of(server: Server, variables: str, pattern: str, graphs: Sequence[str])
     """
     if not graphs:
         return
-    counting = f"SELECT (COUNT(*) AS ?total) {{ {pattern} }}"
+    counting = _COUNTING % pattern
     query = f"SELECT ?total {variables} {{ {{ {counting} }} UNION {{ {pattern} }} }}"
-    with server.answer(query, (), graphs) as body:
-        totals = [row[0] and int(row[0].value) for row in solutions(body)]
-        if [total for total in totals if total is not None] == [len(totals) - 1]:
-            yield from (tuple(map(meant, row)) for total, *row in solutions(body) if total is None)
+    for _ in range(_ATTEMPTS):  # without snapshots, a write can come between the count and the rows
+        with server.answer(query, (), graphs) as body:
+            totals = [row[0] and int(row[0].value) for row in solutions(body)]
+            if (counted := [total for total in totals if total is not None]) == [len(totals) - 1]:
+                yield from (tuple(map(meant, row)) for total, *row in solutions(body) if total is None)
+                return
+        if limit := row_limit(server, len(totals)):
+            yield from _in_pages(server, variables, pattern, graphs, limit)
             return
-    seen, size = set[int](), max(1, len(totals))
+    raise server.cut_short(f"it gave {len(totals) - len(counted):,} of {sum(counted):,} rows")
+
+
+def row_limit(server: Server, size: int) -> int | None:
+    """The server's limit, if an answer of this size has met it. To find out, ask for a longer one."""
+    if not size or size < server.rows_given:
+        return None
+    wanted = max(size + 1, min(2 * server.rows_given, 100_000), 100)
+    lists = " ".join(f"VALUES ?digit{place} {_DIGITS}" for place in range(len(str(wanted - 1))))
+    with server.answer(f"SELECT ?digit0 {{ {lists} }} LIMIT {wanted}", (), ()) as body:
+        server.rows_given = given = sum(1 for _ in solutions(body))
+    return given if size >= given else None
+
+
+def _in_pages(
+    server: Server, variables: str, pattern: str, graphs: Sequence[str], size: int
+) -> Iterator[Row]:
+    seen = set[int]()
     for order in ("", f"ORDER BY {variables}"):  # sorting is slow, and most servers keep one order anyway
         for offset in count(0, size):
             paged = f"SELECT {variables} {{ {{ SELECT {variables} {{ {pattern} }} {order} }} }}"
@@ -40,16 +64,14 @@ def rows_of(server: Server, variables: str, pattern: str, graphs: Sequence[str])
             yield from (tuple(map(meant, row)) for row in fresh)
             if len(page) < size:
                 break
-        if len(seen) == (total := _number(server, counting, graphs)):
+        if len(seen) == (total := _number(server, _COUNTING % pattern, graphs)):
             return
-    raise server.cut_short(f"it gave {len(seen):,} of {total:,} rows")
+    raise server.cut_short(f"it gave {len(seen):,} of {total:,} rows, unless the store changed meanwhile")
 
 
 def size_of(server: Server, pattern: str, graphs: Sequence[str], most: int) -> int:
     """The number of solutions, counted no further than `most`."""
-    return _number(
-        server, f"SELECT (COUNT(*) AS ?n) {{ {{ SELECT * {{ {pattern} }} LIMIT {most} }} }}", graphs
-    )
+    return _number(server, _COUNTING % f"{{ SELECT * {{ {pattern} }} LIMIT {most} }}", graphs)
 
 
 def upload(server: Server, graph: NamedNode, quads: Iterable[Quad]) -> None:

@@ -54,7 +54,7 @@ def _acquire(control: Control, claim: NamedNode, machine: str, seconds: float) -
     is_turn = True
     while True:
         if is_turn:
-            control.run(control.adding(claim, "beat", "0"))
+            control.run(control.adding(claim, "made", "yes"))
         state, now = control.state(), time.monotonic()
         if is_turn and claim not in state.claims:
             raise _ignored(control)
@@ -87,7 +87,7 @@ def _beat(control: Control, claim: NamedNode, done: threading.Event) -> None:
         if done.wait(LEASE_SECONDS / 5):
             return
         with suppress(StoreError):
-            control.run(control.setting(claim, "beat", str(beat), control.says(claim, "beat")))
+            control.run(control.setting(claim, "beat", str(beat), control.says(claim, "made")))
 
 
 def _release(control: Control, claim: NamedNode) -> None:

@@ -1,19 +1,27 @@
-"""Saved pages at an fsspec address."""
+"""The saved pages of a store in a server, which may be at an fsspec address."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-
-import fsspec
+from pathlib import Path
 
 from deepweave.errors import StoreError
-from deepweave.settings import without_login
+from deepweave.settings import Settings, without_login
 from deepweave.store.pages import PageFolder
+
+MARK = "store.txt"  # among the pages, to tell their place from another machine's folder of the same name
+
+
+def given_place(settings: Settings) -> str:
+    place = settings.saved_pages
+    return str(place.absolute()) if isinstance(place, Path) else place
 
 
 class RemotePages(PageFolder):
     def __init__(self, address: str) -> None:
+        import fsspec  # slow to import
+
         self._shown = without_login(address)
         with self._explained():
             self._files, self._root = fsspec.url_to_fs(address, use_listings_cache=False)

@@ -5,17 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from pyoxigraph import RdfFormat, Triple, parse
 
+from deepweave.store.external.graphs import row_limit
 from deepweave.store.external.server import Server, solutions
 from deepweave.store.external.terms import meant
 
 _OWN_LIMIT = re.compile(r"\bLIMIT\s+([0-9]+)(?:\s+OFFSET\s+[0-9]+)?\s*$", re.IGNORECASE)
-_DIGITS = "{ 0 1 2 3 4 5 6 7 8 9 }"
-
-_rows_given = WeakKeyDictionary[Server, int]()  # the most that each server is known to give
 
 
 def selected(
@@ -43,11 +40,5 @@ def constructed(
 
 
 def _check_whole(server: Server, size: int, unit: str) -> None:
-    """No standard says that an answer has met the server's limit. So see whether it gives a longer one."""
-    if size and size >= _rows_given.get(server, 0):
-        wanted = max(size + 1, min(2 * _rows_given.get(server, 0), 100_000), 100)
-        lists = " ".join(f"VALUES ?digit{place} {_DIGITS}" for place in range(len(str(wanted - 1))))
-        with server.answer(f"SELECT ?digit0 {{ {lists} }} LIMIT {wanted}", (), ()) as body:
-            _rows_given[server] = given = sum(1 for _ in solutions(body))
-        if size >= given:
-            raise server.cut_short(f"it gives at most {given:,} {unit}, as Virtuoso's ResultSetMaxRows says")
+    if limit := row_limit(server, size):
+        raise server.cut_short(f"it gives at most {limit:,} {unit}, which Virtuoso calls ResultSetMaxRows")

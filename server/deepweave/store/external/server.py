@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 import re
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from tempfile import SpooledTemporaryFile
@@ -18,6 +18,7 @@ from SPARQLWrapper import INSERT, POST, SELECT, SPARQLWrapper
 
 from deepweave.errors import StoreError
 from deepweave.settings import Settings
+from deepweave.store.external.login import Login
 
 RESULTS = QueryResultsFormat.JSON  # the one format that servers write alike
 NOWHERE = "urn:deepweave:empty"  # a dataset without graphs would be all of the server's
@@ -59,8 +60,9 @@ class Server:
     def __init__(self, settings: Settings) -> None:
         self.name = settings.store_name
         self.has_snapshots = False  # whether a query never sees part of an update
+        self.rows_given = 0  # how many it is known to give in one answer
         self._timeout = settings.store_timeout_seconds
-        self._login = _Login(settings.store_user, settings.store_password)
+        self._login = Login(settings.store_user, settings.store_password)
         self._client = httpx.Client(auth=self._login if settings.store_user else None)
         self._queries, updates, graphs = _endpoints(settings.store_url)
         self._updates = settings.store_update_url or updates
@@ -189,29 +191,6 @@ class _Operation(SPARQLWrapper):
         worded: Any = self._createRequest()
         headers = dict(worded.header_items()) | {"Accept": accept}
         return httpx.Request("POST", worded.full_url, content=worded.data, headers=headers)
-
-
-class _Login(httpx.Auth):
-    """Digest or Basic, whichever the server asks for. Until it asks, it is sent nothing."""
-
-    def __init__(self, user: str, password: str) -> None:
-        self._user, self._password = user, password
-        self._scheme = httpx.Auth()
-
-    def auth_flow(self, request: httpx.Request) -> Generator[httpx.Request, httpx.Response, None]:
-        if type(self._scheme) is httpx.Auth:
-            response = yield request
-            if response.status_code != 401:
-                return
-            asked = response.headers.get_list("WWW-Authenticate")
-            is_digest = any(each.lower().startswith("digest ") for each in asked)
-            self._scheme = (httpx.DigestAuth if is_digest else httpx.BasicAuth)(self._user, self._password)
-        yield from self._scheme.auth_flow(request)
-
-    def hidden(self, text: str) -> str:
-        """Some error pages quote the request."""
-        text = re.sub(r"\bBasic [\w+/=]{8,}", "Basic ***", text)
-        return text.replace(self._password, "***") if self._password else text
 
 
 def _endpoints(url: str) -> tuple[str, ...]:

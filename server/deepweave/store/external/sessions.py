@@ -23,9 +23,9 @@ from deepweave.store.external.terms import sent
 from deepweave.store.names import term
 from deepweave.store.sessions import GraphName, Reader, Writer
 
-_Pattern = tuple[Any, Any, Any]
+_Pattern = tuple[Any, ...]  # subject, predicate and value, each a term or None
 
-_AT_ONCE = 500  # terms in one request
+_AT_ONCE = 100  # terms in one request; Virtuoso's time grows with their square
 _QUADS_A_REQUEST = 100  # how many take as long to fetch as a request takes by itself
 _FEWEST_MISSES = 16
 _MOST_REMEMBERED = 1_000_000
@@ -78,10 +78,9 @@ class ExternalReader(Reader):
 
     def select(self, query: str) -> tuple[list[str], list[tuple[Node, ...]]]:
         prologue = "".join(f"PREFIX {name}: <{iri}> " for name, iri in self.names.prefixes.items())
+        default, named = [self._layout.current.value], self._layout.iris(self._named)
         try:
-            return selected(
-                self._server, prologue + query, *map(self._layout.iris, ([DefaultGraph()], self._named))
-            )
+            return selected(self._server, prologue + query, default, named)
         except CutShortError:
             return self._select_here(query)
 

@@ -2,39 +2,32 @@
 
 from __future__ import annotations
 
-import json
 import os
 import secrets
-import shutil
 import socket
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
 
-from pyoxigraph import NamedNode, Quad
+from pyoxigraph import NamedNode
 
 from deepweave.errors import StoreError
 from deepweave.settings import Settings, without_login
 from deepweave.store.disk import write_whole
-from deepweave.store.external.commits import commit, new_revision
+from deepweave.store.external.commits import commit
 from deepweave.store.external.control import Control, State
-from deepweave.store.external.graphs import dropping, size_of, upload
+from deepweave.store.external.graphs import size_of
 from deepweave.store.external.layout import Layout
 from deepweave.store.external.locks import claimed
-from deepweave.store.external.server import server_of
+from deepweave.store.external.pages import MARK, RemotePages, given_place
 from deepweave.store.external.sessions import ExternalReader, ExternalWriter
 from deepweave.store.names import Names
 from deepweave.store.pages import PageFolder
 from deepweave.store.sessions import Reader, Writer
 from deepweave.store.store import (
-    FORMAT_VERSION,
     Store,
-    base_iri,
     check_format,
     explained,
     file_lock,
@@ -44,15 +37,14 @@ from deepweave.store.versions import domain_prefixes
 
 Result = TypeVar("Result")
 
-_MARK = "store.txt"  # among the saved pages, to tell their place from one that merely has the same name
 _ATTEMPTS = 3
-_LOADED_AT_ONCE = 100_000
 
 
 class ExternalStore(Store):
     def __init__(self, settings: Settings, header: dict[str, Any] | None = None) -> None:
+        """`header` is for a store that is being made."""
         self.settings, self._shown = settings, settings.store_name
-        self._control = _control_of(settings)
+        self._control = Control(settings)
         self.server = self._control.server
         self._header = header or self._control.state().header
         if not self._header:
@@ -70,52 +62,7 @@ class ExternalStore(Store):
 
     @staticmethod
     def exists(settings: Settings) -> bool:
-        return bool(_control_of(settings).state().header)
-
-    @classmethod
-    def create(cls, settings: Settings) -> Store:
-        if not cls.exists(settings):
-            with claimed(_control_of(settings), secrets.token_hex(8), settings.lock_timeout_seconds) as (
-                _,
-                state,
-            ):
-                if not state.header:
-                    return cls._found(settings, {})
-        return cls(settings)
-
-    @classmethod
-    @contextmanager
-    def restoring(cls, settings: Settings) -> Iterator[Store]:
-        control = _control_of(settings)
-        with claimed(control, secrets.token_hex(8), settings.lock_timeout_seconds) as (_, state):
-            if state.header.get("restoring"):
-                cls(settings, state.header)._remove()
-            elif state.header:
-                raise StoreError(
-                    f"{settings.store_name}: holds a store, and restore overwrites nothing; "
-                    "name another, with #NAME after the address"
-                )
-            store = cls._found(settings, {"restoring": True})
-            try:
-                yield store
-            except Exception:
-                store._remove()
-                raise
-            del store._header["restoring"]
-            control.run(control.setting(control.iri, "header", json.dumps(store._header)))
-
-    def fill(self, quads: Iterable[Quad]) -> None:
-        remaining, control = iter(quads), self._control
-        while some := list(islice(remaining, _LOADED_AT_ONCE)):
-            by_graph = defaultdict[NamedNode, list[Quad]](list)
-            for quad in some:
-                by_graph[quad.graph_name].append(quad)  # type: ignore[index]
-            if strangers := [graph for graph in by_graph if not self.layout.is_own(graph)]:
-                raise ValueError(f"it holds {strangers[0]}, which is no graph of a store")
-            self._check_unused(set(self.layout.iris(by_graph)) - control.state().graphs)
-            for graph, own in by_graph.items():
-                control.run(control.adding(control.iri, "graph", self.layout.iri(graph).value))
-                upload(self.server, self.layout.iri(graph), own)
+        return bool(Control(settings).state().header)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -177,9 +124,9 @@ class ExternalStore(Store):
 
     @cached_property
     def pages(self) -> PageFolder:  # type: ignore[override]
-        pages, place = self._pages()
+        pages, place = self._pages_and_place()
         try:
-            pages.get(_MARK)
+            pages.get(MARK)
         except OSError:
             raise StoreError(
                 f"{self._shown}: its saved pages are not in {without_login(place)}; "
@@ -187,43 +134,10 @@ class ExternalStore(Store):
             ) from None
         return pages
 
-    def _pages(self) -> tuple[PageFolder, str]:
-        if not (place := _place(self.settings) or self._header["pages"]):
-            return PageFolder(self.path / "pages"), str(self.path / "pages")
-        place = f"{place.rstrip('/')}/{self.path.name}"
-        if "://" not in place:
-            return PageFolder(Path(place)), place
-        from deepweave.store.external.pages import RemotePages  # slow to import
-
-        return RemotePages(place), place
-
-    @classmethod
-    def _found(cls, settings: Settings, more: dict[str, Any]) -> ExternalStore:
-        """Hold the lock."""
-        control, place = _control_of(settings), _place(settings)
-        base = base_iri(settings, urlsplit(settings.store_url).fragment)
-        header = {"format": FORMAT_VERSION, "base": base, "id": secrets.token_hex(8), **more}
-        store = cls(settings, header | {"pages": without_login(place)})
-        layout, mine = store.layout, f"{control.iri} a {control.iri}"
-        if not size_of(store.server, f"GRAPH ?g {{ {mine} }}", [layout.owner.value], 1):
-            store._check_unused([*layout.iris(layout.fixed), layout.owner.value])
-        with explained(store._shown):
-            store._pages()[0].put(_MARK, f"The saved pages of {store._shown}\n".encode())
-        control.run(
-            f"INSERT DATA {{ GRAPH {layout.owner} {{ {mine} }} }}",
-            control.setting(control.iri, "revision", new_revision()),
-            control.adding(control.iri, "header", json.dumps(store._header)),
-        )
-        return store
-
-    def _remove(self) -> None:
-        """Take away an unfinished restore. Hold the lock."""
-        control, pages = self._control, self._pages()[0]
-        for name in (*pages.names(), _MARK):
-            pages.delete(name)
-        shutil.rmtree(self.path, ignore_errors=True)
-        graphs = [*self.layout.named(control.state()), self.layout.current, self.layout.owner]
-        control.run(*dropping(graphs), control.removing(control.iri))
+    def _pages_and_place(self) -> tuple[PageFolder, str]:
+        shared = given_place(self.settings) or self._header["pages"]
+        place = f"{shared.rstrip('/')}/{self.path.name}" if shared else str(self.path / "pages")
+        return RemotePages(place) if "://" in place else PageFolder(Path(place)), place
 
     def _check_unused(self, graphs: Iterable[str]) -> None:
         for graph in graphs:
@@ -260,12 +174,3 @@ class ExternalStore(Store):
 
     def _restless(self) -> StoreError:
         return StoreError(f"{self._shown}: the store changed while it was read; try again")
-
-
-def _place(settings: Settings) -> str:
-    place = settings.saved_pages
-    return str(place.absolute()) if isinstance(place, Path) else place
-
-
-def _control_of(settings: Settings) -> Control:
-    return Control(server_of(settings), urlsplit(settings.store_url).fragment)

@@ -1,0 +1,31 @@
+"""The login to a server."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Generator
+
+import httpx
+
+
+class Login(httpx.Auth):
+    """Digest or Basic, whichever the server asks for. Until it asks, it is sent nothing."""
+
+    def __init__(self, user: str, password: str) -> None:
+        self._user, self._password = user, password
+        self._scheme = httpx.Auth()
+
+    def auth_flow(self, request: httpx.Request) -> Generator[httpx.Request, httpx.Response, None]:
+        if type(self._scheme) is httpx.Auth:
+            response = yield request
+            if response.status_code != 401:
+                return
+            asked = response.headers.get_list("WWW-Authenticate")
+            is_digest = any(each.lower().startswith("digest ") for each in asked)
+            self._scheme = (httpx.DigestAuth if is_digest else httpx.BasicAuth)(self._user, self._password)
+        yield from self._scheme.auth_flow(request)
+
+    def hidden(self, text: str) -> str:
+        """Some error pages quote the request."""
+        text = re.sub(r"\bBasic [\w+/=]{8,}", "Basic ***", text)
+        return text.replace(self._password, "***") if self._password else text
