@@ -90,3 +90,19 @@ def test_every_learner_can_be_compared():
     scores = {trial.learner: trial.f1 for trial in lesson.trials}
     assert tuple(scores) == LEARNERS
     assert scores["zero-r"] < lesson.f1 == 1
+
+
+def test_lines_that_add_fields_to_each_other_are_one_record():
+    lines = [{"title": "Red Hill", "director": "Di Moss"}, {"title": "Red Hill", "writer": "Ed Park"}]
+    expected = {name: NEW[name] for name in ("title", "director", "writer")}
+    assert read(taught((film(FILMS[2]), *lines)), film(NEW)) == [expected]
+
+
+def test_labels_that_differ_only_in_a_number():
+    def page(*rows):
+        return site(
+            "<h1>A book</h1><ul>" + "".join(f"<li><b>Code-{n}:</b> {code}</li>" for n, code in rows) + "</ul>"
+        )
+
+    wrapper = taught((page((10, "AA"), (13, "BB")), {"code": "BB"}))
+    assert read(wrapper, page((13, "CC"), (10, "DD"))) == [{"code": "CC"}]

@@ -209,3 +209,9 @@ def test_a_wrapper_from_located_values_alone():
         shown = {"name": [name.text], "price": [price.text]}
         records.append(Labelled(page, [top], {"name": [name], "price": [price]}, shown, given=True))
     assert read(train(records).wrapper, LATER_PAGE) == LATER
+
+
+def test_an_example_page_with_one_result_beside_a_longer_one():
+    short = (shop(plain_cards(NAMES[8:9])), {"name": NAMES[8], "price": "$10.50"})
+    wrapper = taught(short, (shop(plain_cards()), {"name": "Oak table"}, {"name": "Walnut desk"}))
+    assert read(wrapper, LATER_PAGE) == LATER

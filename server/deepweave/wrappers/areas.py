@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from deepweave.ontology import Lexicon
 from deepweave.pages import Node, Page
-from deepweave.records import Context, Form, fitted_ranker, rate_readings
+from deepweave.records import Context, Form, Reading, fitted_ranker, rate_readings
 from deepweave.wrappers.occurrences import Occurrence
 
 Span = tuple[int, int]
 Sought = Sequence[Sequence[Occurrence]]  # for each value of an example
 
 # Against the logarithm of a reading's probability.
-_COVERAGE_WEIGHT, _PEERS_WEIGHT = 30, 3
+_COVERAGE_WEIGHT, _PEERS_WEIGHT, _LIKENESS_WEIGHT = 30, 3, 6
 _LEAST_PROBABILITY = 1e-7
 _PLAIN_LIST = 0.01  # the probability given to elements on one path
 _LIKELY = 0.25
@@ -30,6 +30,7 @@ class Area(NamedTuple):
     homes: list[Span | None]  # for each example
     coverage: float = 1  # the share of the values on the page that are in their example's record
     peers: int = 1  # records with a text in the place of most of the examples' values
+    path: int = 0  # of tags from the body to an example's record, hashed
     is_likely: bool = False  # whether a single example's page looks like a list
 
 
@@ -46,19 +47,18 @@ def top_nodes(page: Page, span: Span) -> list[Node]:
     return tops
 
 
-def find_area(page: Page, examples: Sequence[Sought], lexicon: Lexicon | None) -> Area | None:
-    """The likeliest list that has each example in a record of its own."""
+def find_area(
+    page: Page, examples: Sequence[Sought], lexicon: Lexicon | None, like: int | None
+) -> Area | None:
+    """The likeliest list that has each example in a record of its own, on the path `like` if it can be."""
     readings = rate_readings(Context(page, lexicon), fitted_ranker())
     placer = _Placer(page, examples)
-    lists = [(placer.placed(r.reading.spans), r.probability) for r in readings if r.reading.form is Form.LIST]
-    plain = [(placer.placed(spans), _PLAIN_LIST) for spans in placer.plain_lists()]
+    lists = [(placer.placed(r.reading.spans), r.probability) for r in readings if _is_list(r.reading, page)]
+    plain = [(placer.placed(spans), _PLAIN_LIST) for spans in placer.plain_lists(like)]
 
     def merit(area: Area, probability: float) -> float:
-        return (
-            _COVERAGE_WEIGHT * area.coverage
-            + _PEERS_WEIGHT * log(area.peers)
-            + log(probability + _LEAST_PROBABILITY)
-        )
+        fit = _COVERAGE_WEIGHT * area.coverage + _PEERS_WEIGHT * log(area.peers)
+        return fit + _LIKENESS_WEIGHT * (area.path == like) + log(probability + _LEAST_PROBABILITY)
 
     best, _ = max(lists + plain, key=lambda pair: merit(*pair), default=(None, 0))
     if best is None or not best.coverage:
@@ -66,10 +66,14 @@ def find_area(page: Page, examples: Sequence[Sought], lexicon: Lexicon | None) -
     values = [each for each in examples[0] if each]
     is_read_so = sum(probability for area, probability in lists if area.coverage == 1) >= _LIKELY
     is_built_so = len(values) > 1 and best.peers >= _FEWEST_PEERS
-    is_about_one = sum(
-        r.probability for r in readings if r.reading.form is Form.DETAIL
-    ) > 0.5 or _is_headline((each for occurrences in values for each in occurrences), page)
+    is_about_one = sum(r.probability for r in readings if r.reading.form is Form.DETAIL) > 0.5
+    is_about_one |= _is_headline((each for occurrences in values for each in occurrences), page)
     return best._replace(is_likely=best.coverage == 1 and (is_read_so or is_built_so) and not is_about_one)
+
+
+def _is_list(reading: Reading, page: Page) -> bool:
+    is_an_item = reading.form is Form.SINGLE and page.nodes[reading.spans[0][0]].tag == "li"
+    return reading.form is Form.LIST or is_an_item
 
 
 def _is_headline(occurrences: Iterable[Occurrence], page: Page) -> bool:
@@ -81,23 +85,31 @@ def _is_headline(occurrences: Iterable[Occurrence], page: Page) -> bool:
     )
 
 
+def _share_a_class(first: Node, second: Node) -> bool:
+    """Or have none."""
+    return not set(first.get("class").split() or [""]).isdisjoint(second.get("class").split() or [""])
+
+
 class _Placer:
     def __init__(self, page: Page, examples: Sequence[Sought]) -> None:
-        self._examples = examples
+        self._nodes, self._examples = page.nodes, examples
         self._paths: dict[Node | None, int] = {None: 0}
         self._on_path: dict[int, list[Node]] = defaultdict(list)
         for node in page.nodes:
             self._paths[node] = path = hash((self._paths[node.parent], node.tag))
             self._on_path[path].append(node)
 
-    def plain_lists(self) -> list[list[Span]]:
+    def plain_lists(self, like: int | None) -> list[list[Span]]:
         """For a list that no reading has: the elements on the path of each block around an example."""
         rarest = min((each for values in self._examples for each in values if each), key=len, default=[])
         best = sorted(rarest, key=lambda each: -each.quality)[:2]
         blocks = [block for each in best for block in list(each.node.ancestors())[:_HIGHEST_BLOCK][::-1]]
-        paths = dict.fromkeys(self._paths[block] for block in blocks if block in self._paths)
-        lists = ([(node.index, node.end) for node in self._on_path[path]] for path in paths)
-        return [spans for spans in lists if len(spans) > 1]
+        lists = {
+            tuple((n.index, n.end) for n in self._on_path[path] if _share_a_class(n, block)): path
+            for block in blocks
+            if (path := self._paths.get(block))
+        }
+        return [list(spans) for spans, path in lists.items() if len(spans) > 1 or path == like]
 
     def placed(self, spans: Sequence[Span]) -> Area:
         starts = [start for start, _ in spans]
@@ -132,4 +144,5 @@ class _Placer:
         )
         peers = sum(2 * count >= len(paths) + (len(paths) == 2) for count in shown.values())
         wanted = sum(bool(each) for values in self._examples for each in values)
-        return Area(spans, homes, len(covered) / (wanted or 1), peers or 1)
+        path = self._paths[self._nodes[next(filter(None, homes), spans[0])[0]]]
+        return Area(spans, homes, len(covered) / (wanted or 1), peers or 1, path)

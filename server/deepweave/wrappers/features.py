@@ -16,7 +16,7 @@ from deepweave.wrappers.css import css_flags, font_flags
 from deepweave.wrappers.dom import SILENT, TEXT_TAG, lineage, names_of
 
 _WORD = re.compile(r"[^\W\d_]+")
-_NUMBERED = re.compile(r"^\d|\d.*\d.*\d")
+_RATHER_A_VALUE = re.compile(r"^[\d(\[]|\d.*\d.*\d")
 _TERM = re.compile(
     r"[^\W\d_]+|(?<=[^\W\d_][ -])\d\d?(?=:| *$)|(?<=[^\W\d_])\d\d?\b"
 )  # the 13 of "ISBN-13" too
@@ -56,9 +56,9 @@ def _worded_texts(node: LexborNode, forwards: bool = False) -> Iterator[tuple[Le
 
 
 def _neighbour(node: LexborNode, forwards: bool = False) -> list[str]:
-    """A text with a number before a value is rather another value than a word of the template."""
+    """What stands before a value in brackets or with a number is no word of the template."""
     texts = (text for _, text in islice(_worded_texts(node, forwards), 1) if len(text) <= _LONGEST_LABEL)
-    return [wording(text) for text in texts if forwards or not _NUMBERED.search(text)]
+    return [wording(text) for text in texts if forwards or not _RATHER_A_VALUE.search(text)]
 
 
 def _label(candidate: Candidate) -> Iterator[str]:

@@ -65,8 +65,14 @@ class _ExamplePage:
         element = self._dom[(node.parent if node.text and node.parent else node).dom_id]
         return frozenset(flags_of(Candidate(element, (self._dom[node.dom_id],)), _COMPARED))
 
-    def area(self, lexicon: Lexicon | None) -> Area | None:
-        return find_area(self.page, [[v.options for v in values] for _, values in self.examples], lexicon)
+    def area(self, lexicon: Lexicon | None, like: int | None) -> Area | None:
+        sought = [[value.options for value in values] for _, values in self.examples]
+        return find_area(self.page, sought, lexicon, like)
+
+    def has_several_records(self) -> bool:
+        """Lines that only add fields to each other may be one record."""
+        said = {(name, values) for example, _ in self.examples for name, values in example.fields.items()}
+        return len(said) > len({name for name, _ in said})
 
 
 def settle(
@@ -87,7 +93,9 @@ def settle(
         _choose(values)
     records, misses = [], []
     for page, area in zip(read, areas, strict=True):
-        given = dict(zip(area.homes, (values for _, values in page.examples), strict=True))
+        given: dict[Span | None, list[_Value]] = {}
+        for (_, values), home in zip(page.examples, area.homes, strict=True):
+            given.setdefault(home, []).extend(values)
         records += [_labelled(page.page, span, given.get(span, [])) for span in area.spans]
         for (example, values), home in zip(page.examples, area.homes, strict=True):
             own = [node.text for node in page.page.nodes[slice(*home)] if node.text] if home else []
@@ -99,15 +107,16 @@ def settle(
 
 def _areas(pages: list[_ExamplePage], lexicon: Lexicon | None) -> list[Area]:
     """Pages are lists if one has several examples, or if most look like lists with theirs as a record."""
-    areas: list[Area | None] = []
-    has_several = any(len(page.examples) > 1 for page in pages)
-    for page in pages:
-        areas.append(page.area(lexicon))
-        if not has_several and 2 * sum(not (area and area.is_likely) for area in areas) > len(pages):
-            return [whole_page(each.page, 1) for each in pages]
-    if not any(areas):
+    areas: dict[_ExamplePage, Area | None] = {}
+    has_several = any(page.has_several_records() for page in pages)
+    for page in sorted(pages, key=lambda page: -len(page.examples)):
+        areas[page] = page.area(lexicon, next((area.path for area in areas.values() if area), None))
+        if not has_several and 2 * sum(not (area and area.is_likely) for area in areas.values()) > len(pages):
+            areas.clear()
+            break
+    if not any(areas.values()):
         return [whole_page(page.page, len(page.examples)) for page in pages]
-    return [area or Area([], [None] * len(page.examples), 0) for page, area in zip(pages, areas, strict=True)]
+    return [areas[page] or Area([], [None] * len(page.examples), 0) for page in pages]
 
 
 def _choose(values: list[_Value]) -> None:
@@ -170,7 +179,7 @@ def _labelled(page: Page, span: Span, values: list[_Value]) -> Labelled:
     nodes: dict[str, list[Node]] = {}
     shown: dict[str, list[str]] = {}
     for value in values:
-        if value.chosen:
+        if value.chosen and value.chosen.shown not in shown.get(value.field, ()):
             nodes.setdefault(value.field, []).append(value.chosen.node)
             shown.setdefault(value.field, []).append(value.chosen.shown)
     return Labelled(page, top_nodes(page, span), nodes, shown, bool(nodes))
