@@ -49,7 +49,7 @@ def stated_total(context: Context, records: Sequence[AnnotatedRecord]) -> int:
         if line and not (node.hidden or outline.links[node.index] or context.region(node).lean < 0):
             is_short = line.end - line.index <= _MOST_NODES
             totals += _totals(text_of(outline.nodes[line.index : line.end]) if is_short else node.text)
-    return min(totals, default=0)
+    return min((total for total in totals if total >= len(records)), default=0)
 
 
 def _totals(line: str) -> Iterator[int]:

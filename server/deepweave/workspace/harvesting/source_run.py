@@ -23,9 +23,10 @@ from deepweave.integration import Ledger, Validator, restored_page, short_hash, 
 from deepweave.integration.ledger import page_key
 from deepweave.store import Version
 from deepweave.workspace.harvesting.addresses import wrapper_reader
+from deepweave.workspace.harvesting.covering import covering
 from deepweave.workspace.harvesting.matches import judged
-from deepweave.workspace.harvesting.probing import covering, reset_columns
 from deepweave.workspace.harvesting.reports import Event, HarvestOptions, PageHarvested, SearchReport
+from deepweave.workspace.harvesting.resetting import Resetting
 from deepweave.workspace.harvesting.state import Progress, Searched, SearchKey
 from deepweave.workspace.ingestion import ingest_pages
 from deepweave.wrappers import Wrapper, load_wrapper, wrapper_from_json
@@ -34,7 +35,6 @@ if TYPE_CHECKING:
     from deepweave.workspace.workspace import Workspace
 
 _MOST_FAILURES = 3  # in a row, after which the source is left alone
-_RESULTS_KEPT = 2
 _SHAPE = "record shape"
 
 
@@ -49,8 +49,6 @@ class SourceRun:
     emit: Callable[[Event], object]
     stopped: Flag
     searched: list[Searched] = field(default_factory=list)
-    last_results: list[ResultPage] = field(default_factory=list)  # the first pages of the latest search
-    probes: int = 0  # the requests that Query Reset has made
     _held: ExitStack = field(default_factory=ExitStack)
     _failures: int = 0
 
@@ -78,6 +76,10 @@ class SourceRun:
         return Validator(self.version.ontology)
 
     @cached_property
+    def _resetting(self) -> Resetting:
+        return Resetting(self)
+
+    @cached_property
     def _given_wrapper(self) -> Wrapper | None:
         return load_wrapper(self.source.wrapper) if self.source.wrapper else None
 
@@ -92,7 +94,6 @@ class SourceRun:
         key = SearchKey(self.version.ontology.name, self.source.name, str(query), self.options.details)
         earlier = self._interrupted(key)
         progress = earlier or Progress(time.time(), self.options.pages, self._setup)
-        self.last_results = []
         if not progress.status and self._failures >= _MOST_FAILURES:
             last = self.searched[-1].progress
             progress.status, progress.message = last.status, last.message
@@ -125,14 +126,19 @@ class SourceRun:
             progress.status, progress.message = "skipped", f"its form needs {', '.join(missing)}"
             return
         progress.taken = {str(condition): how for condition, how in walk.translation.taken.items()}
+        first = None
         for result in walk:
+            if self._resetting.learns_from_sample(result):
+                self._fetch(key, query, progress)
+                return
             self._check_running()
             self.scribe.submit(self._store, key, progress, result, walk).result()
-            self.last_results = [*self.last_results, result][:_RESULTS_KEPT]
+            first = first or result
             self.emit(
                 PageHarvested(key.source, key.query, result.document.name, result.number, len(result.fresh))
             )
-        reset_columns(self, query, progress.notes)
+        if first:
+            self._resetting.name_columns(query, first, progress.notes)
         self._check_running()
         progress.status, progress.message = walk.ending.value, walk.reason
         self.scribe.submit(self._keep, key, progress).result()
