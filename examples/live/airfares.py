@@ -10,7 +10,7 @@ from .stock import AIRPORTS
 
 class Agent(Site):
     domain = "airfares"
-    shows = ("airline", "flightNumber", "origin", "destination", "date", "departure", "arrival", "price")
+    shows = ("airline", "flightNumber", "origin", "destination", "departure", "arrival", "price")
 
     def render(self, **values):
         return super().render(airports=AIRPORTS, **values)
@@ -33,6 +33,7 @@ class Farefinch(Agent):
     """Places to type in, and the date with its month first."""
 
     name, results_at = "farefinch", "/flights"
+    shows = (*Agent.shows, "date")
 
     def results(self):
         asked = [request.args.get(name, "") for name in ("from", "to", "depart")]

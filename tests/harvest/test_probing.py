@@ -113,11 +113,17 @@ def test_columns_that_only_their_order_tells_apart(live_store):
     )
 
 
-def test_a_list_of_one_is_found_by_the_shape_of_earlier_lists(live_store):
-    workspace, _ = live_store("marginalia")
-    first_row(workspace)
-    (record,) = workspace.harvest("books", "title=villette").records
-    assert (record.fields["title"], record.fields["series"]) == ("Villette", "Open Road")
+def test_a_list_of_one_is_read_by_the_shape_of_a_longer_list(live_store):
+    workspace, site = live_store("marginalia")
+    for title, author in [("Dracula", "Bram Stoker"), ("Frankenstein", "Mary Shelley")]:
+        site.requests.clear()
+        (record,) = workspace.harvest("books", {"title": title}).records
+        assert [record.fields[name] for name in ("title", "author", "series")] == [
+            title,
+            [author],
+            "After Dark",
+        ]
+    assert (len(searches(site)), workspace.counts()[0]["records"]) == (1, 2)
 
 
 @pytest.mark.parametrize(

@@ -449,12 +449,12 @@ def test_one_box_searches_the_live_sources_into_the_table(serve, visit, live, tm
     box.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("is not a number")
 
-    box.fill("island price<20")
+    box.fill("island price<12")
     box.press("Enter")
-    wanted = [row["title"] for row in inkwell.rows if "Island" in row["title"] and row["price"] < 20]
+    wanted = [row["title"] for row in inkwell.rows if "Island" in row["title"] and row["price"] < 12]
     expect(values(page, "title")).to_have_text(wanted)
     expect(page.locator(".live li", has_text="buecherkiste").locator(".danger")).to_have_text("blocked")
     page.reload()
-    expect(box).to_have_value("island price<20")
+    expect(box).to_have_value("island price<12")
     press(page, "Remove the filter Found by the live search")
     expect(values(page, "title")).to_have_count(len(wanted) + 1)

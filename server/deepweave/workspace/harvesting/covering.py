@@ -1,4 +1,4 @@
-"""The searches that a source's run adds to the user's: Query Reset, and those that cover the source."""
+"""The searches that a source's run adds to the user's, to cover the source."""
 
 from __future__ import annotations
 
@@ -6,56 +6,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from deepweave.errors import BlockedError, DeepweaveError
-from deepweave.evolution.execution import finish
+from deepweave.errors import DeepweaveError
 from deepweave.forms import Query, Search
 from deepweave.harvest.asking import attributes_asked, query_for
 from deepweave.harvest.coverage import Frontier, Term, Texts
-from deepweave.harvest.notes import read_note, write_note
-from deepweave.harvest.reset import Findings, QueryReset
-from deepweave.integration import corrections_of, write_corrections
 from deepweave.workspace.harvesting.reports import Match, SearchReport
 
 if TYPE_CHECKING:
     from deepweave.workspace.harvesting.source_run import SourceRun
 
-_TOPIC = "query reset"
 _PATIENCE = 12  # queries in a row without a new record, after which the source counts as covered
-
-
-def reset_columns(run: SourceRun, query: Query, notes: list[str]) -> None:
-    """Name the doubtful columns of the latest search. Each is probed once in the life of a source."""
-    budget = run.workspace.settings.reset_requests - run.probes
-    if budget <= 0 or not run.last_results:
-        return
-    where = run.version.ontology.name, run.source.name
-    with run.workspace.store.reading() as reader:
-        standing, note = corrections_of(reader, *where), read_note(reader, *where, _TOPIC)
-    tried = note["tried"] if note else []
-    findings = QueryReset(run.site, run.version.ontology, query, run.last_results[0], budget).run(
-        standing, tried
-    )
-    run.probes += findings.requests
-    if findings.tried:
-        run.scribe.submit(_keep, run, findings, tried).result()
-    if named := [f'{each.to} (such as "{each.examples[0]}")' for each in findings.named]:
-        notes.append(f"Query Reset named {', '.join(named)}, in {findings.requests} requests")
-    if findings.is_cut_short:
-        notes.append("Query Reset has spent the setting reset_requests; the next harvest goes on with it")
-    if isinstance(findings.error, BlockedError) and findings.error.kind != "robots":
-        raise findings.error
-    if findings.error:
-        notes.append(f"Query Reset stopped: {findings.error}")
-
-
-def _keep(run: SourceRun, findings: Findings, tried: list[str]) -> None:
-    store = run.workspace.store
-    if findings.named:
-        write_corrections(store, [], findings.named)
-    with store.writing() as writer:
-        note = {"tried": tried + findings.tried}
-        write_note(writer, run.version.ontology.name, run.source.name, _TOPIC, note)
-    finish(store, None)
 
 
 def covering(run: SourceRun, queries: Sequence[Query]) -> Iterator[SearchReport]:
