@@ -151,6 +151,7 @@ def test_every_operation_answers_as_described(api, live):
     assert api(f"GET /pages/{stored['id']}/copy") == api("POST /copy", data=upload({"mine.html": SHOP}))
     example = {"page": stored["id"], "fields": {"title": rows[0]["fields"]["title"], "colour": "teal"}}
     lesson = api("POST /learn", data={"examples": json.dumps(example), "stored": stored["id"]})
+    assert lesson["misses"][0]["message"].startswith("lantern.html: colour")
     assert (len(lesson["pages"][0]["records"]), lesson["misses"][0]["field"]) == (3, "colour")
     assert (
         "is neither"
@@ -276,6 +277,6 @@ def test_no_request_is_a_server_error(shop, data):
     for media_type, content in operation.get("requestBody", {}).get("content", {}).items():
         is_json = media_type == "application/json"
         body = {key: data.draw(_JSON if is_json else _TEXTS) for key in content["schema"]["properties"]}
-        options = {"json": body} if is_json else {"data": body | upload({"a.html": body["pages"]})}
+        options = {"json": body} if is_json else {"data": body | upload({"a.html": body.get("pages", "")})}
     response = shop.client.open(f"/api{path.format(**parts)}", method=method, query_string=query, **options)
     assert response.status_code < 500, response.text

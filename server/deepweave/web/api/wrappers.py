@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 
 from flask import Response, abort, request
@@ -34,7 +35,7 @@ _STORED_PAGE = {**dict.fromkeys(("id", "page", "source", "domain"), str), "recor
 _LESSON = {
     "wrapper": Explained(str, "The text of its file."),
     "pages": [PAGE | {"nodes": Explained([int], "The data-dw-node of each value that was found.")}],
-    "misses": [{**dict.fromkeys(("field", "value", "page"), str), "nearest": (str, None)}],
+    "misses": [{**dict.fromkeys(("field", "value", "page", "message"), str), "nearest": (str, None)}],
     "notes": [str],
 }
 
@@ -87,7 +88,10 @@ def learn() -> object:
         abort(400, f"an example's page {unknown[0]!r} is neither in the field pages nor in the field stored")
 
     def work(progress: Progress | None) -> Json:
-        taught = [(page, [each for each in examples if each.page == name]) for name, page in pages.items()]
+        taught = [
+            (page, [replace(each, page=page.document.name) for each in examples if each.page == name])
+            for name, page in pages.items()
+        ]
         report = teach(taught, ontology, False, False, workspace.settings)
         found = [
             page_of(result)
@@ -107,6 +111,7 @@ def learn() -> object:
             "pages": found + [page_of(failure) | {"nodes": []} for failure in report.failures],
             "misses": [
                 {key: getattr(miss, key) for key in ("field", "value", "page", "nearest")}
+                | {"message": str(miss)}
                 for miss in report.misses
             ],
             "notes": report.notes,

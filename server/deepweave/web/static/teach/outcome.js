@@ -18,12 +18,6 @@ export function outcome(lesson, pages, domains) {
   const file = () =>
     new File([lesson.wrapper], `${source.value.trim().replace(/[^\p{L}\p{N}]+/gu, "-") || "site"}.wrapper`);
   const outlet = h("div");
-  const miss = ({ field: name, value, page: where, nearest }) =>
-    h(
-      "p.notice",
-      `The ${name} “${value}” is not on ${where}.`,
-      nearest && ` The nearest text is “${nearest}”.`,
-    );
   return [
     h(
       "div.card.verdict",
@@ -36,7 +30,7 @@ export function outcome(lesson, pages, domains) {
           page.file ? keeping(pages, source, domains, file, outlet) : using(page, file, outlet),
         ),
       ),
-      lesson.misses.map(miss),
+      lesson.misses.map((miss) => h("p.notice", miss.message)),
       readOnlyNote("use the wrapper here"),
       outlet,
     ),
