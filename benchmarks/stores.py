@@ -84,5 +84,5 @@ def main(records: int) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--records", type=int, default=4000)
+    parser.add_argument("--records", type=int, default=2000)
     main(parser.parse_args().records // PAGE_SIZE * PAGE_SIZE)

@@ -105,6 +105,23 @@ def test_an_ingest_fails_whole_and_can_be_run_again(
     assert workspace.ingest(shop(), "books").records == len(workspace.query(RECORDS)) == 4
 
 
+def test_a_restore_that_broke_off_is_no_store_and_can_be_run_again(
+    proxy, new_settings, open_workspace, shop, tmp_path
+):
+    folder, there = open_workspace(new_settings()), open_workspace(new_settings(proxy.url))
+    folder.ingest(shop(), "books")
+    folder.backup(tmp_path / "all.zip")
+    uploads = count()
+    proxy.fault = refusing(lambda each: each.text.startswith(("@prefix", "update=DROP")) and next(uploads))
+    with pytest.raises(StoreError, match="disk is full"):
+        there.restore(tmp_path / "all.zip")
+    proxy.mend()
+    with pytest.raises(StoreError, match="a restore has not finished"):
+        there.query(RECORDS)
+    there.restore(tmp_path / "all.zip")
+    assert len(there.query(RECORDS)) == 4
+
+
 def test_a_server_that_is_not_there_is_named(new_settings, open_workspace, proxy, shop):
     proxy.shutdown()
     proxy.server_close()
@@ -155,6 +172,13 @@ def test_a_commit_that_the_server_left_half_made_is_finished_before_anyone_reads
         put(store, "new")
     proxy.mend()
     assert words(store) == ["new"] * 3
+
+
+def test_a_request_that_lost_a_deadlock_is_sent_again(proxy, store):
+    losses = [(500, {}, b"40001 SR172: Transaction deadlocked")] * 2
+    proxy.fault = lambda exchange: losses.pop() if is_commit(exchange) and losses else exchange.forward()
+    put(store, "new")
+    assert (words(store), losses) == (["new"] * 3, [])
 
 
 def test_a_writer_that_stalls_is_taken_over_and_then_writes_nothing(store, held, monkeypatch, tmp_path):

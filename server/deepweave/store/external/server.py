@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+import random
 import re
 import time
 from collections.abc import Iterator, Sequence
@@ -33,6 +34,7 @@ _ENDPOINTS = {
 # Virtuoso guesses an upload's type from its first 64 kB, and takes a literal with <html> in it for a page.
 _SURELY_TURTLE = b"@prefix deepweave: <urn:deepweave:> ." + b" " * 65_536 + b"\n"
 _GATEWAY_FAULTS = (502, 504)
+_ATTEMPTS = 6
 _IN_MEMORY = 16_000_000
 
 
@@ -105,11 +107,22 @@ class Server:
             f"{self.name}: the server cut its answer short ({sign}); raise its limits on time and rows"
         )
 
-    def _send(
+    def _send(self, request: httpx.Request, what: str, body: IO[bytes] | None = None, *limits: Any) -> None:
+        """Virtuoso gives up one of two requests that block each other. Each of ours may be sent again."""
+        for attempt in range(1, _ATTEMPTS + 1):
+            try:
+                self._send_once(request, what, body, *limits)
+                return
+            except (RejectedError, CutShortError) as error:
+                if "deadlock" not in str(error) or attempt == _ATTEMPTS:
+                    raise
+            time.sleep(random.uniform(0, 0.05 * attempt))
+
+    def _send_once(
         self,
         request: httpx.Request,
         what: str,
-        body: IO[bytes] | None = None,
+        body: IO[bytes] | None,
         seconds: float | None = None,
         most_bytes: int | None = None,
     ) -> None:
