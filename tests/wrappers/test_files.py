@@ -58,9 +58,10 @@ def test_names_that_css_would_misread_are_escaped():
         (TEXT.replace('"kind": "money"', '"kind": "cash"'), "'kind' of a field"),
         (TEXT.replace('"domain": null', '"domain": "../own.ttl"'), "'domain'"),
         (TEXT.replace('"anchor": null', '"anchor": "wood"'), "field 'wood'"),
+        (TEXT.replace('"name": "price"', '"name": "cost"'), "'cost' has no label"),
         (TEXT + " " * 10_000_000, "limit of 10 MB"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_bad_file_is_refused_with_its_name_and_the_cause(text, cause):
     with pytest.raises(WrapperError, match=rf"^shop\.wrapper: .*{cause}"):

@@ -16,6 +16,7 @@ _NUMBER = re.compile(r"(?:(?<![\w)])[-−])?\d+(?:[.,'\u202f]\d+| \d{3}\b(?![.,]
 _TOKEN = re.compile(r" ?(?:[^\W\d]+|\d+|\S) ?")
 _EDGES = " ,;:|"
 _LONGEST_SCANNED = 1000
+_LONGEST_DELIMITER = 60
 _MOST_STUDIED = 6
 
 
@@ -163,7 +164,7 @@ def _starts(span: Span) -> Iterator[Cut]:
     tokens = [found.start() for found in _TOKEN.finditer(before)]
     texts = [before[max(at - (before[at - 1] == " "), 0) :] for at in tokens[:-3:-1]]
     for after in [*texts, *[" "] * before.endswith(" ")]:
-        if after and not any(map(str.isdigit, after)):
+        if 0 < len(after) <= _LONGEST_DELIMITER and not any(map(str.isdigit, after)):
             yield Cut(after, before.count(after))
             if padded.count(after) == before.count(after):
                 yield Cut(after, -1)
@@ -171,7 +172,7 @@ def _starts(span: Span) -> Iterator[Cut]:
 
 def _ends(span: Span) -> Iterator[str]:
     rest = span.text[span.end :]
-    tokens = [found.end() for found in _TOKEN.finditer(rest[:60])]
+    tokens = [found.end() for found in _TOKEN.finditer(rest[:_LONGEST_DELIMITER])]
     yield from (rest[:at] for at in tokens[:2] if not any(map(str.isdigit, rest[:at])))
     if rest.startswith(" "):
         yield " "

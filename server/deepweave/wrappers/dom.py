@@ -75,4 +75,8 @@ def names_of(element: LexborNode, attribute: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4096)
 def _lasting(names: str) -> tuple[str, ...]:
-    return tuple(name for name in names.split() if len(name) <= _LONGEST_NAME and not _PASSING.search(name))
+    return tuple(
+        name
+        for name in names.split()
+        if len(name) <= _LONGEST_NAME and name.isprintable() and not _PASSING.search(name)
+    )

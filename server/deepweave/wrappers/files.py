@@ -11,6 +11,7 @@ from typing import Any
 from deepweave.errors import WrapperError
 from deepweave.examples import MAX_FIELDS
 from deepweave.store.disk import write_whole
+from deepweave.texts import naming, read_text, text_of
 from deepweave.values import Kind
 from deepweave.wrappers.candidates import PHRASE, TEXT, WHOLE
 from deepweave.wrappers.css_reading import check_styles
@@ -34,11 +35,9 @@ def save_wrapper(wrapper: Wrapper, path: str | FilePath) -> None:
 
 
 def load_wrapper(path: str | FilePath) -> Wrapper:
-    try:
-        with FilePath(path).open("rb") as file:
-            return wrapper_from_json(file.read(MAX_WRAPPER_BYTES + 1), str(path))
-    except OSError as error:
-        raise WrapperError(f"{path}: cannot be read: {error.strerror}") from None
+    with naming(path, WrapperError):
+        text = read_text(FilePath(path), MAX_WRAPPER_BYTES)
+    return wrapper_from_json(text, str(path))
 
 
 def wrapper_to_json(wrapper: Wrapper) -> str:
@@ -91,8 +90,9 @@ def _unusual(parts: Cut | Step) -> dict[str, Any]:
 
 
 def wrapper_from_json(text: str | bytes, name: str = "wrapper") -> Wrapper:
-    if len(text) > MAX_WRAPPER_BYTES:
-        raise WrapperError(f"{name}: larger than the limit of {MAX_WRAPPER_BYTES // 10**6} MB for a wrapper")
+    if isinstance(text, bytes):
+        with naming(name, WrapperError):
+            text = text_of(text, MAX_WRAPPER_BYTES)
     try:
         data = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -206,6 +206,8 @@ def _field(data: Any) -> Field:
     parts = _with_paths(_checked(data, "a field", _FIELD))
     cut = Cut(**_checked(parts["cut"], "a field's cut", _CUT, Cut._field_defaults))
     parts.update(kind=Kind(parts["kind"]), cut=cut, model=load_model(parts["model"]))
+    if parts["name"] not in parts["model"].labels:
+        raise ValueError(f"the model of the field {parts['name']!r} has no label of that name")
     return Field(**parts)
 
 

@@ -17,6 +17,7 @@ from deepweave.wrappers.dom import TEXT_TAG, lineage
 from deepweave.wrappers.model import Labelled
 from deepweave.wrappers.occurrences import readable_attributes
 
+_AROUND_AN_AMOUNT = 20  # characters
 _HIGHEST = 6  # levels from a value's first text to the element that holds all of it
 
 
@@ -108,7 +109,11 @@ def _sighting(candidate: Candidate, shown: str) -> _Sighting | None:
     start = stretch.start - _matched(text[: stretch.start][::-1], shown[: letters[0]][::-1])
     end = stretch.end + _matched(text[stretch.end :], shown[letters[-1] + 1 :])
     is_bare_number = shown.replace(".", "").replace(",", "").isdigit()
-    for kind, opening, closing in find_mentions(text[: end + 20]) if is_bare_number else ():
+    near = max(start - _AROUND_AN_AMOUNT, 0)
+    for kind, opening, closing in (
+        find_mentions(text[near : end + _AROUND_AN_AMOUNT]) if is_bare_number else ()
+    ):
+        opening, closing = near + opening, near + closing
         outside = text[opening:start] + text[end:closing]
         if kind is Kind.MONEY and opening <= start < closing and not any(map(str.isdigit, outside)):
             start, end = opening, closing  # an amount keeps its currency
