@@ -32,7 +32,7 @@ demo: install
 	done
 	DEEPWEAVE_STORE=$(DEMO_STORE) DEEPWEAVE_SOURCES_FILE=$(DEMO_SOURCES) \
 	$(BIN)/python -m examples.live --no-browser --port $(SITES_PORT) --sources $(DEMO_SOURCES) -- sh -c \
-		'$(BIN)/deepweave harvest --queries examples/live/watchlist.csv --show prices && exec $(BIN)/deepweave serve --port $(PORT)'
+		'$(BIN)/deepweave harvest --queries examples/live/watchlist.csv >/dev/null && exec $(BIN)/deepweave serve --port $(PORT)'
 
 test: lint style types layers pytest
 

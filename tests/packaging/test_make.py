@@ -5,9 +5,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from examples.live import SITES
 
 ROOT = Path(__file__).parents[2]
 COUNTS = "SELECT ?class (COUNT(*) AS ?records) { ?r a dw:Record, ?class } GROUP BY ?class ORDER BY ?class"
+SOURCES = "SELECT DISTINCT ?name { [] a dw:Record; dw:source/rdfs:label ?name }"
 
 pytestmark = pytest.mark.skipif(not shutil.which("make"), reason="needs make")
 
@@ -22,11 +24,12 @@ def checkout(shell):
 
 @pytest.mark.installs
 def test_the_demo_serves_every_example_domain_and_runs_again(checkout):
-    demo = ("make", "demo", "PORT=0", f"PYTHON={sys.executable}")
+    demo = ("make", "demo", "PORT=0", "SITES_PORT=0", f"PYTHON={sys.executable}")
     with checkout.serving(*demo) as select:
-        counts = select(COUNTS)
+        counts, sources = select(COUNTS), {row["name"] for row in select(SOURCES)}
+    assert sources >= {name for name, site in SITES.items() if not site.needs_browser}
     served = {row["class"].split(":")[2] for row in counts if row["class"].startswith("urn:deepweave:")}
-    assert served >= {folder.name for folder in (ROOT / "examples").iterdir() if folder.is_dir()}
+    assert served >= {folder.name for folder in (ROOT / "examples").iterdir() if folder.is_dir()} - {"live"}
     assert not (checkout.folder / ".deepweave").exists()
     assert not (checkout.folder / ".venv/bin/pytest").exists()
 

@@ -1,4 +1,4 @@
-// One search box across a domain's live sources. The server runs the search as a job, which the address names.
+// One search box across a domain's live sources. A search is a job of the server, named in the address.
 
 import { go, mayWrite, refresh, state, there } from "../address.js";
 import { begin, get, progressOf } from "../api.js";
@@ -9,9 +9,15 @@ import { problem } from "../parts.js";
 const WALLS = { login: "log-in wall", captcha: "CAPTCHA", robots: "robots.txt" };
 
 // These stay on the screen while the table is drawn again, so that typing is not disturbed.
-const box = h("input", { type: "search", name: "query", required: true, "aria-label": "Search the live sources" });
+const box = h("input", {
+  type: "search",
+  name: "query",
+  required: true,
+  "aria-label": "Search the live sources",
+});
 const [choice, outlet] = [h("span"), h("div", { role: "status" })];
-const panel = h("section.card.live", form(".row", submit, choice, box, h("button.primary", "Search")), outlet);
+const asking = form(".row", submit, choice, box, h("button.primary", "Search"));
+const panel = h("section.card.live", asking, outlet);
 let followed; // the id of the job that the outlet shows
 let named; // and of the one in the address
 let domainShown;
@@ -30,8 +36,8 @@ export async function liveSearch(domain, stored) {
   const names = [...new Set(sources.map((each) => each.domain))].filter(isOffered);
   if (!names.length) return null;
   const describe = (name) => {
-    const own = sources.filter((each) => each.domain === name);
-    box.placeholder = `Search ${count(own.length, "live source")} of ${name}: words, attribute=value, price<=20`;
+    const own = count(sources.filter((each) => each.domain === name).length, "live source");
+    box.placeholder = `Search ${own} of ${name}: words, attribute=value, price<=20`;
   };
   const shown = String([domain?.name, names]);
   if (shown !== domainShown) {
@@ -64,25 +70,23 @@ async function submit(fields) {
 async function follow(id, isNew) {
   followed = id;
   fill(outlet);
-  let before;
+  let reported, drawn;
   try {
     for await (const { state: stage, result } of id ? progressOf(id) : []) {
       if (followed !== id) return;
-      const now = JSON.stringify([stage, result]);
-      if (now === before) continue;
-      fill(outlet, h("ul", result.sources.map(report)));
-      // Until a source has given pages, the store may not even have the domain.
-      const isStored = result.sources.some(({ pages, status }) => pages && status !== "searching");
-      if (!isNew && !before) box.value = result.query;
-      else if (isStored && panel.isConnected) {
-        refresh();
-        if (isNew) go(there("table", { domain: result.domain, search: id }));
-        isNew = false;
-      }
-      before = now;
+      const ended = result.sources.filter(({ pages, status }) => pages && status !== "searching").length;
+      if (!isNew && !reported) [box.value, drawn] = [result.query, stage + ended];
+      if (reported !== JSON.stringify(result)) fill(outlet, h("ul", result.sources.map(report)));
+      reported = JSON.stringify(result);
+      // Until a source has ended, the store may lack the domain. A new drawing would cut one under way short.
+      const isBusy = stage !== "done" && panel.closest("[aria-busy=true]");
+      if (!ended || drawn === stage + ended || isBusy || !panel.isConnected) continue;
+      refresh();
+      if (isNew) go(there("table", { domain: result.domain, search: id }));
+      [isNew, drawn] = [false, stage + ended];
     }
   } catch (error) {
-    if (followed === id) outlet.append(problem(error));
+    if (followed === id) fill(outlet, problem(error));
   }
 }
 
