@@ -59,7 +59,7 @@ def test_names_that_css_would_misread_are_escaped():
         (TEXT.replace('"domain": null', '"domain": "../own.ttl"'), "'domain'"),
         (TEXT.replace('"anchor": null', '"anchor": "wood"'), "field 'wood'"),
         (TEXT.replace('"name": "price"', '"name": "cost"'), "'cost' has no label"),
-        (TEXT + " " * 10_000_000, "limit of 10 MB"),
+        (TEXT.encode() + b" " * 10_000_000, "limit of 10 MB"),
     ],
     ids=range(9),
 )
@@ -69,7 +69,7 @@ def test_a_bad_file_is_refused_with_its_name_and_the_cause(text, cause):
 
 
 def test_files_that_cannot_be_opened(tmp_path):
-    with pytest.raises(WrapperError, match="cannot be read"):
+    with pytest.raises(WrapperError, match="none: No such file"):
         load_wrapper(tmp_path / "none")
     with pytest.raises(WrapperError, match="cannot be written"):
         save_wrapper(wrapper_from_json(TEXT), tmp_path / "none" / "w")
