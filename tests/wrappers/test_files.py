@@ -59,7 +59,7 @@ def test_names_that_css_would_misread_are_escaped():
         (TEXT.replace('"domain": null', '"domain": "../own.ttl"'), "'domain'"),
         (TEXT.replace('"anchor": null', '"anchor": "wood"'), "field 'wood'"),
         (TEXT.replace('"name": "price"', '"name": "cost"'), "'cost' has no label"),
-        (TEXT.encode() + b" " * 10_000_000, "limit of 10 MB"),
+        (TEXT.encode() + b" " * 10_000_000, "limit of 10,000,000 bytes"),
     ],
     ids=range(9),
 )
