@@ -14,6 +14,7 @@ from typing import Any
 from unicodedata import normalize
 
 from deepweave.errors import ExamplesError
+from deepweave.texts import naming, read_text
 
 MAX_EXAMPLES_BYTES = 5_000_000
 MAX_VALUES = 5_000
@@ -40,18 +41,17 @@ class Example:
 def read_examples(path: str | Path) -> list[Example]:
     """A page's path counts from the working folder or, if it is not there, from the file's."""
     path = Path(path)
-    try:
-        examples = parse_examples(_text(path))
-    except OSError as error:
-        raise ExamplesError(f"{path}: {error.strerror}") from None
-    except (ExamplesError, csv.Error) as error:
-        raise ExamplesError(f"{path}: {error}") from None
+    with naming(path, ExamplesError):
+        examples = parse_examples(normalize("NFC", read_text(path, MAX_EXAMPLES_BYTES)))
     return [replace(example, page=_located(example.page, path.parent)) for example in examples]
 
 
 def parse_examples(text: str) -> list[Example]:
     rows = _json_rows(text) if text.lstrip()[:1] in ("{", "[") else _csv_rows(text)
-    examples = [example for row in rows if (example := _example(*row)).fields]
+    try:
+        examples = [example for row in rows if (example := _example(*row)).fields]
+    except csv.Error as error:
+        raise ExamplesError(f"not CSV: {error}") from None
     if not examples:
         raise ExamplesError("no example has a value; give a page and the values of one of its records")
     if sum(len(values) for example in examples for values in example.fields.values()) > MAX_VALUES:
@@ -64,19 +64,6 @@ def parse_examples(text: str) -> list[Example]:
 def _located(page: str, folder: Path) -> str:
     beside = folder / page
     return str(beside) if not os.path.exists(page) and os.path.exists(beside) else page  # noqa: PTH110 - Path.exists raises on a long name
-
-
-def _text(path: Path) -> str:
-    import chardet
-
-    with path.open("rb") as file:
-        data = file.read(MAX_EXAMPLES_BYTES + 1)
-    if len(data) > MAX_EXAMPLES_BYTES:
-        raise ExamplesError(f"larger than the limit of {MAX_EXAMPLES_BYTES // 10**6} MB; a few examples do")
-    encoding = chardet.detect(data, max_bytes=MAX_EXAMPLES_BYTES, prefer_superset=True)["encoding"]
-    if encoding is None:
-        raise ExamplesError("not a text file; save it as CSV or JSON Lines")
-    return normalize("NFC", data.decode(encoding, errors="replace")).lstrip("\ufeff").rstrip("\x1a\0")
 
 
 def _plain_number(text: str) -> str:

@@ -168,13 +168,13 @@ def test_a_folder_or_a_binary_file_is_refused_in_plain_text(tmp_path):
     with pytest.raises(OntologyError, match="give the path of a readable Turtle or RDF/XML file"):
         load_ontology(tmp_path)
     (tmp_path / "a.zip").write_bytes(b"\x1b[2J\x00\xff" + bytes(range(256)))
-    with pytest.raises(OntologyError, match=r"a\.zip: line 1") as refusal:
+    with pytest.raises(OntologyError, match=r"a\.zip: not a text file") as refusal:
         load_ontology(tmp_path / "a.zip")
     assert str(refusal.value).isprintable()
 
 
 def test_a_file_past_the_limit_is_refused(load):
-    with pytest.raises(OntologyError, match="limit of 20 MB"):
+    with pytest.raises(OntologyError, match="limit of 20,000,000 bytes"):
         load(" " * (MAX_FILE_BYTES + 1))
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from deepweave.errors import PageError
-from deepweave.pages import find_inputs
+from deepweave.pages import find_inputs, read_document
 
 
 def test_folder_is_walked_in_natural_order_with_names_as_given(save):
@@ -18,9 +18,21 @@ def test_pages_are_known_by_their_start_and_other_files_passed_over(save):
     save("p/packed", gzip.compress(b"<html><p>x"))
     save("p/wide.aspx", "<html><p>x".encode("utf-16"))
     save("p/app.js", "document.write('<html>')")
-    save("p/logo.svg", "<?xml version='1.0'?><svg><foreignObject><div>x</div></foreignObject></svg>")
-    save("p/terms.pdf", b"%PDF-1.7")
+    save("p/logo.xml", "<?xml version='1.0'?><svg><foreignObject><div>x</div></foreignObject></svg>")
     assert find_inputs(["p"]) == ["p/find.php?q=moss", "p/packed", "p/wide.aspx"]
+
+
+@pytest.mark.parametrize("argument", ["p", "p/*"])
+def test_pdfs_images_and_empty_files_among_pages_are_named(save, argument):
+    strays = {"p/a.PDF": b"%PDF-1.7", "p/b.svg": b"<?xml version='1.0'?>\n<svg><path /></svg>", "p/c": b""}
+    for name, content in {**strays, "p/pictures/1.png": b"\x89PNG", "p/notes.txt": b"To do"}.items():
+        save(name, content)
+    page = save("p/d.html")
+    found = [name for name in find_inputs([argument]) if isinstance(name, str)]
+    assert found == [*strays, page]
+    for name, cause in zip(strays, ["application/pdf", "image/svg", "is empty"], strict=True):
+        with pytest.raises(PageError, match=f"^{name}: .*{cause}"):
+            read_document(name)
 
 
 @pytest.mark.parametrize("folder", ["moss_files", "moss-Dateien", "moss_ファイル", "Old name_files"])

@@ -40,10 +40,21 @@ def test_declared_encoding_is_honoured(encoding, text):
     assert make_document(f"<meta charset={encoding}><p>{text}".encode(encoding)).html.endswith(text)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-def test_long_ascii_head_does_not_decide_the_encoding(encoding):
-    html = f"<script>{'function show(item) { return item.style; } ' * 7000}</script>{PAGE}"
-    assert make_document(html.encode(encoding)).html.endswith(PAGE)
+@pytest.mark.parametrize("declaration", ["", "<meta charset=utf-8>"])
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("utf-8", PAGE),
+        ("utf-16-le", PAGE),
+        ("cp1252", PAGE),
+        ("shift_jis", "<p>吾輩は猫である。名前はまだ無い。" * 5),
+        ("gbk", "<p>红楼梦是中国古代的长篇小说。" * 10),
+    ],
+    ids=range(5),
+)
+def test_neither_a_long_ascii_head_nor_a_stale_declaration_decides_the_encoding(encoding, text, declaration):
+    html = f"{declaration}<script>{'function show(item) { return item.style; } ' * 7000}</script>{text}"
+    assert make_document(html.encode(encoding)).html.endswith(text)
 
 
 def test_file_gives_its_date(save):

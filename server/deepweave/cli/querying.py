@@ -13,6 +13,7 @@ from deepweave.cli.messages import counted, say
 from deepweave.errors import QueryError
 from deepweave.settings import Settings
 from deepweave.store import lexical
+from deepweave.texts import naming, text_of
 from deepweave.workspace import FORMATS, MediaTypes, Rows, Workspace, cell_text, csv_lines, json_line
 from deepweave.workspace.saved import SavedQuery, saved_queries, saved_query
 
@@ -96,7 +97,7 @@ def _print_table(columns: list[str], rows: list[list[str]]) -> None:
 
 
 def _query(argument: str, settings: Settings) -> SavedQuery:
-    enough = 4 * settings.max_query_bytes + 8  # in any encoding, more than this is past the limit
+    enough = 8 * settings.max_query_bytes + 16  # in any encoding, more than this is past the limit
     if argument == "-":
         if sys.stdin.isatty():
             say("Type a query, and end it with Ctrl-D.")
@@ -111,9 +112,7 @@ def _query(argument: str, settings: Settings) -> SavedQuery:
             raise QueryError(f"{argument}: neither a query nor a readable file: {error.strerror}") from None
     else:
         return SavedQuery.parse("the query", argument)
-    import chardet
-
-    encoding = chardet.detect(data, prefer_superset=True)["encoding"]
-    return SavedQuery.parse(
-        "the query" if argument == "-" else argument, data.decode(encoding or "utf-8", "replace")
-    )
+    name = "the query" if argument == "-" else argument
+    with naming(name, QueryError):
+        text = text_of(data, enough)
+    return SavedQuery.parse(name, text)

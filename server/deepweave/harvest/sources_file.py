@@ -13,11 +13,12 @@ from filelock import FileLock
 from tomlkit.exceptions import TOMLKitError
 
 from deepweave.errors import HarvestError
-from deepweave.harvest.files import text_in
 from deepweave.harvest.sources import LiveSource, checked_source
 from deepweave.store.disk import whole_file
+from deepweave.texts import naming, read_text
 
 FORMAT_VERSION = 1
+MAX_SOURCES_BYTES = 1_000_000
 
 _NEW_FILE = f"""\
 # The sites that `deepweave harvest` searches. Write a secret as ${{NAME}}, an environment variable.
@@ -74,8 +75,10 @@ def _editing(path: Path) -> Iterator[tuple[Any, list[LiveSource]]]:
 
 
 def _document(path: Path) -> tomlkit.TOMLDocument:
+    with naming(path, HarvestError):
+        text = path.exists() and read_text(path, MAX_SOURCES_BYTES)
     try:
-        return tomlkit.parse((path.exists() and text_in(path)) or _NEW_FILE)
+        return tomlkit.parse(text or _NEW_FILE)
     except (TOMLKitError, RecursionError) as error:
         raise HarvestError(f"{path}: not valid TOML: {error}") from None
 
@@ -83,7 +86,7 @@ def _document(path: Path) -> tomlkit.TOMLDocument:
 def _sources(document: tomlkit.TOMLDocument, path: Path) -> list[LiveSource]:
     content = document.unwrap()
     version, tables = content.pop("version", FORMAT_VERSION), content.pop("sources", {})
-    try:
+    with naming(path, HarvestError):
         if str(version) != str(FORMAT_VERSION):
             raise HarvestError(f"it has version {version}, and this release reads version {FORMAT_VERSION}")
         if content or not isinstance(tables, dict):
@@ -92,5 +95,3 @@ def _sources(document: tomlkit.TOMLDocument, path: Path) -> list[LiveSource]:
         if len({name.lower() for name in tables}) < len(tables):
             raise HarvestError("two sources' names differ only in letter case")
         return [checked_source(name, table, path.parent) for name, table in tables.items()]
-    except HarvestError as error:
-        raise HarvestError(f"{path}: {error}") from None

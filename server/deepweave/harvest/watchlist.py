@@ -8,10 +8,12 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from deepweave.errors import HarvestError
-from deepweave.harvest.files import text_in
+from deepweave.texts import naming, read_text
 
+MAX_WATCHLIST_BYTES = 2_000_000
 MOST_QUERIES = 5_000
 
 _SEPARATORS = "\t,;|"  # a list of one column is read whole, commas and all
@@ -41,7 +43,8 @@ def condition_text(name: str, value: object) -> str:
 
 
 def read_watchlist(path: Path, is_attribute: Callable[[str], bool]) -> list[Wanted]:
-    text = text_in(path)
+    with naming(path, HarvestError):
+        text = normalize("NFC", read_text(path, MAX_WATCHLIST_BYTES))
     try:
         tables = [_rows(text, separator) for separator in _SEPARATORS]
     except csv.Error as error:

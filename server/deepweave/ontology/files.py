@@ -22,6 +22,7 @@ from deepweave.ontology.terms import DW, SKOS, short
 from deepweave.ontology.trees import Description, describe, roots_of
 from deepweave.ontology.writing import ontology_triples
 from deepweave.resources import ONTOLOGY
+from deepweave.texts import TextError, read_text
 
 MAX_FILE_BYTES = 20_000_000
 
@@ -93,14 +94,7 @@ def _builtin(name: str) -> Ontology:
 
 
 def _read(path: Path) -> tuple[Graph, Mapping[str, str]]:
-    import chardet  # slow to import, and the built-in domains do without it
-
-    with path.open("rb") as file:
-        data = file.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise OntologyError(f"larger than the limit of {MAX_FILE_BYTES // 10**6} MB; shorten its lists")
-    encoding = chardet.detect(data, max_bytes=MAX_FILE_BYTES, prefer_superset=True)["encoding"]
-    text = data.decode(encoding or "utf-8", errors="replace")
+    text = read_text(path, MAX_FILE_BYTES)
     # Relative IRIs must not depend on where the file lies: records keep them.
     return parse_graph(text, f"urn:deepweave:user:{quote(path.stem, errors='replace')}")
 
@@ -113,5 +107,5 @@ def _naming(file: str | Path) -> Iterator[None]:
         raise OntologyError(
             f"{file}: {error.strerror}; give the path of a readable Turtle or RDF/XML file"
         ) from None
-    except OntologyError as error:
+    except (OntologyError, TextError) as error:
         raise OntologyError(f"{file}: {error}") from None

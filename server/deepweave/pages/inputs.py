@@ -18,6 +18,7 @@ from deepweave.pages.saved import first_folder, named_after, page_of_resource_fo
 
 _PAGE_SUFFIX = re.compile(r"\.(?:[sx]?html?|mht(?:ml)?)(?:\.gz)?$", re.IGNORECASE)
 _WARC_SUFFIX = re.compile(r"\.warc(?:\.gz)?$", re.IGNORECASE)
+_STRAY_SUFFIX = re.compile(r"\.(?:pdf|png|jpe?g|gif|webp|avif|heic|bmp|tiff?|svg)$", re.IGNORECASE)
 _HTML_START = re.compile(
     rb"[\s\xef\xbb\xbf\xfe\xff]*(?:<[!?].*?)?<(?:!doctype\s+html|html|head|body|meta|div|table)[\s>]",
     re.IGNORECASE | re.DOTALL,
@@ -67,6 +68,8 @@ class _Folder:
         self.path = Path(path)
         self.folders = {entry.name for entry in visible if os.path.isdir(entry)}  # noqa: PTH112
         self.pages = {entry.name for entry in visible if entry.name not in self.folders and _is_page(entry)}
+        # Among pages, these may have been meant as pages. Reading them says what they are.
+        self.strays = {entry.name for entry in visible if self.pages and _is_stray(entry)}
         self._stems = {_PAGE_SUFFIX.sub("", page): page for page in self.pages}
 
     def holds_resources(self, folder: str) -> bool:
@@ -119,9 +122,9 @@ class _Search:
         except OSError as error:
             yield PageError(path, f"cannot be read: {error.strerror}")
             return
-        for name in sorted(folder.pages | folder.folders, key=_natural):
+        for name in sorted(folder.pages | folder.strays | folder.folders, key=_natural):
             inner = os.path.join(path, name)  # noqa: PTH118 - Path would drop the "./" that the user typed
-            if name in folder.pages:
+            if name not in folder.folders:
                 yield inner
             elif not folder.holds_resources(name):
                 yield from self._walk(inner, visited)
@@ -137,7 +140,7 @@ class _Search:
                 continue
             if path.is_dir():
                 yield from self._walk(match, visited)
-            elif _is_page(path):
+            elif _is_page(path) or path.name in self._folder(str(path.parent)).strays:
                 yield match
 
     def _holds_resources(self, path: Path) -> bool:
@@ -155,6 +158,13 @@ def _is_page(file: os.DirEntry[str] | Path) -> bool:
         return True
     start = _start_of(Path(file), 2048)
     return is_mhtml(start) or (b"<svg" not in start[:512].partition(b"<html")[0] and _starts_as_html(start))
+
+
+def _is_stray(file: os.DirEntry[str]) -> bool:
+    """A PDF, an image or an empty file with no ending. An empty out.csv may be about to take the records."""
+    if "." in file.name:
+        return bool(_STRAY_SUFFIX.search(file.name)) and file.is_file()
+    return file.is_file() and not file.stat().st_size
 
 
 def _starts_as_html(start: bytes) -> bool:

@@ -16,14 +16,14 @@ from deepweave.errors import PageError
 from deepweave.pages.document import Document
 from deepweave.pages.mhtml import is_mhtml, unpack_mhtml
 from deepweave.settings import Settings, default_settings
+from deepweave.texts import TextError, encoding_of, with_plain_lines
 
 STANDARD_INPUT = "-"
 GZIP_MAGIC = b"\x1f\x8b"
 WARC_MAGIC = b"WARC/"
 _RECORD_NAME = re.compile(r"(.+)#([0-9]{1,18})", re.DOTALL)
 _TAG = re.compile(r"<(?:!doctype\s+html|[a-z][a-z0-9:-]*[\s/>])", re.IGNORECASE)
-# The web hardly uses these, and on a page that declares nothing they outbid Windows-1252.
-_RARE_ENCODINGS = ("iso8859-3", "iso8859-4", "iso8859-10", "iso8859-14", "iso8859-16", "johab")
+_SVG = re.compile(r"(?:\s|<[?!][^<>]*>)*+<svg\b(?!.*<(?:body|div|p|a\s+href)\b)", re.DOTALL)
 
 
 def read_document(name: str | Path, settings: Settings | None = None) -> Document:
@@ -78,31 +78,21 @@ def make_document(
             archive = unpack_mhtml(content, name)
             content, parts = archive.page, archive.parts
             address, captured = address or archive.address, captured or archive.captured
-        content = decode(content, name)
+        content = content.decode(page_encoding(content, name), "replace")
     # The parser ignores these differences, so the page's digest must too.
-    html = content.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    html = with_plain_lines(content)
+    if _SVG.match(html):
+        raise PageError(name, "is not an HTML page: it holds image/svg+xml data")
     if not _TAG.search(html):
         raise PageError(name, "is not an HTML page: it has no tags" if html.strip() else "is empty")
     return Document(name, html, None, address, captured and captured.astimezone(UTC), parts)
 
 
-def decode(data: bytes, name: str) -> str:
-    return data.decode(encoding_of(data, name), "replace")
-
-
-def encoding_of(data: bytes, name: str) -> str:
-    import chardet  # slow to import, and commands that read no page never need it
-
-    found = chardet.detect(
-        data,
-        prefer_superset=True,
-        max_bytes=len(data) or 1,
-        encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO,
-        exclude_encodings=_RARE_ENCODINGS,
-    )
-    if not found["encoding"]:
-        raise PageError(name, f"is not an HTML page: it holds {found['mime_type']} data")
-    return found["encoding"]
+def page_encoding(data: bytes, name: str) -> str:
+    try:
+        return encoding_of(data, from_web=True)
+    except TextError as error:
+        raise PageError(name, f"is not an HTML page: {error}") from None
 
 
 def gunzip(data: bytes, name: str, settings: Settings) -> bytes:

@@ -12,7 +12,7 @@ import webencodings
 
 from deepweave.errors import PageError
 from deepweave.pages.document import Document
-from deepweave.pages.reading import GZIP_MAGIC, check_size, encoding_of, gunzip, make_document
+from deepweave.pages.reading import GZIP_MAGIC, check_size, gunzip, make_document, page_encoding
 from deepweave.settings import Settings
 
 _CHARSET = re.compile(r""";\s*charset\s*=\s*["']?([\w:.-]+)""", re.IGNORECASE)
@@ -48,7 +48,7 @@ def served_document(
         html, encoding = webencodings.decode(body, declared)
         charset = encoding.name
     else:
-        codec = encoding_of(body, name) if body else "ascii"
+        codec = page_encoding(body, name) if body else "ascii"
         html, charset = body.decode(codec, "replace"), None if body.isascii() else _label_of(codec)
     document = make_document(html, name, address=address, captured=captured, settings=settings)
     return replace(document, charset=charset)

@@ -1,0 +1,69 @@
+"""Bytes to text, for pages and for every file that a user writes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from deepweave.errors import DeepweaveError
+
+_DECLARATION_BYTES = 4096  # as far as chardet looks for one
+_LONG_ASCII = re.compile(rb"([\t\n\r -~]{8})[\t\n\r -~]{8,}([\t\n\r -~]{8})")
+# Hardly anyone uses these, and on a text that declares nothing they outbid Windows-1252.
+_RARE_ENCODINGS = ("iso8859-3", "iso8859-4", "iso8859-10", "iso8859-14", "iso8859-16", "johab")
+
+
+class TextError(Exception):
+    """Why some bytes give no text. The caller knows whose they are."""
+
+
+def encoding_of(data: bytes, *, from_web: bool = False) -> str:
+    """The web has no use for the DOS and Mac code pages that spreadsheets still offer."""
+    import chardet  # slow to import, and many commands read no file
+
+    # chardet's statistics end after 16 kB, which a page's scripts alone can fill.
+    telling = data[:_DECLARATION_BYTES] + _LONG_ASCII.sub(rb"\1\2", data[_DECLARATION_BYTES:])
+    era = chardet.EncodingEra
+    found = chardet.detect(
+        telling,
+        prefer_superset=True,
+        max_bytes=len(telling) or 1,
+        encoding_era=era.MODERN_WEB | era.LEGACY_ISO if from_web else era.ALL,
+        exclude_encodings=_RARE_ENCODINGS,
+    )
+    if not found["encoding"]:
+        raise TextError(f"it holds {found['mime_type']} data")
+    return found["encoding"]
+
+
+def text_of(data: bytes, limit: int) -> str:
+    """A file's text, without what tells one editor or system from another."""
+    if len(data) > limit:
+        raise TextError(f"larger than the limit of {limit:,} bytes")
+    try:
+        text = data.decode(encoding_of(data), "replace")
+    except TextError as error:
+        raise TextError(f"not a text file: {error}") from None
+    return with_plain_lines(text).rstrip("\x1a\0")
+
+
+def read_text(path: Path, limit: int) -> str:
+    with path.open("rb") as file:
+        return text_of(file.read(limit + 1), limit)
+
+
+def with_plain_lines(text: str) -> str:
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+@contextmanager
+def naming(file: object, error_type: type[DeepweaveError]) -> Iterator[None]:
+    """Whatever keeps a file from being read comes out as one type of error, which names the file."""
+    try:
+        yield
+    except OSError as error:
+        raise error_type(f"{file}: {error.strerror}") from None
+    except (TextError, error_type) as error:
+        raise error_type(f"{file}: {error}") from None
