@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from deepweave.errors import (
+    ClusterError,
     ConditionError,
     DeepweaveError,
     ExamplesError,
@@ -45,6 +46,7 @@ if TYPE_CHECKING:
     __version__: str
 
 __all__ = [
+    "ClusterError",
     "ConditionError",
     "DeepweaveError",
     "ExamplesError",

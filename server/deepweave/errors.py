@@ -33,6 +33,10 @@ class BlockedError(FetchError):
         self.kind = kind
 
 
+class ClusterError(DeepweaveError):
+    """A Dask cluster cannot be reached or used."""
+
+
 class OntologyError(DeepweaveError):
     """A domain is unknown, or its file is not a usable ontology."""
 

@@ -14,6 +14,9 @@ from urllib.parse import unquote
 
 from deepweave.errors import SettingsError
 from deepweave.resources import CONFIG
+from deepweave.texts import naming, read_text
+
+MAX_SETTINGS_BYTES = 100_000
 
 _PREFIX = "DEEPWEAVE_"
 _FILE_VARIABLE = "DEEPWEAVE_CONFIG"
@@ -53,6 +56,9 @@ class Settings:
     max_result_bytes: int
     min_confidence: float
     templates: bool
+    jobs: int
+    scheduler: str
+    cluster_timeout_seconds: float
     learn: bool
     min_sources: int
     max_learned_terms: int
@@ -87,6 +93,7 @@ _RANGES = {
     "min_yield": (0, 1),
     "reset_requests": (0, 10_000),
     "port": (0, 65535),
+    "jobs": (0, 1024),
     "min_confidence": (0, 1),
     "lock_timeout_seconds": (0, 86400),
     "fetch_delay_seconds": (0, 86400),
@@ -100,6 +107,7 @@ _FORMS = {
     "store_url": (_ENDPOINT % r"(?:#[A-Za-z0-9_-]+)?", "an address such as http://localhost:7878/query"),
     "store_update_url": (_ENDPOINT % "", "an address without a password"),
     "store_graphs_url": (_ENDPOINT % "", "an address without a password"),
+    "scheduler": (rf"(?:(?:[a-z]+://)?{_HOST}/?)?", "an address such as tcp://localhost:8786"),
     "token": (r"(?:[A-Za-z0-9._~-]{16,})?", "at least 16 letters, digits, dots, dashes or underscores"),
     "proxy_url": (
         rf"(?:https?://{_HOST}(?:/[\w.~@+-]+)*/?)?",
@@ -136,6 +144,12 @@ def load_settings(file: Path | None = None, **overrides: object) -> Settings:
     )
 
 
+def with_options(settings: Settings, **options: object) -> Settings:
+    """An option of None changes nothing."""
+    given = {name: value for name, value in options.items() if value is not None}
+    return replace(settings, **_checked(given, "options"))
+
+
 def with_store(settings: Settings, store: str | Path) -> Settings:
     """The same settings for another folder or server."""
     return replace(settings, **_checked({"store": store}, "options"))
@@ -143,18 +157,14 @@ def with_store(settings: Settings, store: str | Path) -> Settings:
 
 def without_login(text: str) -> str:
     """Without the passwords and keys that addresses can hold."""
-    return re.sub(r"(://[^\s?]*)\?[^\s#]*", r"\1", _LOGIN.sub("", text))
+    return re.sub(r"(://[^\s?]*)(?:\?[^\s#]*)?", r"\1", _LOGIN.sub("", text))
 
 
 def _from_file(file: Path) -> dict[str, Any]:
-    import chardet  # slow to import, and most runs have no file
-
+    with naming(file, SettingsError):
+        text = read_text(file, MAX_SETTINGS_BYTES)
     try:
-        data = file.read_bytes()
-        text = data.decode(chardet.detect(data, prefer_superset=True)["encoding"] or "utf-8")
         values = _checked(tomllib.loads(text), str(file))
-    except OSError as error:
-        raise SettingsError(f"{file}: {error.strerror}") from None
     except (ValueError, RecursionError) as error:
         raise SettingsError(f"{file}: not valid TOML: {error}") from None
     # A file's paths mean the same from any working directory.

@@ -55,6 +55,11 @@ class DomainPoll:
             self._effort += 2 if form is Form.DETAIL else 1  # each of its texts is a column of its own
             self._votes.append(_fitting_domain(records, form, context))
 
+    def add(self, other: DomainPoll) -> None:
+        """Count what was asked elsewhere."""
+        self._votes += other._votes
+        self._effort += other._effort
+
     @property
     def domain(self) -> str | None:
         named = [vote for vote in self._votes if vote]

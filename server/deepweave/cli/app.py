@@ -17,10 +17,12 @@ from deepweave.cli.options import (
     Config,
     Details,
     Domain,
+    Jobs,
     MaxPages,
     Pages,
     Render,
     RowFormat,
+    Scheduler,
     Source,
     Store,
     Wrapper,
@@ -83,13 +85,15 @@ def extract(
     format: Annotated[
         RecordFormat, Option("--format", "-f", help="How to print the records.")
     ] = RecordFormat.table,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
     store: Store = None,
     config: Config = None,
 ) -> None:
     """Print the records on saved or live pages. Nothing is stored."""
     from deepweave.cli.extracting import run_extract
 
-    settings = settings_of(context, config, store=store, render=render)
+    settings = settings_of(context, config, store=store, render=render, jobs=jobs, scheduler=scheduler)
     _say_if_no_store(store, domain, settings)
     raise typer.Exit(run_extract(pages, domain, wrapper, source, format, settings, max_pages, details))
 
@@ -111,13 +115,15 @@ def inspect(
             help="Also write the page, with its records and fields highlighted.",
         ),
     ] = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
     store: Store = None,
     config: Config = None,
 ) -> None:
     """Explain how pages are read, and why each column gets its attribute."""
     from deepweave.cli.inspecting import run_inspect
 
-    settings = settings_of(context, config, store=store, render=render)
+    settings = settings_of(context, config, store=store, render=render, jobs=jobs, scheduler=scheduler)
     _say_if_no_store(store, domain, settings)
     raise typer.Exit(run_inspect(pages, domain, format, html, settings))
 
@@ -136,13 +142,15 @@ def ingest(
         str | None,
         Option(metavar="TIME", help="When the pages were fetched, in ISO 8601. By default each file's date."),
     ] = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
     store: Store = None,
     config: Config = None,
 ) -> None:
     """Validate and store the records on saved or live pages."""
     from deepweave.cli.ingesting import run_ingest
 
-    settings = settings_of(context, config, store=store, render=render)
+    settings = settings_of(context, config, store=store, render=render, jobs=jobs, scheduler=scheduler)
     raise typer.Exit(run_ingest(pages, domain, wrapper, source, captured, settings, max_pages, details))
 
 

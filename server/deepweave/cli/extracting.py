@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import json
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing
+from functools import partial
 from itertools import chain, groupby, islice
 from pathlib import Path
+from typing import Any
 
 from deepweave.cli.messages import ProgressBar, counted, say, say_redesign, say_suggestion, say_trouble
 from deepweave.errors import PageError, RedesignError
@@ -19,10 +22,20 @@ from deepweave.workspace import (
     Record,
     Records,
     csv_lines,
-    extract_pages,
     json_line,
     one_line,
     ontology_of,
+)
+from deepweave.workspace.extraction import shaped_pages
+from deepweave.workspace.results import Shape, ShapedPage
+from deepweave.workspace.shaping import (
+    csv_ends,
+    csv_text,
+    fields_only,
+    json_ends,
+    json_text,
+    result_of,
+    whole,
 )
 
 
@@ -45,30 +58,30 @@ def run_extract(
     # Lines that stream to the same terminal show the progress themselves.
     progress = ProgressBar(format == "table" or not sys.stdout.isatty())
     suggested: list[str] = []
-    outcomes = extract_pages(
-        pages,
-        ontology,
-        wrapper=wrapper,
-        source=source,
-        max_pages=max_pages,
-        details=details,
-        settings=settings,
-        progress=progress,
-        on_suggestion=suggested.append,
-    )
-    with closing(progress), closing(outcomes):
+
+    def results(shaper: Callable[[PageResult], Shape]) -> Iterator[ShapedPage[Shape]]:
+        outcomes = shaped_pages(
+            pages, ontology, shaper, wrapper, source, max_pages, details, settings, progress, suggested.append
+        )
+        running.callback(outcomes.close)
         first = list(islice(outcomes, 1))  # a batch that cannot start must not leave a header behind
-        results = _reported(chain(first, outcomes), tally)
+        return _reported(chain(first, outcomes), tally)
+
+    with closing(progress), ExitStack() as running:
         if format == "jsonl":
-            for result in results:
-                print_jsonl(result.records)
+            for result in results(json_ends):
+                print(json_text(result), end="", flush=True)
+        elif format == "csv" and ontology:
+            names = list(ontology.by_name)
+            lines = map(csv_text, results(partial(csv_ends, names)))
+            sys.stdout.writelines(chain(csv_lines([Records().rows(names).columns]), lines))
         elif format == "csv":
-            _print_csv(results, ontology)
+            _print_all_columns(results(fields_only))
         elif format == "turtle":
             from deepweave.workspace import write_turtle
 
-            write_turtle(results, ontology, sys.stdout.buffer)
-        elif records := _gathered(results):
+            write_turtle(map(result_of, results(whole)), ontology, sys.stdout.buffer)
+        elif records := Records(chain.from_iterable(map(_bare_records, results(fields_only)))):
             progress.close()
             print_tables(records, ontology)
     sys.stdout.flush()
@@ -81,13 +94,15 @@ def run_extract(
     return 1 if failed else 0
 
 
-def _reported(outcomes: Iterable[PageResult | PageError], tally: Counter[str]) -> Iterator[PageResult]:
+def _reported(
+    outcomes: Iterable[ShapedPage[Shape] | PageError], tally: Counter[str]
+) -> Iterator[ShapedPage[Shape]]:
     for outcome in outcomes:
         say_trouble(outcome)
         if isinstance(outcome, PageError):
             tally.update(failed=1, misfits=isinstance(outcome, RedesignError))
         else:
-            tally.update(pages=1, records=len(outcome.records))
+            tally.update(pages=1, records=outcome.records)
             yield outcome
 
 
@@ -96,19 +111,24 @@ def print_jsonl(records: Iterable[Record]) -> None:
     print(*lines, sep="", end="", flush=True)
 
 
-def _print_csv(results: Iterable[PageResult], ontology: Ontology | None) -> None:
-    if ontology is None:  # the columns are known only after the last page
-        rows = _gathered(results).rows()
-        sys.stdout.writelines(csv_lines([rows.columns, *(row.values() for row in rows)]))
-        return
-    names = list(ontology.by_name)
-    sys.stdout.writelines(csv_lines([Records().rows(names).columns]))
-    for result in results:
-        sys.stdout.writelines(csv_lines(row.values() for row in Records(result.records).rows(names)))
+def _print_all_columns(results: Iterable[ShapedPage[list[dict[str, Any]]]]) -> None:
+    """They are known only after the last page, so the records wait on disk."""
+    from tempfile import TemporaryFile
+
+    names: dict[str, None] = {}
+    with TemporaryFile("w+", encoding="ascii") as waiting:
+        for result in results:
+            names.update((name, None) for fields in result.shape for name in fields)
+            print(json.dumps([result.page, result.source, result.shape]), file=waiting)
+        waiting.seek(0)
+        sys.stdout.writelines(csv_lines([Records().rows(list(names)).columns]))
+        for page, source, records in map(json.loads, waiting):
+            sys.stdout.writelines(csv_lines([page, source, *map(fields.get, names)] for fields in records))
 
 
-def _gathered(results: Iterable[PageResult]) -> Records:
-    return Records(record for result in results for record in result.records)
+def _bare_records(result: ShapedPage[list[dict[str, Any]]]) -> Iterator[Record]:
+    nothing: dict[str, Any] = {}
+    return (Record(result.page, result.source, "", fields, nothing, nothing) for fields in result.shape)
 
 
 def print_tables(records: Records, ontology: Ontology | None) -> None:

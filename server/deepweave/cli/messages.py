@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import sys
 import time
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from deepweave.errors import PageError
 from deepweave.workspace import PageReport, PageResult, one_line
 
 if TYPE_CHECKING:
     from rich.progress import Progress
+
+    from deepweave.workspace.results import ShapedPage
 
 _PATIENCE_SECONDS = 1
 
@@ -23,7 +25,7 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def say_trouble(page: PageResult | PageReport | PageError) -> None:
+def say_trouble(page: PageResult | ShapedPage[Any] | PageReport | PageError) -> None:
     if isinstance(page, PageError):
         say(f"error: {page}")
     elif page.why_empty:

@@ -51,6 +51,15 @@ MaxPages = Annotated[
 Details = Annotated[
     bool, Option("--details", help="Also fetch each record's own page, and merge its fields.")
 ]
+Jobs = Annotated[
+    int | None,
+    Option(
+        "--jobs", "-j", metavar="N", help="Read pages in N processes. By default all cores for a big batch."
+    ),
+]
+Scheduler = Annotated[
+    str | None, Option("--scheduler", metavar="ADDRESS", help="Read the pages on this Dask cluster.")
+]
 Store = Annotated[
     str | None,
     Option("--store", metavar="FOLDER|URL", help="The store, or its SPARQL server. By default .deepweave."),

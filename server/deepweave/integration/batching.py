@@ -2,25 +2,24 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 Item = TypeVar("Item")
 
 _RECORDS = 4000
-_SECONDS = 3
+_PAGES = 200
 
 
 def in_batches(pages: Iterable[Item], records_of: Callable[[Item], int]) -> Iterator[list[Item]]:
-    """A batch ends once it is large, or its pages have taken a while to come."""
+    """A batch ends once it is large. The clock has no say, so what is stored does not depend on speed."""
     batch: list[Item] = []
-    records, started = 0, time.monotonic()
+    records = 0
     for page in pages:
         batch.append(page)
         records += records_of(page)
-        if records >= _RECORDS or time.monotonic() - started >= _SECONDS:
+        if records >= _RECORDS or len(batch) >= _PAGES:
             yield batch
-            batch, records, started = [], 0, time.monotonic()
+            batch, records = [], 0
     if batch:
         yield batch

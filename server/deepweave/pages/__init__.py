@@ -7,6 +7,7 @@ from deepweave.pages.inputs import find_inputs
 from deepweave.pages.markup import Item, embedded_items
 from deepweave.pages.page import Page, parse_page, skim_page
 from deepweave.pages.reading import STANDARD_INPUT, make_document, read_document
+from deepweave.pages.remote import is_remote
 from deepweave.pages.rendering import Renderer
 from deepweave.pages.sources import Origin, SourceNamer, folder_of, origin_of
 from deepweave.pages.tree import INLINE, TEXT, Box, Node, text_of
@@ -30,6 +31,7 @@ __all__ = [
     "folder_of",
     "highlight",
     "is_highlighted",
+    "is_remote",
     "make_document",
     "origin_of",
     "parse_page",

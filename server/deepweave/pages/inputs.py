@@ -14,7 +14,9 @@ from pathlib import Path
 from deepweave.errors import PageError
 from deepweave.pages.mhtml import is_mhtml
 from deepweave.pages.reading import GZIP_MAGIC, STANDARD_INPUT, WARC_MAGIC, record_named
+from deepweave.pages.remote import RemoteFile, file_at, is_remote
 from deepweave.pages.saved import first_folder, named_after, page_of_resource_folder
+from deepweave.settings import without_login
 
 _PAGE_SUFFIX = re.compile(r"\.(?:[sx]?html?|mht(?:ml)?)(?:\.gz)?$", re.IGNORECASE)
 _WARC_SUFFIX = re.compile(r"\.warc(?:\.gz)?$", re.IGNORECASE)
@@ -36,7 +38,7 @@ def find_inputs(arguments: Iterable[str | Path]) -> list[str | PageError]:
     found: dict[object, str | PageError] = {}
     for name in names:
         for item in search.expand(name):
-            key = str(item) if isinstance(item, PageError) else os.path.realpath(item)
+            key = str(item) if isinstance(item, PageError) or is_remote(item) else os.path.realpath(item)
             found.setdefault(key, item)
     return [page for item in found.values() for page in _pages_in(item)]
 
@@ -45,7 +47,7 @@ def _pages_in(item: str | PageError) -> list[str | PageError]:
     """A WARC file stands for its pages. Its name counts too, since its first record may be damaged."""
     if isinstance(item, PageError) or item == STANDARD_INPUT or _PAGE_SUFFIX.search(item):
         return [item]
-    if not (_WARC_SUFFIX.search(item) or starts_as_warc(Path(item))):
+    if not (_WARC_SUFFIX.search(item) or starts_as_warc(file_at(item))):
         return [item]
     from deepweave.pages.warc import warc_pages  # slow to import
 
@@ -55,7 +57,7 @@ def _pages_in(item: str | PageError) -> list[str | PageError]:
         return [PageError(item, f"cannot be read: {error.strerror}")]
 
 
-def starts_as_warc(path: Path) -> bool:
+def starts_as_warc(path: Path | RemoteFile) -> bool:
     return _start_of(path, len(WARC_MAGIC)) == WARC_MAGIC
 
 
@@ -98,6 +100,8 @@ class _Search:
         if name == STANDARD_INPUT:
             return [name]
         try:
+            if is_remote(name) and not record_named(name):
+                return [*_remote_pages(name)] or [PageError(name, "has no pages in it")]
             if os.path.isdir(name):  # noqa: PTH112
                 # The shell expands "pages/*" to the resource folders too.
                 if Path(name).parent in self._with_named_pages and self._holds_resources(Path(name)):
@@ -110,7 +114,7 @@ class _Search:
             if _WILDCARD.search(name):
                 return list(self._glob(name)) or [PageError(name, "matches no pages")]
         except OSError as error:
-            return [PageError(name, f"cannot be read: {error.strerror}")]
+            return [PageError(without_login(name), f"cannot be read: {error.strerror}")]
         return [PageError(name, "no such file or folder")]
 
     def _walk(self, path: str, visited: set[str]) -> Iterator[str | PageError]:
@@ -152,11 +156,24 @@ class _Search:
         return self._folders[path]
 
 
-def _is_page(file: os.DirEntry[str] | Path) -> bool:
+def _remote_pages(address: str) -> Iterator[str]:
+    """From one listing, since an object store has no folders to walk."""
+    files = RemoteFile(address).files(bool(_WILDCARD.search(address)))
+    stems = {_PAGE_SUFFIX.sub("", name) for name in files if _PAGE_SUFFIX.search(name)}
+    for name in sorted(files, key=lambda name: list(map(_natural, files[name]))):
+        steps = files[name]
+        folders = (name.rsplit("/", depth)[0] for depth in range(1, len(steps)))
+        is_resource = any(page_of_resource_folder(folder) in stems for folder in folders)
+        is_hidden = any(step.startswith(".") for step in steps)
+        if not steps or not (is_resource or is_hidden or not _is_page(RemoteFile(name))):
+            yield name
+
+
+def _is_page(file: os.DirEntry[str] | Path | RemoteFile) -> bool:
     """By its name, or by its start: crawlers save pages as "search.php?q=dune" or with no extension."""
     if _PAGE_SUFFIX.search(file.name) or _WARC_SUFFIX.search(file.name):
         return True
-    start = _start_of(Path(file), 2048)
+    start = _start_of(file if isinstance(file, RemoteFile) else Path(file), 2048)
     return is_mhtml(start) or (b"<svg" not in start[:512].partition(b"<html")[0] and _starts_as_html(start))
 
 
@@ -171,12 +188,14 @@ def _starts_as_html(start: bytes) -> bool:
     return bool(_HTML_START.match(start.replace(b"\0", b"")))  # the zeros are those of UTF-16
 
 
-def _start_of(path: Path, size: int) -> bytes:
+def _start_of(path: Path | RemoteFile, size: int) -> bytes:
     try:
         if not path.is_file():
             return b""
         with path.open("rb") as file:
-            return gzip.open(file).read(size) if file.peek(2).startswith(GZIP_MAGIC) else file.read(size)
+            is_packed = file.read(2) == GZIP_MAGIC
+            file.seek(0)
+            return gzip.open(file).read(size) if is_packed else file.read(size)
     except (OSError, EOFError, zlib.error):
         return b""
 

@@ -15,6 +15,7 @@ from typing import IO
 from deepweave.errors import PageError
 from deepweave.pages.document import Document
 from deepweave.pages.mhtml import is_mhtml, unpack_mhtml
+from deepweave.pages.remote import RemoteFile, file_at, is_remote
 from deepweave.settings import Settings, default_settings
 from deepweave.texts import TextError, encoding_of, with_plain_lines
 
@@ -39,21 +40,22 @@ def read_document(name: str | Path, settings: Settings | None = None) -> Documen
 
             return read_record(name, *record, settings)
         else:
-            path = Path(name).absolute()
-            with path.open("rb") as file:
+            place = file_at(name)
+            path = place.absolute()
+            with place.open("rb") as file:
                 data = _read_within_limit(file, name, settings)
             # The fraction of a second tells apart two pages that a script saves under one name.
-            file_date = datetime.fromtimestamp(path.stat().st_mtime, UTC)
+            file_date = datetime.fromtimestamp(place.stat().st_mtime, UTC)
     except OSError as error:
         raise PageError(name, f"cannot be read: {error.strerror}") from None
     return replace(make_document(data, name, settings=settings), path=path, file_date=file_date)
 
 
-def record_named(name: str) -> tuple[Path, int] | None:
+def record_named(name: str) -> tuple[Path | RemoteFile, int] | None:
     """The file and offset, if the name is that of a record in a WARC file."""
     found = _RECORD_NAME.fullmatch(name)
-    if found and not Path(name).exists() and Path(found[1]).is_file():
-        return Path(found[1]), int(found[2])
+    if found and (is_remote(name) or (not Path(name).exists() and Path(found[1]).is_file())):
+        return file_at(found[1]), int(found[2])
     return None
 
 

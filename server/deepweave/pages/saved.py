@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from urllib.parse import unquote
 
 from deepweave.pages.addresses import is_relative, web_address
 from deepweave.pages.document import Document
+from deepweave.pages.remote import RemoteFile, is_remote
 
 # Browsers name the folder after the page, with "files" in the user's language.
 _RESOURCE_FOLDER = re.compile(
@@ -58,6 +60,8 @@ def saved_resource(document: Document, reference: str, limit: int) -> bytes | No
         return None
     relative = unquote(re.split(r"[?#]", reference, maxsplit=1)[0]).replace("\\", "/")
     try:
+        if is_remote(document.name):
+            return _remote_resource(document.name, posixpath.normpath(relative), limit)
         folder = document.path.parent.resolve()
         file = (folder / relative).resolve()
         if file.is_relative_to(folder) and file.is_file() and file.stat().st_size <= limit:
@@ -65,3 +69,11 @@ def saved_resource(document: Document, reference: str, limit: int) -> bytes | No
     except (OSError, ValueError, RuntimeError):  # a name too long, a null byte, a loop of links
         pass
     return None
+
+
+def _remote_resource(page: str, relative: str, limit: int) -> bytes | None:
+    file = RemoteFile(f"{page.rpartition('/')[0]}/{relative}")
+    if relative.partition("/")[0] in ("", "..") or file.stat().st_size > limit:
+        return None
+    with file.open("rb") as opened:
+        return opened.read()

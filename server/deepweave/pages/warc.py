@@ -27,6 +27,7 @@ from warcio.recordloader import ArcWarcRecordLoader
 from deepweave.errors import PageError
 from deepweave.pages.document import Document
 from deepweave.pages.reading import GZIP_MAGIC, WARC_MAGIC, too_large
+from deepweave.pages.remote import RemoteFile, file_at
 from deepweave.pages.responses import is_html, served_document, unpacked
 from deepweave.settings import Settings
 
@@ -38,9 +39,9 @@ _PACKED_START = re.compile(GZIP_MAGIC + b"\x08")
 
 def warc_pages(name: str) -> Iterator[str | PageError]:
     """The HTML pages that were answered with success, and an error for each damaged stretch."""
-    with _opened(Path(name)) as file:
+    with _opened(file_at(name)) as file:
         size, offset, is_lost = file.seek(0, io.SEEK_END), 0, False
-        is_packed = _is_packed(file, 0) or (name.lower().endswith(".gz") and file.name == name)
+        is_packed = _is_packed(file, 0) or (name.lower().endswith(".gz") and not _copy_of(file_at(name)))
         while offset < size:
             try:
                 record, _, end = _frame(file, offset)
@@ -54,7 +55,7 @@ def warc_pages(name: str) -> Iterator[str | PageError]:
             offset, is_lost = end, False
 
 
-def read_record(name: str, path: Path, offset: int, settings: Settings) -> Document:
+def read_record(name: str, path: Path | RemoteFile, offset: int, settings: Settings) -> Document:
     try:
         with _opened(path) as file:
             record, data, _ = _frame(file, offset, settings.max_page_bytes + _BLOCK)
@@ -158,23 +159,28 @@ def _find(file: IO[bytes], start: re.Pattern[bytes], offset: int) -> int:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[IO[bytes]]:
-    status = path.stat()
-    copy = _unpacked_copy(path.resolve(), status.st_mtime_ns, status.st_size)
-    with Path(copy.name if copy else path).open("rb") as file:
+def _opened(path: Path | RemoteFile) -> Iterator[IO[bytes]]:
+    copy = _copy_of(path)
+    with (Path(copy.name) if copy else path).open("rb") as file:
         yield file
 
 
+def _copy_of(path: Path | RemoteFile) -> IO[bytes] | None:
+    status = path.stat()
+    return _unpacked_copy(path.resolve(), status.st_mtime, status.st_size)
+
+
 @lru_cache(maxsize=1)
-def _unpacked_copy(path: Path, *_: int) -> IO[bytes] | None:
+def _unpacked_copy(path: Path | RemoteFile, *_: float) -> IO[bytes] | None:
     """For a file that was gzipped as a whole and not record by record, since that allows no seeking."""
     with path.open("rb") as file, suppress(_DamageError):
         try:
             _frame(file, 0)
         except _OverlongError:
             copy = tempfile.NamedTemporaryFile(suffix=".warc")  # noqa: SIM115 - it goes when the cache drops it
+            file.seek(0)
             # What a damaged end costs is reported with the record that it cuts.
-            with suppress(zlib.error, EOFError, gzip.BadGzipFile), gzip.open(path) as whole:
+            with suppress(zlib.error, EOFError, gzip.BadGzipFile), gzip.open(file) as whole:
                 shutil.copyfileobj(whole, copy, io.DEFAULT_BUFFER_SIZE)
             copy.flush()
             return copy

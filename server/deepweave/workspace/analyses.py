@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from deepweave.annotation import Analysis, DomainPoll
+from deepweave.annotation.templates import Templates
 from deepweave.errors import PageError
 from deepweave.ontology import Ontology, lexicon_of
 from deepweave.pages import Page
@@ -17,7 +19,6 @@ from deepweave.workspace.batches import (
     Pages,
     Progress,
     Result,
-    each_page,
     inputs_of,
     page_reader,
     run_step,
@@ -25,6 +26,7 @@ from deepweave.workspace.batches import (
 )
 from deepweave.workspace.domains import find_domain
 from deepweave.workspace.templates import learn_templates
+from deepweave.workspace.workers import Crew, Step, per_page
 
 Domain = str | Path | Ontology | None
 OnSuggestion = Callable[[str], object]
@@ -44,23 +46,45 @@ def each_analysis(
     progress: Progress | None,
     on_suggestion: OnSuggestion | None,
 ) -> Generator[Result | PageError]:
-    inputs, place = inputs_of(pages), 0
-    poll, templates = DomainPoll(len(inputs)), learn_templates(inputs, ontology, settings)
-
-    def step(page: Page) -> Result:
-        context = Context(page, lexicon_of(ontology) if ontology else None)
-        analysis = templates.analyse(context, settings.min_confidence)
-        if on_suggestion and not ontology and poll.wants(place):
-            with suppress(Exception):  # a hint must never cost a page its records
-                poll.ask(context, analysis.readings)
-        return finish(context, analysis)
-
-    with page_reader(settings) as read:
-        for result in each_page(inputs, read, step, progress):
+    """`finish` runs on the workers, so it and its results must pickle."""
+    inputs = inputs_of(pages)
+    poll, is_polled = DomainPoll(len(inputs)), bool(on_suggestion and not ontology)
+    # Workers run ahead of the count, so they may be asked in vain: only early in each third, then.
+    asks = (
+        is_polled and (3 * place + 2) % len(inputs) < 9 and poll.wants(place) for place in range(len(inputs))
+    )
+    with Crew(settings, len(inputs)) as crew:
+        templates = learn_templates(inputs, ontology, settings, crew)
+        job = partial(_analysing, ontology, templates, finish, settings)
+        for place, outcome in enumerate(crew.map(job, inputs, asks, progress)):
+            if isinstance(outcome, PageError):
+                yield outcome
+                continue
+            result, ballot = outcome
+            if poll.wants(place):
+                poll.add(ballot)
             yield result
-            place += 1
     if on_suggestion and poll.domain:
         on_suggestion(poll.domain)
+
+
+@contextmanager
+def _analysing(
+    ontology: Ontology | None,
+    templates: Templates,
+    finish: Callable[[Context, Analysis], Result],
+    settings: Settings,
+) -> Iterator[Step[tuple[Result, DomainPoll]]]:
+    def step(page: Page, is_asked: bool) -> tuple[Result, DomainPoll]:
+        context, ballot = Context(page, lexicon_of(ontology) if ontology else None), DomainPoll(1)
+        analysis = templates.analyse(context, settings.min_confidence)
+        if is_asked:
+            with suppress(Exception):  # a hint must never cost a page its records
+                ballot.ask(context, analysis.readings)
+        return finish(context, analysis), ballot
+
+    with page_reader(settings) as read:
+        yield per_page(read, step)
 
 
 def suggest_domain(pages: Pages, *, settings: Settings | None = None) -> str | None:

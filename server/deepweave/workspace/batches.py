@@ -5,14 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from deepweave.errors import PageError, SettingsError
+from deepweave.errors import OntologyError, PageError, SettingsError
 from deepweave.pages import Document, Page, Renderer, find_inputs, parse_page, read_document
-from deepweave.settings import Settings, load_settings
+from deepweave.settings import Settings, load_settings, with_options
 
 if TYPE_CHECKING:
     from deepweave.workspace.analyses import Domain
@@ -67,9 +66,10 @@ def checked_source(source: str | None) -> str | None:
     return source and source.strip()
 
 
-def settings_with(settings: Settings | None, render: bool | None) -> Settings:
-    settings = settings or load_settings()
-    return settings if render is None else replace(settings, render=render)
+def settings_with(
+    settings: Settings | None, render: bool | None, jobs: int | None = None, scheduler: str | None = None
+) -> Settings:
+    return with_options(settings or load_settings(), render=render, jobs=jobs, scheduler=scheduler)
 
 
 @contextmanager
@@ -100,6 +100,7 @@ def run_step(item: Input, read: Reader, step: Callable[[Page], Result]) -> Resul
         return error
     except Exception as error:
         name = item if isinstance(item, str) else item.name
-        failure = PageError(name, f"deepweave failed on this page: {type(error).__name__}: {error}")
+        cause = f"deepweave failed on this page: {type(error).__name__}: {error}"
+        failure = PageError(name, str(error) if isinstance(error, OntologyError) else cause)
         failure.__cause__ = error
         return failure

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
+from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from deepweave.annotation import Analysis, Annotation, with_details
+from deepweave.annotation import Analysis, with_details
 from deepweave.errors import PageError
 from deepweave.ontology import Ontology
 from deepweave.pages import Origin, SourceNamer, origin_of
@@ -20,7 +22,8 @@ from deepweave.workspace.batches import (
     settings_with,
     with_fetched,
 )
-from deepweave.workspace.results import PageResult, Records, announce, page_result
+from deepweave.workspace.results import PageResult, Records, Shape, ShapedPage, announce, page_result
+from deepweave.workspace.shaping import result_of, whole
 
 if TYPE_CHECKING:
     from deepweave.workspace.wrapping import GivenWrapper
@@ -35,6 +38,8 @@ def extract(
     render: bool | None = None,
     max_pages: int = 1,
     details: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
     settings: Settings | None = None,
 ) -> Records:
     """The records on the pages: files, folders, globs, documents or web addresses.
@@ -51,6 +56,8 @@ def extract(
         render=render,
         max_pages=max_pages,
         details=details,
+        jobs=jobs,
+        scheduler=scheduler,
         settings=settings,
     ):
         if isinstance(result, PageError):
@@ -72,6 +79,8 @@ def extract_pages(
     render: bool | None = None,
     max_pages: int = 1,
     details: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
     settings: Settings | None = None,
     progress: Progress | None = None,
     on_suggestion: OnSuggestion | None = None,
@@ -80,32 +89,54 @@ def extract_pages(
 
     Without a domain, `on_suggestion` gets the built-in one that clearly fits, after the last page.
     """
-    settings = settings_with(settings, render)
+    settings = settings_with(settings, render, jobs, scheduler)
+    shaped = shaped_pages(
+        pages, domain, whole, wrapper, source, max_pages, details, settings, progress, on_suggestion
+    )
+    with closing(shaped):
+        yield from (each if isinstance(each, PageError) else result_of(each) for each in shaped)
+
+
+def shaped_pages(
+    pages: Pages,
+    domain: Domain,
+    shaper: Callable[[PageResult], Shape],
+    wrapper: GivenWrapper | None,
+    source: str | None,
+    max_pages: int,
+    details: bool,
+    settings: Settings,
+    progress: Progress | None,
+    on_suggestion: OnSuggestion | None,
+) -> Generator[ShapedPage[Shape] | PageError]:
+    """`shaper` runs on the workers, which leaves this process little to do."""
     source, ontology, namer = checked_source(source), ontology_of(domain, settings), SourceNamer()
     if wrapper is not None:
         from deepweave.workspace.wrapping import wrapped_pages, wrapper_of
 
         loaded = wrapper_of(wrapper)
         pages = with_fetched(pages, ontology, settings, max_pages, details, loaded)
-        yield from wrapped_pages(pages, loaded, ontology, source, settings, progress)
+        yield from wrapped_pages(pages, loaded, ontology, source, shaper, settings, progress)
         return
     pages = with_fetched(pages, ontology, settings, max_pages, details)
-    read = partial(_read, ontology=ontology, min_confidence=settings.min_confidence)
-    for result in each_analysis(pages, ontology, read, settings, progress, on_suggestion):
-        if isinstance(result, PageError):
-            yield result
-            continue
-        page, origin, annotation = result
-        attributes = ontology.attributes if ontology else ()
-        yield page_result(page, source or namer.name(origin), annotation, attributes)
+    read = partial(_read, ontology=ontology, min_confidence=settings.min_confidence, shaper=shaper)
+    with closing(each_analysis(pages, ontology, read, settings, progress, on_suggestion)) as results:
+        for result in results:
+            if isinstance(result, PageError):
+                yield result
+            else:
+                shaped, origin = result
+                yield replace(shaped, source=source or namer.name(origin))
 
 
 def _read(
-    context: Context, analysis: Analysis, ontology: Ontology | None, min_confidence: float
-) -> tuple[str, Origin, Annotation]:
+    context: Context,
+    analysis: Analysis,
+    ontology: Ontology | None,
+    min_confidence: float,
+    shaper: Callable[[PageResult], Shape],
+) -> tuple[ShapedPage[Shape], Origin]:
     page = context.page
-    return (
-        page.document.name,
-        origin_of(page),
-        with_details(page, analysis.annotation, ontology, min_confidence),
-    )
+    annotation = with_details(page, analysis.annotation, ontology, min_confidence)
+    result = page_result(page.document.name, "", annotation, ontology.attributes if ontology else ())
+    return ShapedPage.of(result, shaper), origin_of(page)

@@ -3,53 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing
 from dataclasses import replace
-from datetime import UTC, datetime
-from functools import partial
-from itertools import islice
-from typing import NamedTuple
+from datetime import datetime
 
-from deepweave.annotation import Analysis, with_details
-from deepweave.annotation.templates import Templates
+from deepweave.annotation import Analysis
 from deepweave.errors import PageError
 from deepweave.evolution.execution import finish
-from deepweave.evolution.learning import Observation
-from deepweave.evolution.proposals import Agenda, Observer, add_evidence, agenda_of, learn
+from deepweave.evolution.proposals import Agenda, add_evidence, agenda_of, learn
 from deepweave.integration import (
-    Capture,
-    CapturedPage,
-    PageCopy,
     Validator,
-    copy_of,
     in_batches,
     keep_copies,
-    likeness_of,
     link_pages,
-    short_hash,
-    spots_of,
-    statements_of,
     store_page,
     stored_source,
     use_wrapper,
 )
-from deepweave.ontology import Ontology, lexicon_of
-from deepweave.pages import Origin, Page, SourceNamer, origin_of
-from deepweave.records import Context
+from deepweave.pages import SourceNamer
+from deepweave.settings import Settings
 from deepweave.store import Store, Version, add_templates, known_templates, latest_number, latest_version
-from deepweave.workspace.batches import Input, Progress, Reader, each_page
+from deepweave.workspace.batches import Input, Progress, Reader
+from deepweave.workspace.intake import read_pages
+from deepweave.workspace.page_reading import InHand, ReadPage
 from deepweave.workspace.results import Evolution, PageReport
-from deepweave.workspace.templates import learn_templates
-from deepweave.workspace.wrapper_choice import WrapperChoice
-from deepweave.workspace.wrapping import WrapperRunner
-from deepweave.wrappers import Wrapper
-
-
-class _Read(NamedTuple):
-    page: CapturedPage
-    origin: Origin
-    copy: PageCopy
-    observations: list[Observation]
+from deepweave.workspace.workers import Crew
+from deepweave.wrappers import Wrapper, wrapper_to_json
 
 
 def ingest_pages(
@@ -63,34 +42,25 @@ def ingest_pages(
     wrapper: Wrapper | None = None,
     validator: Validator | None = None,
     analysis: Analysis | None = None,
+    settings: Settings | None = None,
 ) -> Iterator[PageReport | PageError]:
     """A page is reported once it is on disk.
 
     A caller that comes with one page at a time may keep its validator, and bring that page's analysis.
+    One with a batch gives its `settings`, and gets the workers that they ask for.
     """
-    validator, settings = validator or Validator(version.ontology), store.settings
-    with store.reading() as before, WrapperRunner(settings) as runner:
-        wrappers = WrapperChoice(wrapper, source, version.ontology, before, runner)
-        step = partial(
-            _read,
-            ontology=version.ontology,
-            min_confidence=settings.min_confidence,
-            source=source,
-            captured=captured,
-            observer=Observer(before, version.ontology, settings.min_confidence) if settings.learn else None,
-            wrappers=wrappers,
-            templates=learn_templates([] if wrapper else inputs, version.ontology, settings),
-            analysis=analysis,
-        )
-        results = each_page(inputs, read, step, progress)
-        for batch in in_batches(results, _records_of):
-            yield from (each for each in batch if isinstance(each, PageError))
-            if pages := [each for each in batch if isinstance(each, _Read)]:
-                yield from _write(pages, store, version, validator, wrappers.text)
+    in_hand, file = InHand(read, validator, analysis), wrapper_to_json(wrapper) if wrapper else ""
+    with Crew(settings, len(inputs)) if settings else Crew(store.settings) as crew:
+        results = read_pages(store, version, inputs, crew, in_hand, source, captured, progress, wrapper)
+        with closing(results):
+            for batch in in_batches(results, _records_of):
+                yield from (each for each in batch if isinstance(each, PageError))
+                if pages := [each for each in batch if isinstance(each, ReadPage)]:
+                    yield from _write(pages, store, version, file)
 
 
-def _records_of(result: _Read | PageError) -> int:
-    return len(result.page.annotation.records) if isinstance(result, _Read) else 0
+def _records_of(result: ReadPage | PageError) -> int:
+    return len(result.verdicts) if isinstance(result, ReadPage) else 0
 
 
 def evolve(store: Store, version: Version, progress: Progress | None) -> Evolution:
@@ -116,58 +86,7 @@ def _agenda(store: Store, version: Version) -> tuple[Version, Agenda]:
         return version, agenda_of(reader, version.ontology, store.settings)
 
 
-def _read(
-    page: Page,
-    ontology: Ontology,
-    min_confidence: float,
-    source: str | None,
-    captured: datetime | None,
-    observer: Observer | None,
-    wrappers: WrapperChoice,
-    templates: Templates,
-    analysis: Analysis | None,
-) -> _Read:
-    document, origin, copy = page.document, origin_of(page), copy_of(page)
-    if wrapped := wrappers.read(page, origin):
-        analysis, observer = Analysis(wrapped.in_domain(ontology), []), None
-    elif analysis is None:
-        analysis = templates.analyse(Context(page, lexicon_of(ontology)), min_confidence)
-    captured_page = CapturedPage(
-        digest=document.digest,
-        source=source or origin.folder,  # the store's templates settle it
-        source_is_given=source is not None,
-        capture=_capture(page, captured),
-        likeness=likeness_of(page, analysis.annotation.records, ontology),
-        annotation=with_details(page, analysis.annotation, ontology, min_confidence),
-        appearance=copy.appearance_digest,
-        spots=spots_of(page, analysis.annotation.records),
-        wrapped=wrapped,
-    )
-    observations: list[Observation] = []
-    if observer:
-        with suppress(Exception):  # learning must never cost a page its records
-            observations = observer.observe(page, origin, copy.words, analysis)
-    return _Read(captured_page, origin, copy, observations)
-
-
-def _capture(page: Page, given: datetime | None) -> Capture:
-    document = page.document
-    stated = given or document.captured
-    return Capture(
-        time=(stated or document.file_date or datetime.now(UTC)).astimezone(UTC),
-        time_is_guess=stated is None,
-        file=document.name,
-        path=short_hash(document.path.resolve()) if document.path else None,
-        address=page.address and page.address.partition("#")[0],
-        address_is_exact=page.address_is_exact,
-    )
-
-
-def _write(
-    batch: list[_Read], store: Store, version: Version, validator: Validator, wrapper: str
-) -> list[PageReport]:
-    statements = (record for read in batch for record in statements_of(read.page, version, store.names))
-    all_verdicts = iter(validator.check(statements))
+def _write(batch: list[ReadPage], store: Store, version: Version, wrapper: str) -> list[PageReport]:
     keep_copies(store, [read.copy for read in batch])
     reports = []
     with store.writing() as writer:
@@ -184,11 +103,11 @@ def _write(
         observations = (
             replace(observation, source=page.source)
             for page, read in zip(pages, batch, strict=True)
-            for observation in read.observations
+            for observation in read.observations or ()
         )
         add_evidence(writer, version.ontology.name, observations)
-        for page in pages:
-            verdicts = list(islice(all_verdicts, len(page.annotation.records)))
+        for page, read in zip(pages, batch, strict=True):
+            verdicts = read.verdicts
             accepted = [verdict for verdict in verdicts if verdict.accepted]
             report = PageReport(
                 page=page.capture.file,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator
+from contextlib import closing
 from dataclasses import asdict, dataclass, field, fields, replace
 from functools import partial
 from typing import Any
@@ -18,8 +19,7 @@ from deepweave.annotation import (
 )
 from deepweave.errors import DeepweaveError, PageError
 from deepweave.forms import keyword_boxes, next_page, search_forms
-from deepweave.ontology import Ontology
-from deepweave.pages import Mark, Page, SourceNamer, highlight, origin_of
+from deepweave.pages import Document, Mark, Origin, Page, SourceNamer, highlight, origin_of, parse_page
 from deepweave.records import Context
 from deepweave.settings import Settings
 from deepweave.values import Kind
@@ -45,9 +45,12 @@ class Inspection:
     columns: list[ExplainedColumn]
     next: str | None
     keyword_fields: list[str]
-    _tree: Page = field(repr=False)
+    # Not the parsed page, which cannot come back from a worker.
+    _document: Document = field(repr=False)
+    _hidden: frozenset[int] = field(repr=False)  # nodes, as a browser may have found them
+    _settings: Settings = field(repr=False, compare=False)
     _annotation: Annotation = field(repr=False)
-    _ontology: Ontology | None = field(repr=False)
+    _units: frozenset[str] = field(repr=False)  # each is part of the amount that it comes with
 
     def as_dict(self) -> dict[str, Any]:
         """Plain data, as `deepweave inspect --format jsonl` prints it."""
@@ -57,18 +60,19 @@ class Inspection:
     def html(self) -> str:
         """The page with its records and fields highlighted. It runs nothing and requests nothing."""
         records = self._annotation.records
-        # A currency or unit is part of the amount that it comes with.
-        units = {a.name for a in self._ontology.attributes if a.kind is Kind.UNIT} if self._ontology else ()
+        page = parse_page(self._document, self._settings)
+        for node in page.nodes:
+            node.hidden = node.index in self._hidden
         marks = [
             Mark(value.node, name, value.shown, value.confidence)
             for record in records
             for name, values in record.values.items()
             for value in values
-            if value.node is not None and name not in units
+            if value.node is not None and name not in self._units
         ]
         count = f"{len(records):,} record{'s' * (len(records) != 1)}"
         caption = f"{count}: {self.why_empty}" if self.why_empty else count
-        return highlight(self._tree, [record.place for record in records], marks, caption)
+        return highlight(page, [record.place for record in records], marks, caption)
 
 
 def inspect(
@@ -92,31 +96,41 @@ def inspect_pages(
     domain: Domain = None,
     *,
     render: bool | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
     settings: Settings | None = None,
     progress: Progress | None = None,
     on_suggestion: OnSuggestion | None = None,
 ) -> Generator[Inspection | PageError]:
     """Like `extract_pages`, with an explanation for each page in place of its records."""
-    settings = settings_with(settings, render)
-    explain = partial(_inspection, namer=SourceNamer(), rendered=settings.render)
+    settings = settings_with(settings, render, jobs, scheduler)
+    explain = partial(_inspection, settings=settings)
     ontology = ontology_of(domain, settings)
     pages = with_fetched(pages, ontology, settings)
     searching = replace(settings, templates=False)  # it is the search that is explained
-    return each_analysis(pages, ontology, explain, searching, progress, on_suggestion)
+    return _named(each_analysis(pages, ontology, explain, searching, progress, on_suggestion))
 
 
-def _inspection(context: Context, analysis: Analysis, namer: SourceNamer, rendered: bool) -> Inspection:
+def _named(results: Generator[tuple[Inspection, Origin] | PageError]) -> Generator[Inspection | PageError]:
+    namer = SourceNamer()
+    with closing(results):
+        for each in results:
+            yield each if isinstance(each, PageError) else replace(each[0], source=namer.name(each[1]))
+
+
+def _inspection(context: Context, analysis: Analysis, settings: Settings) -> tuple[Inspection, Origin]:
     page, method = context.page, Method()
     ontology = context.lexicon.ontology if context.lexicon else None
     boxes = (box for form in search_forms(page) for box in keyword_boxes(form))
-    return Inspection(
+    attributes = ontology.attributes if ontology else ()
+    inspection = Inspection(
         page=page.document.name,
-        source=namer.name(origin_of(page)),
+        source="",
         address=page.address,
         language=page.language,
         query=sorted(context.query_words),
         domain=ontology.name if ontology else None,
-        rendered=rendered,
+        rendered=settings.render,
         records=len(analysis.annotation.records),
         why_empty=analysis.annotation.why_empty,
         readings_considered=len(analysis.readings),
@@ -124,10 +138,13 @@ def _inspection(context: Context, analysis: Analysis, namer: SourceNamer, render
         columns=explain_columns(analysis, method.model),
         next=_next_link(page),
         keyword_fields=list(dict.fromkeys(box.name for box in boxes if box.name)),
-        _tree=page,
+        _document=page.document,
+        _hidden=frozenset(node.index for node in page.nodes if node.hidden),
+        _settings=settings,
         _annotation=analysis.annotation,
-        _ontology=ontology,
+        _units=frozenset(each.name for each in attributes if each.kind is Kind.UNIT),
     )
+    return inspection, origin_of(page)
 
 
 def _next_link(page: Page) -> str | None:

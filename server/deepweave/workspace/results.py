@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import logging
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from deepweave.errors import PageError
 from deepweave.workspace.formats import one_line
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from deepweave.ontology import Attribute
     from deepweave.values import Scalar
     from deepweave.wrappers import Field
+
+Shape = TypeVar("Shape")
 
 _log = logging.getLogger("deepweave")
 
@@ -49,6 +51,21 @@ class PageResult:
     @property
     def why_empty(self) -> str | None:
         return self.annotation.why_empty
+
+
+@dataclass(frozen=True, slots=True)
+class ShapedPage(Generic[Shape]):
+    """A page's result in the form that a worker gave it. The source is settled later, and is not in it."""
+
+    page: str
+    source: str
+    records: int
+    why_empty: str | None
+    shape: Shape
+
+    @classmethod
+    def of(cls, result: PageResult, shaper: Callable[[PageResult], Shape]) -> ShapedPage[Shape]:
+        return cls(result.page, result.source, len(result.records), result.why_empty, shaper(result))
 
 
 class Rows(list[dict[str, Any]]):

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
+from heapq import nsmallest
 from math import isqrt
 from pathlib import PurePath
 from zlib import crc32
@@ -12,31 +15,37 @@ from deepweave.annotation import Analysis, Method, analyse
 from deepweave.annotation.templates import Template, Templates, learn_template
 from deepweave.errors import PageError
 from deepweave.ontology import Ontology, lexicon_of
-from deepweave.pages import STANDARD_INPUT, Document, Page, SourceNamer, origin_of
+from deepweave.pages import STANDARD_INPUT, Document, Origin, Page, SourceNamer, origin_of
 from deepweave.records import Context
 from deepweave.settings import Settings
 from deepweave.workspace.batches import Input, each_page, page_reader
+from deepweave.workspace.workers import Crew, Step, per_page
 
 _PAGES_A_PROBE = 10
 _FEWEST_SAMPLES, _MOST_SAMPLES = 5, 12
 _AMPLE_RECORDS = 240
 
 
-def learn_templates(inputs: list[Input], ontology: Ontology | None, settings: Settings) -> Templates:
+def learn_templates(
+    inputs: list[Input], ontology: Ontology | None, settings: Settings, crew: Crew | None = None
+) -> Templates:
     """The pages that are probed depend on their names alone, and not on their order."""
     pages = [item for item in inputs if not isinstance(item, PageError) and item != STANDARD_INPUT]
     count = min(len(pages) // _PAGES_A_PROBE, 2 * isqrt(len(pages)))
     if not settings.templates or settings.render or count < _FEWEST_SAMPLES:
         return Templates({})
-    probes: list[Input] = [*sorted(pages, key=_lot)[:count]]
+    crew, probes = crew or Crew(settings), nsmallest(count, pages, key=_lot)
     namer, alike = SourceNamer(), defaultdict(list)
-    with page_reader(settings) as read:
-        for item, origin in zip(probes, each_page(probes, read, origin_of), strict=True):
-            if not isinstance(origin, PageError):
-                alike[origin.host or origin.folder, namer.name(origin)].append(item)
+    for item, origin in zip(probes, crew.map(partial(_probing, settings), probes), strict=True):
+        if not isinstance(origin, PageError):
+            alike[origin.host or origin.folder, namer.name(origin)].append(item)
+    groups = [(site, items) for (site, _), items in alike.items() if len(items) >= _FEWEST_SAMPLES]
+    firsts = [items[0] for _, items in groups]
+    others = (list(map(crew.portable, items[1:_MOST_SAMPLES])) for _, items in groups)
     known: dict[str, list[Template]] = defaultdict(list)
-    for (site, _), samples in alike.items():
-        if len(samples) >= _FEWEST_SAMPLES and (template := _learn(samples, ontology, settings)):
+    learned = crew.map(partial(_learning, ontology, settings), firsts, others)
+    for (site, _), template in zip(groups, learned, strict=True):
+        if isinstance(template, Template):
             known[site].append(template)
     return Templates(dict(known))
 
@@ -47,15 +56,28 @@ def _lot(item: str | Document) -> tuple[int, str]:
     return crc32(own.encode("utf-8", "replace")), name
 
 
-def _learn(items: list[Input], ontology: Ontology | None, settings: Settings) -> Template | None:
-    samples: list[tuple[Context, Analysis]] = []
+@contextmanager
+def _probing(settings: Settings) -> Iterator[Step[Origin]]:
     with page_reader(settings) as read:
-        for sample in each_page(items[:_MOST_SAMPLES], read, partial(_searched, ontology, settings)):
-            if not isinstance(sample, PageError):
-                samples.append(sample)
-            records = sum(len(analysis.annotation.records) for _, analysis in samples)
-            if records >= _AMPLE_RECORDS and len(samples) >= _FEWEST_SAMPLES:
-                break
+        yield per_page(read, lambda page, _: origin_of(page))
+
+
+@contextmanager
+def _learning(ontology: Ontology | None, settings: Settings) -> Iterator[Step[Template | None]]:
+    """A task is a template's first sample, with the others as its note."""
+    search = partial(_searched, ontology, settings)
+    with page_reader(settings) as read:
+        yield lambda tasks: [_learn(each_page([first, *others], read, search)) for first, others in tasks]
+
+
+def _learn(searched: Iterable[tuple[Context, Analysis] | PageError]) -> Template | None:
+    samples: list[tuple[Context, Analysis]] = []
+    for sample in searched:
+        if not isinstance(sample, PageError):
+            samples.append(sample)
+        records = sum(len(analysis.annotation.records) for _, analysis in samples)
+        if records >= _AMPLE_RECORDS and len(samples) >= _FEWEST_SAMPLES:
+            break
     return learn_template(samples)
 
 

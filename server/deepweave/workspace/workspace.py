@@ -73,6 +73,8 @@ class Workspace:
         render: bool | None = None,
         max_pages: int = 1,
         details: bool = False,
+        jobs: int | None = None,
+        scheduler: str | None = None,
         on_page: Callable[[PageReport | PageError], object] | None = None,
         progress: Progress | None = None,
     ) -> IngestReport:
@@ -99,11 +101,12 @@ class Workspace:
         if domain is None:
             raise self._no_domain(pages)
         pages = with_fetched(pages, domain, self.settings, max_pages, details, loaded)
-        with page_reader(settings_with(self.settings, render)) as read:
+        settings = settings_with(self.settings, render, jobs, scheduler)
+        with page_reader(settings) as read:
             version, is_new = self._version(domain)
             report = IngestReport(version.ontology.name, version.number, is_new)
             for page in ingest_pages(
-                self.store, version, inputs_of(pages), read, source, time, progress, loaded
+                self.store, version, inputs_of(pages), read, source, time, progress, loaded, settings=settings
             ):
                 report.add(page)
                 if on_page:

@@ -2,71 +2,87 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from deepweave.errors import OntologyError, RedesignError, WrapperError
+from deepweave.errors import OntologyError, PageError, RedesignError, WrapperError
 from deepweave.evolution.building import header_of
 from deepweave.evolution.changes import record_version
 from deepweave.evolution.naming import attribute_name, free_name, is_name
-from deepweave.integration import Ledger, Wrapped, attributes_for, short_hash, wrapper_text, wrapper_uses
+from deepweave.integration import Ledger, attributes_for, short_hash, wrapper_text, wrapper_uses
 from deepweave.ontology import Alias, Attribute, Ontology, builtin_domains
-from deepweave.pages import Origin, Page, SourceNamer
+from deepweave.pages import Origin, SourceNamer, origin_of
+from deepweave.settings import Settings
 from deepweave.store import Reader, Store, known_templates, stored_name
 from deepweave.values import Kind
+from deepweave.workspace.batches import Input, page_reader
 from deepweave.workspace.results import tell
-from deepweave.workspace.wrapping import GivenWrapper, WrapperRunner, lacking_fields
-from deepweave.wrappers import Wrapper, wrapper_from_json, wrapper_to_json
+from deepweave.workspace.workers import Crew, Step, per_page
+from deepweave.workspace.wrapping import GivenWrapper, lacking_fields
+from deepweave.wrappers import Wrapper, wrapper_to_json
 
 if TYPE_CHECKING:
     from deepweave.workspace.workspace import Workspace
 
 
+class Chosen(NamedTuple):
+    wrapper: str  # its id
+    source: str | None = None  # if the store has it for that source
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except RedesignError as error:
+            if self.source is None:
+                raise
+            cause = f"{error.cause} (the store has this wrapper for {self.source})"
+            raise RedesignError(error.name, cause) from None
+
+
 class WrapperChoice:
     """The wrapper that was given, or else the one that the page or its source has in the store."""
 
-    def __init__(
-        self,
-        given: Wrapper | None,
-        source: str | None,
-        ontology: Ontology,
-        reader: Reader,
-        runner: WrapperRunner,
-    ) -> None:
-        self._source, self._ontology, self._reader, self._runner = source, ontology, reader, runner
+    def __init__(self, given: Wrapper | None, source: str | None, ontology: Ontology, reader: Reader) -> None:
+        self._source, self._ontology, self._reader = source, ontology, reader
         self._in_use = {
             use.source: use.wrapper for use in wrapper_uses(reader) if use.domain == ontology.name
         }
-        self._namer = SourceNamer(known_templates(reader) if self._in_use else ())
-        self._wrappers: dict[str, Wrapper] = {}
-        self.text = wrapper_to_json(given) if given else ""  # of the given one
+        self._namer = SourceNamer(known_templates(reader) if self._in_use and not given else ())
+        self.files: dict[str, str] = {}  # of the wrappers that were chosen, by id
+        self._given = None
         if given:
-            self._wrappers[short_hash(self.text)] = given
             check_fields(given, ontology)
+            text = wrapper_to_json(given)
+            self._given = Chosen(short_hash(text))
+            self.files[self._given.wrapper] = text
 
-    def read(self, page: Page, origin: Origin) -> Wrapped | None:
-        """None if the page is left to annotation."""
-        if self.text:
-            return self._read(short_hash(self.text), page)
-        if not self._in_use:
-            return None
-        for entry in Ledger(self._reader).with_text(page.document.digest, self._ontology.name):
+    def for_each(self, inputs: list[Input], crew: Crew) -> list[Chosen | None]:
+        """None for a page that is left to annotation. Sources are named in order, so this is a pass apart."""
+        if self._given or not self._in_use:
+            return [self._given] * len(inputs)
+        identities = crew.map(partial(_identifying, replace(crew.settings, render=False)), inputs)
+        chosen = [None if isinstance(each, PageError) else self._chosen(*each) for each in identities]
+        used = {each.wrapper for each in chosen if each}
+        self.files = {wrapper: wrapper_text(self._reader, wrapper) for wrapper in used}
+        return chosen
+
+    def _chosen(self, digest: str, origin: Origin) -> Chosen | None:
+        for entry in Ledger(self._reader).with_text(digest, self._ontology.name):
             if entry.wrapper and entry.source in self._in_use and self._source in (None, entry.source):
-                return self._read(entry.wrapper, page)
+                return Chosen(entry.wrapper)
         source = self._source or self._namer.name(origin)
-        try:
-            return self._read(self._in_use[source], page) if source in self._in_use else None
-        except RedesignError as error:
-            raise RedesignError(
-                error.name, f"{error.cause} (the store has this wrapper for {source})"
-            ) from None
+        return Chosen(self._in_use[source], source) if source in self._in_use else None
 
-    def _read(self, wrapper_id: str, page: Page) -> Wrapped:
-        if wrapper_id not in self._wrappers:
-            self._wrappers[wrapper_id] = wrapper_from_json(wrapper_text(self._reader, wrapper_id))
-        wrapper = self._wrappers[wrapper_id]
-        return Wrapped.of(wrapper, wrapper_id, self._runner.read(wrapper, page, self._ontology))
+
+@contextmanager
+def _identifying(settings: Settings) -> Iterator[Step[tuple[str, Origin]]]:
+    with page_reader(settings) as read:
+        yield per_page(read, lambda page, _: (page.document.digest, origin_of(page)))
 
 
 def check_fields(wrapper: Wrapper, ontology: Ontology) -> None:

@@ -2,27 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
-from contextlib import ExitStack
-from functools import cache, cached_property
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from deepweave.annotation import Annotation, with_details
 from deepweave.errors import DeepweaveError, PageError
 from deepweave.ontology import Ontology, builtin_domains, load_ontology
 from deepweave.pages import Document, Page, Renderer, folder_of, parse_page, read_document, skim_page
 from deepweave.settings import Settings
-from deepweave.workspace.batches import Pages, Progress, each_page, inputs_of, page_reader
-from deepweave.workspace.results import PageResult, page_result, tell
+from deepweave.workspace.batches import Pages, Progress, inputs_of, page_reader
+from deepweave.workspace.results import PageResult, Shape, ShapedPage, page_result, tell
+from deepweave.workspace.workers import Crew, Step, per_page
 from deepweave.wrappers import Wrapper, apply_wrapper, load_wrapper
 
 GivenWrapper: TypeAlias = "str | Path | Wrapper"
 _TELLING_RECORDS = 100
+_PAGES_A_WORKER = 200  # a wrapper is quick, so it takes more pages to repay a start
 
 
 def wrapper_of(given: GivenWrapper) -> Wrapper:
     return given if isinstance(given, Wrapper) else load_wrapper(Path(given).expanduser())
+
+
+class WrapperTrace(NamedTuple):
+    """What the user should hear of one page, as far as a worker can tell."""
+
+    notice: str | None
+    lacking_browser: str | None  # why
+    records: int
+    filled: dict[str, bool]  # by field
 
 
 class WrapperRunner(ExitStack):
@@ -32,19 +43,39 @@ class WrapperRunner(ExitStack):
         super().__init__()
         self._settings = settings
         self._records = 0
-        self._filled: dict[str, bool] = {}  # by field
+        self._filled: dict[str, bool] = {}
+        self._lacks_browser = False
         self.callback(self._name_empty_fields)
 
     def read(self, wrapper: Wrapper, page: Page, ontology: Ontology | None) -> Annotation:
-        if wrapper.needs_styles and self._renderer:
-            page = self._renderer.render(page.document, styles=True)
-        annotation = apply_wrapper(wrapper, page, ontology)
-        if annotation.notice:
-            tell([f"warning: {page.document.name}: {annotation.notice}"])
-        self._records += len(annotation.records)
-        for name in (field.name for field in wrapper.fields if not self._filled.get(field.name)):
-            self._filled[name] = any(name in record.values for record in annotation.records)
+        annotation, trace = self.apply(wrapper, page, ontology)
+        self.note(trace)
         return annotation
+
+    def apply(
+        self, wrapper: Wrapper, page: Page, ontology: Ontology | None
+    ) -> tuple[Annotation, WrapperTrace]:
+        """The half of `read` that may run on a worker."""
+        renderer = self._renderer if wrapper.needs_styles else None
+        if isinstance(renderer, Renderer):
+            page = renderer.render(page.document, styles=True)
+        annotation = apply_wrapper(wrapper, page, ontology)
+        records = annotation.records
+        return annotation, WrapperTrace(
+            annotation.notice and f"warning: {page.document.name}: {annotation.notice}",
+            renderer if isinstance(renderer, str) else None,
+            len(records),
+            {field.name: any(field.name in each.values for each in records) for field in wrapper.fields},
+        )
+
+    def note(self, trace: WrapperTrace) -> None:
+        if trace.lacking_browser and not self._lacks_browser:
+            self._lacks_browser = True
+            tell([f"The wrapper's styles are not used, since they need a browser: {trace.lacking_browser}"])
+        if trace.notice:
+            tell([trace.notice])
+        self._records += trace.records
+        self._filled |= {name: filled for name, filled in trace.filled.items() if not self._filled.get(name)}
 
     def _name_empty_fields(self) -> None:
         """One page may well lack an optional field, so only a batch shows that it has moved."""
@@ -56,12 +87,12 @@ class WrapperRunner(ExitStack):
             )
 
     @cached_property
-    def _renderer(self) -> Renderer | None:
+    def _renderer(self) -> Renderer | str:
+        """Or why there is none."""
         try:
             return self.enter_context(Renderer(self._settings))
         except DeepweaveError as error:
-            tell([f"The wrapper's styles are not used, since they need a browser: {error}"])
-            return None
+            return str(error)
 
 
 def wrapped_pages(
@@ -69,36 +100,55 @@ def wrapped_pages(
     wrapper: Wrapper,
     ontology: Ontology | None,
     source: str | None,
+    shaper: Callable[[PageResult], Shape],
     settings: Settings,
     progress: Progress | None,
-) -> Generator[PageResult | PageError]:
+) -> Generator[ShapedPage[Shape] | PageError]:
     """With an ontology the records have its attributes, and otherwise the wrapper's fields."""
+    if ontology:
+        tell(f"warning: {line}, so it is left out" for line in lacking_fields(wrapper, ontology).values())
+    inputs, spellings = inputs_of(pages), ontology or own_ontology(wrapper, settings)
+    job = partial(_wrapping, wrapper, ontology, spellings, source, shaper, settings)
+    with WrapperRunner(settings) as runner, Crew(settings, len(inputs), _PAGES_A_WORKER) as crew:
+        for outcome in crew.map(job, inputs, progress=progress):
+            if isinstance(outcome, PageError):
+                yield outcome
+            else:
+                shaped, trace = outcome
+                runner.note(trace)
+                yield shaped
+
+
+@contextmanager
+def _wrapping(
+    wrapper: Wrapper,
+    ontology: Ontology | None,
+    spellings: Ontology | None,
+    source: str | None,
+    shaper: Callable[[PageResult], Shape],
+    settings: Settings,
+) -> Iterator[Step[tuple[ShapedPage[Shape], WrapperTrace]]]:
     if ontology:
         from deepweave.integration import Wrapped  # slow to import
 
-        tell(f"warning: {line}, so it is left out" for line in lacking_fields(wrapper, ontology).values())
-
-    spellings = ontology or own_ontology(wrapper, settings)
     folder_name = cache(folder_of)
 
     def skim(item: str | Document) -> Page:
         document = read_document(item, settings) if isinstance(item, str) else item
         return (parse_page if document.details else skim_page)(document, settings)
 
-    def step(page: Page) -> PageResult:
-        annotation = runner.read(wrapper, page, spellings)
+    def step(page: Page, _: None) -> tuple[ShapedPage[Shape], WrapperTrace]:
+        annotation, trace = runner.apply(wrapper, page, spellings)
         if ontology:
             annotation = Wrapped.of(wrapper, "", annotation).in_domain(ontology)
         annotation = with_details(page, annotation, ontology, settings.min_confidence)
         path = page.document.path
         named = source or page.host or wrapper.site or folder_name(path and path.parent)
-        return page_result(
-            page.document.name, named, annotation, ontology.attributes if ontology else wrapper.fields
-        )
+        declared = ontology.attributes if ontology else wrapper.fields
+        return ShapedPage.of(page_result(page.document.name, named, annotation, declared), shaper), trace
 
     with WrapperRunner(settings) as runner:
-        read = runner.enter_context(page_reader(settings)) if settings.render else skim
-        yield from each_page(inputs_of(pages), read, step, progress)
+        yield per_page(runner.enter_context(page_reader(settings)) if settings.render else skim, step)
 
 
 def own_ontology(wrapper: Wrapper, settings: Settings) -> Ontology | None:

@@ -44,8 +44,8 @@ class Templates:
 
     def analyse(self, context: Context, min_confidence: float) -> Analysis:
         """By a template that fits, or else by the search."""
-        page = context.page
-        for template in self.known.get(page.host or folder_of(page.document), ()) if self.known else ():
+        host, path = context.page.host, context.page.document.path
+        for template in self.known.get(host or folder_of(path and path.parent), ()) if self.known else ():
             if analysis := template.analyse(context, min_confidence):
                 return analysis
         return analyse(context, min_confidence, Method())

@@ -2,7 +2,7 @@
 
 from deepweave.evolution.proposals.agenda import Agenda, agenda_of
 from deepweave.evolution.proposals.evidence import add_evidence, stored_evidence
-from deepweave.evolution.proposals.observer import Observer
+from deepweave.evolution.proposals.observer import Observer, Sampler
 from deepweave.evolution.proposals.proposal import Proposal, decisions_of
 from deepweave.evolution.proposals.review import accept, learn, previewed, redirected, reject, renamed
 
@@ -10,6 +10,7 @@ __all__ = [
     "Agenda",
     "Observer",
     "Proposal",
+    "Sampler",
     "accept",
     "add_evidence",
     "agenda_of",
