@@ -27,6 +27,8 @@ class HarvestOptions:
     def __post_init__(self) -> None:
         if self.pages < 1:
             raise SettingsError(f"pages must be 1 or more, not {self.pages}")
+        if self.cover < 0:
+            raise SettingsError(f"cover must be 0 or more, not {self.cover}")
 
 
 @dataclass(frozen=True)
