@@ -1,7 +1,7 @@
 import json
 from pathlib import Path
 
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from deepweave.cli import app
 

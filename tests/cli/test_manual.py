@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from typer.main import get_command
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from deepweave.cli import app
 
@@ -21,7 +20,7 @@ def commands(group):
 
 def reference():
     blocks = []
-    for words in commands(get_command(app)):
+    for words in commands(app):
         result = CliRunner().invoke(app, [*words, "--help"], prog_name="deepweave", terminal_width=100)
         blocks.append(f"\n### {' '.join(words)}\n\n```text\n{result.output}```\n")
     return "".join(blocks)

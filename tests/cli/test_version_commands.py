@@ -2,8 +2,8 @@ import json
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from pyoxigraph import RdfFormat, Store
-from typer.testing import CliRunner
 
 from deepweave import DeepweaveError, OntologyError, Workspace, extract, inspect
 from deepweave.cli.app import app

@@ -14,11 +14,10 @@ import pyarrow.parquet
 import pyshacl
 import pytest
 import rdflib
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from deepweave import OntologyError, SettingsError, StoreError, Workspace
 from deepweave.cli.app import app
-from deepweave.cli.publishing import ExportFormat
 from deepweave.web import Server
 from deepweave.workspace.publishing import tables
 from deepweave.workspace.publishing.exports import EXPORT_FORMATS, Exports
@@ -170,7 +169,7 @@ def test_the_commands(shops, tmp_path):
         assert result.exit_code == 0, result.output
         return result.stdout
 
-    assert set(ExportFormat) == set(EXPORT_FORMATS)
+    assert set(app.commands["export"].params[0].type.choices) == set(EXPORT_FORMATS)
     run("export", "-o", tmp_path / "salt.CSV", "-d", "books", "--filter", "title=The Salt Road")
     assert len((tmp_path / "salt.CSV").read_text("utf-8").splitlines()) == 3
     assert run("shapes") == shops.exports.shapes()

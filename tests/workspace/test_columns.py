@@ -2,7 +2,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from deepweave import OntologyError, Workspace, make_document
 from deepweave.cli.app import app

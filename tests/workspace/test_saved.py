@@ -1,10 +1,10 @@
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from pyoxigraph import Store
-from typer.testing import CliRunner
 
 from deepweave import QueryError, Workspace, load_settings
 from deepweave.cli.app import app

@@ -1,85 +1,78 @@
 """The commands for entities and sources."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-from typer import Argument, Context, Option, Typer
+from click import argument
 
-import deepweave
-from deepweave.cli.options import Config, RowFormat, Store, settings_of
+from deepweave.cli.options import (
+    Commands,
+    current_workspace,
+    format_option,
+    store_options,
+)
 
 if TYPE_CHECKING:
     from deepweave.integration import Entity
 
-app = Typer()
-entity = Typer(no_args_is_help=True, help="Show, join and split the things that records are about.")
-app.add_typer(entity, name="entity")
+app = Commands()
+entity = Commands("entity", help="Show, join and split the things that records are about.")
 
-Reference = Annotated[str, Argument(metavar="IRI", help="Of a record or an entity, or only its last part.")]
+reference_argument = argument(
+    "reference", metavar="IRI", help="Of a record or an entity, or only its last part."
+)
 
 
 @entity.command()
-def show(context: Context, reference: Reference, store: Store = None, config: Config = None) -> None:
+@reference_argument
+@store_options
+def show(reference: str) -> None:
     """List an entity's offers, each with the reason for its link."""
-    _show(_workspace(context, config, store).entities.get(reference))
+    _show(current_workspace().entities.get(reference))
 
 
 @entity.command()
-def join(
-    context: Context,
-    references: Annotated[list[str], Argument(metavar="IRI...", help="Two or more records or entities.")],
-    store: Store = None,
-    config: Config = None,
-) -> None:
+@argument("references", nargs=-1, required=True, metavar="IRI...", help="Two or more records or entities.")
+@store_options
+def join(references: tuple[str, ...]) -> None:
     """Say that records or entities are one thing."""
-    _show(_workspace(context, config, store).entities.join(references))
+    _show(current_workspace().entities.join(references))
 
 
 @entity.command()
-def split(
-    context: Context,
-    records: Annotated[list[str], Argument(metavar="RECORD...", help="Their IRIs, or the last parts.")],
-    store: Store = None,
-    config: Config = None,
-) -> None:
+@argument("records", nargs=-1, required=True, metavar="RECORD...", help="Their IRIs, or the last parts.")
+@store_options
+def split(records: tuple[str, ...]) -> None:
     """Take records out of their entity. Together they become a new one."""
-    _show(_workspace(context, config, store).entities.split(records))
+    _show(current_workspace().entities.split(records))
 
 
 @entity.command()
-def undo(context: Context, reference: Reference, store: Store = None, config: Config = None) -> None:
+@reference_argument
+@store_options
+def undo(reference: str) -> None:
     """Withdraw the joins and splits of a record, or of a whole entity."""
-    _show(_workspace(context, config, store).entities.undo(reference))
+    _show(current_workspace().entities.undo(reference))
 
 
 @app.command()
-def sources(
-    context: Context,
-    format: Annotated[RowFormat, Option("--format", "-f", help="How to print them.")] = RowFormat.table,
-    store: Store = None,
-    config: Config = None,
-) -> None:
+@format_option("table jsonl csv", "How to print them.")
+@store_options
+def sources(format: str) -> None:
     """List the stored sources, with their current records, pages and latest capture."""
     from deepweave.cli.querying import print_rows
 
-    print_rows(_workspace(context, config, store).sources.list(), format)
+    print_rows(current_workspace().sources.list(), format)
 
 
 @app.command()
-def remove_source(
-    context: Context,
-    name: Annotated[str, Argument(metavar="NAME", help="As the sources command shows it.")],
-    store: Store = None,
-    config: Config = None,
-) -> None:
+@argument("name", help="As the sources command shows it.")
+@store_options
+def remove_source(name: str) -> None:
     """Delete a source for good: its records, history, saved pages and corrections."""
     from deepweave.cli.messages import counted, say
 
-    gone = _workspace(context, config, store).sources.remove(name)
+    gone = current_workspace().sources.remove(name)
     say(f"Removed {gone.source}: {counted(gone.pages, 'page')} and {counted(gone.records, 'record')}.")
-
-
-def _workspace(context: Context, config: Config, store: Store) -> "deepweave.Workspace":
-    return deepweave.Workspace(settings=settings_of(context, config, store=store))
 
 
 def _show(found: "Entity") -> None:
@@ -88,3 +81,6 @@ def _show(found: "Entity") -> None:
     print(found.iri)
     rows = ([each.record.rpartition("/")[2], each.source, each.name, each.reason] for each in found.members)
     Table(["record", "source", "name", "reason"], rows).print_whole()
+
+
+app.add_command(entity)

@@ -40,7 +40,7 @@ from deepweave.workspace.shaping import (
 
 
 def run_extract(
-    pages: list[str],
+    pages: tuple[str, ...],
     domain: str | None,
     wrapper: Path | None,
     source: str | None,

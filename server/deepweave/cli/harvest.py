@@ -1,68 +1,80 @@
 """The commands for live sites: harvest, and source."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, BadParameter, Context, Exit, Option, Typer
+from click import BadParameter, Choice, IntRange, argument, option
+from click.exceptions import Exit
 
-import deepweave
-from deepweave.cli.options import Config, Details, Domain, RowFormat, Store, settings_of
+from deepweave.cli.options import (
+    Commands,
+    current_workspace,
+    details_option,
+    domain_option,
+    format_option,
+    setting,
+    store_options,
+)
 
-app = Typer()
-source = Typer(no_args_is_help=True, help="Add, list and remove the live sites that harvest searches.")
-app.add_typer(source, name="source")
+app = Commands()
+source = Commands("source", help="Add, list and remove the live sites that harvest searches.")
 
-HarvestFormat = StrEnum("HarvestFormat", "table jsonl csv turtle")
-Shown = StrEnum("Shown", "records changes prices")
-Name = Annotated[str, Argument(metavar="NAME", help="The source's name, such as shop.")]
-SourcesFile = Annotated[
-    Path | None, Option("--sources", metavar="FILE", help="The sources file. By default sources.toml.")
-]
+name_argument = argument("name", help="The source's name, such as shop.")
+sources_file_option = setting(
+    "--sources", "sources_file", type=Path, metavar="FILE", help="The sources file. By default sources.toml."
+)
 
 
 @app.command()
+@domain_option
+@option(
+    "--query",
+    "-q",
+    multiple=True,
+    metavar="CONDITION",
+    help="Such as title=dune or 'price<=20'. All must hold.",
+)
+@option("--queries", type=Path, metavar="FILE", help="A watchlist: CSV with a query in each row.")
+@option("--source", "only", multiple=True, metavar="NAME", help="Search only this source. Repeatable.")
+@option(
+    "--pages", type=IntRange(min=1), metavar="N", help="The most pages for a source and query. By default 10."
+)
+@details_option
+@format_option("table jsonl csv turtle", "How to print.")
+@option(
+    "--show",
+    type=Choice(["records", "changes", "prices"]),
+    help="What to print. By default the records, or a watchlist's changes.",
+)
+@option("--changes", type=Path, metavar="FILE", help="Also write the changes, as CSV.")
+@option("--prices", type=Path, metavar="FILE", help="Also write the price table, as CSV.")
+@option("--warc", type=Path, metavar="FILE", help="Also write what is fetched, as WARC.")
+@option("--fresh", is_flag=True, help="Start again, instead of resuming.")
+@option("--accept", is_flag=True, help="Take a collapsed yield as the new normal.")
+@option(
+    "--cover",
+    type=IntRange(min=0),
+    default=0,
+    show_default=True,
+    metavar="PAGES",
+    help="Go on with queries from the values seen, for so many pages.",
+)
+@sources_file_option
+@store_options
 def harvest(
-    context: Context,
-    domain: Domain = None,
-    query: Annotated[
-        list[str] | None,
-        Option(
-            "--query", "-q", metavar="CONDITION", help="Such as title=dune or 'price<=20'. All must hold."
-        ),
-    ] = None,
-    queries: Annotated[
-        Path | None, Option(metavar="FILE", help="A watchlist: CSV with a query in each row.")
-    ] = None,
-    only: Annotated[
-        list[str] | None, Option("--source", metavar="NAME", help="Search only this source. Repeatable.")
-    ] = None,
-    pages: Annotated[
-        int | None, Option(metavar="N", min=1, help="The most pages for a source and query. By default 10.")
-    ] = None,
-    details: Details = False,
-    format: Annotated[HarvestFormat, Option("--format", "-f", help="How to print.")] = HarvestFormat.table,
-    show: Annotated[
-        Shown | None, Option(help="What to print. By default the records, or a watchlist's changes.")
-    ] = None,
-    changes: Annotated[
-        Path | None, Option(metavar="FILE", readable=False, help="Also write the changes, as CSV.")
-    ] = None,
-    prices: Annotated[
-        Path | None, Option(metavar="FILE", readable=False, help="Also write the price table, as CSV.")
-    ] = None,
-    warc: Annotated[
-        Path | None, Option(metavar="FILE", readable=False, help="Also write what is fetched, as WARC.")
-    ] = None,
-    fresh: Annotated[bool, Option("--fresh", help="Start again, instead of resuming.")] = False,
-    accept: Annotated[bool, Option("--accept", help="Take a collapsed yield as the new normal.")] = False,
-    cover: Annotated[
-        int,
-        Option(metavar="PAGES", min=0, help="Go on with queries from the values seen, for so many pages."),
-    ] = 0,
-    sources: SourcesFile = None,
-    store: Store = None,
-    config: Config = None,
+    domain: str | None,
+    query: tuple[str, ...],
+    queries: Path | None,
+    only: tuple[str, ...],
+    pages: int | None,
+    details: bool,
+    format: str,
+    show: str | None,
+    changes: Path | None,
+    prices: Path | None,
+    warc: Path | None,
+    fresh: bool,
+    accept: bool,
+    cover: int,
 ) -> None:
     """Search live sites through their forms, store the results, and print those that match."""
     from deepweave.cli.harvesting import Printer
@@ -70,12 +82,12 @@ def harvest(
     if bool(query) == bool(queries):
         raise BadParameter("give either --query, as in --query title=dune, or --queries FILE")
     printer = Printer(format, show, bool(queries), changes, prices)
-    workspace = deepweave.Workspace(settings=settings_of(context, config, store=store, sources_file=sources))
+    workspace = current_workspace()
     with printer.interruptible():
         report = workspace.harvest(
             domain,
-            queries or [query or []],
-            sources=only,
+            queries or [query],
+            sources=only or None,
             pages=pages,
             details=details,
             warc=warc,
@@ -88,43 +100,44 @@ def harvest(
 
 
 @source.command()
+@name_argument
+@argument("address", help="Of a page with the site's search form.")
+@option("--domain", "-d", required=True, metavar="NAME|FILE", help="What the site lists, such as books.")
+@option("--wrapper", type=Path, metavar="FILE", help="Read its results with this wrapper.")
+@option("--language", metavar="TAG", help="Decides its numbers and dates, as de or en-GB does.")
+@option("--currency", metavar="CODE", help="Of prices with no sign or an ambiguous one, such as CAD.")
+@option("--browser/--no-browser", default=None, help="By default only where a page needs it.")
+@option("--delay", type=float, metavar="SECONDS", help="Between requests to it.")
+@option(
+    "--header",
+    multiple=True,
+    metavar="'NAME: VALUE'",
+    help="Sent only to it. ${VARIABLE} is read at each harvest.",
+)
+@option("--proxy", metavar="URL", help="Reach it through this proxy.")
+@option("--replace", is_flag=True, help="Replace a source of that name.")
+@sources_file_option
+@store_options
 def add(
-    context: Context,
-    name: Name,
-    address: Annotated[str, Argument(metavar="ADDRESS", help="Of a page with the site's search form.")],
-    domain: Annotated[
-        str, Option("--domain", "-d", metavar="NAME|FILE", help="What the site lists, such as books.")
-    ],
-    wrapper: Annotated[
-        Path | None, Option(metavar="FILE", help="Read its results with this wrapper.")
-    ] = None,
-    language: Annotated[
-        str | None, Option(metavar="TAG", help="Decides its numbers and dates, as de or en-GB does.")
-    ] = None,
-    currency: Annotated[
-        str | None, Option(metavar="CODE", help="Of prices with no sign or an ambiguous one, such as CAD.")
-    ] = None,
-    browser: Annotated[
-        bool | None, Option("--browser/--no-browser", help="By default only where a page needs it.")
-    ] = None,
-    delay: Annotated[float | None, Option(metavar="SECONDS", help="Between requests to it.")] = None,
-    header: Annotated[
-        list[str] | None,
-        Option(metavar="'NAME: VALUE'", help="Sent only to it. ${VARIABLE} is read at each harvest."),
-    ] = None,
-    proxy: Annotated[str | None, Option(metavar="URL", help="Reach it through this proxy.")] = None,
-    replace: Annotated[bool, Option("--replace", help="Replace a source of that name.")] = False,
-    sources: SourcesFile = None,
-    store: Store = None,
-    config: Config = None,
+    name: str,
+    address: str,
+    domain: str,
+    wrapper: Path | None,
+    language: str | None,
+    currency: str | None,
+    browser: bool | None,
+    delay: float | None,
+    header: tuple[str, ...],
+    proxy: str | None,
+    replace: bool,
 ) -> None:
     """Add a live site to the sources file."""
     from deepweave.cli.messages import say
 
-    if not all(":" in each for each in header or ()):
+    if not all(":" in each for each in header):
         raise BadParameter("write a header as 'NAME: VALUE'")
-    headers = {key.strip(): value.strip() for key, value in (each.split(":", 1) for each in header or ())}
-    workspace = deepweave.Workspace(settings=settings_of(context, config, store=store, sources_file=sources))
+    headers = {key.strip(): value.strip() for key, value in (each.split(":", 1) for each in header)}
+    workspace = current_workspace()
     added = workspace.sources.add(
         name,
         address,
@@ -142,27 +155,28 @@ def add(
 
 
 @source.command("list")
-def list_sources(
-    context: Context,
-    format: Annotated[RowFormat, Option("--format", "-f", help="How to print them.")] = RowFormat.table,
-    sources: SourcesFile = None,
-    store: Store = None,
-    config: Config = None,
-) -> None:
+@format_option("table jsonl csv", "How to print them.")
+@sources_file_option
+@store_options
+def list_sources(format: str) -> None:
     """List the live sites in the sources file."""
     from deepweave.cli.querying import print_rows
 
-    workspace = deepweave.Workspace(settings=settings_of(context, config, store=store, sources_file=sources))
+    workspace = current_workspace()
     print_rows(workspace.sources.live_table(), format)
 
 
 @source.command()
-def remove(
-    context: Context, name: Name, sources: SourcesFile = None, store: Store = None, config: Config = None
-) -> None:
+@name_argument
+@sources_file_option
+@store_options
+def remove(name: str) -> None:
     """Take a live site out of the sources file. Its stored records stay."""
     from deepweave.cli.messages import say
 
-    workspace = deepweave.Workspace(settings=settings_of(context, config, store=store, sources_file=sources))
+    workspace = current_workspace()
     gone = workspace.sources.drop(name).name
     say(f"{gone} is no longer harvested. `deepweave remove-source {gone}` deletes what is stored of it.")
+
+
+app.add_command(source)

@@ -14,7 +14,7 @@ from deepweave.workspace.results import Evolution
 
 
 def run_ingest(
-    pages: list[str],
+    pages: tuple[str, ...],
     domain: str | None,
     wrapper: Path | None,
     source: str | None,

@@ -15,7 +15,7 @@ from deepweave.workspace import inspect_pages, json_line
 
 
 def run_inspect(
-    pages: list[str], domain: str | None, format: str, html: Path | None, settings: Settings
+    pages: tuple[str, ...], domain: str | None, format: str, html: Path | None, settings: Settings
 ) -> int:
     if html:
         _check_target(html, pages)
@@ -45,7 +45,7 @@ def run_inspect(
     return 1 if failed else 0
 
 
-def _check_target(target: Path, pages: list[str]) -> None:
+def _check_target(target: Path, pages: tuple[str, ...]) -> None:
     """Only an earlier highlighted page is replaced: `--html pages/*.html` must not cost the first page."""
     names = [name for name in find_inputs(pages) if isinstance(name, str)]
     if str(target) == STANDARD_INPUT or target.is_dir():

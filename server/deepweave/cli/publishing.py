@@ -1,57 +1,55 @@
 """The commands that take data out of a store, bring it back, and change its IRIs."""
 
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, BadParameter, Context, Option, Typer
+from click import BadParameter, argument, option
 
 import deepweave
-from deepweave.cli.options import Config, Store, settings_of
+from deepweave.cli.options import (
+    Commands,
+    current_settings,
+    current_workspace,
+    format_option,
+    store_options,
+)
 
-app = Typer()
+app = Commands()
 
-ExportFormat = StrEnum("ExportFormat", "turtle nquads trig jsonld schema csv xlsx parquet")
-OneDomain = Annotated[
-    str | None, Option("--domain", "-d", metavar="NAME", help="One domain. By default all.")
-]
+one_domain_option = option("--domain", "-d", metavar="NAME", help="One domain. By default all.")
 
 
 @app.command()
+@format_option(
+    "turtle nquads trig jsonld schema csv xlsx parquet",
+    "schema is schema.org as JSON-LD. By default the file's suffix, or turtle.",
+    default=False,
+)
+@option("--output", "-o", type=Path, metavar="FILE", help="By default standard output.")
+@one_domain_option
+@option("--search", default="", metavar="WORDS", help="Only a table's rows that hold these words.")
+@option(
+    "--filter",
+    "filters",
+    multiple=True,
+    metavar="ATTRIBUTE=VALUE",
+    help="Only a table's rows with this value. May be repeated.",
+)
+@option("--sort", metavar="ATTRIBUTE", help="A table's order; -price is descending.")
+@store_options
 def export(
-    context: Context,
-    format: Annotated[
-        ExportFormat | None,
-        Option(
-            "--format", "-f", help="schema is schema.org as JSON-LD. By default the file's suffix, or turtle."
-        ),
-    ] = None,
-    output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="FILE", readable=False, help="By default standard output."),
-    ] = None,
-    domain: OneDomain = None,
-    search: Annotated[str, Option(metavar="WORDS", help="Only a table's rows that hold these words.")] = "",
-    filters: Annotated[
-        list[str] | None,
-        Option(
-            "--filter",
-            metavar="ATTRIBUTE=VALUE",
-            help="Only a table's rows with this value. May be repeated.",
-        ),
-    ] = None,
-    sort: Annotated[
-        str | None, Option(metavar="ATTRIBUTE", help="A table's order; -price is descending.")
-    ] = None,
-    store: Store = None,
-    config: Config = None,
+    format: str | None,
+    output: Path | None,
+    domain: str | None,
+    search: str,
+    filters: tuple[str, ...],
+    sort: str | None,
 ) -> None:
     """Write the store's data as RDF, or a domain's table."""
     from deepweave.workspace.table import Selection
 
     wanted: dict[str, list[str]] = {}
-    for pair in filters or ():
+    for pair in filters:
         name, sign, value = pair.partition("=")
         if not sign:
             raise BadParameter(f"{pair!r} is not ATTRIBUTE=VALUE, as in format=Paperback")
@@ -59,7 +57,7 @@ def export(
     is_piped = output in (None, Path("-"))
     if is_piped and format in ("xlsx", "parquet") and sys.stdout.isatty():
         raise BadParameter(f"{format} is not for a terminal; add --output FILE")
-    deepweave.Workspace(settings=settings_of(context, config, store=store)).exports.write(
+    current_workspace().exports.write(
         output if output and not is_piped else sys.stdout.buffer,
         format,
         domain=domain,
@@ -68,53 +66,45 @@ def export(
 
 
 @app.command()
-def shapes(context: Context, domain: OneDomain = None, store: Store = None, config: Config = None) -> None:
+@one_domain_option
+@store_options
+def shapes(domain: str | None) -> None:
     """Print the SHACL shapes that stored records and exports pass."""
-    workspace = deepweave.Workspace(settings=settings_of(context, config, store=store))
+    workspace = current_workspace()
     sys.stdout.write(workspace.exports.shapes(domain))
 
 
 @app.command()
-def backup(
-    context: Context,
-    file: Annotated[Path, Argument(metavar="FILE", readable=False, help="The ZIP file to write.")],
-    store: Store = None,
-    config: Config = None,
-) -> None:
+@argument("file", type=Path, help="The ZIP file to write.")
+@store_options
+def backup(file: Path) -> None:
     """Save the whole store in one file. Other commands may run meanwhile."""
     from deepweave.cli.messages import say
 
-    deepweave.Workspace(settings=settings_of(context, config, store=store)).backup(file)
+    current_workspace().backup(file)
     say(f"Saved the store in {file}.")
 
 
 @app.command()
-def restore(
-    context: Context,
-    file: Annotated[Path, Argument(metavar="FILE", help="A file that backup wrote.")],
-    store: Store = None,
-    config: Config = None,
-) -> None:
+@argument("file", type=Path, help="A file that backup wrote.")
+@store_options
+def restore(file: Path) -> None:
     """Make a store from a backup, in a new or empty folder, or in a server."""
     from deepweave.cli.messages import say
 
-    settings = settings_of(context, config, store=store)
+    settings = current_settings()
     restored = deepweave.Workspace(settings=settings).restore(file)
     say(f"Restored {settings.store_name} as it was at {restored.time}.")
 
 
 @app.command()
-def rebase(
-    context: Context,
-    base: Annotated[
-        str | None,
-        Argument(metavar="[IRI]", help="The new base IRI. Without one, the present one is printed."),
-    ] = None,
-    store: Store = None,
-    config: Config = None,
-) -> None:
+@argument(
+    "base", required=False, metavar="[IRI]", help="The new base IRI. Without one, the present one is printed."
+)
+@store_options
+def rebase(base: str | None) -> None:
     """Change what the IRIs of the store's records, entities and versions start with."""
-    workspace = deepweave.Workspace(settings=settings_of(context, config, store=store))
+    workspace = current_workspace()
     if base is not None:
         workspace.rebase(base)
     print(workspace.store.names.base)

@@ -20,7 +20,7 @@ from deepweave.workspace.saved import SavedQuery, saved_queries, saved_query
 _FORMS = {"rows": "SELECT", "boolean": "ASK", "graph": "CONSTRUCT or DESCRIBE"}
 
 
-def run_query(argument: str, parameters: list[str], format: str | None, settings: Settings) -> None:
+def run_query(argument: str, parameters: tuple[str, ...], format: str | None, settings: Settings) -> None:
     if bare := next((each for each in parameters if "=" not in each), None):
         raise QueryError(f"the parameter {bare} has no value; write -p {bare}=VALUE")
     query = _query(argument, settings).bind(dict(each.split("=", 1) for each in parameters if each))

@@ -1,114 +1,97 @@
 """The commands that learn, explain and use wrappers."""
 
 from contextlib import closing
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Context, Exit, Option, Typer
+from click import argument, option
+from click.exceptions import Exit
 
 import deepweave
-from deepweave.cli.options import Config, Domain, Pages, Store, settings_of
+from deepweave.cli.options import (
+    Commands,
+    current_settings,
+    current_workspace,
+    domain_option,
+    format_option,
+    pages_argument,
+    store_options,
+)
 
-app = Typer()
-wrapper_app = Typer(help="Explain wrappers, give them to sources, and relearn them.", no_args_is_help=True)
-app.add_typer(wrapper_app, name="wrapper")
+app = Commands()
+wrapper_app = Commands("wrapper", help="Explain wrappers, give them to sources, and relearn them.")
 
-ShowFormat = StrEnum("ShowFormat", "text xpath scrapy json")
-Output = Annotated[
-    Path, Option("--output", "-o", metavar="FILE", readable=False, help="The wrapper to write.")
-]
-Styles = Annotated[
-    bool | None,
-    Option(
-        "--styles/--no-styles",
-        help="Use computed CSS, which needs a browser. By default only where it helps.",
-    ),
-]
-FileOrSource = Annotated[
-    str, Argument(metavar="FILE|SOURCE", help="A wrapper, or a source as `deepweave sources` lists it.")
-]
-SourceName = Annotated[str, Argument(metavar="SOURCE", help="As `deepweave sources` lists it.")]
-Among = Annotated[
-    str | None, Option("--domain", "-d", metavar="NAME", help="If the source has pages in several domains.")
-]
+output_option = option(
+    "--output", "-o", type=Path, required=True, metavar="FILE", help="The wrapper to write."
+)
+styles_option = option(
+    "--styles/--no-styles",
+    default=None,
+    help="Use computed CSS, which needs a browser. By default only where it helps.",
+)
+file_or_source_argument = argument(
+    "wrapper", metavar="FILE|SOURCE", help="A wrapper, or a source as `deepweave sources` lists it."
+)
+source_name_argument = argument("source", help="As `deepweave sources` lists it.")
+among_option = option("--domain", "-d", metavar="NAME", help="If the source has pages in several domains.")
 
 
 @app.command()
-def learn(
-    context: Context,
-    examples: Annotated[
-        Path,
-        Argument(metavar="EXAMPLES", readable=False, help="A few records of one site, in JSON Lines or CSV."),
-    ],
-    output: Output,
-    domain: Domain = None,
-    styles: Styles = None,
-    compare: Annotated[
-        bool, Option("--compare", help="Print each learner's precision, recall and time to build.")
-    ] = False,
-    store: Store = None,
-    config: Config = None,
-) -> None:
+@argument("examples", type=Path, help="A few records of one site, in JSON Lines or CSV.")
+@output_option
+@domain_option
+@styles_option
+@option("--compare", is_flag=True, help="Print each learner's precision, recall and time to build.")
+@store_options
+def learn(examples: Path, output: Path, domain: str | None, styles: bool | None, compare: bool) -> None:
     """Learn a wrapper for one site from a few of its values."""
     from deepweave.cli.wrapper_reports import check_output, report_learning
 
     check_output(output)
-    settings = settings_of(context, config, store=store)
+    settings = current_settings()
     report = deepweave.learn(examples, domain, styles=styles, compare=compare, settings=settings)
     raise Exit(report_learning(report, output, compare))
 
 
 @wrapper_app.command()
-def show(
-    context: Context,
-    wrapper: FileOrSource,
-    format: Annotated[
-        ShowFormat,
-        Option("--format", "-f", help="An explanation, XPath as JSON, a Scrapy callback, or the file."),
-    ] = ShowFormat.text,
-    domain: Among = None,
-    store: Store = None,
-    config: Config = None,
-) -> None:
+@file_or_source_argument
+@format_option("text xpath scrapy json", "An explanation, XPath as JSON, a Scrapy callback, or the file.")
+@among_option
+@store_options
+def show(wrapper: str, format: str, domain: str | None) -> None:
     """Explain a wrapper, or export its XPath for Scrapy or lxml."""
     from deepweave.cli.wrapper_reports import run_show
 
-    run_show(wrapper, format, domain, settings_of(context, config, store=store))
+    run_show(wrapper, format, domain, current_settings())
 
 
 @wrapper_app.command()
+@file_or_source_argument
+@pages_argument
+@output_option
+@styles_option
+@among_option
+@store_options
 def relearn(
-    context: Context,
-    former: FileOrSource,
-    pages: Pages,
-    output: Output,
-    styles: Styles = None,
-    domain: Among = None,
-    store: Store = None,
-    config: Config = None,
+    wrapper: str, pages: tuple[str, ...], output: Path, styles: bool | None, domain: str | None
 ) -> None:
     """Learn a redesigned site again, from the stored records that its new pages still show."""
     from deepweave.cli.wrapper_reports import check_output, report_learning
 
     check_output(output)
-    wrappers = deepweave.Workspace(settings=settings_of(context, config, store=store)).wrappers
-    raise Exit(report_learning(wrappers.relearn(former, pages, domain, styles=styles), output))
+    wrappers = current_workspace().wrappers
+    raise Exit(report_learning(wrappers.relearn(wrapper, pages, domain, styles=styles), output))
 
 
 @wrapper_app.command()
-def use(
-    context: Context,
-    source: SourceName,
-    wrapper: Annotated[Path, Argument(metavar="FILE", readable=False, help="The wrapper.")],
-    domain: Among = None,
-    store: Store = None,
-    config: Config = None,
-) -> None:
+@source_name_argument
+@argument("wrapper", type=Path, metavar="FILE", help="The wrapper.")
+@among_option
+@store_options
+def use(source: str, wrapper: Path, domain: str | None) -> None:
     """Have a wrapper read a source's stored pages, and its later ones."""
     from deepweave.cli.messages import ProgressBar, counted, say, say_trouble
 
-    wrappers = deepweave.Workspace(settings=settings_of(context, config, store=store)).wrappers
+    wrappers = current_workspace().wrappers
     with closing(ProgressBar()) as progress:
         used = wrappers.use(source, wrapper, domain, progress=progress)
     for failure in used.failures:
@@ -120,30 +103,31 @@ def use(
 
 
 @wrapper_app.command("list")
-def list_wrappers(context: Context, store: Store = None, config: Config = None) -> None:
+@store_options
+def list_wrappers() -> None:
     """List the sources that have a wrapper."""
     from deepweave.cli.tables import Table
 
-    rows = deepweave.Workspace(settings=settings_of(context, config, store=store)).wrappers.list()
+    rows = current_workspace().wrappers.list()
     Table(rows.columns, (row.values() for row in rows)).print_whole()
 
 
 @wrapper_app.command()
-def forget(
-    context: Context,
-    source: SourceName,
-    annotate: Annotated[bool, Option("--annotate", help="Annotate its stored pages again too.")] = False,
-    domain: Among = None,
-    store: Store = None,
-    config: Config = None,
-) -> None:
+@source_name_argument
+@option("--annotate", is_flag=True, help="Annotate its stored pages again too.")
+@among_option
+@store_options
+def forget(source: str, annotate: bool, domain: str | None) -> None:
     """Leave a source's later pages to annotation."""
     from deepweave.cli.messages import ProgressBar, say, say_trouble
 
-    wrappers = deepweave.Workspace(settings=settings_of(context, config, store=store)).wrappers
+    wrappers = current_workspace().wrappers
     with closing(ProgressBar()) as progress:
         failures = wrappers.forget(source, domain, annotate=annotate, progress=progress)
     for failure in failures:
         say_trouble(failure)
     say(f"{source} has no wrapper now. Its stored {'pages are annotated' if annotate else 'records stay'}.")
     raise Exit(1 if failures else 0)
+
+
+app.add_command(wrapper_app)

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from deepweave.cli.app import app
 from deepweave.errors import OntologyError

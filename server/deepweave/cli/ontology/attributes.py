@@ -1,45 +1,59 @@
 """The commands that change one attribute."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-from typer import Argument, Context, Option, Typer
+from click import argument, option
 
-from deepweave.cli.ontology.editing import Despite, DryRun, run_change, workspace_of
-from deepweave.cli.options import Config, DomainName, Store
+from deepweave.cli.ontology.editing import despite_option, dry_run_option, run_change
+from deepweave.cli.options import Commands, Decorator, domain_name_argument, store_options
 
 if TYPE_CHECKING:
     from deepweave.evolution.execution import Outcome
     from deepweave.workspace.editing import Edits
 
-app = Typer()
+app = Commands()
 
-Name = Annotated[str, Argument(metavar="ATTRIBUTE", help="The attribute's name.")]
-Remove = Annotated[bool, Option("--remove", help="Remove them. They are then not learned again.")]
+name_argument = argument("attribute", help="The attribute's name.")
+remove_option = option("--remove", is_flag=True, help="Remove them. They are then not learned again.")
 
 
-def _texts(name: str, help: str) -> object:
-    return Option(name, metavar="TEXT", help=f"{help} It can be repeated.")
+def _texts(flag: str, name: str, help: str) -> Decorator:
+    return option(flag, name, multiple=True, metavar="TEXT", help=f"{help} It can be repeated.")
 
 
 @app.command()
+@domain_name_argument
+@name_argument
+@option(
+    "--kind",
+    default="text",
+    show_default=True,
+    metavar="KIND",
+    help="Such as person, choice, money, integer or date.",
+)
+@_texts("--alias", "aliases", "A label that pages give it.")
+@_texts("--instance", "instances", "A known value.")
+@_texts("--unit", "units", "A unit of a quantity.")
+@_texts("--pattern", "patterns", "A regular expression for its values.")
+@option("--required", is_flag=True, help="A record without it is invalid.")
+@option("--many", is_flag=True, help="A record may have several values.")
+@option("--description", default="", metavar="TEXT", help="What it means.")
+@despite_option
+@dry_run_option
+@store_options
 def add(
-    context: Context,
-    name: DomainName,
-    attribute: Name,
-    kind: Annotated[
-        str, Option("--kind", metavar="KIND", help="Such as person, choice, money, integer or date.")
-    ] = "text",
-    aliases: Annotated[list[str] | None, _texts("--alias", "A label that pages give it.")] = None,
-    instances: Annotated[list[str] | None, _texts("--instance", "A known value.")] = None,
-    units: Annotated[list[str] | None, _texts("--unit", "A unit of a quantity.")] = None,
-    patterns: Annotated[list[str] | None, _texts("--pattern", "A regular expression for its values.")] = None,
-    required: Annotated[bool, Option("--required", help="A record without it is invalid.")] = False,
-    many: Annotated[bool, Option("--many", help="A record may have several values.")] = False,
-    description: Annotated[str, Option(metavar="TEXT", help="What it means.")] = "",
-    despite: Despite = None,
-    dry_run: DryRun = False,
-    store: Store = None,
-    config: Config = None,
+    name: str,
+    attribute: str,
+    kind: str,
+    aliases: tuple[str, ...],
+    instances: tuple[str, ...],
+    units: tuple[str, ...],
+    patterns: tuple[str, ...],
+    required: bool,
+    many: bool,
+    description: str,
+    despite: tuple[str, ...],
+    dry_run: bool,
 ) -> None:
     """Add an attribute, and fill it in for the stored records."""
 
@@ -48,32 +62,28 @@ def add(
             name,
             attribute,
             kind,
-            aliases=aliases or (),
-            instances=instances or (),
-            units=units or (),
-            patterns=patterns or (),
+            aliases=aliases,
+            instances=instances,
+            units=units,
+            patterns=patterns,
             required=required,
             many=many,
             description=description,
         )
 
-    run_change(workspace_of(context, config, store), despite, dry_run, edit)
+    run_change(despite, dry_run, edit)
 
 
 @app.command()
-def rename(
-    context: Context,
-    name: DomainName,
-    attribute: Name,
-    to: Annotated[str, Argument(metavar="NEW", help="Its new name.")],
-    despite: Despite = None,
-    dry_run: DryRun = False,
-    store: Store = None,
-    config: Config = None,
-) -> None:
+@domain_name_argument
+@name_argument
+@argument("to", metavar="NEW", help="Its new name.")
+@despite_option
+@dry_run_option
+@store_options
+def rename(name: str, attribute: str, to: str, despite: tuple[str, ...], dry_run: bool) -> None:
     """Rename an attribute. The old term stays, deprecated."""
     run_change(
-        workspace_of(context, config, store),
         despite,
         dry_run,
         lambda edits: edits.rename(name, attribute, to),
@@ -81,19 +91,15 @@ def rename(
 
 
 @app.command()
-def merge(
-    context: Context,
-    name: DomainName,
-    attribute: Name,
-    into: Annotated[str, Argument(metavar="INTO", help="The attribute that takes its words and values.")],
-    despite: Despite = None,
-    dry_run: DryRun = False,
-    store: Store = None,
-    config: Config = None,
-) -> None:
+@domain_name_argument
+@name_argument
+@argument("into", help="The attribute that takes its words and values.")
+@despite_option
+@dry_run_option
+@store_options
+def merge(name: str, attribute: str, into: str, despite: tuple[str, ...], dry_run: bool) -> None:
     """Merge an attribute into another. Its term stays, deprecated."""
     run_change(
-        workspace_of(context, config, store),
         despite,
         dry_run,
         lambda edits: edits.merge(name, attribute, into),
@@ -101,21 +107,26 @@ def merge(
 
 
 @app.command()
+@domain_name_argument
+@name_argument
+@argument("kind", required=False, help="Its new kind of value.")
+@option("--required/--optional", default=None, help="Whether a record must have it.")
+@option("--many/--single", default=None, help="Whether a record may have several.")
+@option("--minimum", metavar="NUMBER|none", help="The lowest valid value.")
+@option("--maximum", metavar="NUMBER|none", help="The highest valid value.")
+@despite_option
+@dry_run_option
+@store_options
 def retype(
-    context: Context,
-    name: DomainName,
-    attribute: Name,
-    kind: Annotated[str | None, Argument(metavar="[KIND]", help="Its new kind of value.")] = None,
-    required: Annotated[
-        bool | None, Option("--required/--optional", help="Whether a record must have it.")
-    ] = None,
-    many: Annotated[bool | None, Option("--many/--single", help="Whether a record may have several.")] = None,
-    minimum: Annotated[str | None, Option(metavar="NUMBER|none", help="The lowest valid value.")] = None,
-    maximum: Annotated[str | None, Option(metavar="NUMBER|none", help="The highest valid value.")] = None,
-    despite: Despite = None,
-    dry_run: DryRun = False,
-    store: Store = None,
-    config: Config = None,
+    name: str,
+    attribute: str,
+    kind: str | None,
+    required: bool | None,
+    many: bool | None,
+    minimum: str | None,
+    maximum: str | None,
+    despite: tuple[str, ...],
+    dry_run: bool,
 ) -> None:
     """Change an attribute's kind of value, or its constraints."""
 
@@ -124,37 +135,37 @@ def retype(
             name, attribute, kind, required=required, many=many, minimum=minimum, maximum=maximum
         )
 
-    run_change(workspace_of(context, config, store), despite, dry_run, edit)
+    run_change(despite, dry_run, edit)
 
 
 @app.command()
-def retire(
-    context: Context,
-    name: DomainName,
-    attribute: Name,
-    despite: Despite = None,
-    dry_run: DryRun = False,
-    store: Store = None,
-    config: Config = None,
-) -> None:
+@domain_name_argument
+@name_argument
+@despite_option
+@dry_run_option
+@store_options
+def retire(name: str, attribute: str, despite: tuple[str, ...], dry_run: bool) -> None:
     """Take an attribute out of the records. Its term stays, deprecated."""
-    run_change(
-        workspace_of(context, config, store), despite, dry_run, lambda edits: edits.retire(name, attribute)
-    )
+    run_change(despite, dry_run, lambda edits: edits.retire(name, attribute))
 
 
 @app.command()
+@domain_name_argument
+@name_argument
+@argument("texts", nargs=-1, required=True, metavar="TEXT...", help="Labels that pages give the attribute.")
+@option("--language", default="", metavar="TAG", help="Their language, such as de.")
+@remove_option
+@despite_option
+@dry_run_option
+@store_options
 def alias(
-    context: Context,
-    name: DomainName,
-    attribute: Name,
-    texts: Annotated[list[str], Argument(metavar="TEXT...", help="Labels that pages give the attribute.")],
-    language: Annotated[str, Option(metavar="TAG", help="Their language, such as de.")] = "",
-    remove: Remove = False,
-    despite: Despite = None,
-    dry_run: DryRun = False,
-    store: Store = None,
-    config: Config = None,
+    name: str,
+    attribute: str,
+    texts: tuple[str, ...],
+    language: str,
+    remove: bool,
+    despite: tuple[str, ...],
+    dry_run: bool,
 ) -> None:
     """Add or remove an attribute's aliases."""
 
@@ -163,30 +174,34 @@ def alias(
             return edits.remove_aliases(name, attribute, texts)
         return edits.add_aliases(name, attribute, texts, language)
 
-    run_change(workspace_of(context, config, store), despite, dry_run, edit)
+    run_change(despite, dry_run, edit)
 
 
 @app.command()
+@domain_name_argument
+@name_argument
+@argument("values", nargs=-1, required=True, metavar="VALUE...", help="Known values of the attribute.")
+@_texts("--spelling", "spellings", "Another way to write the value.")
+@option("--broader", metavar="VALUE", help="What they come under: a model's make.")
+@remove_option
+@despite_option
+@dry_run_option
+@store_options
 def instance(
-    context: Context,
-    name: DomainName,
-    attribute: Name,
-    values: Annotated[list[str], Argument(metavar="VALUE...", help="Known values of the attribute.")],
-    spellings: Annotated[list[str] | None, _texts("--spelling", "Another way to write the value.")] = None,
-    broader: Annotated[
-        str | None, Option(metavar="VALUE", help="What they come under: a model's make.")
-    ] = None,
-    remove: Remove = False,
-    despite: Despite = None,
-    dry_run: DryRun = False,
-    store: Store = None,
-    config: Config = None,
+    name: str,
+    attribute: str,
+    values: tuple[str, ...],
+    spellings: tuple[str, ...],
+    broader: str | None,
+    remove: bool,
+    despite: tuple[str, ...],
+    dry_run: bool,
 ) -> None:
     """Add or remove an attribute's instances."""
 
     def edit(edits: "Edits") -> "Outcome":
         if remove:
             return edits.remove_instances(name, attribute, spellings or values)
-        return edits.add_instances(name, attribute, values, spellings=spellings or (), broader=broader)
+        return edits.add_instances(name, attribute, values, spellings=spellings, broader=broader)
 
-    run_change(workspace_of(context, config, store), despite, dry_run, edit)
+    run_change(despite, dry_run, edit)

@@ -2,66 +2,69 @@
 
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING
 
-from typer import Argument, Context, Exit, Option, Typer
-from typer.core import TyperCommand
+from click import Command, Context, argument, option
+from click.exceptions import Exit
 
-import deepweave
-from deepweave.cli.options import Config, DomainName, Render, Store, settings_of
+from deepweave.cli.options import (
+    Commands,
+    current_workspace,
+    domain_name_argument,
+    render_option,
+    store_options,
+)
 
 if TYPE_CHECKING:
     from deepweave.workspace.building import BuildReport
 
-app = Typer()
+app = Commands()
 
 _FORMS = "--forms"
 
 
-class _TakesManyForms(TyperCommand):
+class _TakesManyForms(Command):
     """An option takes one value, but a shell turns `--forms *.html` into several."""
 
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+    def parse_args(self, ctx: Context, args: list[str]) -> list[str]:
         repeated: list[str] = []
-        for argument in args:
-            if repeated[-2:-1] == [_FORMS] and not argument.startswith("-"):
+        for word in args:
+            if repeated[-2:-1] == [_FORMS] and not word.startswith("-"):
                 repeated.append(_FORMS)
-            repeated += argument.split("=", 1) if argument.startswith(f"{_FORMS}=") else [argument]
+            repeated += word.split("=", 1) if word.startswith(f"{_FORMS}=") else [word]
         return super().parse_args(ctx, repeated)
 
 
 @app.command(cls=_TakesManyForms)
+@domain_name_argument
+@argument(
+    "pages", nargs=-1, metavar="[PAGE]...", help="Result pages of several sites: files, folders or globs."
+)
+@option(
+    _FORMS,
+    multiple=True,
+    metavar="PAGE...",
+    help="Pages with search forms: all that follow, up to the next option.",
+)
+@option(
+    "--examples",
+    type=Path,
+    metavar="FILE",
+    help="A few records in JSON Lines or CSV, whose fields name the attributes.",
+)
+@option("--replace", is_flag=True, help="If the store has the domain, make this build its next version.")
+@render_option
+@store_options
 def build(
-    context: Context,
-    name: DomainName,
-    pages: Annotated[
-        list[str] | None,
-        Argument(metavar="PAGE", help="Result pages of several sites: files, folders or globs."),
-    ] = None,
-    forms: Annotated[
-        list[str] | None,
-        Option(
-            _FORMS, metavar="PAGE...", help="Pages with search forms: all that follow, up to the next option."
-        ),
-    ] = None,
-    examples: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="A few records in JSON Lines or CSV, whose fields name the attributes."),
-    ] = None,
-    replace: Annotated[
-        bool, Option("--replace", help="If the store has the domain, make this build its next version.")
-    ] = False,
-    render: Render = None,
-    store: Store = None,
-    config: Config = None,
+    name: str, pages: tuple[str, ...], forms: tuple[str, ...], examples: Path | None, replace: bool
 ) -> None:
     """Make a domain's ontology from result pages, search forms and examples, and store it."""
     from deepweave.cli.messages import ProgressBar
 
-    workspace = deepweave.Workspace(settings=settings_of(context, config, store=store, render=render))
+    workspace = current_workspace()
     with closing(ProgressBar()) as progress:
         report = workspace.build(
-            name, pages or (), forms=forms or (), examples=examples, replace=replace, progress=progress
+            name, pages, forms=forms, examples=examples, replace=replace, progress=progress
         )
     _print_report(report, bool(forms))
     raise Exit(1 if report.failures else 0)

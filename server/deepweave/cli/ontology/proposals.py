@@ -1,72 +1,66 @@
 """The commands that review proposed changes."""
 
-from enum import StrEnum
-from typing import Annotated
+from click import argument, option
+from click.exceptions import Exit
 
-from typer import Argument, Context, Exit, Option, Typer
+from deepweave.cli.ontology.editing import despite_option, dry_run_option
+from deepweave.cli.options import (
+    Commands,
+    current_workspace,
+    domain_name_argument,
+    format_option,
+    store_options,
+)
 
-import deepweave
-from deepweave.cli.ontology.editing import Despite, DryRun
-from deepweave.cli.options import Config, DomainName, Store, settings_of
-
-app = Typer()
-
-ListFormat = StrEnum("ListFormat", "table json jsonl")
+app = Commands()
 
 
 @app.command()
-def proposals(
-    context: Context,
-    name: Annotated[str | None, Argument(metavar="[NAME]", help="A domain. By default all.")] = None,
-    decided: Annotated[bool, Option("--all", help="Also list those that were rejected or undone.")] = False,
-    format: Annotated[ListFormat, Option("--format", "-f", help="How to print the list.")] = ListFormat.table,
-    store: Store = None,
-    config: Config = None,
-) -> None:
+@argument("name", required=False, help="A domain. By default all.")
+@option("--all", "decided", is_flag=True, help="Also list those that were rejected or undone.")
+@format_option("table json jsonl", "How to print the list.")
+@store_options
+def proposals(name: str | None, decided: bool, format: str) -> None:
     """List the changes that wait for your word, with their evidence."""
     from deepweave.cli.ontology.reviewing import print_proposals
 
-    workspace = deepweave.Workspace(settings=settings_of(context, config, store=store))
+    workspace = current_workspace()
     print_proposals(workspace.proposals.waiting(name, decided=decided), format)
 
 
 @app.command()
+@domain_name_argument
+@argument("ids", nargs=-1, metavar="[ID]...", help="The proposals' ids.")
+@option("--supported", is_flag=True, help="Also all that are well supported, as in a pinned domain.")
+@option("--as", "new_name", metavar="ATTRIBUTE", help="Another name for a new attribute.")
+@option("--into", metavar="ATTRIBUTE", help="Give the proposal's words to this attribute instead.")
+@despite_option
+@dry_run_option
+@store_options
 def accept(
-    context: Context,
-    name: DomainName,
-    ids: Annotated[list[str] | None, Argument(metavar="[ID...]", help="The proposals' ids.")] = None,
-    supported: Annotated[
-        bool, Option("--supported", help="Also all that are well supported, as in a pinned domain.")
-    ] = False,
-    new_name: Annotated[
-        str | None, Option("--as", metavar="ATTRIBUTE", help="Another name for a new attribute.")
-    ] = None,
-    into: Annotated[
-        str | None, Option(metavar="ATTRIBUTE", help="Give the proposal's words to this attribute instead.")
-    ] = None,
-    despite: Despite = None,
-    dry_run: DryRun = False,
-    store: Store = None,
-    config: Config = None,
+    name: str,
+    ids: tuple[str, ...],
+    supported: bool,
+    new_name: str | None,
+    into: str | None,
+    despite: tuple[str, ...],
+    dry_run: bool,
 ) -> None:
     """Make proposed changes as one version, if the checks pass."""
     from deepweave.cli.ontology.reviewing import run_accept
 
-    workspace = deepweave.Workspace(settings=settings_of(context, config, store=store))
-    raise Exit(run_accept(workspace, name, ids or [], supported, new_name, into, despite or [], dry_run))
+    workspace = current_workspace()
+    raise Exit(run_accept(workspace, name, ids, supported, new_name, into, despite, dry_run))
 
 
 @app.command()
-def reject(
-    context: Context,
-    name: DomainName,
-    ids: Annotated[list[str], Argument(metavar="ID...", help="The proposals' ids.")],
-    store: Store = None,
-    config: Config = None,
-) -> None:
+@domain_name_argument
+@argument("ids", nargs=-1, required=True, metavar="ID...", help="The proposals' ids.")
+@store_options
+def reject(name: str, ids: tuple[str, ...]) -> None:
     """Reject proposals, so that they are not made again."""
     from deepweave.cli.messages import say
 
-    workspace = deepweave.Workspace(settings=settings_of(context, config, store=store))
+    workspace = current_workspace()
     for proposal in workspace.proposals.reject(name, ids):
         say(f"rejected: {proposal.summary}")

@@ -32,7 +32,7 @@ def print_proposals(proposals: list[Proposal], format: str) -> None:
 def run_accept(
     workspace: Workspace,
     domain: str,
-    ids: list[str],
+    ids: tuple[str, ...],
     supported: bool,
     name: str | None,
     into: str | None,
@@ -40,7 +40,7 @@ def run_accept(
     dry_run: bool,
 ) -> int:
     if supported:
-        ids = ids + [each.id for each in workspace.proposals.waiting(domain, tried=False) if not each.doubt]
+        ids += tuple(each.id for each in workspace.proposals.waiting(domain, tried=False) if not each.doubt)
         if not ids:
             say("No well-supported proposal waits.")
             return 0

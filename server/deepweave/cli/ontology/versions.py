@@ -1,101 +1,80 @@
 """The commands that show, compare and export versions."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Context, Exit, Option, Typer
+from click import argument, option
+from click.exceptions import Exit
 
-from deepweave.cli.options import Config, DomainName, Store, settings_of
+from deepweave.cli.options import (
+    Commands,
+    current_settings,
+    domain_name_argument,
+    format_option,
+    store_options,
+)
 
-app = Typer()
+app = Commands()
 
-LogFormat = StrEnum("LogFormat", "text jsonl")
-ShowFormat = StrEnum("ShowFormat", "text json turtle")
-DiffFormat = StrEnum("DiffFormat", "text markdown json sparql")
-Syntax = StrEnum("Syntax", "turtle rdfxml")
 
-AnyDomain = Annotated[str, Argument(metavar="NAME", help="A stored or built-in domain, or an ontology file.")]
-Number = Annotated[int | None, Argument(metavar="[VERSION]", help="From 1. By default the newest.")]
+any_domain_argument = argument("name", help="A stored or built-in domain, or an ontology file.")
+number_argument = argument("version", type=int, required=False, help="From 1. By default the newest.")
 
 
 @app.command()
-def log(
-    context: Context,
-    name: DomainName,
-    full: Annotated[bool, Option("--full", help="List every change, with its evidence.")] = False,
-    format: Annotated[LogFormat, Option("--format", "-f", help="How to print the log.")] = LogFormat.text,
-    store: Store = None,
-    config: Config = None,
-) -> None:
+@domain_name_argument
+@option("--full", is_flag=True, help="List every change, with its evidence.")
+@format_option("text jsonl", "How to print the log.")
+@store_options
+def log(name: str, full: bool, format: str) -> None:
     """List a domain's versions and their changes, newest first."""
     from deepweave.cli.ontology.version_reports import run_log
 
-    run_log(name, full, format, settings_of(context, config, store=store))
+    run_log(name, full, format, current_settings())
 
 
 @app.command()
-def show(
-    context: Context,
-    name: AnyDomain,
-    version: Number = None,
-    format: Annotated[ShowFormat, Option("--format", "-f", help="How to print it.")] = ShowFormat.text,
-    store: Store = None,
-    config: Config = None,
-) -> None:
+@any_domain_argument
+@number_argument
+@format_option("text json turtle", "How to print it.")
+@store_options
+def show(name: str, version: int | None, format: str) -> None:
     """Show a version's attributes, retired terms and rules."""
     from deepweave.cli.ontology.version_reports import run_show
 
-    run_show(name, version, format, settings_of(context, config, store=store))
+    run_show(name, version, format, current_settings())
 
 
 @app.command()
-def diff(
-    context: Context,
-    name: Annotated[str, Argument(metavar="NAME", help="A domain, or the first of two files.")],
-    a: Annotated[
-        str | None,
-        Argument(
-            metavar="[A]",
-            help="A version, a file or built-in. Alone, a version is compared with the newest, "
-            "and the newest with anything else. By default the version before the newest.",
-        ),
-    ] = None,
-    b: Annotated[str | None, Argument(metavar="[B]", help="A version, a file or built-in.")] = None,
-    format: Annotated[
-        DiffFormat, Option("--format", "-f", help="How to print it; sparql is an update from A to B.")
-    ] = DiffFormat.text,
-    fail_if_breaking: Annotated[
-        bool, Option("--fail-if-breaking", help="Exit with 1 if a change can break stored data or queries.")
-    ] = False,
-    store: Store = None,
-    config: Config = None,
-) -> None:
+@argument("name", help="A domain, or the first of two files.")
+@argument(
+    "a",
+    required=False,
+    help="A version, a file or built-in. Alone, a version is compared with the newest, "
+    "and the newest with anything else. By default the version before the newest.",
+)
+@argument("b", required=False, help="A version, a file or built-in.")
+@format_option("text markdown json sparql", "How to print it; sparql is an update from A to B.")
+@option("--fail-if-breaking", is_flag=True, help="Exit with 1 if a change can break stored data or queries.")
+@store_options
+def diff(name: str, a: str | None, b: str | None, format: str, fail_if_breaking: bool) -> None:
     """Compare two versions or files, and mark what breaks data or queries."""
     from deepweave.cli.ontology.version_reports import run_diff
 
-    is_breaking = run_diff(name, a, b, format, settings_of(context, config, store=store))
+    is_breaking = run_diff(name, a, b, format, current_settings())
     raise Exit(is_breaking and fail_if_breaking)
 
 
 @app.command()
-def export(
-    context: Context,
-    name: AnyDomain,
-    version: Number = None,
-    output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="FILE", readable=False, help="By default standard output."),
-    ] = None,
-    format: Annotated[
-        Syntax | None,
-        Option("--format", "-f", help="By default Turtle, or RDF/XML for a file in .owl, .rdf or .xml."),
-    ] = None,
-    force: Annotated[bool, Option("--force", help="Replace a file that holds something else.")] = False,
-    store: Store = None,
-    config: Config = None,
-) -> None:
+@any_domain_argument
+@number_argument
+@option("--output", "-o", type=Path, metavar="FILE", help="By default standard output.")
+@format_option(
+    "turtle rdfxml", "By default Turtle, or RDF/XML for a file in .owl, .rdf or .xml.", default=False
+)
+@option("--force", is_flag=True, help="Replace a file that holds something else.")
+@store_options
+def export(name: str, version: int | None, output: Path | None, format: str | None, force: bool) -> None:
     """Write a version as a file to read, edit or open in Protégé."""
     from deepweave.cli.ontology.version_reports import run_export
 
-    run_export(name, version, output, format, force, settings_of(context, config, store=store))
+    run_export(name, version, output, format, force, current_settings())
