@@ -62,7 +62,7 @@ def scored(wrapper: Wrapper, pages: list[tuple[Truth, Page]], misses: bool) -> t
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sites", nargs="*", help="default: all")
-    parser.add_argument("--seeds", type=int, nargs="+", default=[0], help="each wraps other elements")
+    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2], help="each wraps other elements")
     parser.add_argument("--misses", action="store_true", help="list what wrappers with styles got wrong")
     args = parser.parse_args()
     sites = score.grouped([page.truth for page in labelled_pages("wrappers-list")], "site")

@@ -122,6 +122,13 @@ def test_records_of_several_siblings(read):
     assert shown(read(shop(SECOND, item, renamed=True), wrapper)) == expected(SECOND)
 
 
+def test_a_wrapped_neighbour_does_not_join_the_value(read):
+    item = ITEM.replace("{name}", "{name} <span class=post>new</span>")
+    wrapper = learn_with_styles(taught(shop(FIRST, item)), styles=True)[0].wrapper
+    item = ITEM.replace("{name}", "{name} <span><span class=post>new</span></span>")
+    assert shown(read(shop(SECOND, item, renamed=True), wrapper)) == expected(SECOND)
+
+
 def test_pages_about_one_thing(read):
     pages = [pair for name in FIRST[:3] for pair in taught(shop([name]), [name])]
     wrapper = learn_with_styles(pages, styles=True)[0].wrapper

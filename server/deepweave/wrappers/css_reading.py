@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
 from selectolax.lexbor import LexborNode
 
 from deepweave.errors import RedesignError
 from deepweave.pages import TEXT, Node, Page
-from deepweave.wrappers.candidates import Candidate, candidates_of
+from deepweave.wrappers.candidates import Candidate, candidates_of, is_emphasis
 from deepweave.wrappers.css import font_of
 from deepweave.wrappers.css_areas import record_areas
 from deepweave.wrappers.css_looks import looks
@@ -118,8 +119,15 @@ def _candidates(node: LexborNode, field: Field) -> Iterator[Candidate]:
     if node.is_element_node:
         yield from candidates_of(node, field.source)
     elif node.parent is not None:
-        around = candidates_of(node.parent, field.source)
-        yield from (each for each in around if any(own.mem_id == node.mem_id for own in each.nodes))
+        for candidate in candidates_of(node.parent, field.source):
+            for run in (list(run) for _, run in groupby(candidate.nodes, _wraps_a_named_part)):
+                if any(own.mem_id == node.mem_id for own in run):
+                    yield Candidate(candidate.element, run)
+
+
+def _wraps_a_named_part(node: LexborNode) -> bool:
+    """A new span around the value's neighbour would pass for emphasis within the value."""
+    return node.is_element_node and not all(map(is_emphasis, node.traverse()))
 
 
 def _add_unless_nested(values: dict[Node, Found], node: Node, found: Found) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import exp, log, pi
 from operator import mul
 from typing import Any
+from warnings import catch_warnings
 
 from deepweave.wrappers.learners.model import Data, Model, is_ranges, map_of
 from deepweave.wrappers.learners.training import Features, Training, scaled
@@ -46,9 +47,11 @@ class Sums(Model):
 def fit_svm(training: Training) -> Data:
     """With a linear kernel and numbers scaled from 0 to 1, as the paper's toolkit has it."""
     import numpy
+    from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import LinearSVC
 
-    svm = LinearSVC(dual=False).fit(training.matrix(scale=True), training.targets, training.weights)
+    with catch_warnings(action="ignore", category=ConvergenceWarning):  # cross-validation judges the result
+        svm = LinearSVC(dual=False).fit(training.matrix(scale=True), training.targets, training.weights)
     bias, weights = svm.intercept_, svm.coef_
     if len(training.labels) == 2:  # one boundary, with a label on each side
         bias, weights = numpy.hstack([-bias, bias]), numpy.vstack([-weights, weights])
