@@ -9,7 +9,6 @@ import signal
 import sys
 import threading
 import time
-from _thread import interrupt_main
 from contextlib import suppress
 from queue import SimpleQueue
 
@@ -23,7 +22,7 @@ def _listen(orders: SimpleQueue[Order | None]) -> None:
     with suppress(EOFError, OSError, pickle.UnpicklingError), os.fdopen(0, "rb", closefd=False) as stream:
         while True:
             orders.put(pickle.load(stream))
-    interrupt_main()
+    os.kill(os.getpid(), signal.SIGINT)
     orders.put(None)
     time.sleep(_GRACE_SECONDS)
     os._exit(1)
