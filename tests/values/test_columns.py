@@ -51,6 +51,19 @@ def read(kind, texts, hints=NONE):
         ("$1.299 | $12.99", NONE, "1.299 USD | 12.99 USD"),
         ("1,799 € | 1,859 €", GERMAN, "1.799 EUR | 1.859 EUR"),
         ("KWD 1.250", NONE, "1.250 KWD"),
+        ("13,671 TND", Hints("fr"), "13.671 TND"),
+        ("13,671 TND | 20 TND", NONE, "- | 20 TND"),
+        ("46,800 dinars", NONE, "-"),
+        # Hundredths after the sign
+        ("12 euros 50 | 19 zł 99 gr | 100 руб. 50 коп.", NONE, "12.50 EUR | 19.99 PLN | 100.50 RUB"),
+        ("12:50 kr | 12 kr 50", Hints("sv"), "12.50 SEK | 12.50 SEK"),
+        ("25元5角 | 3万5元", Hints("zh"), "25.5 CNY | 35000 CNY"),
+        ("£12·50 | 99 cents | 45 TEUR", NONE, "12.50 GBP | - | -"),
+        # Brief words for thousands and millions
+        ("800 E Ft", Hints("hu"), "800000 HUF"),
+        ("RM540J", Hints("ms"), "540000000 MYR"),
+        ("$4,2 K", Hints("es-AR"), "4200 ARS"),
+        ("$870 M | $9.99 M | 310 t. € | 56 mijë EUR | Ksh elfu 25", NONE, "- | 9.99 USD | - | - | -"),
         # Signs that several currencies share
         ("$5", Hints("en-US", "shop.example.com.au"), "5 AUD"),
         ("$5", Hints("es-MX"), "5 MXN"),
@@ -224,3 +237,12 @@ def test_currency_code(text, code):
 )  # fmt: skip
 def test_fold(text, folded):
     assert fold(text) == folded
+
+
+def test_dates_that_may_be_in_another_calendar_or_order_are_not_guessed():
+    assert read(Kind.DATE, "1402/05/12 | 12/05/1445 | 1493") == "- | - | 1493"
+    assert read(Kind.DATE, "12/05/66 | 12/05/2540", Hints("th")) == "- | 1997-05-12"
+    assert read(Kind.DATE, "March 12-15, 2020 | 12-15 March 2020") == "2020-03-12 | 2020-03"
+    assert read(Kind.YEAR, "1402", Hints("fa")) == "-"
+    assert read(Kind.DATE, "12. 4. 23.") == "-"
+    assert read(Kind.DATE, "12. 4. 23.", Hints("ko")) == "2012-04-23"

@@ -50,6 +50,7 @@ _INFORMAL_SIGNS = {
     "INR": "Rs, rs., RS., ₨, inr, रु",
     "KES": "KSh, KSH",
     "KRW": "원",
+    "KWD": "KD",
     "LKR": "Rs, ₨",
     "NOK": "nok, Nkr",
     "NPR": "Rs, ₨",
@@ -64,6 +65,7 @@ _INFORMAL_SIGNS = {
     "SEK": "Skr",
     "SGD": "S$",
     "THB": "บาท",
+    "TND": "DT",
     "TRY": "TL",
     "TWD": "元",
     "UAH": "грн",
@@ -76,6 +78,7 @@ _INFORMAL_SIGNS = {
 }
 _INFORMAL_NAMES = {
     "AED MAD": "dirham, dirhams, درهم",
+    "BHD DZD IQD JOD KWD LYD RSD TND": "dinar, dinars, دينار",
     "BRL": "reais",
     "CHF": "franken",
     "CNY": "yuan",

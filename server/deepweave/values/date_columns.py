@@ -22,7 +22,18 @@ def read_dates(texts: Sequence[str], locale: Locale, *, years_expected: bool = F
     dates = [_find_date(text, years_expected) for text in texts]
     orders = _choose_orders([date for date in dates if date and len(date.numbers) == 3], locale)
     has_years = years_expected or any(_proves_years(date) for date in dates if date)
-    return [date and _spell(date, orders, has_years, locale) for date in dates]
+    spelled = (date and _spell(date, orders, has_years, locale) for date in dates)
+    return [
+        None if date and _may_be_in_another_era(date, text, locale) else date
+        for date, text in zip(spelled, texts, strict=True)
+    ]
+
+
+def _may_be_in_another_era(date: str, text: str, locale: Locale) -> bool:
+    """The Persian and Islamic calendars are in their 1400s, and a Thai "66" is mostly 2566."""
+    if locale.language == "th" and date.startswith("19"):
+        return date[:4] not in text and str(int(date[:4]) + 543) not in text
+    return date < "1500" and (sum(map(str.isdecimal, text)) > 4 or locale.language in ("ar", "fa"))
 
 
 def _proves_years(date: Date) -> bool:
@@ -47,7 +58,9 @@ def _choose_orders(dates: list[Date], locale: Locale) -> set[str]:
     """The orders that the values allow and, where that leaves a choice, the page's habits."""
     votes = Counter(order for date in dates for order in orders_of(date.numbers) if len(date.numbers[0]) < 4)
     orders = {order for order, count in votes.items() if count == max(votes.values())}
-    dotted = all(date.separator == "." for date in dates)
+    dotted = all(date.separator[0] == "." for date in dates)
+    if not locale.date_order and all(date.separator == ". " for date in dates):
+        return orders - {"mdy"} or orders  # "12. 4. 23." is Korean as well as Croatian
     if dotted and "dmy" in orders and locale.date_order != "ymd":
         return {"dmy"}  # no locale puts the month first with dots
     if locale.date_order in orders and (locale.date_order != "ymd" or locale.language != "en"):

@@ -8,7 +8,9 @@ from typing import NamedTuple
 from deepweave.values.lexicon import Lexicon, Word, ends_text, is_letter, word_follows
 from deepweave.values.locales import CLDR, Meanings
 
-_MONTHS: Lexicon[Meanings] = Lexicon(CLDR["months"] | {"maerz": {"de": 3}, "mrz": {"de": 3}})
+_MONTHS: Lexicon[Meanings] = Lexicon(
+    CLDR["months"] | {"maerz": {"de": 3}, "mrz": {"de": 3}, "setiembre": {"es": 9}}
+)
 # Month names that are everyday words or names elsewhere. They need a day and a year around them.
 _ORDINARY_WORDS = frozenset(
     re.findall(
@@ -33,6 +35,8 @@ _TWO_NUMBERS = re.compile(r"(\d{4}|\d\d?)([./-])(\d{4}|\d\d?)(?![.,:/-]?\d|%)")
 _MARKED = re.compile(r"(?:(\d{4}|\d\d?) ?[年년] ?)?(\d\d?) ?[月월](?: ?(\d\d?) ?[日일号])?")
 _DAY_BEFORE = re.compile(rf"(\d\d?){_ORDINAL}{_GAP}", re.IGNORECASE)
 _DAY_AFTER = re.compile(rf"[ ./-]{{0,2}}(\d\d?){_ORDINAL}(?![a-z%]|[.:/]?\d|,\d\d?\b)", re.IGNORECASE)
+_LAST_DAY = re.compile(r" ?[-–] ?\d\d?(?![\d:])")
+_follows_first_day = re.compile(r"(?<![\d.:/-])\d\d?\.? ?[-–] ?$").search
 _YEAR_BEFORE = re.compile(rf"({YEAR}){_GAP}")
 _YEAR_AFTER = re.compile(rf"{_GAP}({_ANY_YEAR}){_END}", re.IGNORECASE)
 _SHORT_YEAR_AFTER = re.compile(rf"(\.?,? ?'|[/-]|\.?,? |)(\d\d){_END}(?![%h])")
@@ -91,7 +95,8 @@ def _match_numeric(text: str, position: int) -> Date | None:
         has_year = len(found[1]) == 4 or len(found[4]) == 4
         is_loose = " " in found[0] or (found[2] == "." and len(found[3]) == 1)  # as is "version 1.2.10"
         if orders_of(numbers) and (has_year or not is_loose or text.startswith(found[2], found.end())):
-            return Date(position, found.end(), numbers=numbers, separator=found[2])
+            separator = ". " if ". " in found[0] else found[2]
+            return Date(position, found.end(), numbers=numbers, separator=separator)
     found = _TWO_NUMBERS.match(text, position)
     if not found or text[position - 1 : position] == found[2]:
         return None
@@ -135,7 +140,8 @@ def _match_day_first(text: str, position: int) -> Date | None:
     if (other_day := _DAY_AFTER.match(text, month.end)) and _YEAR_AFTER.match(text, other_day.end()):
         return None  # "Part 2 June 5, 2001"
     if year := _match_year(text, month, month.end):
-        return Date(position, year[1], year[0], month.meaning, day)
+        is_span = _follows_first_day(text, max(0, position - 6), position)  # "12-15 March 2020"
+        return Date(position, year[1], year[0], month.meaning, None if is_span else day)
     return Date(position, month.end, None, month.meaning, day) if _is_plain(text, month) else None
 
 
@@ -146,7 +152,8 @@ def _match_month_first(text: str, position: int, floor: int) -> Date | None:
         return None
     day = _DAY_AFTER.match(text, month.end)
     if day and _is_day(day[1]):
-        if year := _match_year(text, month, day.end()):
+        last = _LAST_DAY.match(text, day.end()) if " " in day[0] else None  # "March 12-15, 2020"
+        if year := _match_year(text, month, (last or day).end()):
             return Date(month.start, year[1], year[0], month.meaning, int(day[1]))
         separator = "-" if len(day[0]) == 3 and day[0][0] == "-" else ""  # "Jun-04" may hold a year
         date = Date(month.start, day.end(), None, month.meaning, int(day[1]), separator=separator)

@@ -6,13 +6,27 @@ import re
 from typing import NamedTuple
 
 from deepweave.values.currencies import SIGNS, Sign, Trust
-from deepweave.values.lexicon import Word, digit_follows, is_letter, word_follows
-from deepweave.values.locales import Meanings
-from deepweave.values.money_signs import NO_CENTS, confirms, has_fraction, is_convincing, opens_next
+from deepweave.values.lexicon import Lexicon, Word, digit_follows, ends_text, is_letter, word_follows
+from deepweave.values.locales import CLDR, Meanings
+from deepweave.values.money_signs import (
+    NO_CENTS,
+    OTHER_UNIT,
+    confirms,
+    has_cents,
+    has_fraction,
+    is_convincing,
+    opens_next,
+)
 from deepweave.values.numerals import MEASURES, Number, Term, has_minus, is_sure_scale, match_number
 
-_SPLIT_CENTS = re.compile(r"(?: [.,]? ?|[.,] )(\d\d)(?![\w%]|[.,:/-]\d| %| \d{3}\b)")
+_SPLIT_CENTS = re.compile(
+    r"(?: [.,]? ?|[.,] |·|:(?=\d\d ?(?:kr|SEK)\b))(\d\d)(?![\w%]|[.,:/-]\d| %| \d{3}\b)"
+)
 _CENTS_AFTER_SIGN = re.compile(r"(\d\d)(?![.,]?\d)| (\d\d)$")
+_NAMED_CENTS = re.compile(rf"\.? ?(\d\d){OTHER_UNIT.pattern}|(\d)[角毛]", re.IGNORECASE)
+_SPOKEN_SIGNS = ("€", "euro", "euros", "kr", "zł")  # their cents may follow after a space
+_ANY_SCALE: Lexicon[Meanings] = Lexicon(CLDR["scales"])
+_NO_SCALE = {"": 0}  # as a rival meaning, it leaves a price untyped unless the page's language decides
 
 
 class Price(NamedTuple):
@@ -44,7 +58,7 @@ def _match_leading(text: str, position: int, floor: int, expected: bool) -> Pric
         return None
     if negative and word.spelling.isalpha() and not (expected or has_fraction(number.digits)):
         return None  # a hyphen in a code: "RM-16"
-    number = _without_next_number(text, number, word)
+    number = _with_brief_scale(text, _without_next_number(text, number, word), is_opened=True)
     if not expected and not is_convincing(text, word, number):
         return None
     spaced = word.end < position and not word.spelling.isalpha()
@@ -72,6 +86,7 @@ def _match_trailing(text: str, position: int, expected: bool) -> Price | None:
     number = match_number(text, position, _is_price_scale)
     if not number:
         return None
+    number = _with_brief_scale(text, number, is_opened=False)
     if position == 0 or expected or NO_CENTS.match(text, number.end):
         number = _with_cents(text, number, before_words=expected)
     word = SIGNS.after(text, number.end + (bool(number.terms[-1].scale) and text.startswith(".", number.end)))
@@ -92,6 +107,19 @@ def _is_price_scale(text: str, position: int, word: Word[Meanings]) -> bool:
     if len(word.spelling) > 2:
         return is_sure_scale(text, position, word) or _closes_price(text, word.end)
     return word.start == position or is_sure_scale(text, position, word) or _closes_price(text, word.end)
+
+
+def _with_brief_scale(text: str, number: Number, *, is_opened: bool) -> Number:
+    """A letter or two that scale a price in some language: "800 E Ft", "RM540J". "$25 M" may be a size."""
+    word = _ANY_SCALE.after(text, number.end)
+    if not word or word.spelling == "l" or number.terms[0].scale or has_cents(number.digits):
+        return number
+    is_closed = _closes_price(text, word.end)
+    if SIGNS.after(text, number.end) or not (is_closed or (is_opened and ends_text(text, word.end))):
+        return number
+    is_bound = is_closed or word.start == number.end or has_fraction(number.digits)
+    meanings = word.meaning if is_bound else {"other": max(word.meaning.values())}
+    return number._replace(end=word.end, terms=(Term(number.digits, {**meanings, **_NO_SCALE}),))
 
 
 def _closes_price(text: str, position: int) -> bool:
@@ -140,9 +168,12 @@ def _add_cents(number: Number, cents: str) -> Number:
 
 
 def _cents_after_sign(text: str, number: Number, word: Word[Sign]) -> re.Match[str] | None:
-    """As in "12€99"."""
-    if word.spelling not in ("€", "$") or number.terms[0].scale or has_fraction(number.digits):
+    """As in "12€99" and "19 zł 99 gr"."""
+    if number.terms[0].scale or has_fraction(number.digits):
         return None
+    if named := _NAMED_CENTS.match(text, word.end):
+        return named
     cents = _CENTS_AFTER_SIGN.match(text, word.end)
-    glued = word.start == number.end
-    return cents if cents and (glued or (cents[2] and number.start == 0 and word.spelling == "€")) else None
+    is_glued = word.start == number.end and word.spelling in ("€", "$")
+    is_spoken = number.start == 0 and word.spelling in _SPOKEN_SIGNS
+    return cents if cents and (is_glued or (cents[2] and is_spoken)) else None

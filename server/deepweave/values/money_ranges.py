@@ -60,4 +60,4 @@ def _rough_size(number: Number) -> float:
     digits, scale = number.terms[0]
     fraction = has_fraction(digits)
     size = int(re.sub(r"\D", "", digits)) / 10 ** (len(fraction[0]) - 1 if fraction else 0)
-    return float(size * 10 ** (min(scale.values()) if scale else 0))
+    return float(size * 10 ** (min(filter(None, scale.values()), default=0) if scale else 0))

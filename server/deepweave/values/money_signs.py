@@ -9,7 +9,10 @@ from deepweave.values.lexicon import Word, digit_follows, ends_text
 from deepweave.values.numerals import MEASURES, Number, is_year, match_number
 
 NO_CENTS = re.compile(r" ?[.,:] ?[-–—]{1,2}(?!\d)|/-")
+# Hundredths, and thousands, that stand where a currency would.
+OTHER_UNIT = re.compile(r" ?(?:¢|(?:cents?|centimes?|ct|pence|gr|коп|øre|öre|TEUR|TCHF)\b)", re.IGNORECASE)
 has_fraction = re.compile(r"[.,]\d\d?$").search
+has_cents = re.compile(r"[.,]\d\d$").search
 _looks_like_price = re.compile(r"\d[.,]\d\d$|\d[ ,.']\d{3}").search
 
 

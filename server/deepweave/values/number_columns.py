@@ -7,19 +7,22 @@ from collections.abc import Sequence
 from functools import partial
 
 from deepweave.values.amounts import OTHER_MARK, ambiguous_spellings, proven_mark, value_of
-from deepweave.values.currencies import code_of
+from deepweave.values.currencies import SIGNS, code_of
 from deepweave.values.kinds import Hints, Kind, Reading
 from deepweave.values.lexicon import is_letter
 from deepweave.values.locales import CLDR, Locale, locale_of
 from deepweave.values.mentions import find_mentions
 from deepweave.values.money import Price
 from deepweave.values.money_ranges import match_price
+from deepweave.values.money_signs import OTHER_UNIT, has_cents
 from deepweave.values.numerals import MEASURES, Number, Term, match_signed
 from deepweave.values.ratings import STARS, count_stars, match_percent, match_rating
 from deepweave.values.scanning import principal, scan
 
 _NUMERIC = (Kind.DECIMAL, Kind.DURATION, Kind.GTIN, Kind.ISBN)  # "90 min" is a quantity too
 _STARS = re.compile(STARS)
+_WORD_AFTER = re.compile(r" [^\s\d]{1,10}(?= )")
+_WORD_BEFORE = re.compile(r" [^\W\d]{1,10} ?$")
 
 
 def read_prices(texts: Sequence[str], hints: Hints) -> list[Reading | None]:
@@ -28,10 +31,20 @@ def read_prices(texts: Sequence[str], hints: Hints) -> list[Reading | None]:
     codes = [code_of(price.sign, hints) if price and price.sign else hints.currency for price in prices]
     numbers = [price.number for price in prices if price]
     mark = proven_mark(numbers) or _price_mark(numbers, set(codes) - {None}, locale)
-    values = [price and value_of(price.number, mark, locale) for price in prices]
+    values = [
+        value_of(price.number, mark, locale) if price and (mark or not _may_have_mils(price, code)) else None
+        for price, code in zip(prices, codes, strict=True)
+    ]
     return [
         None if value is None else Reading(value, code) for value, code in zip(values, codes, strict=True)
     ]
+
+
+def _may_have_mils(price: Price, code: str | None) -> bool:
+    """Whether "13,671" could be a price with three decimals, as dinars have."""
+    codes = (code,) if code else price.sign.codes if price.sign else ()
+    has_mils = any(CLDR["currency_digits"].get(each) == 3 for each in codes)
+    return has_mils and bool(ambiguous_spellings([price.number]))
 
 
 def _find_price(text: str) -> Price | None:
@@ -39,10 +52,19 @@ def _find_price(text: str) -> Price | None:
     if signed := [price for price in prices if price.sign]:
         return principal(text, signed)
     price = principal(text, prices)
-    if not price or is_letter(text, price.end) or text.startswith("¢", price.end):
+    if not price or is_letter(text, price.end) or OTHER_UNIT.match(text, price.end):
+        return None
+    if not has_cents(price.number.digits) and _is_cut_from_its_sign(text, price):
         return None
     other_kinds = {mention.kind for mention in find_mentions(text)} - {Kind.DECIMAL}
     return None if other_kinds or MEASURES.after(text, price.end) else price
+
+
+def _is_cut_from_its_sign(text: str, price: Price) -> bool:
+    """A word between the two may be "thousand" in a language that is not known: "56 mijë Lekë"."""
+    after, before = _WORD_AFTER.match(text, price.end), _WORD_BEFORE.search(text[: price.start][-12:])
+    sign_after = after and SIGNS.after(text, after.end())
+    return bool(sign_after or (before and SIGNS.before(text, price.start - len(before[0]), 0)))
 
 
 def _price_mark(numbers: list[Number], codes: set[str | None], locale: Locale) -> str | None:
@@ -52,7 +74,8 @@ def _price_mark(numbers: list[Number], codes: set[str | None], locale: Locale) -
     code = codes.pop()
     digits = CLDR["currency_digits"].get(code, 2)
     if digits == 3:
-        return locale.decimal_mark or "."
+        mark, home = locale.decimal_mark or ".", locale_of(Hints(host=f"home.{str(code)[:2]}"))
+        return mark if home.countries[0] in locale.countries or mark == (home.decimal_mark or ".") else None
     countries = locale.countries or (("US",) if locale.language == "en" else ())
     is_local = any(CLDR["currency_by_country"].get(country) == code for country in countries)
     spellings = ambiguous_spellings(numbers)

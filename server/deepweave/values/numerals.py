@@ -24,6 +24,7 @@ MEASURES = Lexicon(dict.fromkeys([*CLDR["measures"], "kms", "cc", "ccm"], True))
 # Abbreviations this short are mostly something else: "5 km", "2 t", "3 mm".
 _BRIEF_SCALES = frozenset(["k", "m", "b", "l", "bn", "mn", "md", "mi", "bi", "cr", "jt", "rb", "tr", "tỷ"])
 _INFORMAL_SCALES = {"lakhs": {"en": 5}, "lac": {"en": 5}, "lacs": {"en": 5}, "crores": {"en": 7}}
+_INFORMAL_SCALES |= {"trillion": {"en": 12}, "ہزار": {"ur": 3}, "لاکھ": {"ur": 5}, "کروڑ": {"ur": 7}}
 _SCALES: Lexicon[Meanings] = Lexicon(
     {
         word: meanings
@@ -78,7 +79,10 @@ def match_number(text: str, position: int, is_scale: ScaleTest = is_sure_scale) 
             word = None
         if terms and not _continues(text, found.start(), terms[-1], digits, word):
             break
-        terms.append(Term(digits, word.meaning if word else None))
+        scale = word.meaning if word else None
+        if terms and not word and len(digits) == 1 and (power := (terms[-1].scale or {}).get("zh")):
+            scale = {"zh": power - 1, "": 0}  # "3万5" is 35,000 in Chinese alone
+        terms.append(Term(digits, scale))
         end = word.end if word else digits_end
         if not word:
             break
