@@ -1,6 +1,5 @@
 """The `ontology` commands."""
 
-
 from deepweave.cli.ontology import attributes, building, editing, proposals, versions
 from deepweave.cli.options import Commands
 
