@@ -5,20 +5,21 @@ from __future__ import annotations
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
 from deepweave.pages.page import Page
-from deepweave.pages.templates import SIGNATURE_VERSION, Signature, signature_of
+from deepweave.pages.templates import SIGNATURE_VERSION, Signature, SignatureIndex, signature_of
 
 _NO_FOLDER = "input"
 # Names that tell no site from another: "2", "2025-03-01", "page-2".
 _UNTELLING = re.compile(r"(?:p|page|index|search|results?|[\W\d_])*", re.IGNORECASE)
 _FILE_ENDING = re.compile(r"(?:\.\w{1,5})?(?:\.gz)?$", re.IGNORECASE)
 _LONGEST_LABEL = 60
+_FEW_TEMPLATES = 4  # of a folder: trying each is quicker than an index
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,8 @@ class SourceNamer:
 
     def __init__(self, known: Iterable[Mapping[str, Any]] = ()) -> None:
         self._templates: defaultdict[str, dict[str, Signature]] = defaultdict(dict)  # by folder, then source
+        self._indexes = defaultdict[str, tuple[SignatureIndex, list[str]]](lambda: (SignatureIndex(), []))
+        self._numbers = defaultdict[str, Iterator[int]](lambda: count(2))
         for entry in known:
             if entry["version"] == SIGNATURE_VERSION:
                 signature = Signature(
@@ -91,16 +94,25 @@ class SourceNamer:
 
     def name(self, origin: Origin) -> str:
         # A host's template is kept too: its page without results often lacks the canonical link.
-        templates = self._templates[origin.folder]
-        # The oldest match and not the best, so that a later template cannot take a page from its source.
-        matches = (source for source, signature in templates.items() if signature.matches(origin.template))
-        source = origin.host or next(matches, None) or self._new_name(origin)
-        templates.setdefault(source, origin.template)
+        source = origin.host or self._match(origin) or self._new_name(origin)
+        self._templates[origin.folder].setdefault(source, origin.template)
         return source
+
+    def _match(self, origin: Origin) -> str | None:
+        """The oldest match and not the best, so that a later template cannot take a page from its source."""
+        templates = self._templates[origin.folder]
+        if len(templates) <= _FEW_TEMPLATES:
+            return next((source for source, each in templates.items() if each.matches(origin.template)), None)
+        index, sources = self._indexes[origin.folder]
+        for source in reversed([*islice(reversed(templates), len(templates) - len(sources))]):
+            index.add(templates[source])
+            sources.append(source)
+        number = index.first_match(origin.template)
+        return None if number is None else sources[number]
 
     def _new_name(self, origin: Origin) -> str:
         """Always under the folder's name, so no two folders can claim it."""
         taken = self._templates[origin.folder]
         plain = f"{origin.folder}/{origin.file}" if origin.file else origin.folder
-        numbered = (f"{plain}~{number}" for number in count(2))
+        numbered = (f"{plain}~{number}" for number in self._numbers[plain])
         return plain if plain not in taken else next(name for name in numbered if name not in taken)
