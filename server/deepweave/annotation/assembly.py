@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
+from deepweave.annotation.columns import Column
 from deepweave.annotation.fragments import Fragment
 from deepweave.annotation.headings import add_stated_values
+from deepweave.annotation.lead import Leads
 from deepweave.annotation.results import AnnotatedRecord, Value
-from deepweave.annotation.search import Naming
-from deepweave.annotation.table import Table
 from deepweave.annotation.typed import Typed, type_fragment
-from deepweave.ontology import Attribute, words_of
-from deepweave.records import Carrier, cue_phrases
+from deepweave.ontology import Attribute, Lexicon, words_of
+from deepweave.records import Carrier, Context, Record
 from deepweave.values import Kind
 
 _LINK_CONFIDENCE = 0.85
 _MAKERS = (Kind.PERSON, Kind.ORGANIZATION)
 _USUAL = 0.3
+
+Named = tuple[Attribute, Column, Fragment, float]  # with its confidence
 
 
 class _Found(NamedTuple):
@@ -27,50 +29,82 @@ class _Found(NamedTuple):
     confidence: float
     fragment: Fragment
 
-    def value(self) -> Value:
-        cell = self.fragment.cell
+    def value(self, typed: Typed | None = None) -> Value:
+        cell, typed = self.fragment.cell, typed or self.typed
         node = None if cell.carrier is Carrier.EMBEDDED else cell.node.index
-        return Value(self.typed.value, self.typed.shown, round(self.confidence, 3), node)
+        return Value(typed.value, typed.shown, self.confidence, node)
 
 
-def assemble(table: Table, namings: list[list[Naming]]) -> list[AnnotatedRecord]:
-    attributes = table.lexicon.ontology.attributes
-    found: list[dict[str, list[_Found]]] = [defaultdict(list) for _ in table.records]
-    for number, row_namings in enumerate(namings):
-        for option, _, confidence in row_namings:
-            fragment = option.column.by_record[number]
-            for typed in type_fragment(
-                fragment, option.column, option.attribute, table.context, table.lexicon
-            ):
-                if (
-                    "missing" not in cue_phrases().exact(typed.shown[:40])
-                    or option.attribute.kind is Kind.NAME
-                ):
-                    found[number][option.attribute.name].append(_Found(typed, confidence, fragment))
-    chosen = [_choose(row, attributes) for row in found]
-    rows = [{name: [f.value() for f in values] for name, values in row.items()} for row in chosen]
-    add_stated_values(rows, table.records, table.context, table.lexicon)
+_Chosen = dict[str, list[_Found]]
+
+
+class _Plan(NamedTuple):
+    """The attributes that need more than a column."""
+
+    many: list[str]
+    names: list[str]
+    makers: list[str]
+    exceeding: list[tuple[str, str]]  # each with the attribute that it relates to
+    narrower: list[tuple[str, str]]
+    units: list[tuple[str, str]]
+    link: str | None
+    picture: str | None
+
+
+@lru_cache(maxsize=16)
+def _plan(lexicon: Lexicon) -> _Plan:
+    attributes = lexicon.ontology.attributes
+    return _Plan(
+        [a.name for a in attributes if a.many],
+        [a.name for a in attributes if a.kind is Kind.NAME],
+        [a.name for a in attributes if a.kind in _MAKERS and a.probability > _USUAL],
+        [(a.name, a.exceeds) for a in attributes if a.exceeds],
+        [(a.name, a.follows) for a in attributes if a.follows],
+        [(a.name, a.unit_of) for a in attributes if a.unit_of],
+        next((a.name for a in attributes if a.kind is Kind.LINK), None),
+        next((a.name for a in attributes if a.kind is Kind.IMAGE), None),
+    )
+
+
+def assemble(
+    records: list[Record], named: list[list[Named]], leads: Leads, context: Context
+) -> list[AnnotatedRecord]:
+    lexicon = context.lexicon
+    assert lexicon
+    plan, order, text = _plan(lexicon), lexicon.ontology.by_name, Carrier.TEXT
+    chosen = [_choose(_typed(row, context, lexicon), plan) for row in named]
+    rows = [{name: list(map(_Found.value, values)) for name, values in row.items()} for row in chosen]
+    add_stated_values(rows, records, context, lexicon)
     annotated = []
-    for number, (record, row, own) in enumerate(zip(table.records, rows, chosen, strict=True)):
-        row |= _derived(number, own, table)
-        used = {f.fragment.cell for values in own.values() for f in values}
-        leftover = tuple(c.text for c in record.cells if c.carrier is Carrier.TEXT and c not in used)
-        values = {a.name: tuple(row[a.name]) for a in attributes if a.name in row}
-        annotated.append(AnnotatedRecord(record.place, record.text, values, leftover))
+    for number, (record, row, own) in enumerate(zip(records, rows, chosen, strict=True)):
+        row |= _derived(number, own, plan, leads)
+        used = {found.fragment.cell for values in own.values() for found in values}
+        leftover = [cell.text for cell in record.cells if cell.carrier is text and cell not in used]
+        values = {name: tuple(row[name]) for name in order if name in row}
+        annotated.append(AnnotatedRecord(record.place, record.text, values, tuple(leftover)))
     return annotated
 
 
-def _choose(found: dict[str, list[_Found]], attributes: tuple[Attribute, ...]) -> dict[str, list[_Found]]:
-    chosen: dict[str, list[_Found]] = {}
-    for attribute in attributes:
-        if values := found.get(attribute.name):
-            chosen[attribute.name] = _distinct(values) if attribute.many else values[:1]
-    for attribute in attributes:
-        if attribute.exceeds and attribute.name in chosen:
-            _order_amounts(chosen, attribute.name, attribute.exceeds)
-        if attribute.kind is Kind.NAME and attribute.name in chosen:
-            chosen[attribute.name][0] = _without_named_ends(chosen[attribute.name][0], chosen, attributes)
-    return chosen
+def _typed(row: list[Named], context: Context, lexicon: Lexicon) -> _Chosen:
+    found: _Chosen = {}
+    for attribute, column, fragment, confidence in row:
+        if attribute.many or attribute.name not in found:
+            for typed in type_fragment(fragment, column, attribute, context, lexicon):
+                found.setdefault(attribute.name, []).append(_Found(typed, round(confidence, 3), fragment))
+    return found
+
+
+def _choose(found: _Chosen, plan: _Plan) -> _Chosen:
+    for name, values in found.items():
+        if len(values) > 1:
+            found[name] = _distinct(values) if name in plan.many else values[:1]
+    for name in plan.names:
+        if name in found:
+            found[name][0] = _without_named_ends(found[name][0], found, plan.makers)
+    for higher, lower in plan.exceeding:
+        if higher in found:
+            _order_amounts(found, higher, lower)
+    return found
 
 
 def _distinct(values: list[_Found]) -> list[_Found]:
@@ -85,7 +119,7 @@ def _distinct(values: list[_Found]) -> list[_Found]:
     return [found for _, found in kept]
 
 
-def _order_amounts(chosen: dict[str, list[_Found]], higher: str, lower: str) -> None:
+def _order_amounts(chosen: _Chosen, higher: str, lower: str) -> None:
     """An amount that stands alone and is not struck out is the lower attribute, whatever its label."""
     upper = chosen.pop(higher)
     if lower not in chosen:
@@ -97,18 +131,18 @@ def _order_amounts(chosen: dict[str, list[_Found]], higher: str, lower: str) -> 
         chosen[higher] = upper
 
 
-def _without_named_ends(
-    name: _Found, chosen: dict[str, list[_Found]], attributes: tuple[Attribute, ...]
-) -> _Found:
+def _without_named_ends(name: _Found, chosen: _Chosen, makers: list[str]) -> _Found:
     """Cut what other attributes have taken off "Frank Herbert - Dune (Paperback)"."""
-    text = str(name.typed.value)
     inside = [f for values in chosen.values() if (f := values[0].fragment).cell is name.fragment.cell]
+    if len(inside) == 1:
+        return name
+    text = str(name.typed.value)
     for other in sorted(inside, key=lambda fragment: -fragment.span[1]):
         if other.piece.text in text[1:]:  # spares compiling a pattern for each record's own name
             value = re.escape(other.piece.text)
             text = re.sub(rf"(?<=\S) *[(\[]{value}[)\]]$|(?<=[)\]])[ ,–-]+{value}$", "", text)
-    for maker in (a for a in attributes if a.kind in _MAKERS and a.probability > _USUAL and a.name in chosen):
-        if (other := chosen[maker.name][0].fragment) in inside:
+    for maker in makers:
+        if maker in chosen and (other := chosen[maker][0].fragment) in inside:
             value = re.escape(other.piece.text)
             text = re.sub(rf"^{value}(?: [-–—|]|:) (?=\S)|(?<=\S) [-–—|] {value}$", "", text, count=1)
     return name._replace(typed=name.typed._replace(value=text))
@@ -119,30 +153,22 @@ def _broader_within(found: _Found, name: str) -> dict[str, list[Value]]:
     words = set(words_of(found.typed.shown))
     for known in found.fragment.piece.known:
         if (broader := known.instance.broader) and words.issuperset(words_of(broader)):
-            return {name: [found._replace(typed=Typed(broader, broader)).value()]}
+            return {name: [found.value(Typed(broader, broader))]}
     return {}
 
 
-def _derived(number: int, chosen: dict[str, list[_Found]], table: Table) -> dict[str, list[Value]]:
+def _derived(number: int, chosen: _Chosen, plan: _Plan, leads: Leads) -> dict[str, list[Value]]:
     """Units, the link and the picture, which come with other values and from no column."""
     derived: dict[str, list[Value]] = {}
-    attributes = table.lexicon.ontology.attributes
-    names = [chosen[a.name][0].fragment.cell for a in attributes if a.kind is Kind.NAME and a.name in chosen]
-    done: set[Kind] = set()
-    for attribute in attributes:
-        if attribute.follows and attribute.follows not in chosen and attribute.name in chosen:
-            derived |= _broader_within(chosen[attribute.name][0], attribute.follows)
-        elif attribute.unit_of in chosen and attribute.unit_of:
-            amount = chosen[attribute.unit_of][0]
-            if unit := amount.typed.unit:
-                derived[attribute.name] = [amount._replace(typed=Typed(unit, unit)).value()]
-        elif attribute.kind in (Kind.LINK, Kind.IMAGE) and attribute.kind not in done:
-            done.add(attribute.kind)
-            lead = names[0] if names else table.leads.cell(number)
-            if (
-                found := table.leads.link(number, lead)
-                if attribute.kind is Kind.LINK
-                else table.leads.picture(number)
-            ):
-                derived[attribute.name] = [Value(found[0], found[0], _LINK_CONFIDENCE, found[1].index)]
+    for name, broader in plan.narrower:
+        if name in chosen and broader not in chosen:
+            derived |= _broader_within(chosen[name][0], broader)
+    for name, amount in plan.units:
+        if amount in chosen and (unit := chosen[amount][0].typed.unit):
+            derived[name] = [chosen[amount][0].value(Typed(unit, unit))]
+    names = [chosen[name][0].fragment.cell for name in plan.names if name in chosen]
+    if plan.link and (found := leads.link(number, names[0] if names else leads.cell(number))):
+        derived[plan.link] = [Value(found[0], found[0], _LINK_CONFIDENCE, found[1].index)]
+    if plan.picture and (found := leads.picture(number)):
+        derived[plan.picture] = [Value(found[0], found[0], _LINK_CONFIDENCE, found[1].index)]
     return derived

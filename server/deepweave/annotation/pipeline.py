@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import cache, partial
 
-from deepweave.annotation.assembly import assemble
+from deepweave.annotation.assembly import Named, assemble
 from deepweave.annotation.model import Model, fitted_model
 from deepweave.annotation.plain import name_plainly
 from deepweave.annotation.results import Annotation
@@ -60,10 +60,10 @@ def annotate_page(page: Page, ontology: Ontology | None, min_confidence: float =
 def analyse(context: Context, min_confidence: float, method: Method, known: Rated | None = None) -> Analysis:
     """A reading that is `known` spares the search for one."""
     readings, lexicon = [known] if known else rate_readings(context, method.ranker), context.lexicon
-    name_columns = cache(partial(_name_columns, context, method, readings))  # a trial may have done it
+    named = cache(partial(name_columns, context, method, readings))  # a trial may have done it
     if lexicon and not known:
         readings = after_trial(
-            readings, context, lambda tried: judge_trial(name_columns(tried)[1], lexicon.ontology)
+            readings, context, lambda tried: judge_trial(named(tried)[1], lexicon.ontology)
         )
     if method.form:
         readings = sorted(readings, key=lambda rated: rated.reading.form is not method.form)
@@ -74,23 +74,35 @@ def analyse(context: Context, min_confidence: float, method: Method, known: Rate
     if lexicon is None:
         records = cut_records(reading, context, readings)
         return Analysis(Annotation(tuple(name_plainly(records, reading.form, context))), readings)
-    table, namings = name_columns(reading)
-    # A value is no surer than its record.
-    found = support(reading, readings, context)
-    sure = [
-        [n._replace(confidence=n.confidence * found) for n in _sure_enough(row, min_confidence)]
-        for row in namings
+    table, namings = named(reading)
+    sure = sure_enough(namings, min_confidence, support(reading, readings, context))
+    annotated = assemble(table.records, named_fragments(sure), table.leads, context)
+    return Analysis(Annotation(tuple(annotated)), readings, table, namings, sure)
+
+
+def sure_enough(namings: list[list[Naming]], least: float, of_records: float) -> list[list[Naming]]:
+    """A value is no surer than its record."""
+
+    def kept(row: list[Naming]) -> list[Naming]:
+        # A list price goes with a doubtful price: left alone, it would pass for the price.
+        doubtful = {n.option.attribute.name for n in row if n.confidence < least}
+        return [
+            Naming(option, log_odds, confidence * of_records)
+            for option, log_odds, confidence in row
+            if confidence >= least and option.attribute.exceeds not in doubtful
+        ]
+
+    return list(map(kept, namings))
+
+
+def named_fragments(namings: list[list[Naming]]) -> list[list[Named]]:
+    return [
+        [(each.attribute, each.column, each.column.by_record[number], sure) for each, _, sure in row]
+        for number, row in enumerate(namings)
     ]
-    return Analysis(Annotation(tuple(assemble(table, sure))), readings, table, namings, sure)
 
 
-def _sure_enough(row: list[Naming], least: float) -> list[Naming]:
-    """A list price goes with a doubtful price: left alone, it would pass for the price."""
-    doubtful = {n.option.attribute.name for n in row if n.confidence < least}
-    return [n for n in row if n.confidence >= least and n.option.attribute.exceeds not in doubtful]
-
-
-def _name_columns(
+def name_columns(
     context: Context, method: Method, readings: list[Rated], reading: Reading
 ) -> tuple[Table, list[list[Naming]]]:
     assert context.lexicon

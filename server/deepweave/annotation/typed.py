@@ -28,9 +28,19 @@ class Typed(NamedTuple):
 def type_fragment(
     fragment: Fragment, column: Column, attribute: Attribute, context: Context, lexicon: Lexicon
 ) -> list[Typed]:
-    kind, text = attribute.kind, fragment.piece.text
+    """Nothing for words such as "unknown"."""
+    kind, piece = attribute.kind, fragment.piece
     if kind is Kind.NAME:
-        return [Typed(_whole_name(fragment, column, context), text)]
+        return [Typed(_whole_name(fragment, column, context), piece.text)]
+    if kind is Kind.MONEY and piece.form is kind and not attribute.many:
+        reading = column.read(kind)[fragment]
+        return [Typed(reading.value, piece.text, reading.unit)] if reading else []
+    found = _values(fragment, column, attribute, lexicon)
+    return [typed for typed in found if "missing" not in cue_phrases().exact(typed.shown[:40])]
+
+
+def _values(fragment: Fragment, column: Column, attribute: Attribute, lexicon: Lexicon) -> list[Typed]:
+    kind, text = attribute.kind, fragment.piece.text
     if kind is Kind.PERSON and "missing" not in cue_phrases().exact(text):
         return [Typed(name, name) for name in split_people(_without_alias(text, attribute, lexicon))]
     if attribute.many and len(several := _several(text, attribute, lexicon)) > 1:
@@ -100,8 +110,8 @@ def _whole_name(fragment: Fragment, column: Column, context: Context) -> str:
     text = fragment.piece.text
     if (rank := _RANK.match(text)) and all(_RANK.match(other.piece.text) for other in column.sample):
         text = text[rank.end() :]
-    if (cut := _ELLIPSIS.search(text)) and (link := context.outline.links[fragment.cell.node.index]):
+    if text.endswith(("...", "…")) and (link := context.outline.links[fragment.cell.node.index]):
         full = " ".join(link.get("title").split())
-        if full.startswith(text[: cut.start()]):
+        if full.startswith(_ELLIPSIS.sub("", text)):
             return full
     return text

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote, urljoin, urlsplit
 
@@ -20,10 +21,16 @@ _NOTES = re.compile(
 _NOTES_WITHIN = 16_384
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
 _HOST = re.compile(r"[\w.~-]+|[0-9a-f:.]+")
-_IGNORED = dict.fromkeys(map(ord, "\t\n\r"))  # as browsers do, anywhere in a reference
+_IGNORED = re.compile("[\t\n\r]")  # as browsers do, anywhere in a reference
 _EDGES = "".join(map(chr, range(0x21)))
 _NOT_IN_AN_IRI = re.compile(
     r"""[\x00-\x20"<>\\^`{|}\[\]#\x7f-\xa0\ud800-\uf8ff\ufdd0-\ufdef\ufff0-\U0010ffff]|%(?![0-9A-Fa-f]{2})"""
+)
+_STEP = r"(?![./])(?:[A-Za-z0-9_.~!$&'()*+,=@-]++|%[0-9A-Fa-f]{2})+"
+_QUERY = r"(?:[A-Za-z0-9_.~!$&'()*+,=@:;/?-]++|%[0-9A-Fa-f]{2})+"
+# Where a reference starts from, and a rest that needs neither resolving nor escaping.
+_ORDINARY = re.compile(
+    rf"((?:https?:)?//[A-Za-z0-9.-]++/|/|(?:\.\.?/)*)({_STEP}(?:/{_STEP})*/?(?:\?{_QUERY})?(?:#{_QUERY})?)"
 )
 
 
@@ -66,7 +73,7 @@ def _attribute(dom: LexborHTMLParser, selector: str, name: str) -> str:
 
 def tidy(reference: str) -> str:
     """A reference without the white space that browsers ignore."""
-    return reference.strip(_EDGES).translate(_IGNORED)
+    return _IGNORED.sub("", reference.strip(_EDGES))
 
 
 def is_relative(reference: str) -> bool:
@@ -75,6 +82,19 @@ def is_relative(reference: str) -> bool:
 
 def web_address(reference: str, base: str | None = None) -> str | None:
     """The http or https address that a reference stands for, as a valid IRI."""
+    if ordinary := _ORDINARY.fullmatch(reference):
+        start = _start(ordinary[1], base)
+        return start and start + ordinary[2]
+    return _resolved(reference, base)
+
+
+@lru_cache(maxsize=256)
+def _start(start: str, base: str | None) -> str | None:
+    address = _resolved(f"{start}x", base)
+    return address and address[:-1]
+
+
+def _resolved(reference: str, base: str | None) -> str | None:
     if not (reference := tidy(reference)):
         return None
     path = re.split(r"[?#]", reference, maxsplit=1)[0]
@@ -97,5 +117,6 @@ def _escaped(part: str) -> str:
     return _NOT_IN_AN_IRI.sub(lambda match: quote(match[0], safe="", errors="replace"), part)
 
 
+@lru_cache(maxsize=256)
 def host_of(address: str) -> str:
     return (urlsplit(address).hostname or "").rstrip(".").removeprefix("www.")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from deepweave.pages.tree import Node
 
@@ -18,19 +19,27 @@ _CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:,|\s+(?:([0-9]+(?:\.[0-9]+)?)[wx])
 
 def image_references(image: Node) -> Iterator[str]:
     """Best first. While a lazy-loading attribute is present, `src` is mostly a placeholder."""
-    names = [name for name in image.attrs if name != "src" and not _OTHER_PICTURE.search(name)]
-    yield from _references(image, [name for name in names if _LAZY_NAME.fullmatch(name)])
-    yield from (_largest(image.get(name)) for name in names if name.endswith("-srcset"))
-    yield from _references(image, [name for name in names if _LOOSER_NAME.fullmatch(name)])
-    yield image.get("src")
-    yield _largest(image.get("srcset"))
+    for name, is_set in _naming_attributes(tuple(image.attrs)):
+        value = image.get(name)
+        if is_set:
+            yield _largest(value)
+        elif name == "src" or _REFERENCE.fullmatch(value):
+            yield value
     if image.parent and image.parent.tag == "picture":
         for source in image.parent.children:
             yield _largest(source.get("data-srcset") or source.get("srcset"))
 
 
-def _references(image: Node, names: list[str]) -> Iterator[str]:
-    return (image.get(name) for name in names if _REFERENCE.fullmatch(image.get(name)))
+@lru_cache(maxsize=256)
+def _naming_attributes(attributes: tuple[str, ...]) -> list[tuple[str, bool]]:
+    """Those that may name the picture, each with whether it holds a set of candidates."""
+    names = [name for name in attributes if name != "src" and not _OTHER_PICTURE.search(name)]
+    return [
+        *((name, False) for name in names if _LAZY_NAME.fullmatch(name)),
+        *((name, True) for name in names if name.endswith("-srcset")),
+        *((name, False) for name in names if _LOOSER_NAME.fullmatch(name)),
+        *((name, name == "srcset") for name in ("src", "srcset") if name in attributes),
+    ]
 
 
 def _largest(srcset: str) -> str:

@@ -58,6 +58,11 @@ class Page:
         """The node for an element or a text of `dom`, if it is content."""
         return self._elements.get(element.mem_id)
 
+    def discard(self) -> None:
+        """Spoils the nodes, so that they are freed at once: the garbage collector takes much longer."""
+        for node in self.nodes:
+            node.parent = None
+
     @cached_property
     def _elements(self) -> dict[int, Node]:
         return {node.dom_id: node for node in self.nodes}

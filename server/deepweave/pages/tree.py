@@ -18,10 +18,11 @@ INLINE = frozenset(
 NO_CONTENT = frozenset("script style template head title link meta noembed noframes datalist".split())
 OPAQUE = frozenset("svg select textarea iframe object video audio canvas map".split())
 STRUCK_TAGS = frozenset(("s", "strike", "del"))
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 INVISIBLE = "\u200b\u200e\u200f\u00ad\ufeff\u2060"
-_INVISIBLE = dict.fromkeys(map(ord, INVISIBLE))
+_INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _NO_ATTRS: Mapping[str, str | None] = {}
+_NO_CHILDREN: list[Node] = []  # most nodes are leaves
 
 Style = tuple[tuple[str, str], ...]  # computed properties and their values, if the page was rendered for them
 
@@ -42,24 +43,34 @@ class Node:
         "attrs", "box", "children", "depth", "dom_id", "end", "hidden", "index", "parent", "spaced", "struck",
         "style", "tag", "text",
     )  # fmt: skip
+    depth: int
+    hidden: bool
+    struck: bool
 
-    def __init__(self, tag: str, attrs: Mapping[str, str | None], parent: Node | None, index: int) -> None:
+    def __init__(
+        self, tag: str, attrs: Mapping[str, str | None], parent: Node | None, index: int, dom_id: int = 0
+    ) -> None:
         self.tag = tag
         self.attrs = attrs
         self.parent = parent
         self.index = index
         self.end = index + 1
-        self.children: list[Node] = []
-        self.dom_id = 0  # its `mem_id` in the parser's tree
+        self.children: list[Node] = _NO_CHILDREN
+        self.dom_id = dom_id  # its `mem_id` in the parser's tree
         self.text = ""
         self.spaced = True  # whether white space or a block's edge precedes this text
         self.box: Box | None = None
         self.style: Style = ()
-        self.depth: int = parent.depth + 1 if parent else 0
-        self.hidden: bool = parent.hidden if parent else False
-        self.struck: bool = parent.struck if parent else False
-        if parent:
-            parent.children.append(self)
+        if parent is None:
+            self.depth, self.hidden, self.struck = 0, False, False
+        else:
+            self.depth = parent.depth + 1
+            self.hidden = parent.hidden
+            self.struck = parent.struck
+            if parent.children:
+                parent.children.append(self)
+            else:
+                parent.children = [self]
 
     def get(self, attribute: str) -> str:
         return self.attrs.get(attribute) or ""
@@ -76,8 +87,7 @@ class Node:
 
 def build_nodes(body: LexborNode, limit: int = sys.maxsize) -> list[Node]:
     """Copy a parsed tree without its scripts, comments and blank text. Stop just past `limit` nodes."""
-    parent = Node(body.tag or "body", body.attributes, None, 0)
-    parent.dom_id = body.mem_id
+    parent = Node(body.tag or "body", body.attributes, None, 0, body.mem_id)
     nodes = [parent]
     resume: list[LexborNode | None] = []
     spaced = True
@@ -88,22 +98,23 @@ def build_nodes(body: LexborNode, limit: int = sys.maxsize) -> list[Node]:
             spaced = spaced or parent.tag not in INLINE
             parent, source = parent.parent or parent, resume.pop()
             continue
-        tag = source.tag or "-"
-        if tag == "-text":
+        if source.is_text_node:
             raw = source.text_content or ""
-            if text := " ".join((raw if raw.isascii() else raw.translate(_INVISIBLE)).split()):
-                node = Node(TEXT, _NO_ATTRS, parent, len(nodes))
+            if raw.isspace():
+                spaced = True
+            elif text := " ".join((raw if raw.isascii() else _INVISIBLE.sub("", raw)).split()):
+                node = Node(TEXT, _NO_ATTRS, parent, len(nodes), source.mem_id)
                 node.text, node.spaced = text, spaced or raw[0].isspace()
-                node.dom_id = source.mem_id
                 nodes.append(node)
                 spaced = raw[-1].isspace()
             elif raw:
                 spaced = True
-        elif tag[0] != "-" and tag not in NO_CONTENT:
-            if len(nodes) > limit:
+        elif (tag := source.tag or "-")[0] != "-" and tag not in NO_CONTENT:
+            if (index := len(nodes)) > limit:
                 break
-            node = _element(tag, source.attributes, parent, len(nodes))
-            node.dom_id = source.mem_id
+            node = Node(tag, attrs := source.attributes, parent, index, source.mem_id)
+            if "style" in attrs or "hidden" in attrs or tag in STRUCK_TAGS:
+                _hide_or_strike(node)
             nodes.append(node)
             spaced = spaced or tag not in INLINE
             if tag not in OPAQUE and (child := source.first_child) is not None:
@@ -115,16 +126,10 @@ def build_nodes(body: LexborNode, limit: int = sys.maxsize) -> list[Node]:
     return nodes
 
 
-def _element(tag: str, attrs: Mapping[str, str | None], parent: Node, index: int) -> Node:
-    node = Node(tag, attrs, parent, index)
-    if style := attrs.get("style"):
-        node.hidden = node.hidden or bool(_HIDING_STYLE.search(style))
-        node.struck = node.struck or "line-through" in style.lower()
-    if "hidden" in attrs:
-        node.hidden = True
-    if tag in STRUCK_TAGS:
-        node.struck = True
-    return node
+def _hide_or_strike(node: Node) -> None:
+    style = node.get("style").lower()
+    node.hidden = node.hidden or "hidden" in node.attrs or bool(_HIDING_STYLE.search(style))
+    node.struck = node.struck or node.tag in STRUCK_TAGS or "line-through" in style
 
 
 def text_of(nodes: Sequence[Node]) -> str:

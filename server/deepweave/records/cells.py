@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from dataclasses import dataclass
-from enum import Enum
+from enum import StrEnum
 from itertools import pairwise
 from unicodedata import category
 
@@ -23,7 +23,7 @@ _LENGTH = re.compile(r"(?<![^\W\d])(?:[cdkm]?m|ft|in|yd)$")
 _NO_HINTS = Hints()
 
 
-class Carrier(Enum):
+class Carrier(StrEnum):
     TEXT = "text"
     ATTRIBUTE = "attribute"  # alt, title or aria-label
     EMBEDDED = "embedded markup"

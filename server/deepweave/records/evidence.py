@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache, reduce
+from functools import lru_cache, reduce
 from itertools import compress
 from math import sqrt
 from operator import or_
@@ -15,6 +15,7 @@ from deepweave.values import Kind
 
 _ALWAYS_SHOW = (Kind.MONEY, Kind.YEAR, Kind.DATE, Kind.TIME, Kind.DURATION, Kind.ISBN)
 _LARGEST_ADVERT = 40  # texts
+_MOST_SETS = 4096
 _PRICE_TAG = 6  # words; in more, an amount is part of a sentence
 
 
@@ -27,12 +28,10 @@ class Content(NamedTuple):
     lacking: float  # the probability of the likeliest of those that it lacks
 
 
-class Evidence:
-    """The signs in each of a page's texts, with running totals."""
+class _Domain:
+    """What sets of attributes amount to, which is the same on every page."""
 
-    def __init__(self, outline: Outline, lexicon: Lexicon | None) -> None:
-        self.outline = outline
-        self.signs = signs = [read_signs(text, lexicon) for text in outline.strings]
+    def __init__(self, lexicon: Lexicon | None) -> None:
         ranked = ranked_attributes(lexicon) if lexicon else []
         self.probabilities = [attribute.probability for attribute in ranked]
         self._recognisable = (
@@ -41,8 +40,41 @@ class Evidence:
         for place, attribute in enumerate(ranked):
             if attribute.units or any(not instance.broader for instance in attribute.instances[:20]):
                 self._recognisable |= 1 << place
-        self._sum = cache(self._total_probability)
-        self._content = cache(self._judge)
+        self.coverage = lru_cache(_MOST_SETS)(self._coverage)
+        self.content = lru_cache(_MOST_SETS)(self._content)
+
+    def _coverage(self, attributes: int) -> float:
+        """The share of a typical record's attributes that a set of bits accounts for."""
+        return self._sum(attributes) / self._sum(-1) if attributes else 0.0
+
+    def _content(self, shown: int, values: int) -> Content:
+        lacking = self._recognisable & ~values
+        return Content(
+            shown,
+            self.coverage(shown),
+            self._sum(values & self._recognisable) / (self._sum(self._recognisable) or 1),
+            self.probabilities[lacking.bit_length() - 1] if lacking else 0.0,
+        )
+
+    def _sum(self, attributes: int) -> float:
+        return sum(p for place, p in enumerate(self.probabilities) if attributes >> place & 1)
+
+
+_domain_of = lru_cache(maxsize=16)(_Domain)
+
+
+class Evidence:
+    """The signs in each of a page's texts, with running totals."""
+
+    def __init__(self, outline: Outline, lexicon: Lexicon | None) -> None:
+        self.outline = outline
+        self.signs = signs = [read_signs(text, lexicon) for text in outline.strings]
+        domain = _domain_of(lexicon)
+        self.probabilities, self.coverage, self._content = (
+            domain.probabilities,
+            domain.coverage,
+            domain.content,
+        )
         self.shown = [sign.attributes for sign in signs]
         self._values = [sign.values for sign in signs]
         money = Kind.MONEY
@@ -82,25 +114,9 @@ class Evidence:
         """The bits of the attributes that a stretch of texts shows."""
         return reduce(or_, self.shown[first:last], 0)
 
-    def coverage(self, attributes: int) -> float:
-        """The share of a typical record's attributes that a set of bits accounts for."""
-        return self._sum(attributes) / self._sum(-1) if attributes else 0.0
-
     def content_of(self, texts: Span) -> Content:
         first, last = texts
         return self._content(self.shown_in(first, last), reduce(or_, self._values[first:last], 0))
-
-    def _judge(self, shown: int, values: int) -> Content:
-        lacking = self._recognisable & ~values
-        return Content(
-            shown,
-            self.coverage(shown),
-            self._sum(values & self._recognisable) / (self._sum(self._recognisable) or 1),
-            self.probabilities[lacking.bit_length() - 1] if lacking else 0.0,
-        )
-
-    def _total_probability(self, attributes: int) -> float:
-        return sum(p for place, p in enumerate(self.probabilities) if attributes >> place & 1)
 
     def data_area(self) -> Span:
         """Descend while a child is more relevant than its parent, then take in siblings that add to it."""

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import accumulate
+from operator import mul
 
 from deepweave.pages import Node, Page
 
@@ -43,37 +44,69 @@ def _mark(parent: str, tag: str, classes: str | None) -> str:
 
 
 class Outline:
-    """A page's texts in order, each node's tag path, and running totals over both."""
+    """A page's texts in order, each node's tag path, and running totals over both.
+
+    What a page of a known template does not need is counted on first use.
+    """
 
     def __init__(self, page: Page) -> None:
         self.page = page
         self.nodes = nodes = page.nodes
-        self.paths = paths = [0] * len(nodes)  # equal for nodes with equal tags from the root down
-        self.links: list[Node | None] = [None] * len(nodes)  # the link around each node
-        self.headings: list[Node | None] = [None] * len(nodes)
-        self.marks = marks = [""] * len(nodes)  # equal for nodes of one tag and class, wherever they are
-        path_ids: dict[tuple[int, str], int] = {}
-        links, headings = self.links, self.headings
-        for node in nodes:
-            if parent := node.parent:
-                at, up, tag = node.index, parent.index, node.tag
-                paths[at] = path_ids.setdefault((paths[up], tag), len(path_ids) + 1)
-                marks[at] = _mark(parent.tag, tag, node.attrs.get("class"))
-                links[at] = node if tag == "a" and "href" in node.attrs else links[up]
-                headings[at] = node if tag in HEADINGS else headings[up]
+        # Equal for nodes of one tag and class, wherever they are.
+        self.marks = [_mark(n.parent.tag, n.tag, n.attrs.get("class")) if n.parent else "" for n in nodes]
+        self.links = self._around([node for node in nodes if node.tag == "a" and "href" in node.attrs])
+        self.headings = self._around([node for node in nodes if node.tag in HEADINGS])
         self.texts = texts = [node for node in nodes if node.text]
         self.strings = [node.text for node in texts]
         self.texts_before = list(accumulate([node.text != "" for node in nodes], initial=0))
-        self.text_paths = [paths[node.index] for node in texts]
-        self.texts_by_path = Counter(self.text_paths)
-        sizes = [size if size < _LONGEST_COUNTED else _LONGEST_COUNTED for size in map(len, self.strings)]
-        self.size = running(sizes)
-        self.linked = running([size if links[t.index] else 0 for t, size in zip(texts, sizes, strict=True)])
-        self.hidden = running([size if t.hidden else 0 for t, size in zip(texts, sizes, strict=True)])
-        self.headed = running([headings[node.index] is not None for node in texts])
+        self._sizes = [n if n < _LONGEST_COUNTED else _LONGEST_COUNTED for n in map(len, self.strings)]
+        self.size = running(self._sizes)
         self.images = running([node.tag == "img" for node in nodes])
-        self.anchors = running([link is not None for link in links])
-        self.controls = running([node.tag in _CONTROLS and node.get("type") != "hidden" for node in nodes])
+
+    def _around(self, elements: list[Node]) -> list[Node | None]:
+        """For each node, the nearest of some elements that is or holds it."""
+        around: list[Node | None] = [None] * len(self.nodes)
+        for element in elements:
+            around[element.index : element.end] = [element] * (element.end - element.index)
+        return around
+
+    @cached_property
+    def paths(self) -> list[int]:
+        """Equal for nodes with equal tags from the root down."""
+        paths, known = [0], dict[tuple[int, str], int]()
+        for node in self.nodes:
+            if parent := node.parent:
+                paths.append(known.setdefault((paths[parent.index], node.tag), len(known) + 1))
+        return paths
+
+    @cached_property
+    def text_paths(self) -> list[int]:
+        paths = self.paths
+        return [paths[node.index] for node in self.texts]
+
+    @cached_property
+    def texts_by_path(self) -> Counter[int]:
+        return Counter(self.text_paths)
+
+    @cached_property
+    def linked(self) -> list[float]:
+        return running(map(mul, self._sizes, [self.links[node.index] is not None for node in self.texts]))
+
+    @cached_property
+    def hidden(self) -> list[float]:
+        return running(map(mul, self._sizes, [node.hidden for node in self.texts]))
+
+    @cached_property
+    def headed(self) -> list[float]:
+        return running([self.headings[node.index] is not None for node in self.texts])
+
+    @cached_property
+    def anchors(self) -> list[float]:
+        return running([link is not None for link in self.links])
+
+    @cached_property
+    def controls(self) -> list[float]:
+        return running([node.tag in _CONTROLS and node.get("type") != "hidden" for node in self.nodes])
 
     def has_text(self, node: Node) -> bool:
         return self.texts_before[node.end] > self.texts_before[node.index]

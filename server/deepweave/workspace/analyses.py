@@ -81,7 +81,9 @@ def _analysing(
         if is_asked:
             with suppress(Exception):  # a hint must never cost a page its records
                 ballot.ask(context, analysis.readings)
-        return finish(context, analysis), ballot
+        result = finish(context, analysis)
+        page.discard()
+        return result, ballot
 
     with page_reader(settings) as read:
         yield per_page(read, step)

@@ -6,23 +6,23 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
 
-from deepweave.annotation.assembly import assemble
+from deepweave.annotation.assembly import Named, assemble
 from deepweave.annotation.columns import Column
 from deepweave.annotation.cutting import Piece
 from deepweave.annotation.embedded import embedded_cells
 from deepweave.annotation.fragments import Fragment
-from deepweave.annotation.history import Option
 from deepweave.annotation.labels import Labels, Part
 from deepweave.annotation.lead import Leads
 from deepweave.annotation.pipeline import Analysis
 from deepweave.annotation.results import AnnotatedRecord
-from deepweave.annotation.search import Naming
 from deepweave.annotation.table import Table, hints_for
 from deepweave.annotation.templates.rules import Names, Rule, Sighting, learn_rule
 from deepweave.annotation.templates.slots import Slot, slots_of
 from deepweave.ontology import Lexicon
-from deepweave.records import Carrier, Cell, Context, Reading, Record, read_records
+from deepweave.records import Carrier, Cell, Context, Form, Reading, Record, read_records
 from deepweave.records.cells import CellReader
 from deepweave.records.frames import cues_around
 from deepweave.records.query import query_words
@@ -31,7 +31,20 @@ from deepweave.values import Kind
 _FEWEST_REPEATS = 3
 _has_digit = re.compile(r"\d").search
 _Key = tuple[Slot, str]  # and the label of a part of it
-_Groups = dict[tuple[int, Hashable, Names], list[Fragment]]
+_Found = tuple[Hashable, Fragment, Names]  # with what tells its column
+
+
+class Replay(NamedTuple):
+    records: list[Record]
+    named: list[list[Named] | None]  # None where a record holds something that no sample did
+
+    def annotated(self, form: Form, context: Context) -> list[AnnotatedRecord]:
+        rows = [row or [] for row in self.named]
+        names = [
+            next((fragment.cell for each, _, fragment, _ in row if each.kind is Kind.NAME), record.cells[0])
+            for record, row in zip(self.records, rows, strict=True)
+        ]
+        return assemble(self.records, rows, Leads(self.records, form, context, names), context)
 
 
 @dataclass(frozen=True)
@@ -43,8 +56,7 @@ class Namer:
     has_highlights: bool
     has_embedded: bool
 
-    def annotate(self, reading: Reading, context: Context) -> list[AnnotatedRecord] | None:
-        """None where a record holds something that no sample did."""
+    def replay(self, reading: Reading, context: Context) -> Replay:
         lexicon = context.lexicon
         assert lexicon
         sought = query_words(context.outline, cues_around(reading, context)) if self.has_highlights else ()
@@ -52,39 +64,48 @@ class Namer:
         if self.has_embedded:
             for record, cells in zip(records, embedded_cells(records, reading.form, context), strict=True):
                 record.cells.extend(cells)
-        labels = Labels(records, context, self.labels)
-        groups: _Groups = defaultdict(list)
-        for number, record in enumerate(records):
-            slots = slots_of(record, self.constants, context.outline.marks)
-            shape = _shape(slots) if self.by_shape else None
-            for place, cell, part, key in _parts(slots, labels):
-                rule = self.by_shape.get((key, shape)) or self.rules.get(key)
-                named = rule.named_pieces(cell.text[part.start : part.end], lexicon) if rule else None
-                if named is None:
-                    return None
-                for piece, names in named:
-                    fragment = Fragment(piece, cell, number, place, part.start, part.label, units=piece.units)
-                    groups[id(rule), piece.position, names].append(fragment)
-        return _assembled(groups, records, reading, context, lexicon)
+        labels, marks = Labels(records, context, self.labels), context.outline.marks
+        rows = [self._find(number, record, labels, marks, lexicon) for number, record in enumerate(records)]
+        groups = defaultdict(list)
+        for key, fragment, _ in chain.from_iterable(filter(None, rows)):
+            groups[key].append(fragment)
+        hints, attributes = hints_for(records, context), lexicon.ontology.by_name
+        columns = {key: Column(fragments, hints) for key, fragments in groups.items()}
+        named = [
+            None
+            if row is None
+            else [
+                (attributes[name], columns[key], each, sure)
+                for key, each, names in row
+                for name, sure in names
+            ]
+            for row in rows
+        ]
+        return Replay(records, named)
+
+    def _find(
+        self, number: int, record: Record, labels: Labels, marks: list[str], lexicon: Lexicon
+    ) -> list[_Found] | None:
+        slots = slots_of(record, self.constants, marks)
+        shape = _shape(slots) if self.by_shape else None
+        found: list[_Found] = []
+        for place, cell, part, key in _parts(slots, labels):
+            rule = self.by_shape.get((key, shape)) or self.rules.get(key)
+            named = rule.named_pieces(cell.text[part.start : part.end], lexicon) if rule else None
+            if named is None:
+                return None
+            for piece, names in named:
+                units = piece.units
+                if piece.form is Kind.DECIMAL and not units and part.start + piece.end == len(cell.text):
+                    units = lexicon.units.exact(_text_after(cell, record))
+                fragment = Fragment(piece, cell, number, place, part.start, part.label, units=units)
+                found.append(((id(rule), piece.position, names), fragment, names))
+        return found
 
 
-def _assembled(
-    groups: _Groups, records: list[Record], reading: Reading, context: Context, lexicon: Lexicon
-) -> list[AnnotatedRecord]:
-    hints = hints_for(records, context)
-    namings: list[list[Naming]] = [[] for _ in records]
-    leads = [record.cells[0] for record in records]
-    for (_, _, names), fragments in groups.items():
-        column = Column(fragments, hints)
-        for name, confidence in names:
-            attribute = lexicon.ontology.by_name[name]
-            naming = Naming(Option(column, attribute, "", {}, {}), 0.0, confidence)
-            for number, fragment in column.by_record.items():
-                namings[number].append(naming)
-                if attribute.kind is Kind.NAME:
-                    leads[number] = fragment.cell
-    table = Table(context, lexicon, records, Leads(records, reading.form, context, leads), [], [], [])
-    return assemble(table, namings)
+def _text_after(cell: Cell, record: Record) -> str:
+    later = record.cells[record.cells.index(cell) + 1 :]
+    return next((other.text for other in later if other.carrier is Carrier.TEXT), "")
 
 
 def _parts(slots: dict[Cell, Slot], labels: Labels) -> Iterator[tuple[int, Cell, Part, _Key]]:

@@ -26,7 +26,7 @@ def slots_of(record: Record, constants: Container[str], marks: Sequence[str]) ->
         node = cell.node
         element = node.parent or node if node.text else node
         classes = element.depth > depth and element.attrs.get("class")
-        path = [label, cell.header, cell.carrier.name, classes and classes.translate(NO_DIGITS)]
+        path = [label, cell.header, cell.carrier, classes and classes.translate(NO_DIGITS)]
         if cell.carrier is not Carrier.EMBEDDED:
             path += ["struck" * node.struck, "hidden" * node.hidden]
             while element.parent and element.depth > depth:
