@@ -30,7 +30,7 @@ _SCRIPTED_LINK = re.compile(
     r"""location(?:\.href\s*=|\s*=|\.assign\(|\.replace\()\s*(['"])([^'"]+)\1\s*(?:[;)]|$)"""
 )
 _POSTBACK = re.compile(r"""__doPostBack\(\s*['"]([^'"]*)['"]\s*,\s*['"]([^'"]*)['"]""")
-_COUNTED = re.compile(r"[=(]\s*['\"]?\d|(?:pag(?:e|ing)|next)\w*[(=]", re.IGNORECASE)
+_COUNTED = re.compile(r"[=(]\s*['\"]?\d|(?:pag(?:e|ing)|next)\w{0,40}[(=]", re.IGNORECASE)
 _MOST_PAGERS = 3
 _ENOUGH = 3.0
 

@@ -14,7 +14,7 @@ from deepweave.ontology import Attribute, Ontology, lexicon_of, split_humps, wor
 from deepweave.values import Hints, Kind, Reading, read_column
 
 _LONGEST = 500
-_CONDITION = re.compile(r"([^=<>!≤≥]*?)\s*(<=|>=|=<|=>|!=|==|[=<>≤≥])\s*(.*)")
+_CONDITION = re.compile(r"([^=<>!≤≥]*+)(<=|>=|=<|=>|!=|==|[=<>≤≥])\s*+(.*)")
 _FURTHER = re.compile(r"[\s&;,](\w+)\s*(?:[=<>≤≥]|!=)")
 _OPERATORS = {"==": "=", "=<": "<=", "=>": ">=", "≤": "<=", "≥": ">="}
 _DIRECTIONS = {">=": "low", "<=": "high", ">": "above", "<": "below"}
@@ -53,7 +53,7 @@ def _condition(line: str, ontology: Ontology) -> Condition:
             return Condition("", "=", text, ontology)
         if any(is_attribute(name, ontology) for name in _FURTHER.findall(text)):
             raise ConditionError("holds several conditions; give each on its own")
-        attribute, operator = _attribute(found[1], ontology), _OPERATORS.get(found[2], found[2])
+        attribute, operator = _attribute(found[1].rstrip(), ontology), _OPERATORS.get(found[2], found[2])
         return _typed(Condition(attribute.name, operator, text, ontology), attribute)
     except (ConditionError, OntologyError) as error:
         raise ConditionError(f"{line}: {error}") from None

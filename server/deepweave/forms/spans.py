@@ -64,7 +64,9 @@ def span_of(kind: Kind, value: Scalar) -> Span:
             sum(int(part) * size for part, size in zip(text.split(":"), _SECONDS.values(), strict=False))
         )
     elif kind is Kind.DURATION:
-        text = str(sum(int(count) * _SECONDS[unit] for count, unit in re.findall(r"(\d+)([HMS])", text)))
+        text = str(
+            sum(int(count) * _SECONDS[unit] for count, unit in re.findall(r"(?<!\d)(\d+)([HMS])", text))
+        )
     return Span(Decimal(text), Decimal(text))
 
 

@@ -11,11 +11,11 @@ from deepweave.forms.viewpoints import name_parts
 
 AROUND = ("search", "filler", "any", "limit")
 _MOST_WORDS = 4
-_COUNT = re.compile(r"\s*[(\[][\d.,\s]+[)\]]$")  # of the results that an option would leave
+_COUNT = re.compile(r"\s?[(\[][\d.,\s]+[)\]]$")  # of the results that an option would leave
 _ASIDE = re.compile(
     r"^\d+[.)] | ?[(\[][^)\]]*[)\]]?|/.*| or .*", re.IGNORECASE
 )  # numbers, hints, alternatives
-_ORNAMENT = re.compile(r"^(?:[-–—»·.: ]|>(?! ?\W?\d))+|[-–—>»·.: ]+$")
+_ORNAMENT = re.compile(r"^(?:[-–—»·.: ]|>(?! ?\W?\d))+|(?<![-–—>»·.: ])[-–—>»·.: ]+$")
 
 IsKnown = Callable[[str], bool]
 
@@ -64,5 +64,5 @@ def bare_label(text: str) -> str:
 
 def name_words(field: Field, keywords: frozenset[str]) -> list[str]:
     """Frameworks put the path of a field's containers before its name."""
-    own = re.split(r"[$:](?!.*\])", field.name or field.controls[0].get("id"))[-1]
+    own = re.split(r"[$:](?!.{0,200}\])", field.name or field.controls[0].get("id"))[-1]
     return [word for part in name_parts(own, keywords) for word in re.findall(r"[^\W\d]{2,}", part.lower())]

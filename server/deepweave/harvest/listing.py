@@ -15,7 +15,7 @@ from deepweave.records import Context, cue_phrases
 _TEXTS_ABOVE = 40
 _MOST_NODES = 12  # of a line whose number is in an element of its own
 _MOST_WORDS = 24
-_QUOTED = re.compile(r"""["“„«‘].*["“”»’]""")  # the query, which may be a number
+_QUOTED = re.compile(r"""["“„«‘].{0,300}["“”»’]""")  # the query, which may be a number
 _GROUPING = re.compile(r"(?<=\d)[.,'\s](?=\d{3}\b)")
 _RANGE_OF = re.compile(r"\b\d+ ?(?:[-–]|[^\W\d]{1,3}) ?\d+ \(?[^\W\d]{1,7} (?:[^\W\d]{1,9} )?(\d{1,9})\b")
 _SCROLLING = re.compile(r"""infinite.?scroll|IntersectionObserver|onscroll|["']scroll["']""", re.IGNORECASE)

@@ -19,8 +19,8 @@ MOST_QUERIES = 5_000
 _SEPARATORS = "\t,;|"  # a list of one column is read whole, commas and all
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _OPERATOR = r"(?:!=|<=|>=|[=<>])"
-NEXT_CONDITION = re.compile(rf"[\s;,&]+(?=[^\W\d][\w-]*\s*{_OPERATOR})")
-_LIMIT = re.compile(r"(?i)(?:(max|min)(?:imum)?[ _.-]+)?(.*?)(?:[ _-]+\(?(max|min)(?:imum)?\)?)?")
+NEXT_CONDITION = re.compile(rf"(?<![\s;,&])[\s;,&]++(?=[^\W\d][\w-]*\s*{_OPERATOR})")
+_LIMIT = re.compile(r"(?i)(?:(max|min)(?:imum)?[ _.-]++)?(.*?)(?:[ _-]{1,3}\(?(max|min)(?:imum)?\)?)?")
 _LIMITS = {"max": "<=", "min": ">="}
 _QUERY, _DOMAIN = "query", "domain"
 _SPECIAL = {

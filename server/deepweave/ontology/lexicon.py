@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 from deepweave.ontology.model import Instance, Ontology
+from deepweave.ontology.patterns import Pattern
 from deepweave.values import fold
 
 Meaning = TypeVar("Meaning")
@@ -92,7 +93,7 @@ class Lexicon:
     instances: Phrases[Known]
     units: Phrases[Known]
     markers: Phrases[str]
-    patterns: tuple[tuple[str, re.Pattern[str]], ...]
+    patterns: tuple[tuple[str, Pattern], ...]
     ends: frozenset[str]  # the attributes that take the first and the last of a series, such as a route
 
 
@@ -136,6 +137,6 @@ def _build(key: _Identity) -> Lexicon:
         Phrases(entry for a in attributes for entry in _spelled(a.name, a.instances)),
         Phrases(entry for a in attributes for entry in _spelled(a.name, a.units)),
         Phrases((marker, a.name) for a in attributes for marker in a.markers),
-        tuple((a.name, re.compile(pattern)) for a in attributes for pattern in a.patterns),
+        tuple((a.name, Pattern(a.name, pattern)) for a in attributes for pattern in a.patterns),
         frozenset(name for a in attributes if a.pick == "last" and a.follows for name in (a.name, a.follows)),
     )

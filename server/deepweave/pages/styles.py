@@ -16,7 +16,7 @@ from deepweave.pages.saved import saved_resource
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 # Internet Explorer saves property names in capitals. Ignoring case altogether makes the search far slower.
 _DECORATION = re.compile(r"-(?:decoration(?:-line)?|DECORATION)\s*:([^;{}]*)")
-_CONDITIONAL = re.compile(r"@media([^{};]*)\{")
+_CONDITIONAL = re.compile(r"@media([^{};@]*)\{")
 _NOT_THIS_SCREEN = re.compile(r"\s*(?:only\s+)?print\b[^,]*$|.*max-width\s*:\s*[0-9]{1,3}px", re.DOTALL)
 _BRACE = re.compile(r"[{}]")
 _SELECTOR = re.compile(r"(?:[^,(\[]++|\([^()]*+\)|\[[^\[\]]*+\])+")

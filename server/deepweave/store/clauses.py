@@ -23,7 +23,7 @@ _OPAQUE = "|".join(
     ]
 )
 _WORD_START = r"(?<![\w?$:@-])"
-_PREFIXED = r"[\w.-]*+:(?:[\w.:%-]|\\.)*+"
+_PREFIXED = r"[\w.-]{0,200}+:(?:[\w.:%-]|\\.)*+"
 _FROM = re.compile(
     rf"{_OPAQUE}|{_WORD_START}FROM(?![\w.-]){_GAP}(NAMED(?![\w.-]){_GAP})?({_IRI}|{_PREFIXED})",
     re.IGNORECASE | re.DOTALL,
@@ -59,7 +59,7 @@ def resolved(names: Iterable[str], query: str, run: Callable[[str], Answer]) -> 
 def self_contained(query: str, prefixes: Iterable[str], run: Callable[[str], Answer]) -> str:
     """With one BASE, and then each prefix that it may use, whether it was predeclared or relative."""
     prologue = _prologue(query)
-    own = re.findall(rf"(?i){_COMMENT}|{_IRI}|PREFIX{_GAP}([\w.-]*+:)", prologue)
+    own = re.findall(rf"(?i){_COMMENT}|{_IRI}|PREFIX{_GAP}([\w.-]{{0,200}}+:)", prologue)
     names = sorted(name for name in {*own, *(f"{prefix}:" for prefix in prefixes)} if name and name in query)
     base, *iris = resolved(["<>", *names], query, run)
     declarations = (f"PREFIX {name} <{iri}>" for name, iri in zip(names, iris, strict=True))

@@ -18,7 +18,7 @@ from deepweave.pages import Node
 from deepweave.records import Carrier, Cell, cue_phrases
 from deepweave.values import Kind
 
-_LETTERS = r"[^\W\d_][^\W\d_]*[.²³]?(?:[-/'][^\W\d_]+[.²³]?)*"
+_LETTERS = r"[^\W\d_][^\W\d_]*[.²³]?(?:[-/'][^\W\d_]+[.²³]?){0,8}"
 _WORDS_BEFORE = re.compile(rf"(?:^|[^\w ] ?|\d )({_LETTERS}(?: {_LETTERS}){{0,2}}) $")
 _WORDS_AFTER = re.compile(rf"\)?[ +/-]{{0,3}}({_LETTERS}(?: {_LETTERS}){{0,2}})")
 _CAPTION = re.compile(rf"\W*({_LETTERS}(?: {_LETTERS}){{0,3}})(?: ?\(.{{1,10}}\))?\W*")

@@ -23,7 +23,9 @@ _TOKEN = re.compile(
     r"(?!.*(?:page|next|prev|continu|cursor)).*token|.*sess(?:ion)?(?:id|key)|auth(?:orization)?|jwt"
 )
 _SESSION = re.compile(r".*sess(?:ion)?|(?:osc|mscs|connect)?sid|zenid")  # or a seller's id, or a school term
-_RANDOM = re.compile(r"(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{16}|[\da-f]{8}(?:-[\da-f]{4}){3}-", re.IGNORECASE)
+_RANDOM = re.compile(
+    r"(?=[a-z]{0,64}\d)(?=\d{0,64}[a-z])[a-z\d]{16}|[\da-f]{8}(?:-[\da-f]{4}){3}-", re.IGNORECASE
+)
 _PLAIN = re.compile(r"[A-Z]?[a-z]*|[\d.]*")
 _HARMLESS_HEADER = re.compile(r"accept.*|user-agent|referer|origin|host|cookie|x-requested-with|.*-control")
 

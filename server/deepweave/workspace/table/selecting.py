@@ -17,7 +17,7 @@ Places = Sequence[int]
 
 _MOST_WORDS = 20
 _NUMBER = re.compile(r"[+-]?(?:[0-9]{1,30}\.?[0-9]{0,30}|\.[0-9]{1,30})(?:[eE][+-]?[0-9]{1,2})?")
-_DURATION_PART = re.compile(r"([0-9]+)([DHMS])")
+_DURATION_PART = re.compile(r"([0-9]{1,9})([DHMS])")
 _SECONDS = {"D": 86_400, "H": 3600, "M": 60, "S": 1}
 _BOUNDS = {
     Kind.DATE: ("2025-03-31, 2025-03 or 2025", re.compile(r"[0-9]{4}(-[0-9]{2}){0,2}")),

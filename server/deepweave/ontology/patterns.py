@@ -1,0 +1,42 @@
+"""An attribute's regular expressions. A careless one could run for years, so each search is timed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
+
+from deepweave.errors import OntologyError
+
+if TYPE_CHECKING:
+    from regex import Match
+
+MAX_PATTERN_SECONDS = 1
+
+Found = TypeVar("Found")
+
+
+class Pattern:
+    def __init__(self, attribute: str, source: str) -> None:
+        import regex  # unlike `re` it can be stopped; many commands need no pattern
+
+        self._attribute = attribute
+        self._compiled = regex.compile(source)
+        self.groups = self._compiled.groups
+
+    def finditer(self, text: str) -> list[Match[str]]:
+        return self._timed(lambda: list(self._compiled.finditer(text, timeout=MAX_PATTERN_SECONDS)))
+
+    def search(self, text: str) -> Match[str] | None:
+        return self._timed(lambda: self._compiled.search(text, timeout=MAX_PATTERN_SECONDS))
+
+    def fullmatch(self, text: str) -> Match[str] | None:
+        return self._timed(lambda: self._compiled.fullmatch(text, timeout=MAX_PATTERN_SECONDS))
+
+    def _timed(self, search: Callable[[], Found]) -> Found:
+        try:
+            return search()
+        except TimeoutError:
+            raise OntologyError(
+                f"the dw:pattern {self._compiled.pattern!r} of {self._attribute} took over "
+                f"{MAX_PATTERN_SECONDS} s on one text; write it with no repeat inside a repeat"
+            ) from None
