@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -54,11 +55,27 @@ def test_what_is_not_a_store_is_named_and_left_alone(settings, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
 
 
-def test_damage_is_reported_and_not_overwritten(store, settings, tmp_path):
-    (store.path / "quads").rename(tmp_path / "elsewhere")
-    with pytest.raises(StoreError, match="quads folder is missing"), store.writing():
-        pass
-    assert size(store) == 100
+def test_a_write_that_did_not_end_never_counts(store):
+    with pytest.raises(KeyboardInterrupt), store.writing() as writer:
+        writer.replace(writer.match(NamedNode("urn:n:1"), None, None, EXTRA.graph_name), [])
+        raise KeyboardInterrupt
+    with store.writing() as writer:
+        writer.replace((), [EXTRA])
+    assert size(store) == 101
+
+
+@pytest.mark.parametrize("folder", ["quads", "snapshots"])
+def test_the_database_and_its_snapshot_each_replace_the_other(store, folder):
+    shutil.rmtree(store.path / folder)
+    with store.writing() as writer:
+        writer.replace((), [EXTRA])
+    assert size(store) == 101
+
+
+def test_damage_is_reported_and_not_overwritten(store, settings):
+    (store.path / "snapshots" / "current.json").write_text("[")
+    with pytest.raises(StoreError, match="delete it"):
+        size(store)
     (store.path / "store.json").write_text("[")
     with pytest.raises(StoreError, match="damaged"):
         Store(settings)

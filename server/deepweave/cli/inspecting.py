@@ -9,7 +9,8 @@ from pathlib import Path
 
 from deepweave.cli.messages import ProgressBar, say, say_suggestion
 from deepweave.errors import DeepweaveError, PageError
-from deepweave.pages import STANDARD_INPUT, find_inputs, is_highlighted
+from deepweave.pages import STANDARD_INPUT, find_inputs
+from deepweave.pages.highlighting import is_highlighted
 from deepweave.settings import Settings
 from deepweave.workspace import inspect_pages, json_line
 
@@ -68,7 +69,7 @@ def _is_same(name: str, target: Path) -> bool:
 
 
 def _write(target: Path, html: str) -> None:
-    try:
-        target.write_bytes(html.encode("utf-8", "replace"))
-    except OSError as error:
-        raise DeepweaveError(f"{target}: cannot be written: {error.strerror}") from None
+    from deepweave.store.disk import writing_to  # slow to import
+
+    with writing_to(target) as file:
+        file.write(html.encode("utf-8", "replace"))

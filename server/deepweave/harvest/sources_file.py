@@ -14,7 +14,7 @@ from tomlkit.exceptions import TOMLKitError
 
 from deepweave.errors import HarvestError
 from deepweave.harvest.sources import LiveSource, checked_source
-from deepweave.store.disk import whole_file
+from deepweave.store.disk import writing_to
 from deepweave.texts import naming, read_text
 
 FORMAT_VERSION = 1
@@ -61,16 +61,14 @@ def remove_source(path: Path, name: str) -> LiveSource:
 
 @contextmanager
 def _editing(path: Path) -> Iterator[tuple[Any, list[LiveSource]]]:
-    target = path.resolve()  # a link stays a link
+    target = path.resolve()
     with FileLock(target.with_name(f".{target.name}.lock")):
         document = _document(path)
         sources = _sources(document, path)
         if "sources" not in document:
             document["sources"] = tomlkit.table(is_super_table=True)
         yield document["sources"], sources
-        with whole_file(target) as file:
-            if target.exists():
-                Path(file.name).chmod(target.stat().st_mode)
+        with writing_to(path, HarvestError) as file:
             file.write(tomlkit.dumps(document).encode())
 
 

@@ -4,7 +4,7 @@ from deepweave.store.answers import Answer, Node, lexical, plain_value
 from deepweave.store.backlog import backlog, backlog_quad, unlinked
 from deepweave.store.clauses import with_terms
 from deepweave.store.decisions import file_hash_quads, is_pinned, set_pinned, undone_keys, undone_quads
-from deepweave.store.disk import whole_file, write_whole
+from deepweave.store.disk import write_whole
 from deepweave.store.faults import READ_ONLY, QueryStoppedError
 from deepweave.store.names import Names, dw, prov, term
 from deepweave.store.pool import QueryPool
@@ -65,7 +65,6 @@ __all__ = [
     "undone_quads",
     "unlinked",
     "version_log",
-    "whole_file",
     "with_terms",
     "word_index",
     "write_whole",

@@ -17,6 +17,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 from pyoxigraph import RdfFormat, parse, serialize
 
 from deepweave.errors import StoreError
+from deepweave.pages.reading import UNPACKS_TOO_FAR, unpacks_too_far
 from deepweave.settings import Settings
 from deepweave.store.disk import PARTIAL, whole_file
 from deepweave.store.rebasing import REBASED
@@ -29,7 +30,7 @@ _LONGEST_MANIFEST = 100_000
 _PAGES = "pages"
 # What a store makes again by itself, and its token, which is a secret.
 _NOT_KEPT = re.compile(
-    rf"quads|snapshots|cache|{REBASED}.*|store\.json|words\.sqlite.*|token|(.*\.)?lock", re.IGNORECASE
+    rf"quads.*|snapshots|cache|{REBASED}.*|store\.json|words\.sqlite.*|token|(.*\.)?lock", re.IGNORECASE
 )
 _DAMAGE = (BadZipFile, zlib.error, EOFError, SyntaxError, KeyError, TypeError, RuntimeError, JSONDecodeError)
 
@@ -73,6 +74,8 @@ def restore(file: Path, settings: Settings) -> Backup:
     try:
         with ZipFile(file) as archive:
             backup = _manifest(archive)
+            if unpacks_too_far(sum(each.file_size for each in archive.infolist()), file.stat().st_size):
+                raise ValueError(f"{UNPACKS_TOO_FAR}, which no backup does")
             with Store.restoring(replace(settings, base_iri=backup.base)) as store:
                 _unpack(archive, backup, store)
     except _DAMAGE as error:

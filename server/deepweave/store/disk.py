@@ -2,24 +2,36 @@
 
 import os
 import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
+from deepweave.errors import DeepweaveError
+
 PARTIAL = ".partial"
+
+_NAME_KEPT = 50  # so that the longest name that a file can have leaves room
 
 
 def partial_name(path: Path) -> Path:
-    return path.with_name(f"{path.name}.{secrets.token_hex(4)}{PARTIAL}")
+    return path.with_name(f"{path.name[:_NAME_KEPT]}.{secrets.token_hex(4)}{PARTIAL}")
 
 
 @contextmanager
 def whole_file(path: Path) -> Iterator[IO[bytes]]:
-    """A file that gets its name only when the block has ended well."""
+    """A file that gets its name only when the block has ended well. Links and permissions stay."""
+    if path.exists() and not path.is_file():  # a pipe or a device must not be replaced by a file
+        with path.open("wb") as file:
+            yield file
+        return
+    path = path.resolve() if path.is_symlink() else path
     partial = partial_name(path)
     try:
         with partial.open("wb") as file:
+            if path.exists():
+                shutil.copymode(path, partial)
             yield file
             file.flush()
             os.fsync(file.fileno())
@@ -28,6 +40,25 @@ def whole_file(path: Path) -> Iterator[IO[bytes]]:
         partial.unlink(missing_ok=True)
 
 
+@contextmanager
+def writing_to(path: Path, error_type: type[DeepweaveError] = DeepweaveError) -> Iterator[IO[bytes]]:
+    """`whole_file` for a file that the user has named."""
+    try:
+        with whole_file(path) as file:
+            yield file
+    except OSError as error:
+        raise error_type(f"{path}: cannot be written: {error.strerror or error}") from None
+
+
 def write_whole(path: Path, content: bytes) -> None:
     with whole_file(path) as file:
         file.write(content)
+
+
+def sync_folder(folder: Path) -> None:
+    """Make its files' new names outlast a power cut."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -13,7 +13,7 @@ class PageFolder:
 
     def put(self, name: str, content: bytes) -> None:
         path = self._folder / name
-        if not path.exists() or path.stat().st_size != len(content):
+        if not path.exists() or path.read_bytes() != content:
             path.parent.mkdir(parents=True, exist_ok=True)
             write_whole(path, content)
 

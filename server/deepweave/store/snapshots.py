@@ -14,7 +14,8 @@ from typing import NamedTuple
 import pyoxigraph
 from filelock import FileLock, Timeout
 
-from deepweave.store.disk import write_whole
+from deepweave.errors import StoreError
+from deepweave.store.disk import PARTIAL, sync_folder, write_whole
 
 
 class Snapshot(NamedTuple):
@@ -28,16 +29,34 @@ class Snapshots:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._pointer = folder / "current.json"
+        self._unfinished = folder / "unfinished"
 
     def exist(self) -> bool:
         return self._pointer.exists()
 
-    def publish(self, quads: pyoxigraph.Store, prefixes: Mapping[str, str]) -> None:
-        """Only the holder of the store's lock may call this."""
-        name = secrets.token_hex(8)
+    def begin(self, database: Path) -> None:
+        """Before a write: undo the last one, unless it was published. Hold the store's lock."""
+        is_doubtful = self.is_ahead(database)
         self._folder.mkdir(exist_ok=True)
+        self._unfinished.touch()
+        if is_doubtful and self.exist():
+            published = pyoxigraph.Store.read_only(str(self._current().path))
+            shutil.rmtree(database, ignore_errors=True)
+            published.backup(database)
+
+    def is_ahead(self, database: Path) -> bool:
+        """Whether the database may be other than the newest snapshot."""
+        return self._unfinished.exists() or not (database / "CURRENT").exists()
+
+    def publish(self, quads: pyoxigraph.Store, prefixes: Mapping[str, str]) -> None:
+        """The moment at which a write counts."""
+        name = secrets.token_hex(8)
         quads.backup(self._folder / name)
         write_whole(self._pointer, json.dumps({"name": name, "prefixes": prefixes}).encode())
+        sync_folder(self._folder)
+        self._unfinished.unlink()
+        for partial in self._folder.glob(f"*{PARTIAL}"):
+            partial.unlink()
         older = [lease for lease in self._folder.glob("*.lease") if not lease.name.startswith(name)]
         leased = {lease.name.partition(".")[0] for lease in older if _is_held(lease)}
         for snapshot in self._folder.iterdir():
@@ -59,8 +78,11 @@ class Snapshots:
                     return
 
     def _current(self) -> Snapshot:
-        pointer = json.loads(self._pointer.read_bytes())
-        return Snapshot(self._folder / pointer["name"], pointer["prefixes"])
+        try:
+            pointer = json.loads(self._pointer.read_bytes())
+            return Snapshot(self._folder / pointer["name"], pointer["prefixes"])
+        except (ValueError, KeyError, TypeError):
+            raise StoreError(f"{self._folder}: it is damaged; delete it, and it is made again") from None
 
 
 def _is_held(lease: Path) -> bool:

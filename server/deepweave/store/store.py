@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import errno
 import gzip
 import json
+import os
 import shutil
+import traceback
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -30,6 +33,10 @@ FORMAT_VERSION = 1
 _HEADER = "store.json"
 _LOCK = "lock"
 _DEFAULT_BASE = "http://localhost:8000/"
+# RocksDB gives no number, only the words.
+_NO_ROOM = [os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)]
+    os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+]  # RocksDB gives only words
 
 
 class Store:
@@ -116,16 +123,18 @@ class Store:
 
     @contextmanager
     def writing(self) -> Iterator[Writer]:
-        """Lock the store. Once the block has ended, its writes are on disk and every reader sees them."""
+        """Lock the store. All of the block's writes count once it has ended well, and none before."""
         with self.locked():
             database = self.quads_folder / "quads"
-            if self._snapshots.exist() and not (database / "CURRENT").exists():
-                raise StoreError(f"{self._shown}: its quads folder is missing; restore it from a backup")
+            self._snapshots.begin(database)
             quads = pyoxigraph.Store(database)
             writer = Writer(quads, self.names)
             try:
                 yield writer
                 self._snapshots.publish(quads, domain_prefixes(writer))
+            except BaseException as error:
+                traceback.clear_frames(error.__traceback__)  # or they would keep the database open
+                raise
             finally:
                 writer.close()
                 del quads  # pyoxigraph closes a database when the last reference goes
@@ -217,6 +226,10 @@ def busy(shown: object, seconds: float) -> StoreError:
     )
 
 
+def no_room(shown: object, cause: str) -> StoreError:
+    return StoreError(f"{shown}: cannot write: {cause.lower()}; make room, and run the command again")
+
+
 def base_iri(settings: Settings, name: str = "") -> str:
     base = settings.base_iri or _DEFAULT_BASE + name
     base += "" if base.endswith(("/", "#", ":")) else "/"
@@ -245,6 +258,8 @@ def explained(path: Path | str) -> Iterator[None]:
     except FileExistsError:
         raise StoreError(f"{path}: is a file, and a store is a folder") from None
     except OSError as error:
+        if cause := next((each for each in _NO_ROOM if each in str(error)), None):
+            raise no_room(path, cause) from error
         raise StoreError(f"{path}: cannot use the store: {error.strerror or error}") from error
     except RuntimeError as error:  # how pyoxigraph reports a corrupt database
         raise StoreError(f"{path}: the store is damaged: {error}") from error

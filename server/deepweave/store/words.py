@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
 
 from deepweave.errors import StoreError
-from deepweave.store.store import Store
+from deepweave.store.store import Store, no_room
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS pages (id INTEGER PRIMARY KEY, digest TEXT UNIQUE);
@@ -60,6 +60,8 @@ def word_index(store: Store) -> Iterator[WordIndex]:
             database.executescript(_SCHEMA)
             yield WordIndex(database)
     except sqlite3.Error as error:
+        if getattr(error, "sqlite_errorcode", None) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE):
+            raise no_room(store.path, str(error)) from error
         raise StoreError(f"{path}: {error}; if it is damaged, delete it, and it is made again") from error
 
 

@@ -130,7 +130,7 @@ def run_export(
             raise DeepweaveError(f"{output}: --output takes the name of a file to write")
         if not force and output.exists() and output.read_bytes() not in (b"", text.encode()):
             raise DeepweaveError(f"{output}: exists, and may hold edits; add --force to replace it")
-        write_whole(output.resolve(), text.encode())
+        write_whole(output, text.encode())
     except OSError as error:
         raise DeepweaveError(f"{output}: cannot be written: {error.strerror}") from None
     say(f"Wrote {output}.")

@@ -11,7 +11,7 @@ from pyoxigraph import RdfFormat, serialize
 
 from deepweave.errors import OntologyError, SettingsError
 from deepweave.ontology import Ontology
-from deepweave.store import whole_file
+from deepweave.store.disk import writing_to
 from deepweave.workspace.formats import CSV, JSON_LD, TURTLE
 from deepweave.workspace.publishing import tables
 from deepweave.workspace.publishing.rdf import exported_quads
@@ -120,11 +120,5 @@ def opened(target: Target) -> Iterator[IO[bytes]]:
     if not isinstance(target, str | Path):
         yield target
         return
-    path = Path(target).expanduser()
-    try:
-        # A pipe or a device must not be replaced by a file.
-        is_special = path.exists() and not path.is_file()
-        with path.open("wb") if is_special else whole_file(path.resolve()) as file:
-            yield file
-    except OSError as error:
-        raise SettingsError(f"{target}: cannot write it: {error.strerror or error}") from None
+    with writing_to(Path(target).expanduser(), SettingsError) as file:
+        yield file
