@@ -16,6 +16,7 @@ from deepweave.integration import (
     Ledger,
     Likeness,
     Verdict,
+    Written,
     link_pages,
     short_hash,
     statements_of,
@@ -43,8 +44,8 @@ def book(number: int) -> dict[str, str]:
     }
 
 
-def fill(workspace: Workspace, records: int) -> None:
-    """Pages that the store has are skipped, so an interrupted run goes on."""
+def fill(workspace: Workspace, records: int, of: int = 0) -> None:
+    """Store the first `records` of a store of size `of`. Pages that it has already are skipped."""
     workspace.edits.unpin("books")  # which stores the built-in domain
     version, store = workspace.versions.get("books"), workspace.store
     with store.reading() as reader:
@@ -52,11 +53,11 @@ def fill(workspace: Workspace, records: int) -> None:
     wanted = [number for number in range(records // PAGE_SIZE) if short_hash(number) not in known]
     for start in range(0, len(wanted), _BATCH):
         with store.writing() as writer:
-            for page in (_page(number, records) for number in wanted[start : start + _BATCH]):
-                store_page(
-                    writer, page, list(map(Verdict, statements_of(page, version, store.names))), version
-                )
-            link_pages(writer, version)
+            written: Written = {}
+            for page in (_page(number, of or records) for number in wanted[start : start + _BATCH]):
+                verdicts = list(map(Verdict, statements_of(page, version, store.names)))
+                store_page(writer, page, verdicts, version, written)
+            link_pages(writer, version, written)
 
 
 def _page(number: int, records: int) -> CapturedPage:

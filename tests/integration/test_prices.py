@@ -85,11 +85,39 @@ def test_the_latest_capture_is_current_and_the_others_are_history(workspace, lis
     assert seen == {"first": 1, "last": 3}
 
 
-def test_a_price_that_another_page_has_since_changed_is_outdated(workspace, list_in):
+@pytest.mark.parametrize("has_link", [True, False])
+@pytest.mark.parametrize("days", [(1, 2, 3), (3, 1, 2), (2, 3, 1)])
+def test_an_offer_that_several_searches_show_is_current_once(workspace, list_in, days, has_link):
+    for day in days:
+        book = {name: value for name, value in dune(10 + day).items() if has_link or name != "url"}
+        list_in("a", book, {"title": f"Emma {day}", "price": 4}, query=f"q{day}", day=day)
+    assert workspace.query("SELECT ?price { [] books:isbn [] ; books:price ?price }") == [{"price": 13}]
+    assert sorted(row.fields["price"] for row in workspace.table("books").rows()) == [4, 4, 4, 13]
+    assert history(workspace, words="dune") == [("01", 11, ""), ("02", 12, ""), ("03", 13, "")]
+
+
+def test_an_offer_is_current_again_when_its_newer_page_moves_to_another_source(workspace, save):
+    older, newer = (save(f"shop/{day}.html", [dune(day)], above=f"<h1>{'x' * day}</h1>") for day in (1, 2))
+    for day, page in enumerate((older, newer), 1):
+        workspace.ingest(page, "books", captured=f"2025-03-0{day}")
+    prices = "SELECT ?price { [] books:price ?price ; dw:offer [] } ORDER BY ?price"
+    assert workspace.query(prices) == [{"price": 2}]
+    workspace.ingest(newer, "books", source="other", captured="2025-03-02")
+    assert workspace.query(prices) == [{"price": 1}, {"price": 2}]
+
+
+def test_records_without_links_that_differ_in_more_than_price_both_stay(workspace, list_in):
+    for day, mileage in enumerate((90_000, 20_000), 1):
+        car = {"make": "Honda", "model": "Civic", "year": 2012, "mileage": mileage, "price": 5000}
+        list_in("a", car, domain="automobiles", query=f"q{day}", day=day)
+    assert len(workspace.query("SELECT * { ?car a dw:Record }")) == 2
+
+
+def test_a_price_that_another_page_has_since_changed_is_history(workspace, list_in):
     list_in("a", dune(11), query="herbert", day=2)
     list_in("a", dune(9), query="dune", day=1)
     list_in("b", {"title": "Emma", "price": 4})
-    assert workspace.query('SELECT ?price { [] dw:mark "outdated" ; books:price ?price }') == [{"price": 9}]
+    assert workspace.query("SELECT ?price { GRAPH dwg:history { [] books:price ?price } }") == [{"price": 9}]
     [cheapest] = (row for row in workspace.saved("cheapest-offers") if row["name"] == "Dune")
     assert cheapest["price"] == 11
     expected = [("01", 9, ""), ("02", 11, "")]

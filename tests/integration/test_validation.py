@@ -9,6 +9,9 @@ from hypothesis import strategies as st
 from pyoxigraph import Literal, NamedNode, Quad
 
 from deepweave.integration import Validator, rdf_value, shapes_turtle
+from deepweave.integration.literals import as_stored
+from deepweave.integration.probes import violations_of
+from deepweave.integration.shapes import shapes_of
 from deepweave.ontology import Attribute, Ontology
 from deepweave.store import dw, prov, term
 from deepweave.values import Kind
@@ -126,3 +129,78 @@ def test_the_shortcuts_agree_with_validating_whole_records(batch):
     verdicts = Validator(TRIPS).check(records)
     assert [not verdict.faults for verdict in verdicts] == [conforms(record) for record in records]
     assert conforms(*(verdict.statements for verdict in verdicts if verdict.accepted))
+
+
+def test_a_value_gets_the_verdict_that_pyshacl_gives_it_alone():
+    numbers = [
+        "0",
+        "-0",
+        "0.0",
+        "9",
+        "9.0",
+        "10",
+        "8",
+        "-1",
+        "-0.01",
+        "1.5",
+        "1e3",
+        "٣",
+        "1_0",
+        " 4",
+        "9" * 40,
+        "",
+    ]
+    days = [
+        f"{year}{rest}"
+        for year in ("0000", "1900", "2024")
+        for rest in ("", "-02", "-13", "-02-28", "-02-29")
+    ]
+    links = [
+        "http://a.example/",
+        "HTTPS://a b",
+        "https:/a",
+        "httpx://a",
+        "a",
+        "a/b:c",
+        "a:b/c",
+        "?a:b",
+        ":",
+        "",
+    ]
+    cases = {"price": numbers, "seats": numbers, "day": days, "url": links, "title": ["", " ", "Alps"]}
+    values = statements([(name, text) for name, texts in cases.items() for text in texts])[len(PROVENANCE) :]
+    alone = violations_of(shapes_of(TRIPS).values, {value: [value] for value in values})
+    assert 20 < len(alone) < len(values) - 20
+    for ordered in (values, values[::-1]):
+        verdicts = Validator(TRIPS).check([*PROVENANCE, value] for value in ordered)
+        found = {value: reason for verdict in verdicts for reason, value in verdict.faults if value}
+        assert found == {value: violations[0].reason for value, violations in alone.items()}
+
+
+def test_pyshacl_is_not_asked_about_records_like_earlier_ones(monkeypatch):
+    def trip(n):
+        prices = [("price", Decimal(f"{n}.50")), ("was", Decimal(f"{n}.95"))]
+        return statements(
+            [("title", f"Trip {n}"), *prices, ("day", f"20{n}"), ("url", f"https://a.example/{n}")]
+        )
+
+    validator = Validator(TRIPS)
+    validator.check([trip(10)])
+    monkeypatch.delattr(pyshacl, "validate")
+    assert [verdict.faults for verdict in validator.check(map(trip, range(11, 40)))] == [[]] * 29
+
+
+@pytest.mark.parametrize(
+    "value, kind",
+    [
+        *((Decimal(text), Kind.MONEY) for text in ("19.90", "20.00", "100", "0.0", "-0.50", "1E+25")),
+        ("PT90M", Kind.DURATION),
+        ("08:45:00.0", Kind.TIME),
+        ("1.50", Kind.TEXT),
+        ("a b", Kind.LINK),
+    ],
+)
+def test_a_value_at_hand_reads_as_it_does_from_the_store(value, kind):
+    store, name = pyoxigraph.Store(), NamedNode(NAMESPACE)
+    store.add(Quad(name, name, rdf_value(value, kind)))
+    assert [as_stored(rdf_value(value, kind))] == [quad.object.value for quad in store]

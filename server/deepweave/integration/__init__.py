@@ -31,7 +31,7 @@ from deepweave.integration.source_wrappers import (
 )
 from deepweave.integration.sources import Removed, remove_source, source_named, source_summaries
 from deepweave.integration.spots import spots_of
-from deepweave.integration.stored import StoredRecord, find_record, stored_details, valid_records
+from deepweave.integration.stored import StoredRecord, Written, find_record, stored_details, valid_records
 from deepweave.integration.validation import Fault, Validator, Verdict
 from deepweave.integration.vocabulary import telling_words
 from deepweave.integration.wrapped import Wrapped, attributes_for, stored_wrapped, wrapped_quad, wrapped_quads
@@ -57,6 +57,7 @@ __all__ = [
     "Verdict",
     "Wrapped",
     "WrapperUse",
+    "Written",
     "annotate_backlog",
     "annotation_quads",
     "attribute_values",

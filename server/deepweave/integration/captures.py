@@ -110,10 +110,10 @@ def settle(entry: Entry, known: Entry | None, ledger: Ledger) -> tuple[Entry, li
             third = [each for each in ledger.neighbours(other) if each.key not in own_keys]
             hidden |= _superseded_by(other, third)
         else:
-            hidden |= other.superseded
-        if hidden != other.superseded:
-            changed.append((other, replace(other, superseded=hidden)))
-    return replace(entry, superseded=_superseded_by(entry, neighbours)), changed
+            hidden |= other.recaptured
+        if hidden != other.recaptured:
+            changed.append((other, replace(other, recaptured=hidden)))
+    return replace(entry, recaptured=_superseded_by(entry, neighbours)), changed
 
 
 def _superseded_by(entry: Entry, neighbours: list[Entry]) -> frozenset[int]:

@@ -21,14 +21,15 @@ from deepweave.integration.quads import (
     capture_quads,
     details_quad,
     fault_quads,
+    quads_about,
     record_ids,
     record_iri,
     source_quads,
     statements_of,
     unlinked_quad,
 )
-from deepweave.integration.stored import faulty_records, stored_faults
-from deepweave.integration.validation import Validator, Verdict
+from deepweave.integration.stored import Written, faulty_records, stored_faults
+from deepweave.integration.validation import Verdict, validator_of
 from deepweave.integration.wrapped import wrapped_quad, wrapped_quads
 from deepweave.store import Reader, Version, Writer, backlog_quad, dw, prov
 
@@ -39,7 +40,14 @@ class Outcome(StrEnum):
     OUTDATED = "outdated"  # stored, but the store has a newer capture of it
 
 
-def store_page(writer: Writer, page: CapturedPage, verdicts: Sequence[Verdict], version: Version) -> Outcome:
+def store_page(
+    writer: Writer,
+    page: CapturedPage,
+    verdicts: Sequence[Verdict],
+    version: Version,
+    written: Written | None = None,
+) -> Outcome:
+    """Its records are noted in `written`, which saves `link_pages` reading them back."""
     ledger, name = Ledger(writer), version.ontology.name
     known = known_entry(page, ledger.with_text(page.digest, name))
     source = stored_source(page, name, writer)
@@ -54,6 +62,8 @@ def store_page(writer: Writer, page: CapturedPage, verdicts: Sequence[Verdict], 
     if is_read:
         _note_backlog(known, entry, old, new, writer)
     writer.replace(old, new)
+    if written is not None and not (known and _is_repeat(known, entry)):
+        written[entry.key] = [verdict.statements for verdict in verdicts if verdict.accepted]
     if known and _is_repeat(known, entry) and entry.superseded >= known.superseded:
         return Outcome.UNCHANGED
     return Outcome.OUTDATED if entry.records and not entry.is_current else Outcome.STORED
@@ -94,7 +104,7 @@ def _confirmed(
     if not (corrections := corrections_of(reader, ontology.name, source)) and not confirmations:
         return page, verdicts
     page = with_confirmations(with_corrections(page, corrections, ontology), confirmations, ontology)
-    return page, Validator(version.ontology).check(statements_of(page, version, reader.names))
+    return page, validator_of(ontology).check(statements_of(page, version, reader.names))
 
 
 def _is_repeat(known: Entry, entry: Entry) -> bool:
@@ -141,12 +151,20 @@ def _rewritten(
 
 def outlive_pages(writer: Writer, keys: Iterable[str], time: datetime) -> None:
     """Move to history those of the pages that have not been captured since that time."""
+    changes = [
+        (entry, replace(entry, outlived=time.timestamp(), recaptured=frozenset(range(len(entry.records)))))
+        for entry in map(Ledger(writer).with_key, keys)
+        if entry and entry.latest.time < time
+    ]
+    change_entries(writer, changes)
+
+
+def change_entries(writer: Writer, changes: Iterable[tuple[Entry, Entry]]) -> None:
+    """Each comes as it is and as it shall be. Its records move to the graphs where they then belong."""
     old: list[Quad] = []
     new: list[Quad] = []
-    for entry in map(Ledger(writer).with_key, keys):
-        if entry and entry.latest.time < time:
-            after = replace(entry, outlived=time.timestamp(), superseded=frozenset(range(len(entry.records))))
-            _note_change(entry, after, old, new, writer)
+    for before, after in changes:
+        _note_change(before, after, old, new, writer)
     writer.replace(old, new)
 
 
@@ -174,11 +192,9 @@ def _record_quads(
         graph = (
             names.set_aside if not verdict.accepted else names.history if record_id in outdated else CURRENT
         )
-        for name, value in verdict.statements:
-            yield Quad(iri, name, settled.get(name, value), graph)
-        yield from (
-            Quad(iri, dw("mark"), Literal(mark), graph) for mark in marks_of(record, version.ontology)
-        )
+        statements = [(name, settled.get(name, value)) for name, value in verdict.statements]
+        statements += [(dw("mark"), Literal(mark)) for mark in marks_of(record, version.ontology)]
+        yield from quads_about(iri, statements, graph)
         yield details_quad(iri, record, names)
         if verdict.faults:
             yield from fault_quads(iri, record, verdict, entry, version.ontology, names)

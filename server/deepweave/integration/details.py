@@ -11,6 +11,8 @@ from deepweave.annotation import AnnotatedRecord, Value
 from deepweave.integration.literals import spelled
 from deepweave.store import term
 
+compact_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
 
 def details_of(record: AnnotatedRecord) -> dict[str, Any]:
     values = {
@@ -38,4 +40,4 @@ def record_from(details: dict[str, Any]) -> AnnotatedRecord:
 
 
 def json_literal(data: object) -> Literal:
-    return Literal(json.dumps(data, separators=(",", ":")), datatype=term("rdf", "JSON"))
+    return Literal(compact_json(data), datatype=term("rdf", "JSON"))

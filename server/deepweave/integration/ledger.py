@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from datetime import datetime
+from functools import cached_property
 from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode, Quad
@@ -41,7 +42,8 @@ class Entry:
     captures: tuple[Capture, ...]  # oldest first
     locations: tuple[str, ...]  # where it was seen: addresses or, for lack of one, paths
     paths: tuple[str, ...]
-    superseded: frozenset[int] = frozenset()  # places in `records`
+    recaptured: frozenset[int] = frozenset()  # places in `records` that a newer capture replaces
+    repeated: frozenset[str] = frozenset()  # the ids of records whose offer a newer record shows
     outlived: float = 0  # a Unix time: its search was then run again to the end, and did not give this text
     wrapper: str = ""  # the id of the one that read it
 
@@ -52,6 +54,13 @@ class Entry:
     @property
     def latest(self) -> Capture:
         return self.captures[-1]
+
+    @cached_property
+    def superseded(self) -> frozenset[int]:
+        """The places of the records that are history."""
+        if not self.repeated:
+            return self.recaptured
+        return self.recaptured | {place for place, each in enumerate(self.records) if each in self.repeated}
 
     @property
     def is_current(self) -> bool:
@@ -74,10 +83,11 @@ class Entry:
 
     def quads(self, names: Names) -> list[Quad]:
         page = names.iri("page", self.key)
-        state = vars(self) | {
+        state = {each.name: getattr(self, each.name) for each in fields(self)} | {
             "likeness": self.likeness._asdict(),
             "captures": [each._asdict() | {"time": each.time.isoformat()} for each in self.captures],
-            "superseded": sorted(self.superseded),
+            "recaptured": sorted(self.recaptured),
+            "repeated": sorted(self.repeated),
         }
         return [
             Quad(page, dw("pageHash"), Literal(self.digest), names.details),
@@ -137,6 +147,7 @@ def _parsed(text: str) -> Entry:
     state |= {
         "likeness": Likeness(**state["likeness"]),
         "captures": tuple(Capture(**each) for each in captures),
-        "superseded": frozenset(state["superseded"]),
+        "recaptured": frozenset(state["recaptured"]),
+        "repeated": frozenset(state["repeated"]),
     }
     return Entry(**state)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 from urllib.parse import quote
 
-from pyoxigraph import Literal, NamedNode
+from pyoxigraph import Literal, NamedNode, Quad, Store
 
-from deepweave.store import term
+from deepweave.store import lexical, term
 from deepweave.values import Kind, Scalar
 
 LINKS = frozenset((Kind.LINK, Kind.IMAGE))
@@ -19,10 +20,12 @@ DATATYPES = {
     Kind.DURATION: "duration",
 }
 
+_KEPT_AS_WRITTEN = frozenset((term("xsd", "string"), term("xsd", "anyURI")))
 _DATE_PRECISIONS = {len("2004"): "gYear", len("2004-06"): "gYearMonth"}
 # XML, and so SPARQL's XML results, cannot carry most of these, and terminals obey the rest.
 _NOT_TEXT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _FRACTION = re.compile(r"-?[0-9]+\.[0-9]+")
+_SHORT_NUMBER = re.compile(r"(0|[1-9][0-9]{0,14})(\.[0-9]{1,14})?")
 _WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
 _NOT_IN_IRI = re.compile(r"""[\s<>"{}|\\^`\[\]]|%(?![0-9A-Fa-f]{2})""")
 
@@ -38,6 +41,22 @@ def spelled(value: Scalar) -> str:
 def canonical(text: str) -> str:
     """A decimal as the store gives it back: 19.9 for 19.90. Any other text stays."""
     return text.rstrip("0").rstrip(".") if _FRACTION.fullmatch(text) else text
+
+
+def as_stored(value: NamedNode | Literal) -> str:
+    """The text of a valid value, as the store gives it back."""
+    if isinstance(value, NamedNode) or (datatype := value.datatype) in _KEPT_AS_WRITTEN:
+        return value.value
+    if datatype == term("xsd", "decimal") and _SHORT_NUMBER.fullmatch(value.value):
+        return canonical(value.value)
+    return _read_back(value)
+
+
+@lru_cache(maxsize=10_000)
+def _read_back(value: Literal) -> str:
+    store, name = Store(), value.datatype
+    store.add(Quad(name, name, value))
+    return lexical(next(iter(store)).object)
 
 
 def is_numeric(kind: Kind) -> bool:

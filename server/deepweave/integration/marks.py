@@ -8,6 +8,7 @@ from functools import cache
 
 from deepweave.annotation import AnnotatedRecord
 from deepweave.ontology import PREFIXES, Attribute, Ontology, Phrases, load_cues, load_ontology, words_of
+from deepweave.values import Kind
 
 _STATES = {
     "condition": PREFIXES["schema"] + "itemCondition",
@@ -15,9 +16,15 @@ _STATES = {
     "seller": PREFIXES["schema"] + "seller",
 }
 _GONE = frozenset(("Out of stock", "Discontinued"))
+_CHANGEABLE = (Kind.MONEY, Kind.PERCENT, Kind.RATING)
 _NEAR = 40  # characters beside a price
 _RANGE = re.compile(r"\d[^\d(]{0,5}?(?:[-–—~〜]|\b(?:to|bis|à|a|tot|até|do)\b)[^\d(]{0,5}\d")
 _OPEN_END = re.compile(r"円? ?[〜～]|\+$")
+
+
+def is_changeable(attribute: Attribute) -> bool:
+    """Whether its value may change while the listing stays."""
+    return attribute.kind in _CHANGEABLE or offer_role(attribute) == "availability"
 
 
 def offer_role(attribute: Attribute) -> str | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad
@@ -19,6 +19,7 @@ from deepweave.integration.validation import Verdict
 from deepweave.integration.wrapped import Wrapped
 from deepweave.ontology import Ontology
 from deepweave.store import Names, Version, dw, prov, term
+from deepweave.store.sessions import GraphName
 from deepweave.values import Kind
 
 CURRENT = DefaultGraph()
@@ -81,6 +82,12 @@ def record_iri(key: str, record_id: str, names: Names) -> NamedNode:
     return NamedNode(f"{names.base}record/{key}-{record_id}")
 
 
+def quads_about(subject: NamedNode, statements: Iterable[Statement], graph: GraphName) -> list[Quad]:
+    if isinstance(graph, DefaultGraph):  # naming it doubles what pyoxigraph takes for a quad
+        return [Quad(subject, name, value) for name, value in statements]
+    return [Quad(subject, name, value, graph) for name, value in statements]
+
+
 def capture_iri(key: str, capture: Capture, names: Names) -> NamedNode:
     return names.iri("capture", short_hash(key, capture.address or capture.path, capture.time.isoformat()))
 
@@ -135,4 +142,4 @@ def fault_quads(
             shown = Literal(clean_text(values[fault.statement].shown))
             statements += [(dw("attribute"), fault.statement[0]), (dw("shown"), shown)]
         subject = NamedNode(f"{iri.value}/fault/{number}")
-        yield from (Quad(subject, name, value, names.set_aside) for name, value in statements)
+        yield from quads_about(subject, statements, names.set_aside)

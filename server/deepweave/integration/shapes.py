@@ -24,7 +24,7 @@ _NOUNS = {
 class Shapes(NamedTuple):
     """Turtle documents, by what their constraints look at. `Validator` is sound only while that holds."""
 
-    values: str  # one value at a time
+    values: str  # one value at a time, and of it only what `ValueClasses` tells apart
     counts: str  # a record's classes, and how many values each of its properties has
     order: str  # the values of an attribute and of the one that it exceeds
 

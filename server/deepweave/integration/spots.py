@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from deepweave.annotation import AnnotatedRecord
@@ -46,10 +47,17 @@ def _path(node: Node | None, start: int) -> str:
     """The record's own element is left out: its classes often alternate."""
     steps: list[str] = []
     while node and node.parent and node.index > start and len(steps) < _STEPS:
-        classes = node.get("class").translate(_NO_DIGITS).split()
         if node.tag == "td":
             steps.append(f"td:{node.parent.children.index(node) + 1}")
-        elif classes or node.tag not in _EMPHASIS:
-            steps.append(".".join([node.tag, *(classes[:1] if steps else sorted(classes))]))
+        elif step := _step(node.tag, node.get("class"), not steps):
+            steps.append(step)
         node = node.parent
     return " ".join(reversed(steps))
+
+
+@lru_cache(maxsize=1024)
+def _step(tag: str, class_names: str, is_nearest: bool) -> str:
+    classes = class_names.translate(_NO_DIGITS).split()
+    if not classes and tag in _EMPHASIS:
+        return ""
+    return ".".join([tag, *(sorted(classes) if is_nearest else classes[:1])])

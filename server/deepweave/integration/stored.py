@@ -19,6 +19,8 @@ from deepweave.store import Reader, Version, dw, latest_version, lexical
 
 _DERIVED = frozenset(map(dw, ("offer", "entity", "linkReason", "mark")))  # added after validation
 
+Written = dict[str, list[list[Statement]]]  # by page key, what was just stored of its valid records
+
 
 class StoredRecord(NamedTuple):
     id: str

@@ -1,15 +1,16 @@
 """Checks records against SHACL shapes, asking pyshacl each distinct question once.
 
 A constraint sees one value, a record's counts, or one pair of attributes (see `Shapes`). Records that agree
-in what it sees get the same result, so one small probe stands for all of them. A publisher's rules can see
-anything, so they get whole records.
+in what it sees get the same result, so one small probe stands for all of them, and for all values of its
+class. A publisher's rules can see anything, so they get whole records.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from pyoxigraph import NamedNode
@@ -17,10 +18,12 @@ from pyoxigraph import NamedNode
 from deepweave.integration.probes import Statement, Violation, violations_of
 from deepweave.integration.rules import Rules
 from deepweave.integration.shapes import shapes_of
+from deepweave.integration.value_classes import ValueClasses, order_class
 from deepweave.ontology import Ontology
 from deepweave.store import term
 
 _TYPE = term("rdf", "type")
+_MOST_REMEMBERED = 50_000  # answers
 
 
 class Fault(NamedTuple):
@@ -42,9 +45,30 @@ class Verdict:
         self.faults.append(Fault(reason, statement))
 
 
+class _Judge:
+    """Remembers what some shapes say of each class of probe."""
+
+    def __init__(self, shapes: str) -> None:
+        self._shapes = shapes
+        self._answers: dict[Hashable, list[Violation]] = {}
+
+    def violations(
+        self, classes: Sequence[Hashable], probe: Callable[[int], Sequence[Statement]]
+    ) -> list[list[Violation]]:
+        """For each of the classes. `probe` gives the member of the one at that place."""
+        if len(self._answers) > _MOST_REMEMBERED:
+            self._answers = {}
+        answers = self._answers
+        probes = {each: probe(place) for place, each in enumerate(classes) if each not in answers}
+        found = violations_of(self._shapes, probes)
+        answers |= {each: found.get(each, []) for each in probes}
+        return [answers[each] for each in classes]
+
+
 class Validator:
     def __init__(self, ontology: Ontology) -> None:
-        self._shapes = shapes_of(ontology)
+        self._values, self._counts, self._order = map(_Judge, shapes_of(ontology))
+        self._classes = ValueClasses(ontology)
         self._rules = Rules(ontology) if ontology.rules else None
         self._pairs = [
             (
@@ -54,7 +78,6 @@ class Validator:
             for attribute in ontology.attributes
             if attribute.exceeds
         ]
-        self._by_outline: dict[Hashable, list[Violation]] = {}
 
     def check(self, records: Iterable[Iterable[Statement]]) -> list[Verdict]:
         """Set aside bad values, then judge what is left. Of too many values, the first is kept."""
@@ -73,11 +96,12 @@ class Validator:
         return verdicts
 
     def _set_aside_bad_values(self, verdicts: list[Verdict]) -> None:
-        probes = {statement: [statement] for verdict in verdicts for statement in verdict.statements}
-        bad = violations_of(self._shapes.values, probes)
+        values = list({statement: None for verdict in verdicts for statement in verdict.statements})
+        found = self._values.violations(list(map(self._classes.of_value, values)), lambda at: [values[at]])
+        bad = {value: own[0].reason for value, own in zip(values, found, strict=True) if own}
         for verdict in verdicts if bad else ():
             for statement in [statement for statement in verdict.statements if statement in bad]:
-                verdict.set_aside(statement, bad[statement][0].reason)
+                verdict.set_aside(statement, bad[statement])
 
     def _set_aside_disorder(self, verdicts: list[Verdict], higher: NamedNode, lower: NamedNode) -> None:
         suspects = [
@@ -86,10 +110,12 @@ class Validator:
             for statement in verdict.statements
             if statement[0] == higher
         ]
-        bad = violations_of(self._shapes.order, {probe: probe for _, probe in suspects})
-        for verdict, probe in suspects:
-            if probe in bad:
-                verdict.set_aside(probe[0], bad[probe][0].reason)
+        found = self._order.violations(
+            [order_class(each) for _, each in suspects], lambda at: suspects[at][1]
+        )
+        for (verdict, probe), violations in zip(suspects, found, strict=True):
+            if violations:
+                verdict.set_aside(probe[0], violations[0].reason)
 
     def _apply_rules(self, verdicts: list[Verdict]) -> None:
         """A record that loses a value is judged again, so that what is stored passes every rule."""
@@ -106,17 +132,19 @@ class Validator:
 
     def _count_violations(self, verdicts: list[Verdict]) -> list[list[Violation]]:
         outlines = [_outline(verdict.statements) for verdict in verdicts]
-        probes = {
-            outline: verdict.statements
-            for outline, verdict in zip(outlines, verdicts, strict=True)
-            if outline not in self._by_outline
-        }
-        found = violations_of(self._shapes.counts, probes)
-        self._by_outline |= {outline: found.get(outline, []) for outline in probes}
-        return [self._by_outline[outline] for outline in outlines]
+        return self._counts.violations(outlines, lambda at: verdicts[at].statements)
+
+
+@lru_cache(maxsize=4)
+def validator_of(ontology: Ontology) -> Validator:
+    """One that remembers its answers from call to call."""
+    return Validator(ontology)
 
 
 def _outline(statements: list[Statement]) -> Hashable:
-    return frozenset(
-        Counter([(name, value) if name == _TYPE else name for name, value in statements]).items()
-    )
+    return _counted(tuple([(name, value) if name == _TYPE else name for name, value in statements]))
+
+
+@lru_cache(maxsize=4096)
+def _counted(names: tuple[Hashable, ...]) -> Hashable:
+    return frozenset(Counter(names).items())

@@ -16,6 +16,7 @@ def term(prefix: str, name: str) -> NamedNode:
     return NamedNode(PREFIXES[prefix] + name)
 
 
+@cache
 def dw(name: str) -> NamedNode:
     return term("dw", name)
 

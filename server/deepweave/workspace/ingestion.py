@@ -13,6 +13,7 @@ from deepweave.evolution.execution import finish
 from deepweave.evolution.proposals import Agenda, add_evidence, agenda_of, learn
 from deepweave.integration import (
     Validator,
+    Written,
     in_batches,
     keep_copies,
     link_pages,
@@ -89,6 +90,7 @@ def _agenda(store: Store, version: Version) -> tuple[Version, Agenda]:
 def _write(batch: list[ReadPage], store: Store, version: Version, wrapper: str) -> list[PageReport]:
     keep_copies(store, [read.copy for read in batch])
     reports = []
+    written: Written = {}
     with store.writing() as writer:
         namer = SourceNamer(known_templates(writer))
         pages = [
@@ -111,12 +113,12 @@ def _write(batch: list[ReadPage], store: Store, version: Version, wrapper: str) 
             accepted = [verdict for verdict in verdicts if verdict.accepted]
             report = PageReport(
                 page=page.capture.file,
-                outcome=store_page(writer, page, verdicts, version).value,
+                outcome=store_page(writer, page, verdicts, version, written).value,
                 records=len(accepted),
                 records_set_aside=len(verdicts) - len(accepted),
                 values_set_aside=sum(len(verdict.faults) for verdict in accepted),
                 why_empty=page.annotation.why_empty,
             )
             reports.append(report)
-        link_pages(writer, version)
+        link_pages(writer, version, written)
     return reports

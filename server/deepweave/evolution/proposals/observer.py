@@ -15,9 +15,9 @@ from deepweave.pages import Origin, Page, SourceNamer
 from deepweave.records import Context
 from deepweave.store import Reader, version_log
 
-# A source soon has little new to show, so past this many records only some of its pages are observed.
+# A source soon has little new to show. With each `_AMPLE_RECORDS` observed, a sixth as many of its pages are.
 _AMPLE_RECORDS = 200
-_THINNING = 10
+_THINNING = 6
 
 
 class Sampler:
@@ -34,12 +34,12 @@ class Sampler:
         if not records or digest in self._digests:
             return False
         source = self._namer.name(origin)
-        if self._records[source] >= _AMPLE_RECORDS and int(digest, 16) % _THINNING:
+        if int(digest, 16) % _THINNING ** (self._records[source] // _AMPLE_RECORDS):
             return False
         if self._is_stored(digest):
             return False
         self._digests.add(digest)
-        self._records[source] += records
+        self._records[source] += min(records, _AMPLE_RECORDS)
         return True
 
 

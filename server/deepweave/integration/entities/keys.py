@@ -7,9 +7,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 
+from pyoxigraph import NamedNode
+
 from deepweave.integration.entities.profiles import Profile, Trait, candidates, compare
 from deepweave.integration.likeness import LASTING, short_hash, untracked
-from deepweave.integration.marks import offer_role
+from deepweave.integration.literals import LINKS
+from deepweave.integration.marks import is_changeable, offer_role
 from deepweave.ontology import Attribute, Ontology, lexicon_of, load_cues, words_of
 from deepweave.values import Kind
 
@@ -31,7 +34,7 @@ class Keys:
     def __init__(self, ontology: Ontology) -> None:
         attributes = ontology.attributes
         self._ontology, self._lexicon = ontology, lexicon_of(ontology)
-        self.attribute_names = {ontology.namespace + each.name: each.name for each in attributes}
+        self.attribute_names = {NamedNode(ontology.namespace + each.name): each.name for each in attributes}
         self._identifiers = [[each] for each in attributes if each.identifies or each.kind in _NUMBERED]
         self._identifiers += filter(None, [[each for each in attributes if each.identifies_jointly]])
         headline = [ontology.headline] if ontology.headline else []
@@ -43,6 +46,7 @@ class Keys:
         self._padding = {each.name: _padding(each) for each in self._supporting}
         self._units = {a.name: unit.name for a in attributes if (unit := ontology.unit(a.name))}
         self._terms = [a.name for a in attributes if offer_role(a) in ("condition", "seller")]
+        self._steady = [a.name for a in attributes if not is_changeable(a) and a.kind not in LINKS]
         self._lasting = [
             a.name
             for a in attributes
@@ -65,8 +69,11 @@ class Keys:
                 twins |= {one, other}
         return [each._replace(has_twin=True) if each in twins else each for each in profiles]
 
-    def listings(self, records: Sequence[Values]) -> Iterator[str]:
-        """What tells each record of a page from its source's other offers, today and later."""
+    def listings(self, records: Sequence[Values]) -> Iterator[tuple[str, str]]:
+        """What tells each record of a page from its source's other offers, today and later; and its variant.
+
+        Without a link of its own, a record that differs in more than price and stock may be a second listing.
+        """
         linking = [each.name for each in self._ontology.attributes if each.kind is Kind.LINK][:1]
         links = untracked(["".join(_picked(each, linking)) for each in records])
         uses, seen = Counter(links), Counter[tuple[str, ...]]()
@@ -78,12 +85,14 @@ class Keys:
             listing = (link, *words_of(" ".join(values)))
             seen[listing] += 1
             # A record with nothing lasting is the same offer only as long as all of it is the same.
-            yield short_hash(*listing, seen[listing], "" if any(listing) else sorted(record.items()))
+            offer = short_hash(*listing, seen[listing], "" if any(listing) else sorted(record.items()))
+            yield offer, "" if link and uses[link] == 1 else short_hash(_picked(record, self._steady))
 
     def _profile(self, record: Values) -> Profile:
         identifiers = tuple(
             (" and ".join(each.name for each in group), value)
             for group in self._identifiers
+            if group[0].name in record
             for value in _identifying(group, record)
         )
         traits: list[Trait] = []
@@ -93,7 +102,7 @@ class Keys:
             texts = record.get(attribute.name, ())
             if attribute.kind is Kind.NAME and texts:
                 texts = [self._without_keys(texts[0], named)]
-            trait = self._trait(attribute, texts, record)._replace(is_main=True)
+            trait = self._trait(attribute, texts, record, is_main=True)
             forms = _name_blocks(texts[0]) if attribute.kind is Kind.NAME and texts else {trait[2:4]}
             blocks = {short_hash(block, form) for block in blocks for form in forms if trait.values}
             traits.append(trait)
@@ -102,19 +111,19 @@ class Keys:
         for attribute in self._supporting:
             if texts := record.get(attribute.name) or named.get(attribute.name, ()):
                 is_in_name = attribute.name in named and attribute.kind is not Kind.CHOICE
-                traits.append(self._trait(attribute, texts, record)._replace(is_in_name=is_in_name))
+                traits.append(self._trait(attribute, texts, record, is_in_name=is_in_name))
         return Profile(identifiers, tuple(sorted(blocks)), tuple(each for each in traits if each.values))
 
-    def _trait(self, attribute: Attribute, texts: Sequence[str], record: Values) -> Trait:
+    def _trait(self, attribute: Attribute, texts: Sequence[str], record: Values, **roles: bool) -> Trait:
         values = {_plain(text, attribute.kind) for text in texts}
         if padding := self._padding.get(attribute.name):
             values = {" ".join(w for w in value.split() if w not in padding) or value for value in values}
         unit = "".join(record.get(self._units.get(attribute.name, ""), ()))
-        return Trait(attribute.name, attribute.kind.value, tuple(sorted(values - {""})), unit)
+        return Trait(attribute.name, attribute.kind.value, tuple(sorted(values - {""})), unit, **roles)
 
     def _without_keys(self, name: str, named: dict[str, list[str]]) -> str:
         """Move supporting values, such as "2nd Edition" or "(Paperback)", from a name to `named`."""
-        supporting = {each.name for each in self._supporting}
+        supporting = self._padding.keys()
         for attribute, pattern in self._lexicon.patterns:
             if attribute in supporting and (found := pattern.search(name)) and found.start():
                 named[attribute] = [found[1 if pattern.groups else 0] or found[0]]
@@ -135,7 +144,7 @@ def _padding(attribute: Attribute) -> set[str]:
 
 
 def _picked(record: Values, names: Sequence[str]) -> tuple[str, ...]:
-    return tuple(value for name in names for value in sorted(record.get(name, ())))
+    return tuple([value for name in names if name in record for value in sorted(record[name])])
 
 
 def _identifying(group: list[Attribute], record: Values) -> list[str]:
@@ -167,6 +176,7 @@ def _plain(text: str, kind: Kind) -> str:
     return " ".join(words)
 
 
+@lru_cache(maxsize=256)  # a name is asked for several times running
 def _words(text: str) -> tuple[str, ...]:
     text = _ORDINAL_ENDING.sub("", _SHARP.sub(" sharp ", text.translate(_SIGNS)))
     words, meanings = words_of(text), _meanings()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -15,24 +16,28 @@ from deepweave.integration.entities.offers import (
     Offer,
     Sighting,
     changed_quads,
+    decisions_of,
     id_of,
     offer_iri,
     stored_offer,
 )
+from deepweave.integration.entities.repeats import hide_repeats
 from deepweave.integration.ledger import Entry, Ledger
 from deepweave.integration.likeness import short_hash
-from deepweave.integration.stored import valid_records
+from deepweave.integration.literals import as_stored
+from deepweave.integration.probes import Statement
+from deepweave.integration.stored import Written, valid_records
 from deepweave.store import Version, Writer, dw, lexical, read_version, unlinked
 
 _SAMPLE = 16  # offers of a large block, among which a new offer looks for its like
 
 
-def link_pages(writer: Writer, version: Version | None = None) -> None:
-    """Link the pages that were written or removed since the last call. A version at hand saves reading it."""
+def link_pages(writer: Writer, version: Version | None = None, written: Written | None = None) -> None:
+    """Link the pages that were written or removed since the last call. What is at hand need not be read."""
     if marks := unlinked(writer):
         marks.sort(key=lambda mark: mark.subject != mark.object)  # of a page's two marks, the move counts
         linking = Linking(writer, version)
-        linking.read_pages({id_of(mark.subject): id_of(mark.object) for mark in marks})
+        linking.read_pages({id_of(mark.subject): id_of(mark.object) for mark in marks}, written or {})
         linking.write()
         writer.replace(marks, ())
 
@@ -43,6 +48,7 @@ class Linking:
     def __init__(self, writer: Writer, version: Version | None = None) -> None:
         self._writer, self._names, self._ledger = writer, writer.names, Ledger(writer)
         self._keys = {(version.ontology.name, version.number): Keys(version.ontology)} if version else {}
+        self._decisions = decisions_of(writer)
         self._stored: dict[str, Offer] = {}
         self._changed: dict[str, Offer] = {}
         self._shared: dict[str, list[str]] = {}
@@ -52,19 +58,19 @@ class Linking:
 
     def offer(self, offer: str) -> Offer:
         if offer not in self._stored:
-            self._stored[offer] = stored_offer(offer, self._writer)
+            self._stored[offer] = stored_offer(offer, self._writer, self._decisions)
         return self._changed.get(offer) or self._stored[offer]
 
     def change(self, offer: Offer) -> None:
         self._changed[offer.id] = offer
 
-    def read_pages(self, pages: dict[str, str]) -> None:
+    def read_pages(self, pages: dict[str, str], written: Written) -> None:
         """Each page comes with the key that it had before, which differs if it moved to another source."""
         self._pages = pages
         before = self._take_out({*pages, *pages.values()})
         seen = defaultdict[tuple[str, str], list[Sighting]](list)
         for entry in filter(None, map(self._ledger.with_key, sorted(pages))):
-            found = dict(self._sightings(entry))
+            found = dict(self._sightings(entry, written.get(entry.key)))
             page = self._names.iri("page", entry.key)
             self._new.append(Quad(page, dw("offers"), Literal(" ".join(found)), self._names.details))
             for offer_id, sighting in found.items():
@@ -81,6 +87,10 @@ class Linking:
             self.change(
                 offer._replace(domain=domain, sightings=tuple(sorted((*offer.sightings, *sightings))))
             )
+        # Before the links, so that after a kill between the two the same offers are seen to change.
+        offers = ((self._stored[offer.id], offer) for offer in self._changed.values())
+        if hide_repeats(self._writer, offers, pages, self._ledger):
+            self._ledger = Ledger(self._writer)
 
     def write(self) -> None:
         ids, models = self._reach()
@@ -129,25 +139,25 @@ class Linking:
             self.change(offer._replace(sightings=tuple(s for s in offer.sightings if s.page not in pages)))
         return before
 
-    def _sightings(self, entry: Entry) -> Iterator[tuple[str, Sighting]]:
+    def _sightings(self, entry: Entry, said: list[list[Statement]] | None) -> Iterator[tuple[str, Sighting]]:
         if (entry.domain, entry.version) not in self._keys:
             version = read_version(self._writer, entry.domain, entry.version)
             assert version
             self._keys[entry.domain, entry.version] = Keys(version.ontology)
         keys, records = self._keys[entry.domain, entry.version], []
-        for record in valid_records(entry, self._writer):
-            values = defaultdict[str, list[str]](list)
-            for attribute, value in record.statements:
-                if name := keys.attribute_names.get(attribute.value):
-                    values[name].append(value.value)
+        for statements in said or (record.statements for record in valid_records(entry, self._writer)):
+            values: dict[str, list[str]] = {}
+            for attribute, value in statements:
+                if name := keys.attribute_names.get(attribute):
+                    insort(values.setdefault(name, []), as_stored(value))
             records.append(values)
         first, last = entry.captures[0].time.isoformat(), entry.latest.time.isoformat()
         found = zip(entry.records, keys.listings(records), keys.profiles(records), strict=True)
-        for record_id, listing, profile in found:
+        for record_id, (listing, variant), profile in found:
             # A fare that shows no date is another offer in the search for another day.
             question = "" if profile.identifiers or profile.blocks else entry.likeness.question
             offer = short_hash(entry.source, entry.domain, listing, question)
-            yield offer, Sighting(last, first, entry.key, record_id, profile)
+            yield offer, Sighting(last, first, entry.key, record_id, variant, profile)
 
     def _reach(self) -> tuple[set[str], dict[str, Offer]]:
         """The offers to group anew, and the new ones that only follow a stored one of their profile."""

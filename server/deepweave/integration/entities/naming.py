@@ -40,7 +40,7 @@ def name_entities(
                 if all(quad.predicate != _TYPE for quad in said):
                     break
             old += said
-            new.append(Quad(iri, _TYPE, dw("Entity"), CURRENT))
+            new.append(Quad(iri, _TYPE, dw("Entity")))
             earlier = {entity for each in offers for entity in (each.entity, *each.inherited) if entity}
             origins = {entity_iri(ids[heirs[entity]], names) for entity in earlier}
             new += [Quad(iri, dw("splitFrom"), origin, CURRENT) for origin in origins]

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Container, Iterator, Mapping
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from pyoxigraph import Literal, NamedNode, Quad
 
+from deepweave.integration.details import compact_json
 from deepweave.integration.entities.profiles import Profile, Trait
 from deepweave.integration.ledger import Ledger
-from deepweave.integration.quads import CURRENT, record_iri
+from deepweave.integration.probes import Statement
+from deepweave.integration.quads import CURRENT, quads_about, record_iri
 from deepweave.store import Names, Reader, dw, lexical, term
 
 
@@ -22,6 +24,7 @@ class Sighting(NamedTuple):
     first: str
     page: str
     record: str
+    variant: str  # see `Keys.listings`
     profile: Profile
 
 
@@ -64,7 +67,7 @@ class Offer(NamedTuple):
             for earlier, each in pairwise((None, *self.sightings))
             if each
         ]
-        state = json.dumps([self.domain, rows, self.entity, self.reason], separators=(",", ":"))
+        state = compact_json([self.domain, rows, self.entity, self.reason])
         first, last = min(each.first for each in self.sightings), self.sightings[-1].last
         yield Quad(iri, dw("sightings"), Literal(state), names.details)
         yield from (Quad(iri, dw("block"), Literal(block), names.details) for block in self.blocks)
@@ -77,18 +80,20 @@ class Offer(NamedTuple):
                 record = record_iri(sighting.page, sighting.record, names)
                 is_history = entry.superseded and entry.records.index(sighting.record) in entry.superseded
                 graph = names.history if is_history else CURRENT
-                yield Quad(record, dw("offer"), iri, graph)
-                yield Quad(record, dw("entity"), entity_iri(self.entity, names), graph)
+                links: list[Statement] = [(dw("offer"), iri), (dw("entity"), entity_iri(self.entity, names))]
                 if self.reason:
-                    yield Quad(record, dw("linkReason"), Literal(self.reason), graph)
+                    links.append((dw("linkReason"), Literal(self.reason)))
                 if sighting.last < last:
-                    yield Quad(record, dw("mark"), Literal("outdated"), graph)
+                    links.append((dw("mark"), Literal("outdated")))
+                yield from quads_about(record, links, graph)
 
 
 def changed_quads(
     then: Offer, now: Offer, written: Container[str], ledger: Ledger, names: Names
-) -> tuple[set[Quad], set[Quad]]:
+) -> tuple[Collection[Quad], Collection[Quad]]:
     """The quads to remove and to add. The records of pages that were just written may have lost theirs."""
+    if not (then.sightings or then.decisions):
+        return (), list(now.quads({each.page for each in now.sightings}, ledger, names))
     is_linked_alike = now.sightings and (then.entity, then.reason) == (now.entity, now.reason)
     # Older sightings stay outdated.
     since = min(then.sightings[-1].last, now.sightings[-1].last) if is_linked_alike and then.sightings else ""
@@ -110,10 +115,19 @@ def id_of(iri: NamedNode | object) -> str:
     return iri.value.rpartition("/")[2]
 
 
-def stored_offer(offer: str, reader: Reader) -> Offer:
+def decisions_of(reader: Reader) -> dict[str, frozenset[str]]:
+    """By offer. They are few, since users make each one."""
+    found: dict[str, frozenset[str]] = {}
+    for quad in reader.match(None, dw("linkDecision"), None, reader.names.confirmed):
+        offer = id_of(quad.subject)
+        found[offer] = found.get(offer, frozenset()) | {lexical(quad.object)}
+    return found
+
+
+def stored_offer(offer: str, reader: Reader, decided: Mapping[str, frozenset[str]] | None = None) -> Offer:
     names = reader.names
     iri = offer_iri(offer, names)
-    decisions = frozenset(lexical(q.object) for q in reader.match(iri, None, None, names.confirmed))
+    decisions = (decisions_of(reader) if decided is None else decided).get(offer, frozenset())
     for quad in reader.match(iri, dw("sightings"), None, names.details):
         domain, sightings, entity, reason = json.loads(lexical(quad.object))
         return Offer(offer, domain, tuple(_sightings(sightings)), entity, reason, decisions)
@@ -121,8 +135,8 @@ def stored_offer(offer: str, reader: Reader) -> Offer:
 
 
 def _sightings(rows: list[list[Any]]) -> Iterator[Sighting]:
-    for last, first, page, record, *changed in rows:
+    for last, first, page, record, variant, *changed in rows:
         for identifiers, blocks, traits, has_twin in changed:
             own = tuple(Trait(name, kind, tuple(values), *rest) for name, kind, values, *rest in traits)
             profile = Profile(tuple(map(tuple, identifiers)), tuple(blocks), own, has_twin)
-        yield Sighting(last, first, page, record, profile)
+        yield Sighting(last, first, page, record, variant, profile)
