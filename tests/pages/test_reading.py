@@ -124,6 +124,20 @@ def test_extreme_nesting_is_refused_from_the_start_of_the_page(tag, monkeypatch)
     assert sum(parsed) < 20_000
 
 
+@pytest.mark.parametrize("unit", ["x<!---->", "x</p>"])
+def test_comments_and_stray_end_tags_are_refused_before_parsing(unit, monkeypatch):
+    monkeypatch.setattr(limits, "_parse", None)
+    with pytest.raises(PageError, match="max_page_nodes"):
+        parse_page(make_document("<p>" + unit * 200), limited(max_page_nodes=100))
+
+
+def test_a_crowded_tag_is_refused_unless_it_is_in_a_script():
+    tag = "<b " + " ".join(f"a{number}" for number in range(20_000))
+    with pytest.raises(PageError, match="more than 2,000 attributes"):
+        parse_page(make_document(f"<p>{tag}>x"))
+    assert parse_page(make_document(f"<script>a{tag}</script><p>x")).nodes[-1].text == "x"
+
+
 def test_unclosed_tags_that_do_not_nest_are_no_reason_to_refuse():
     page = parse_page(make_document("<table>" + "<tr><td><font><span>x" * 5000))
     assert sum(node.text == "x" for node in page.nodes) == 5000

@@ -20,7 +20,11 @@ from deepweave.pages.document import Document
 from deepweave.pages.tree import Node, build_nodes
 from deepweave.settings import Settings
 
+MAX_ATTRIBUTES = 2000  # of one element; the parser compares each with all before it
+
 _TAG_NAME = re.compile(r"<(/?[A-Za-z][A-Za-z0-9:-]*)")
+_ATTRIBUTE = r"""[\s/]*+[^\s/>=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+"""
+_CROWDED_TAG = re.compile(rf"<[A-Za-z][^\s/>]*+(?:{_ATTRIBUTE}){{{MAX_ATTRIBUTES + 1}}}")
 _STRETCH = 16_384
 # Void, or closed by the next of their kind.
 _NEVER_NESTED = frozenset(
@@ -58,12 +62,18 @@ def _parse(html: str) -> LexborHTMLParser:
 
 def _suspect_offsets(document: Document, settings: Settings) -> Iterator[int]:
     html = document.html
+    many_open, many_copies = 2 * settings.max_page_depth, settings.max_page_nodes
+    most_tags = html.count("<")
+    if most_tags**2 <= 4 * many_copies and most_tags - html.count("</") <= many_open:
+        return  # too few to do harm, whatever their names
     unclosed: Counter[str] = Counter()
     elements = copies = 0
-    many_open, many_copies = 2 * settings.max_page_depth, settings.max_page_nodes
+    had_tags = False
     for start in range(0, len(html), _STRETCH):
         tags = Counter(_TAG_NAME.findall(html, start, start + _STRETCH))
-        closed = []
+        if had_tags and not tags:  # one tag may fill the stretch
+            _check_attributes(document, html.rfind("<", 0, start))
+        had_tags, closed = bool(tags), []
         for tag, count in tags.items():
             name = tag.lower()
             if name[0] == "/":
@@ -74,6 +84,8 @@ def _suspect_offsets(document: Document, settings: Settings) -> Iterator[int]:
                 unclosed[name] += count
         for name, count in closed:
             unclosed[name] = max(0, unclosed[name] - count)
+        # The parser makes a node of each comment, and a paragraph of each stray </p>.
+        elements += html.count("<!--", start, start + _STRETCH) + max(0, tags["/p"] - tags["p"]) + tags["/br"]
         if elements > settings.max_page_nodes:
             raise _too_many(document, settings)
         # The parser repeats each unclosed formatting tag in every later block.
@@ -82,6 +94,14 @@ def _suspect_offsets(document: Document, settings: Settings) -> Iterator[int]:
             yield start + _STRETCH
             many_open = max(many_open, total + min(total, 20_000))
             many_copies = max(many_copies, 2 * copies)
+
+
+def _check_attributes(document: Document, start: int) -> None:
+    """What looks like a tag may be in a script, so the parser decides here too."""
+    if tag := _CROWDED_TAG.match(document.html, start):
+        root = _parse(document.html[: tag.end()] + ">").root
+        if root and any(len(node.attributes) > MAX_ATTRIBUTES for node in root.traverse()):
+            raise PageError(document.name, f"has an element with more than {MAX_ATTRIBUTES:,} attributes")
 
 
 def _too_many(document: Document, settings: Settings) -> PageError:

@@ -49,11 +49,12 @@ def unpack_mhtml(data: bytes, name: str) -> Archive:
     unclosed = any(isinstance(defect, email.errors.CloseBoundaryNotFoundDefect) for defect in message.defects)
     if unclosed and page is parts[-1]:
         raise PageError(name, "is an MHTML file that is cut off in the middle of its page")
+    resources = (part for part in parts if part.get_content_type() not in _PAGE_TYPES)
     return Archive(
         _content(page),
         _header(page, "Content-Location") or _header(message, "Snapshot-Content-Location") or None,
         _date(message),
-        {address: _content(part) for part in parts if part not in pages for address in _addresses(part)},
+        {address: _content(part) for part in resources for address in _addresses(part)},
     )
 
 

@@ -22,9 +22,11 @@ from deepweave.texts import TextError, encoding_of, with_plain_lines
 STANDARD_INPUT = "-"
 GZIP_MAGIC = b"\x1f\x8b"
 WARC_MAGIC = b"WARC/"
+MAX_UNPACKING = 200  # times its size; real archives unpack to 5 to 30 times theirs
+UNPACKS_TOO_FAR = f"it unpacks to over {MAX_UNPACKING} times its size"
 _RECORD_NAME = re.compile(r"(.+)#([0-9]{1,18})", re.DOTALL)
 _TAG = re.compile(r"<(?:!doctype\s+html|[a-z][a-z0-9:-]*[\s/>])", re.IGNORECASE)
-_SVG = re.compile(r"(?:\s|<[?!][^<>]*>)*+<svg\b(?!.*<(?:body|div|p|a\s+href)\b)", re.DOTALL)
+_SVG = re.compile(r"(?:\s|<[?!][^<>]*>)*+<svg\b(?:(?!</svg>).)*+</svg>\s*\Z", re.DOTALL)
 
 
 def read_document(name: str | Path, settings: Settings | None = None) -> Document:
@@ -110,6 +112,11 @@ def _read_within_limit(stream: IO[bytes] | gzip.GzipFile, name: str, settings: S
         data += chunk
         check_size(data, name, settings)
     return bytes(data)
+
+
+def unpacks_too_far(unpacked: int, packed: int) -> bool:
+    """For archives of many pages, which no fixed size suits."""
+    return unpacked > max(MAX_UNPACKING * packed, default_settings().max_page_bytes)
 
 
 def check_size(content: bytes | bytearray | str, name: str, settings: Settings) -> None:

@@ -5,10 +5,10 @@ warcio parses the records. They are framed here, because its own iterator ends a
 
 from __future__ import annotations
 
+import errno
 import gzip
 import io
 import re
-import shutil
 import tempfile
 import zlib
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ from warcio.recordloader import ArcWarcRecordLoader
 
 from deepweave.errors import PageError
 from deepweave.pages.document import Document
-from deepweave.pages.reading import GZIP_MAGIC, WARC_MAGIC, too_large
+from deepweave.pages.reading import GZIP_MAGIC, UNPACKS_TOO_FAR, WARC_MAGIC, too_large, unpacks_too_far
 from deepweave.pages.remote import RemoteFile, file_at
 from deepweave.pages.responses import is_html, served_document, unpacked
 from deepweave.settings import Settings
@@ -167,11 +167,11 @@ def _opened(path: Path | RemoteFile) -> Iterator[IO[bytes]]:
 
 def _copy_of(path: Path | RemoteFile) -> IO[bytes] | None:
     status = path.stat()
-    return _unpacked_copy(path.resolve(), status.st_mtime, status.st_size)
+    return _unpacked_copy(path.resolve(), status.st_size, status.st_mtime)
 
 
 @lru_cache(maxsize=1)
-def _unpacked_copy(path: Path | RemoteFile, *_: float) -> IO[bytes] | None:
+def _unpacked_copy(path: Path | RemoteFile, size: int, *_: float) -> IO[bytes] | None:
     """For a file that was gzipped as a whole and not record by record, since that allows no seeking."""
     with path.open("rb") as file, suppress(_DamageError):
         try:
@@ -181,7 +181,11 @@ def _unpacked_copy(path: Path | RemoteFile, *_: float) -> IO[bytes] | None:
             file.seek(0)
             # What a damaged end costs is reported with the record that it cuts.
             with suppress(zlib.error, EOFError, gzip.BadGzipFile), gzip.open(file) as whole:
-                shutil.copyfileobj(whole, copy, io.DEFAULT_BUFFER_SIZE)
+                while block := whole.read(io.DEFAULT_BUFFER_SIZE):
+                    copy.write(block)
+                    if unpacks_too_far(copy.tell(), size):
+                        copy.close()
+                        raise OSError(errno.EFBIG, f"{UNPACKS_TOO_FAR}; gunzip it first") from None
             copy.flush()
             return copy
     return None

@@ -151,7 +151,7 @@ def _by_label(page: Page, node: Node, top: Node, many: bool) -> Iterator[str]:
 def _cuts(path: str, text: str, shown: str, others: list[str]) -> Iterator[str]:
     """Between the words next to the value, unless those are data, which the next record would not share."""
     before, found, after = text.partition(shown)
-    start = re.findall(r"\S+ ?$", before)
+    start = re.findall(r"(?<!\S)\S++ ?$", before)
     end = re.findall(r"^ ?(?:\w+|\S)", after)
     is_data = any(
         re.search(r"\d", word) or any(word.strip() in other.split() for other in others)
