@@ -11,6 +11,8 @@ from deepweave.errors import PageError
 if TYPE_CHECKING:
     from email.message import Message
 
+MAX_MHTML_LINES = 4_000_000  # the parser holds each as an object; 64 MB of base64 has 850,000
+
 _BEFORE_HEADERS = b"\xef\xbb\xbf \t\r\n"
 _HEADER = re.compile(rb"[A-Za-z][\w-]*:")
 _MIME_HEADER = re.compile(rb"(?:^|[\r\n])(?:mime-version:|content-type:\s*multipart/)", re.IGNORECASE)
@@ -33,6 +35,8 @@ def is_mhtml(data: bytes) -> bool:
 def unpack_mhtml(data: bytes, name: str) -> Archive:
     import email.errors  # slow to import
 
+    if max(data.count(b"\n"), data.count(b"\r")) > MAX_MHTML_LINES:
+        raise PageError(name, f"is an MHTML file with more than the limit of {MAX_MHTML_LINES:,} lines")
     if not _BINARY_PART.search(data):
         # RFC 2045 has decoders drop the white space that ends a line; Python's does not.
         data = b"\n".join([line.rstrip() for line in data.splitlines()])

@@ -171,7 +171,7 @@ def _copy_of(path: Path | RemoteFile) -> IO[bytes] | None:
 
 
 @lru_cache(maxsize=1)
-def _unpacked_copy(path: Path | RemoteFile, size: int, *_: float) -> IO[bytes] | None:
+def _unpacked_copy(path: Path | RemoteFile, *_: float) -> IO[bytes] | None:
     """For a file that was gzipped as a whole and not record by record, since that allows no seeking."""
     with path.open("rb") as file, suppress(_DamageError):
         try:
@@ -183,7 +183,7 @@ def _unpacked_copy(path: Path | RemoteFile, size: int, *_: float) -> IO[bytes] |
             with suppress(zlib.error, EOFError, gzip.BadGzipFile), gzip.open(file) as whole:
                 while block := whole.read(io.DEFAULT_BUFFER_SIZE):
                     copy.write(block)
-                    if unpacks_too_far(copy.tell(), size):
+                    if unpacks_too_far(copy.tell(), file.tell()):
                         copy.close()
                         raise OSError(errno.EFBIG, f"{UNPACKS_TOO_FAR}; gunzip it first") from None
             copy.flush()
