@@ -59,6 +59,7 @@ install-once = $(INPUTS) | cmp -s - .venv/$@.done || { \
 
 install: venv
 	@$(call install-once,deepweave,--editable .)
+	@$(BIN)/python -m compileall -q server  # as pip does for a wheel; Python may be told not to
 
 install-dev: install
 	@$(call install-once,the development tools,--group dev)

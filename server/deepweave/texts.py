@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import IncrementalNewlineDecoder
 from pathlib import Path
 
 from deepweave.errors import DeepweaveError
@@ -55,7 +56,7 @@ def read_text(path: Path, limit: int) -> str:
 
 
 def with_plain_lines(text: str) -> str:
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return IncrementalNewlineDecoder(None, translate=True).decode(text.lstrip("\ufeff"), final=True)
 
 
 @contextmanager

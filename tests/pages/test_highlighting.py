@@ -5,7 +5,8 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from deepweave.errors import DeepweaveError
-from deepweave.pages import Mark, Renderer, highlight, make_document, parse_page, read_document, text_of
+from deepweave.pages import Renderer, make_document, parse_page, read_document, text_of
+from deepweave.pages.highlighting import Mark, highlight
 
 PICTURE = b"GIF89a\x01\x00\x01\x00\x00\x00\x00;"
 

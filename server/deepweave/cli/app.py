@@ -10,7 +10,7 @@ from click import Context, Parameter, argument, group, option
 from click.exceptions import Exit
 
 import deepweave
-from deepweave.cli import columns, confirming, entities, harvest, ontology, publishing, teaching
+from deepweave.cli import checking, columns, confirming, entities, harvest, ontology, publishing, teaching
 from deepweave.cli.options import (
     Commands,
     config_option,
@@ -213,6 +213,7 @@ app.include(confirming.app)
 app.add_command(columns.app)
 app.include(entities.app)
 app.include(publishing.app)
+app.include(checking.app)
 app.add_command(ontology.app)
 
 
@@ -225,6 +226,7 @@ def main() -> None:
         try:
             app(prog_name="deepweave")
         finally:
+            gc.freeze()  # Python's exit would walk through every object, several times
             sys.stdout.flush()
     except KeyboardInterrupt:
         sys.exit(130)

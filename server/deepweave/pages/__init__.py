@@ -1,8 +1,6 @@
 """Bytes to a page tree."""
 
 from deepweave.pages.document import Document
-from deepweave.pages.highlighting import Mark, highlight, is_highlighted
-from deepweave.pages.inert import INERT_POLICY
 from deepweave.pages.inputs import find_inputs
 from deepweave.pages.markup import Item, embedded_items
 from deepweave.pages.page import Page, parse_page, skim_page
@@ -13,14 +11,12 @@ from deepweave.pages.sources import Origin, SourceNamer, folder_of, origin_of
 from deepweave.pages.tree import INLINE, TEXT, Box, Node, text_of
 
 __all__ = [
-    "INERT_POLICY",
     "INLINE",
     "STANDARD_INPUT",
     "TEXT",
     "Box",
     "Document",
     "Item",
-    "Mark",
     "Node",
     "Origin",
     "Page",
@@ -29,8 +25,6 @@ __all__ = [
     "embedded_items",
     "find_inputs",
     "folder_of",
-    "highlight",
-    "is_highlighted",
     "is_remote",
     "make_document",
     "origin_of",

@@ -63,13 +63,14 @@ def _parse(html: str) -> LexborHTMLParser:
 def _suspect_offsets(document: Document, settings: Settings) -> Iterator[int]:
     html = document.html
     many_open, many_copies = 2 * settings.max_page_depth, settings.max_page_nodes
-    most_tags = html.count("<")
-    if most_tags**2 <= 4 * many_copies and most_tags - html.count("</") <= many_open:
-        return  # too few to do harm, whatever their names
+    most_tags, starts = html.count("<"), range(0, len(html), _STRETCH)
+    are_few = most_tags**2 <= 4 * many_copies and most_tags - html.count("</") <= many_open
+    if are_few and all(_TAG_NAME.search(html, start, start + _STRETCH) for start in starts):
+        return  # few short tags do no harm, whatever their names
     unclosed: Counter[str] = Counter()
     elements = copies = 0
     had_tags = False
-    for start in range(0, len(html), _STRETCH):
+    for start in starts:
         tags = Counter(_TAG_NAME.findall(html, start, start + _STRETCH))
         if had_tags and not tags:  # one tag may fill the stretch
             _check_attributes(document, html.rfind("<", 0, start))

@@ -6,7 +6,6 @@ import os
 import re
 import shutil
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
@@ -45,6 +44,8 @@ class Chromium:
     """A browser with no network of its own, on a thread of its own. Use it as a context manager."""
 
     def __init__(self, settings: Settings | None = None) -> None:
+        from concurrent.futures import ThreadPoolExecutor  # slow to import
+
         self._settings = settings or default_settings()
         # Playwright takes over its thread's event loop, and the caller may have one: a notebook does.
         self._thread = ThreadPoolExecutor(1, "renderer")

@@ -6,7 +6,7 @@ from typing import Any
 
 from deepweave.errors import NotFoundError
 from deepweave.integration import find_record, record_iri, restored_page
-from deepweave.pages import Mark, highlight
+from deepweave.pages.highlighting import Mark, highlight
 from deepweave.store import Store
 from deepweave.values import Kind
 

@@ -8,18 +8,17 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from functools import partial
 from typing import Any
 
-from deepweave.annotation import (
-    Analysis,
-    Annotation,
+from deepweave.annotation import Analysis, Annotation, Method
+from deepweave.annotation.explanation import (
     ExplainedColumn,
     ExplainedReading,
-    Method,
     explain_columns,
     explain_readings,
 )
 from deepweave.errors import DeepweaveError, PageError
 from deepweave.forms import keyword_boxes, next_page, search_forms
-from deepweave.pages import Document, Mark, Origin, Page, SourceNamer, highlight, origin_of, parse_page
+from deepweave.pages import Document, Origin, Page, SourceNamer, origin_of, parse_page
+from deepweave.pages.highlighting import Mark, highlight
 from deepweave.records import Context
 from deepweave.settings import Settings
 from deepweave.values import Kind

@@ -10,7 +10,6 @@ from typing import Any
 
 from deepweave.errors import WrapperError
 from deepweave.examples import MAX_FIELDS
-from deepweave.store.disk import write_whole
 from deepweave.texts import naming, read_text, text_of
 from deepweave.values import Kind
 from deepweave.wrappers.candidates import PHRASE, TEXT, WHOLE
@@ -28,6 +27,8 @@ _DOMAIN = re.compile(r"[\w-]{1,100}")  # a name, never a path to open
 
 
 def save_wrapper(wrapper: Wrapper, path: str | FilePath) -> None:
+    from deepweave.store.disk import write_whole  # slow to import
+
     try:
         write_whole(FilePath(path), wrapper_to_json(wrapper).encode())
     except (OSError, ValueError) as error:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from flask import Response, request
 
-from deepweave.pages import INERT_POLICY
+from deepweave.pages.inert import INERT_POLICY
 from deepweave.web.api.jobs import start
 from deepweave.web.api.ontologies import PROPOSAL
 from deepweave.web.api.routes import number_of, route

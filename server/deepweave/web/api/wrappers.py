@@ -8,7 +8,8 @@ from functools import partial
 from flask import Response, abort, request
 
 from deepweave.examples import parse_examples
-from deepweave.pages import INERT_POLICY, Page, make_document, parse_page
+from deepweave.pages import Page, make_document, parse_page
+from deepweave.pages.inert import INERT_POLICY
 from deepweave.pages.picking import pickable
 from deepweave.web.api.jobs import Progress, start
 from deepweave.web.api.pages import (
