@@ -3,6 +3,7 @@ import gzip
 import fsspec
 import pytest
 
+import deepweave
 from deepweave.errors import PageError
 from deepweave.pages import find_inputs, origin_of, parse_page, read_document
 
@@ -75,3 +76,8 @@ def test_an_address_gives_what_its_path_gives(address, tmp_path, ending, pages):
 def test_a_bad_address_is_explained(name, cause):
     (error,) = find_inputs([name])
     assert isinstance(error, PageError) and cause in error.cause and "pa55" not in str(error)
+
+
+def test_examples_cannot_name_an_address(address):
+    with pytest.raises(deepweave.ExamplesError, match="is an address"):
+        deepweave.learn([{"page": f"{address}/shop/2.html", "fields": {"price": "$5"}}])

@@ -1,3 +1,4 @@
+import gzip
 import json
 import os
 import socket
@@ -32,6 +33,14 @@ def worker(address, folder, **variables):
         yield process
 
 
+def warc_record(page):
+    fields = b"WARC-Type: resource\r\nWARC-Target-URI: https://tide.example/\r\nContent-Type: text/html"
+    html = page.read_bytes()
+    return gzip.compress(
+        b"WARC/1.0\r\n%b\r\nContent-Length: %d\r\n\r\n%b\r\n\r\n" % (fields, len(html), html)
+    )
+
+
 @pytest.fixture(scope="module")
 def address(tmp_path_factory):
     file = tmp_path_factory.mktemp("dask") / "scheduler.json"
@@ -59,6 +68,12 @@ def test_results_equal_the_local_ones_though_a_worker_is_killed(
         )
         assert plain(outcomes) == expected
         assert first.wait() < 0
+        archive = tmp_path / "crawl.warc.gz"
+        archive.write_bytes(b"".join(warc_record(batch / f"{number}.html") for number in (1, 2)))
+        local = plain(deepweave.extract_pages(archive, "books"))
+        monkeypatch.setattr("deepweave.pages.warc.warc_pages", None)  # the workers list it
+        assert plain(deepweave.extract_pages(archive.as_uri(), "books", scheduler=address)) == local
+        assert [each[1] for each in local] == ["tide.example"] * 2
         monkeypatch.chdir(batch)  # the workers are elsewhere, so these files are sent to them
         batches = [(["0.html", "7.html", "9.html"], None)]
         assert stored(*batches, scheduler=address) == stored(*batches)

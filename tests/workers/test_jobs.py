@@ -95,9 +95,17 @@ def test_evidence_and_stored_wrappers_give_the_same_store(batch, wrapper, stored
 @pytest.mark.parametrize(("pages", "started"), [(1, 0), (39, 0), (40, 2), (5000, 3)])
 def test_by_default_only_a_big_batch_gets_workers(monkeypatch, pages, started):
     monkeypatch.setattr(crew, "usable_cores", lambda: 3)
+    before = set(psutil.Process().children())
     with Crew(deepweave.load_settings(), pages):
-        assert len(psutil.Process().children()) >= started
-        assert bool(started) or not workers()
+        assert len(set(psutil.Process().children()) - before) == started
+
+
+@pytest.mark.parametrize(("quota", "cores"), [("150000 100000", 2), ("max 100000", 64)])
+def test_a_containers_quota_limits_the_cores(monkeypatch, tmp_path, quota, cores):
+    (tmp_path / "cpu.max").write_text(quota)
+    monkeypatch.setattr(crew, "_CPU_QUOTA", tmp_path / "cpu.max")
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
+    assert crew.usable_cores() == cores
 
 
 def test_a_page_that_crashes_workers_costs_only_itself_and_little_is_in_flight(job):

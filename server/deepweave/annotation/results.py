@@ -15,6 +15,10 @@ class Value:
     confidence: float
     node: int | None = None  # its first node's place in `Page.nodes`; None for embedded markup
 
+    def __reduce__(self) -> tuple[type[Value], tuple[object, ...]]:
+        """Several times as quick as the default, and workers send many."""
+        return Value, (self.typed, self.shown, self.confidence, self.node)
+
 
 @dataclass(frozen=True, slots=True)
 class AnnotatedRecord:

@@ -7,7 +7,7 @@ import gzip
 import os
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
@@ -31,7 +31,16 @@ _EMBEDDED = re.compile(
 _WILDCARD = re.compile(r"[*?[]")
 
 
-def find_inputs(arguments: Iterable[str | Path]) -> list[str | PageError]:
+ArchiveLister = Callable[[list[str]], Iterable[list[str | PageError]]]
+
+
+def in_turn(archives: list[str]) -> Iterable[list[str | PageError]]:
+    return map(pages_in_warc, archives)
+
+
+def find_inputs(
+    arguments: Iterable[str | Path], list_archives: ArchiveLister = in_turn
+) -> list[str | PageError]:
     """Expand files, folders, globs and "-", each file once. An argument that gives no page is an error."""
     names = [str(argument) for argument in arguments]
     search = _Search(names)
@@ -40,15 +49,19 @@ def find_inputs(arguments: Iterable[str | Path]) -> list[str | PageError]:
         for item in search.expand(name):
             key = str(item) if isinstance(item, PageError) or is_remote(item) else os.path.realpath(item)
             found.setdefault(key, item)
-    return [page for item in found.values() for page in _pages_in(item)]
+    archives = [item for item in found.values() if isinstance(item, str) and _is_warc(item)]
+    listed: dict[object, list[str | PageError]] = dict(zip(archives, list_archives(archives), strict=True))
+    return [page for item in found.values() for page in listed.get(item) or [item]]
 
 
-def _pages_in(item: str | PageError) -> list[str | PageError]:
-    """A WARC file stands for its pages. Its name counts too, since its first record may be damaged."""
-    if isinstance(item, PageError) or item == STANDARD_INPUT or _PAGE_SUFFIX.search(item):
-        return [item]
-    if not (_WARC_SUFFIX.search(item) or starts_as_warc(file_at(item))):
-        return [item]
+def _is_warc(name: str) -> bool:
+    """Its name counts too, since its first record may be damaged."""
+    if name == STANDARD_INPUT or _PAGE_SUFFIX.search(name):
+        return False
+    return bool(_WARC_SUFFIX.search(name)) or starts_as_warc(file_at(name))
+
+
+def pages_in_warc(item: str) -> list[str | PageError]:
     from deepweave.pages.warc import warc_pages  # slow to import
 
     try:

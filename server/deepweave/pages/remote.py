@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -50,6 +51,10 @@ class RemoteFile:
             return bool(files.isfile(path))
 
     def stat(self) -> Status:
+        return self._status
+
+    @cached_property
+    def _status(self) -> Status:
         with self._reached() as (files, path):
             try:
                 changed = files.modified(path).timestamp()

@@ -26,7 +26,7 @@ from deepweave.workspace.batches import (
 )
 from deepweave.workspace.domains import find_domain
 from deepweave.workspace.templates import learn_templates
-from deepweave.workspace.workers import Crew, Step, per_page
+from deepweave.workspace.workers import Crew, Step, batch_inputs, per_page
 
 Domain = str | Path | Ontology | None
 OnSuggestion = Callable[[str], object]
@@ -47,7 +47,7 @@ def each_analysis(
     on_suggestion: OnSuggestion | None,
 ) -> Generator[Result | PageError]:
     """`finish` runs on the workers, so it and its results must pickle."""
-    inputs = inputs_of(pages)
+    inputs = batch_inputs(pages, settings)
     poll, is_polled = DomainPoll(len(inputs)), bool(on_suggestion and not ontology)
     # Workers run ahead of the count, so they may be asked in vain: only early in each third, then.
     asks = (

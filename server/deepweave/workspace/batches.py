@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from deepweave.errors import OntologyError, PageError, SettingsError
 from deepweave.pages import Document, Page, Renderer, find_inputs, parse_page, read_document
+from deepweave.pages.inputs import ArchiveLister, in_turn
 from deepweave.settings import Settings, load_settings, with_options
 
 if TYPE_CHECKING:
@@ -26,11 +27,11 @@ Result = TypeVar("Result")
 _ADDRESS = re.compile(r"https?://", re.IGNORECASE)
 
 
-def inputs_of(pages: Pages) -> list[Input]:
+def inputs_of(pages: Pages, list_archives: ArchiveLister = in_turn) -> list[Input]:
     """Files first, then the documents that are already in memory."""
     given = _listed(pages)
     documents = [page for page in given if isinstance(page, Document | PageError)]
-    return [*find_inputs(page for page in given if isinstance(page, str | Path)), *documents]
+    return [*find_inputs((page for page in given if isinstance(page, str | Path)), list_archives), *documents]
 
 
 def with_fetched(

@@ -12,8 +12,8 @@ from typing import Any
 from deepweave.errors import ExamplesError, PageError
 from deepweave.examples import Example, parse_examples, read_examples
 from deepweave.ontology import Ontology
-from deepweave.pages import Page, folder_of
-from deepweave.settings import Settings
+from deepweave.pages import Page, folder_of, is_remote
+from deepweave.settings import Settings, without_login
 from deepweave.workspace.analyses import Domain, ontology_of
 from deepweave.workspace.batches import each_page, page_reader, settings_with
 from deepweave.workspace.results import PageResult, page_result
@@ -60,6 +60,8 @@ def learn(
     by_page = defaultdict[str, list[Example]](list)
     for example in given:
         by_page[example.page].append(example)
+    if remote := next(filter(is_remote, by_page), None):  # a file of examples must fetch nothing
+        raise ExamplesError(f"{name}: {without_login(remote)} is an address; name a saved page")
     with page_reader(settings) as read:
         pages = list(each_page(list(by_page), read, lambda page: page))
     failures = [page for page in pages if isinstance(page, PageError)]

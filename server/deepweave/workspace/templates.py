@@ -36,7 +36,10 @@ def learn_templates(
         return Templates({})
     crew, probes = crew or Crew(settings), nsmallest(count, pages, key=_lot)
     namer, alike = SourceNamer(), defaultdict(list)
-    for item, origin in zip(probes, crew.map(partial(_probing, settings), probes), strict=True):
+    # By name, since a WARC file that was gzipped as a whole is unpacked anew after each other one.
+    by_name = sorted(probes, key=lambda item: item if isinstance(item, str) else "")
+    origins = zip(by_name, crew.map(partial(_probing, settings), list(by_name)), strict=True)
+    for item, origin in sorted(origins, key=lambda each: _lot(each[0])):
         if not isinstance(origin, PageError):
             alike[origin.host or origin.folder, namer.name(origin)].append(item)
     groups = [(site, items) for (site, _), items in alike.items() if len(items) >= _FEWEST_SAMPLES]

@@ -13,9 +13,10 @@ from deepweave.errors import DeepweaveError, PageError
 from deepweave.ontology import Ontology, builtin_domains, load_ontology
 from deepweave.pages import Document, Page, Renderer, folder_of, parse_page, read_document, skim_page
 from deepweave.settings import Settings
-from deepweave.workspace.batches import Pages, Progress, inputs_of, page_reader
+from deepweave.workspace.batches import Pages, Progress, page_reader
+from deepweave.workspace.domains import has_store
 from deepweave.workspace.results import PageResult, Shape, ShapedPage, page_result, tell
-from deepweave.workspace.workers import Crew, Step, per_page
+from deepweave.workspace.workers import Crew, Step, batch_inputs, per_page
 from deepweave.wrappers import Wrapper, apply_wrapper, load_wrapper
 
 GivenWrapper: TypeAlias = "str | Path | Wrapper"
@@ -107,7 +108,7 @@ def wrapped_pages(
     """With an ontology the records have its attributes, and otherwise the wrapper's fields."""
     if ontology:
         tell(f"warning: {line}, so it is left out" for line in lacking_fields(wrapper, ontology).values())
-    inputs, spellings = inputs_of(pages), ontology or own_ontology(wrapper, settings)
+    inputs, spellings = batch_inputs(pages, settings), ontology or own_ontology(wrapper, settings)
     job = partial(_wrapping, wrapper, ontology, spellings, source, shaper, settings)
     with WrapperRunner(settings) as runner, Crew(settings, len(inputs), _PAGES_A_WORKER) as crew:
         for outcome in crew.map(job, inputs, progress=progress):
@@ -155,9 +156,9 @@ def own_ontology(wrapper: Wrapper, settings: Settings) -> Ontology | None:
     """That of its domain, if it is stored or built in. A wrapper may come from anyone, and names no file."""
     if not wrapper.domain:
         return None
-    from deepweave.store import Store, latest_version  # slow to import
+    if has_store(settings):
+        from deepweave.store import Store, latest_version  # slow to import
 
-    if Store.exists(settings):
         with Store(settings).reading() as reader:
             if version := latest_version(reader, wrapper.domain):
                 return version.ontology

@@ -2,5 +2,6 @@
 
 from deepweave.workspace.workers.crew import Crew, loaded
 from deepweave.workspace.workers.jobs import Step, Task, per_page
+from deepweave.workspace.workers.listing import batch_inputs
 
-__all__ = ["Crew", "Step", "Task", "loaded", "per_page"]
+__all__ = ["Crew", "Step", "Task", "batch_inputs", "loaded", "per_page"]

@@ -6,7 +6,6 @@ import gc
 import os
 import pickle
 import signal
-import sys
 import threading
 import time
 from contextlib import suppress
@@ -32,7 +31,7 @@ def main() -> None:
     gc.set_threshold(_YOUNG_OBJECTS)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     answers = os.fdopen(os.dup(1), "wb")
-    sys.stdout = sys.stderr  # a stray print must not pass for an answer
+    os.dup2(2, 1)  # a stray print must not pass for an answer
     orders: SimpleQueue[Order | None] = SimpleQueue()
     with Runner() as runner, suppress(KeyboardInterrupt, BrokenPipeError), answers:
         try:

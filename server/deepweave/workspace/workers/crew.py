@@ -6,8 +6,10 @@ import os
 import pickle
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from itertools import islice, repeat
+from math import ceil
+from pathlib import Path
 from typing import Any
 
 from deepweave.errors import DeepweaveError, PageError
@@ -16,6 +18,7 @@ from deepweave.settings import Settings
 from deepweave.workspace.batches import Input, Progress, Result
 from deepweave.workspace.workers.jobs import Job, Order, Task, WorkerLostError, Workers, packed, packed_job
 
+_CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 _PAGES_A_WORKER = 20  # fewer do not repay its start
 _ORDER_SECONDS = 0.2
 _MOST_PAGES_AN_ORDER = 64
@@ -65,15 +68,21 @@ class Crew(ExitStack):
             if progress:
                 progress(done, len(inputs))
 
+    def reaches(self, name: str) -> bool:
+        return not self._workers or self._workers.reaches(name)
+
     def portable(self, item: Input) -> Input:
         """The page itself, where the workers could not read it by its name."""
-        if self._workers and isinstance(item, str) and not self._workers.reaches(item):
-            return loaded(item, self.settings)
-        return item
+        return loaded(item, self.settings) if isinstance(item, str) and not self.reaches(item) else item
 
 
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """A container may see many cores and have the time of two."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    with suppress(OSError, ValueError):  # there is no such file, or it says "max"
+        quota, period = map(int, _CPU_QUOTA.read_bytes().split())
+        cores = min(cores, ceil(quota / period))
+    return cores
 
 
 def loaded(name: str, settings: Settings) -> Input:
