@@ -41,11 +41,13 @@ if TYPE_CHECKING:
         learn,
         suggest_domain,
     )
+    from deepweave.workspace.checking import CheckReport
     from deepweave.workspace.harvesting.reports import HarvestReport
 
     __version__: str
 
 __all__ = [
+    "CheckReport",
     "ClusterError",
     "ConditionError",
     "DeepweaveError",
@@ -83,6 +85,7 @@ __all__ = [
 ]
 
 _NOT_IN_WORKSPACE = {
+    "CheckReport": "workspace.checking",
     "HarvestReport": "workspace.harvesting.reports",
     "RefusedError": "evolution.checks",
     "Settings": "settings",

@@ -49,6 +49,17 @@ class StoreError(DeepweaveError):
     """The store cannot be opened or written."""
 
 
+class DamagedError(StoreError):
+    """One of the store's files cannot be read."""
+
+    def __init__(self, name: str, cause: str, remedy: str) -> None:
+        super().__init__(name, cause, remedy)
+        self.name, self.cause, self.remedy = name, cause, remedy
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.cause}; {self.remedy}"
+
+
 class NotFoundError(StoreError):
     """The store has no such record, entity, source or correction."""
 

@@ -74,7 +74,7 @@ def test_the_database_and_its_snapshot_each_replace_the_other(store, folder):
 
 def test_damage_is_reported_and_not_overwritten(store, settings):
     (store.path / "snapshots" / "current.json").write_text("[")
-    with pytest.raises(StoreError, match="delete it"):
+    with pytest.raises(StoreError, match="made again"):
         size(store)
     (store.path / "store.json").write_text("[")
     with pytest.raises(StoreError, match="damaged"):

@@ -71,17 +71,22 @@ def keep_copies(store: Store, copies: Sequence[PageCopy]) -> None:
         index.add((copy.digest, copy.words) for copy in copies)
 
 
+def saved_copy(store: Store, entry: Entry) -> tuple[Document, dict[str, Any]]:
+    """The page and its appearance, if both have the hashes that they were stored with."""
+    with suppress(NotFoundError, UnicodeDecodeError):
+        html, text = store.saved_page(entry.digest), store.saved_page(entry.appearance, "json")
+        if hashlib.sha256(text.encode()).hexdigest() == entry.appearance:
+            document = _document(entry.latest.file, html, appearance := json.loads(text))
+            if document.digest == entry.digest:
+                return document, appearance
+    raise PageError(entry.latest.file, "its copy in the store is missing or damaged; ingest it again")
+
+
 def restored_page(store: Store, entry: Entry) -> Page:
-    try:
-        html = store.saved_page(entry.digest)
-        appearance = json.loads(store.saved_page(entry.appearance, "json"))
-    except NotFoundError:
-        raise PageError(
-            entry.latest.file, "its copy in the store is missing or damaged; ingest it again"
-        ) from None
+    document, appearance = saved_copy(store, entry)
     # It was within the limits of its ingest, which may have been higher than today's.
     settings = replace(store.settings, max_page_nodes=sys.maxsize - 1, max_page_depth=sys.maxsize - 1)
-    page = parse_page(_document(entry.latest.file, html, appearance), settings)
+    page = parse_page(document, settings)
     struck, hidden = set(appearance["struck"]), set(appearance["hidden"])
     boxes = {index: Box(*box) for index, *box in appearance["boxes"]}
     for node in page.nodes:

@@ -14,8 +14,10 @@ from typing import NamedTuple
 import pyoxigraph
 from filelock import FileLock, Timeout
 
-from deepweave.errors import StoreError
+from deepweave.errors import DamagedError
 from deepweave.store.disk import PARTIAL, sync_folder, write_whole
+
+MADE_AGAIN = "move it away, and it is made again"
 
 
 class Snapshot(NamedTuple):
@@ -40,7 +42,7 @@ class Snapshots:
         self._folder.mkdir(exist_ok=True)
         self._unfinished.touch()
         if is_doubtful and self.exist():
-            published = pyoxigraph.Store.read_only(str(self._current().path))
+            published = opened(self._current().path, self._folder)
             shutil.rmtree(database, ignore_errors=True)
             published.backup(database)
 
@@ -82,7 +84,15 @@ class Snapshots:
             pointer = json.loads(self._pointer.read_bytes())
             return Snapshot(self._folder / pointer["name"], pointer["prefixes"])
         except (ValueError, KeyError, TypeError):
-            raise StoreError(f"{self._folder}: it is damaged; delete it, and it is made again") from None
+            raise DamagedError(str(self._folder), "it is damaged", MADE_AGAIN) from None
+
+
+def opened(database: Path, folder: Path) -> pyoxigraph.Store:
+    """For reading. If it cannot be, `folder` is what to give up: the other copy then replaces it."""
+    try:
+        return pyoxigraph.Store.read_only(str(database))
+    except (RuntimeError, FileNotFoundError) as error:
+        raise DamagedError(str(folder), f"it is damaged: {error}", MADE_AGAIN) from None
 
 
 def _is_held(lease: Path) -> bool:

@@ -19,13 +19,13 @@ from typing import Any
 import pyoxigraph
 from filelock import FileLock, Timeout
 
-from deepweave.errors import NotFoundError, SettingsError, StoreError
+from deepweave.errors import DamagedError, NotFoundError, SettingsError, StoreError
 from deepweave.settings import Settings
 from deepweave.store.disk import PARTIAL, partial_name, write_whole
 from deepweave.store.names import Names
 from deepweave.store.pages import PageFolder, page_name
 from deepweave.store.sessions import Reader, Writer
-from deepweave.store.snapshots import Snapshot, Snapshots
+from deepweave.store.snapshots import Snapshot, Snapshots, opened
 from deepweave.store.versions import domain_prefixes
 
 FORMAT_VERSION = 1
@@ -35,8 +35,6 @@ _LOCK = "lock"
 _DEFAULT_BASE = "http://localhost:8000/"
 # RocksDB gives no number, only the words.
 _NO_ROOM = [os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)]
-    os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-]  # RocksDB gives only words
 
 
 class Store:
@@ -55,7 +53,7 @@ class Store:
         self.pages = PageFolder(self.path / "pages")
         self.names, self.quads_folder = self._read_header()
         self._snapshots = Snapshots(self.quads_folder / "snapshots")
-        self._open = lru_cache(maxsize=1)(pyoxigraph.Store.read_only)  # opening costs more than most reads
+        self._open = lru_cache(maxsize=1)(opened)  # opening costs more than most reads
 
     @staticmethod
     def exists(settings: Settings) -> bool:
@@ -144,7 +142,7 @@ class Store:
     @contextmanager
     def reading(self) -> Iterator[Reader]:
         with self.snapshot() as snapshot:
-            yield Reader(self._open(str(snapshot.path)), self.names, snapshot.path.name)
+            yield Reader(self._open(snapshot.path, snapshot.path.parent), self.names, snapshot.path.name)
 
     @contextmanager
     def at_one_moment(self, may_lock: bool) -> Iterator[Reader]:
@@ -161,6 +159,13 @@ class Store:
                 pass
         with explained(self._shown), self._snapshots.lease() as snapshot:
             yield snapshot
+
+    def verify_database(self) -> None:
+        """Raise a `DamagedError` if the next writer could not open it. Readers never do."""
+        if os.access(self.path, os.W_OK):
+            with self.locked():
+                if not self._snapshots.is_ahead(database := self.quads_folder / "quads"):
+                    opened(database, database)
 
     @contextmanager
     def annotating(self, wait: bool) -> Iterator[bool]:
@@ -262,4 +267,4 @@ def explained(path: Path | str) -> Iterator[None]:
             raise no_room(path, cause) from error
         raise StoreError(f"{path}: cannot use the store: {error.strerror or error}") from error
     except RuntimeError as error:  # how pyoxigraph reports a corrupt database
-        raise StoreError(f"{path}: the store is damaged: {error}") from error
+        raise DamagedError(str(path), f"the store is damaged: {error}", "restore a backup") from error

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from deepweave.store.backups import Backup
     from deepweave.workspace.batches import Pages, Progress
     from deepweave.workspace.building import BuildReport
+    from deepweave.workspace.checking import CheckReport
     from deepweave.workspace.columns import Columns
     from deepweave.workspace.editing import Edits
     from deepweave.workspace.entities import Entities
@@ -260,6 +261,12 @@ class Workspace:
         from deepweave.workspace.publishing.exports import Exports
 
         return Exports(self)
+
+    def check(self, progress: Progress | None = None) -> CheckReport:
+        """Verify the store's shapes, provenance and versions. Not even an interrupted change is finished."""
+        from deepweave.workspace.checking import check_store
+
+        return check_store(Store(self.settings), progress)
 
     def backup(self, target: Target) -> Backup:
         """Write the whole store, as it is at one moment, to a path or a binary file."""

@@ -90,6 +90,9 @@ class ExternalStore(Store):
             if not self._is_still(reader.revision):
                 raise self._restless()
 
+    def verify_database(self) -> None:
+        """That is the server's own affair."""
+
     def prefixes(self) -> dict[str, str]:
         """Those of its domains."""
         with self.reading() as reader:
