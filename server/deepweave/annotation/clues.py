@@ -11,7 +11,7 @@ from deepweave.annotation.columns import Column
 from deepweave.annotation.cutting import SEQUEL
 from deepweave.annotation.fragments import Fragment
 from deepweave.annotation.traits import Features, shares
-from deepweave.ontology import Lexicon, split_humps, words_of
+from deepweave.ontology import Lexicon, split_humps, without_brackets, words_of
 from deepweave.records import Carrier, Cell, Context, Outline
 from deepweave.values import Kind
 
@@ -27,7 +27,6 @@ _NAMING_ATTRIBUTES = (
     "headers",
 )
 EMBEDDED = "#embedded"  # in place of an attribute: the attributes that the record's markup has a value for
-_BRACKETED = re.compile(r"[(\[（][^)\]）]{0,20}[)\]）]")  # as in "Mileage (km)"
 _MOST_LEVELS = 4
 _LINK_STEP = re.compile(r"(?<![\w.-])[A-Za-z_-]{4,30}(?=[=/])|(?<=#)[A-Za-z_-]{4,30}")
 _TRAILING_ZEROS = re.compile(r"[.,]00?$")
@@ -37,7 +36,7 @@ _TRAILING_ZEROS = re.compile(r"[.,]00?$")
 def _named(label: str, lexicon: Lexicon) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The attributes that a label is an alias of, and those whose alias it only holds."""
     label = label.replace("#", " number").replace("№", " number")
-    exact = lexicon.aliases.exact(label) or lexicon.aliases.exact(_BRACKETED.sub("", label))
+    exact = lexicon.aliases.exact(label) or lexicon.aliases.exact(without_brackets(label))
     held = [name for hit in lexicon.aliases.among(words_of(label)) for name in hit.meanings]
     return exact, tuple(dict.fromkeys(name for name in held if name not in exact))
 

@@ -9,7 +9,16 @@ from deepweave.ontology.files import (
     load_rules,
     read_file,
 )
-from deepweave.ontology.lexicon import Hit, Known, Lexicon, Phrases, lexicon_of, split_humps, words_of
+from deepweave.ontology.lexicon import (
+    Hit,
+    Known,
+    Lexicon,
+    Phrases,
+    lexicon_of,
+    split_humps,
+    without_brackets,
+    words_of,
+)
 from deepweave.ontology.model import Alias, Attribute, Instance, Ontology, Retired, Rule
 from deepweave.ontology.reading import check_name, normalised, parse_ontology
 from deepweave.ontology.rules import parse_rules, rules_renamed
@@ -48,5 +57,6 @@ __all__ = [
     "sparql_update",
     "split_humps",
     "value_range",
+    "without_brackets",
     "words_of",
 ]

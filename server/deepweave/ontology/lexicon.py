@@ -19,6 +19,7 @@ Meaning = TypeVar("Meaning")
 _UNSPACED = "\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f"
 _WORD = re.compile(rf"\d+|[^\W\d_{_UNSPACED}]+|[{_UNSPACED}]")
 _ASCII_WORD = re.compile(r"[0-9]+|[a-z]+")
+_BRACKETED = re.compile(r"[(\[（][^()\[\]（）]*[)\]）]")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _fold_word = lru_cache(maxsize=50_000)(fold)
 
@@ -28,6 +29,11 @@ def words_of(text: str) -> tuple[str, ...]:
     if text.isascii():
         return tuple(_ASCII_WORD.findall(text.lower()))
     return tuple(map(_fold_word, _WORD.findall(text)))
+
+
+def without_brackets(text: str) -> str:
+    """Without what it adds in brackets, as "Mileage (km)" does."""
+    return _BRACKETED.sub(" ", text)
 
 
 def split_humps(identifier: str) -> str:

@@ -101,16 +101,17 @@ def _rarest(weighted: list[tuple[int, float]], index: Mapping[int, list[int]], s
 
 
 def signature_of(page: Page) -> Signature:
-    elements = [node for node in page.nodes if not node.text]
-    looks = {
-        node: (node.tag, attrs.get("class") or attrs.get("id") or attrs.get("name") or " ".join(attrs))
-        for node in elements
-        for attrs in [node.attrs]
-    }
-    looks[elements[0]] = elements[0].tag, ""  # the body's classes tell the kind of page, not the site
-    shapes = list(dict.fromkeys([looks[node.parent or node] + look for node, look in looks.items()]))
+    looks = [page.nodes[0].tag] * len(page.nodes)  # the body's classes tell the kind of page, not the site
+    found = {(looks[0], looks[0]): None}
+    for node in page.nodes:
+        if not node.text and (parent := node.parent):
+            attrs = node.attrs
+            name = attrs.get("class") or attrs.get("id") or attrs.get("name") or " ".join(attrs)
+            looks[node.index] = look = f"{node.tag} {name}"
+            found[looks[parent.index], look] = None
+    shapes = list(map(" > ".join, found))
     return Signature(
-        frozenset(map(_hash_of_shape, shapes[:_SHAPES_AT_EACH_END] + shapes[-_SHAPES_AT_EACH_END:])),
+        frozenset(map(_hash, shapes[:_SHAPES_AT_EACH_END] + shapes[-_SHAPES_AT_EACH_END:])),
         _first_content(page.nodes),
         _first_content(reversed(page.nodes)),
     )
@@ -130,11 +131,6 @@ def _last_name(node: Node) -> str:
     """Only this lasts of a reference: its folder changes with each save, its query with each visit."""
     reference = node.attrs.get("href") or node.attrs.get("src") or node.attrs.get("action")
     return _AFTER_PATH.sub("", reference).rstrip("/").rpartition("/")[2] if reference else ""
-
-
-@lru_cache(maxsize=4096)
-def _hash_of_shape(shape: tuple[str, ...]) -> int:
-    return _hash(" ".join(shape))
 
 
 @lru_cache(maxsize=4096)

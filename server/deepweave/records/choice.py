@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from deepweave.records.context import Context
 from deepweave.records.features import Features
+from deepweave.records.outline import mostly_overlap
 from deepweave.records.reading import Form, Reading
 
 _CERTAIN = 0.6
@@ -56,8 +57,7 @@ def _agreement(first: Reading, second: Reading, context: Context) -> float:
     ours, theirs = first.ranges, second.ranges
     own = other = shared = 0
     while own < len(ours) and other < len(theirs):
-        (a, b), (c, d) = ours[own], theirs[other]
-        same = 2 * (min(b, d) - max(a, c)) >= max(b, d) - min(a, c)
+        same, ends_first = mostly_overlap(ours[own], theirs[other]), ours[own][1] <= theirs[other][1]
         shared += same
-        own, other = own + (same or b <= d), other + (same or b > d)
+        own, other = own + (same or ends_first), other + (same or not ends_first)
     return 2 * shared / (len(ours) + len(theirs))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from deepweave.ontology import words_of
+from deepweave.ontology import without_brackets, words_of
 from deepweave.pages import Node, text_of
 from deepweave.records.evidence import Evidence
 from deepweave.records.outline import Outline
@@ -13,7 +13,6 @@ from deepweave.values import person_likeness
 _HEADING_BONUS = {"h1": 0.4, "h2": 0.2, "h3": 0.1}
 _TITLE_BREAK = re.compile(r"[:|] | [-–—] ")
 _HOST = re.compile(r"[\w-]+(?:\.[a-z]{2,})+")
-_BRACKETED = re.compile(r"[(\[][^()\[\]]*[)\]]")
 _FOLLOWING_TEXTS = 12
 _LEAST_SCORE = 0.3
 
@@ -44,7 +43,7 @@ def find_headline(outline: Outline, evidence: Evidence) -> tuple[Node, float] | 
             else node.text
         )
         # A title often leaves out what a heading adds in brackets.
-        words = set(words_of(text[:300])) & (in_title | set(words_of(_BRACKETED.sub(" ", text[:300]))))
+        words = set(words_of(text[:300])) & (in_title | set(words_of(without_brackets(text[:300]))))
         shared = len(words & in_title)
         included = shared / (len(words) or 1)
         if included < 0.6 and bonus < 0.2:

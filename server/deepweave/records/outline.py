@@ -22,6 +22,12 @@ Span = tuple[int, int]  # a stretch of `Page.nodes`
 Spans = tuple[Span, ...]
 
 
+def mostly_overlap(first: Span, second: Span) -> bool:
+    """Whether two stretches share half of what they cover together."""
+    (a, b), (c, d) = first, second
+    return 2 * (min(b, d) - max(a, c)) >= max(b, d) - min(a, c)
+
+
 def running(amounts: Iterable[float]) -> list[float]:
     """Running totals from zero, so that any stretch's sum is one subtraction."""
     return list(accumulate(amounts, initial=0))

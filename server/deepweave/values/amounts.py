@@ -10,12 +10,13 @@ from deepweave.values.locales import Locale
 from deepweave.values.numerals import Number
 
 _is_ambiguous = re.compile(r"[1-9]\d{0,2}[.,]\d{3}").fullmatch
+_MARK, _NO_DIGIT = re.compile("[.,]"), re.compile(r"\D")
 OTHER_MARK = {".": ",", ",": "."}
 
 
 def _own_mark(digits: str) -> str | None:
     """The decimal mark that a spelling proves, whether it has a fraction or not."""
-    marks = re.findall("[.,]", digits)
+    marks = _MARK.findall(digits)
     if not marks or _is_ambiguous(digits):
         return None
     return OTHER_MARK[marks[-1]] if marks.count(marks[-1]) > 1 else str(marks[-1])
@@ -44,7 +45,7 @@ def value_of(number: Number, mark: str | None, locale: Locale) -> Decimal | None
         # Before a scale word a fraction is as likely as a group: "$1.250M", "1,280万".
         own = _own_mark(digits) or mark or ((locale.decimal_mark or ".") if scale else None)
         whole, _, fraction = digits.partition(own) if own else (digits, "", "")
-        value = Decimal(re.sub(r"\D", "", whole) + (f".{fraction}" if fraction else ""))
+        value = Decimal(_NO_DIGIT.sub("", whole) + (f".{fraction}" if fraction else ""))
         if scale:
             power = locale.choose(scale)
             if power is None:

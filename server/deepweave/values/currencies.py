@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from enum import Enum
+from functools import lru_cache
 from typing import NamedTuple
 
 from deepweave.values.folding import level
@@ -141,6 +142,7 @@ SIGN_TABLE = _signs()
 SIGNS = Lexicon(SIGN_TABLE)
 
 
+@lru_cache(maxsize=256)
 def code_of(sign: Sign, hints: Hints) -> str | None:
     """Of the currencies that share a sign: the page's own, else its country's, else the best known."""
     local = (CLDR["currency_by_country"].get(country) for country in locale_of(hints).countries)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cache
@@ -47,6 +47,7 @@ class ReadPage(NamedTuple):
     observations: list[Observation] | None  # None if it was not observed
     trace: WrapperTrace | None
     verdicts: list[Verdict]  # one for each record
+    why_unobserved: str | None = None  # the error, if observing it failed
 
 
 class InHand(NamedTuple):
@@ -104,7 +105,7 @@ class _Reader:
     def read(self, page: Page, chosen: Chosen | None) -> ReadPage:
         job, ontology = self._job, self._job.version.ontology
         origin, copy, min_confidence = origin_of(page), copy_of(page), job.settings.min_confidence
-        wrapped = trace = observations = None
+        wrapped = trace = observations = why_unobserved = None
         if chosen:
             wrapper = self._wrapper(chosen.wrapper)
             with chosen.explaining():
@@ -119,9 +120,10 @@ class _Reader:
             if job.observer and (
                 job.observes_all or self._sampler.takes(copy.digest, origin, len(annotation.records))
             ):
-                observations = []
-                with suppress(Exception):  # learning must never cost a page its records
+                try:
                     observations = job.observer.observe(page, copy.words, analysis)
+                except Exception as error:  # learning must never cost a page its records
+                    observations, why_unobserved = [], repr(error)
         captured = CapturedPage(
             digest=page.document.digest,
             source=job.source or origin.folder,  # the store's templates settle it
@@ -133,7 +135,9 @@ class _Reader:
             spots=spots_of(page, annotation.records),
             wrapped=wrapped,
         )
-        return ReadPage(captured, origin, copy, observations, trace, [])
+        if not job.in_hand:
+            page.discard()
+        return ReadPage(captured, origin, copy, observations, trace, [], why_unobserved)
 
 
 def _capture(page: Page, given: datetime | None) -> Capture:

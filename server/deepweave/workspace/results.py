@@ -154,17 +154,19 @@ def page_result(
 
 
 def _record(page: str, source: str, annotated: AnnotatedRecord, many: set[str]) -> Record:
-    record = Record(page, source, annotated.text, {}, {}, {})
+    fields: dict[str, Any] = {}
+    shown: dict[str, Any] = {}
+    confidence: dict[str, Any] = {}
     for name, values in annotated.values.items():
-        if values:
-            cells: list[tuple[dict[str, Any], list[Any]]] = [
-                (record.fields, [_plain(value.typed) for value in values]),
-                (record.shown, [value.shown for value in values]),
-                (record.confidence, [round(value.confidence, 3) for value in values]),
-            ]
-            for part, cell in cells:
-                part[name] = cell if name in many else cell[0]
-    return record
+        if values and name in many:
+            fields[name] = [_plain(value.typed) for value in values]
+            shown[name] = [value.shown for value in values]
+            confidence[name] = [round(value.confidence, 3) for value in values]
+        elif values:
+            value = values[0]
+            fields[name], shown[name] = _plain(value.typed), value.shown
+            confidence[name] = round(value.confidence, 3)
+    return Record(page, source, annotated.text, fields, shown, confidence)
 
 
 def _plain(value: Scalar) -> str | int | float:

@@ -34,8 +34,12 @@ class Sighting(NamedTuple):
 
     def has(self, name: str, piece: Piece) -> bool:
         """Whether the record has a piece as an attribute, though the search may have taken it elsewhere."""
-        shown = [value.shown for value in self.values.get(name, ())]
-        return piece.text in shown or name in self.named.get(piece, ())
+        if name in self.named.get(piece, ()):
+            return True
+        instances = {known.instance.value for known in piece.known if known.attribute == name}
+        return any(
+            each.shown == piece.text or {each.typed} == instances for each in self.values.get(name, ())
+        )
 
 
 @dataclass

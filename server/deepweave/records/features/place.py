@@ -9,6 +9,12 @@ from deepweave.records.features.measures import Features, mean, nearness, sample
 from deepweave.records.outline import Span
 from deepweave.records.reading import Reading
 
+_REACH = {"results": 15, "recommendation": 4, "advert": 4, "noResults": 15}  # in texts
+
+
+def after_cue(cue: str, text: int, context: Context) -> float:
+    return nearness(context.texts_since(cue, text + 1), _REACH[cue])
+
 
 def place_features(reading: Reading, context: Context) -> Features:
     outline = context.outline
@@ -16,8 +22,8 @@ def place_features(reading: Reading, context: Context) -> Features:
     regions = [context.region(outline.nodes[span[0]]) for span in (reading.spans[0], reading.spans[-1])]
     area = outline.enclosing(reading.extent)
     features: Features = {}
-    for cue in ("results", "recommendation", "advert", "noResults"):
-        features[f"after {cue}"] = nearness(context.texts_since(cue, first + 1), 15 if "esults" in cue else 4)
+    for cue in _REACH:
+        features[f"after {cue}"] = after_cue(cue, first, context)
         # Said in most records, it is part of their template and heads nothing.
         features[f"holds {cue}"] = 0 < context.times(cue, first, last) <= max(2, len(reading.spans) / 2)
     before = range(max(0, first - 12), first)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from deepweave.records.context import Context
 from deepweave.records.features.measures import Features
-from deepweave.records.outline import Span
+from deepweave.records.outline import Span, mostly_overlap
 from deepweave.records.reading import Reading
 
 
@@ -108,8 +108,7 @@ def twin_features(single: Reading, lists: list[Reading], context: Context) -> Fe
         if other.extent[1] <= single.extent[0] or single.extent[1] <= other.extent[0]:
             continue
         at = bisect_right(other.ranges, ((first + last) // 2, inf)) - 1
-        start, end = other.ranges[at]
-        if 2 * (min(last, end) - max(first, start)) > max(last, end) - min(first, start):
+        if mostly_overlap((first, last), other.ranges[at]):
             near = (n for n in range(max(0, at - 3), min(len(other.spans), at + 4)) if n != at)
             most = max(most, sum(is_twin(other.spans[n], other.ranges[n], other.sizes[n]) for n in near))
     return {"has a twin": most > 0, "has twins": min(1.0, max(0, most - 1) / 2)}

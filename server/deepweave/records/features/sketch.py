@@ -7,6 +7,7 @@ from math import log1p
 
 from deepweave.records.context import Context
 from deepweave.records.features.measures import Features, mean, nearness, sample_of, spread
+from deepweave.records.features.place import after_cue
 from deepweave.records.reading import Form, Reading
 
 MOST_ADVERTS = 9  # a mark on every record of a longer list means something else
@@ -50,7 +51,7 @@ def _size(reading: Reading, context: Context) -> Features:
 def _place(reading: Reading, context: Context) -> Features:
     outline, first, last = reading.outline, reading.ranges[0][0], reading.ranges[-1][1]
     features = {
-        "after results": nearness(context.texts_since("results", first + 1), 15),
+        "after results": after_cue("results", first, context),
         "before pager": nearness(context.texts_until("pager", last), 8),
         "holds pager": context.holds("pager", first, last),
         "text before": outline.size[first] / outline.size[-1],

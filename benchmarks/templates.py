@@ -1,0 +1,149 @@
+"""What known templates save, how often they apply, and how time grows with the records on a page."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from corpus import Labelled
+from ratios import Bench, Ratio, Row, print_table
+from selectolax.lexbor import LexborHTMLParser
+from template_pages import list_pages, write_copies
+
+import deepweave
+from deepweave.annotation import Analysis, Method, analyse
+from deepweave.ontology import Ontology
+from deepweave.pages import parse_page, read_document
+from deepweave.pages.reading import page_encoding
+from deepweave.records import Context
+from deepweave.values.name_words import word_list
+from deepweave.workspace.templates import learn_templates
+
+SUITES = ("books", "products", "automobiles")
+PAGES = 1000
+SURVEYED_PAGES, COMPARED_PAGES = 50, 3
+LAYOUTS = {
+    "list": (
+        "<ul>{}</ul>",
+        "<li><h3><a href='/book/{0}'>{1}</a></h3><p>by {2}</p><p class=price>${3:.2f}</p></li>",
+    ),
+    "table": (
+        "<table><tr><th>Title<th>Author<th>Price</tr>{}</table>",
+        "<tr><td><a href='/book/{0}'>{1}</a><td>{2}<td>${3:.2f}</tr>",
+    ),
+}
+
+
+def measure(bench: Bench) -> Iterator[Row]:
+    yield from known_templates(bench)
+    yield from growth(bench)
+
+
+def known_templates(bench: Bench) -> Iterator[Ratio]:
+    """Of each suite, the site whose page has the median size. Learning its template counts too."""
+    for suite in SUITES:
+        sites = sorted(list_pages(suite), key=lambda each: Path(each.path).stat().st_size)
+        site = sites[len(sites) // 2]
+        with TemporaryDirectory() as folder:
+            files = write_copies(site, PAGES, Path(folder))
+            ours = bench.seconds(partial(count_records, files, site.lexicon.ontology))
+            bare = min(bench.seconds(partial(decode_and_parse, files)) for _ in range(2))
+        work = f"Known template, {PAGES:,} pages of {len(site.records)} {suite} / decoding and parsing"
+        yield Ratio(work, ours, bare, at_most=3)
+
+
+def count_records(files: list[str], domain: Ontology | str | None) -> int:
+    return sum(len(page.records) for page in deepweave.extract_pages(files, domain, jobs=1))
+
+
+def decode_and_parse(files: list[str]) -> None:
+    for file in files:
+        data = Path(file).read_bytes()
+        LexborHTMLParser(data.decode(page_encoding(data, file), "replace"))
+
+
+def growth(bench: Bench) -> Iterator[Ratio]:
+    small, large = (1000, 10_000) if bench.full else (300, 3000)
+    random = Random(0)
+    for layout in LAYOUTS:
+        for domain in ("books", None):
+            # The first page pays for loading, and no two have the same texts, which would be remembered.
+            _, few, many = (page_seconds(bench, layout, n, domain, random) for n in (20, small, large))
+            work = f"A {layout} of {large:,} records / {small:,}, {'with' if domain else 'without'} a domain"
+            yield Ratio(work, many, few, at_most=12)
+
+
+def page_seconds(bench: Bench, layout: str, count: int, domain: str | None, random: Random) -> float:
+    words, given, surnames = (
+        [word.title() for word in sorted(word_list(kind)) if word.isascii()]
+        for kind in ("ordinary", "given", "surnames")
+    )
+    outer, record = LAYOUTS[layout]
+    records = (
+        record.format(
+            random.randrange(10**9),
+            " ".join(random.sample(words, 4)),
+            f"{random.choice(given)} {random.choice(surnames)}",
+            random.uniform(3, 300),
+        )
+        for _ in range(count)
+    )
+    with TemporaryDirectory() as folder:
+        file = Path(folder, "results.html")
+        file.write_text(f"<h1>Search results</h1>{outer.format(''.join(records))}", "utf-8")
+
+        def extract() -> None:
+            if (found := count_records([str(file)], domain)) != count:
+                raise RuntimeError(f"found {found} of the {count} records of a {layout}")
+
+        return bench.seconds(extract)
+
+
+def survey(site: Labelled) -> Counter[str]:
+    """How a site's pages are read once its template is known, and whether the search agrees."""
+    settings, counts = deepweave.load_settings(jobs=1), Counter(["sites"])
+    with TemporaryDirectory() as folder:
+        files = write_copies(site, SURVEYED_PAGES + COMPARED_PAGES, Path(folder))
+        templates = learn_templates([*files[:SURVEYED_PAGES]], site.lexicon.ontology, settings)
+        known = [template for each in templates.known.values() for template in each]
+        counts["sites whose records a template finds"] += bool(known)
+        counts["sites whose values it names too"] += any(template.namer for template in known)
+        for file in files[SURVEYED_PAGES:]:
+            context = Context(parse_page(read_document(file)), site.lexicon)
+            quick = templates.analyse(context, settings.min_confidence)
+            counts["pages"] += 1
+            if quick.annotation.records and quick.table is None:
+                ours, searched = (
+                    values_of(quick),
+                    values_of(analyse(context, settings.min_confidence, Method())),
+                )
+                counts["pages replayed, wholly or for most records"] += 1
+                counts["values on those, by template or search"] += len(ours | searched)
+                counts["values that both give"] += len(ours & searched)
+    return counts
+
+
+def values_of(analysis: Analysis) -> set[tuple[str, str, object]]:
+    return {
+        (record.text, name, value.typed)
+        for record in analysis.annotation.records
+        for name, values in record.values.items()
+        for value in values
+    }
+
+
+def main() -> None:
+    bench = Bench.from_command_line(__doc__)
+    print_table(measure(bench))
+    sites = [site for suite in SUITES for site in list_pages(suite)][:: 1 if bench.full else 4]
+    print("\n| Templates | Count |\n| --- | --- |")
+    for name, count in sum(map(survey, sites), Counter()).items():
+        print(f"| {name.capitalize()} | {count:,} |")
+
+
+if __name__ == "__main__":
+    main()
