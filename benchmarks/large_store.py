@@ -44,8 +44,8 @@ def book(number: int) -> dict[str, str]:
     }
 
 
-def fill(workspace: Workspace, records: int, of: int = 0) -> None:
-    """Store the first `records` of a store of size `of`. Pages that it has already are skipped."""
+def fill(workspace: Workspace, records: int) -> None:
+    """Pages that the store has are skipped, so an interrupted run goes on."""
     workspace.edits.unpin("books")  # which stores the built-in domain
     version, store = workspace.versions.get("books"), workspace.store
     with store.reading() as reader:
@@ -54,7 +54,7 @@ def fill(workspace: Workspace, records: int, of: int = 0) -> None:
     for start in range(0, len(wanted), _BATCH):
         with store.writing() as writer:
             written: Written = {}
-            for page in (_page(number, of or records) for number in wanted[start : start + _BATCH]):
+            for page in (_page(number, records) for number in wanted[start : start + _BATCH]):
                 verdicts = list(map(Verdict, statements_of(page, version, store.names)))
                 store_page(writer, page, verdicts, version, written)
             link_pages(writer, version, written)

@@ -59,7 +59,8 @@ def _reading_hash(page: CapturedPage, verdicts: Sequence[Verdict], ontology: Ont
         ontology.by_name[name].kind for name in sorted({name for each in records for name in each.values})
     ]
     faults = [verdict.faults for verdict in verdicts]
-    return short_hash(ontology.class_name, records, kinds, faults, page.confirmed, page.wrapped)
+    details = (each.value for each in page.details)
+    return short_hash(ontology.class_name, *details, kinds, faults, page.confirmed, page.wrapped)
 
 
 def merged(known: Entry, fresh: Entry, ledger: Ledger) -> tuple[Entry, bool]:

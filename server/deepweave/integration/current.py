@@ -19,7 +19,6 @@ from deepweave.integration.quads import (
     CapturedPage,
     capture_iri,
     capture_quads,
-    details_quad,
     fault_quads,
     quads_about,
     record_ids,
@@ -187,7 +186,9 @@ def _record_quads(
         dw("source"): names.source(entry.source),
         prov("wasDerivedFrom"): capture_iri(key, entry.latest, names),
     }
-    for record_id, record, verdict in zip(record_ids(records), records, verdicts, strict=True):
+    for record_id, record, verdict, details in zip(
+        record_ids(records), records, verdicts, page.details, strict=True
+    ):
         iri = record_iri(key, record_id, names)
         graph = (
             names.set_aside if not verdict.accepted else names.history if record_id in outdated else CURRENT
@@ -195,7 +196,7 @@ def _record_quads(
         statements = [(name, settled.get(name, value)) for name, value in verdict.statements]
         statements += [(dw("mark"), Literal(mark)) for mark in marks_of(record, version.ontology)]
         yield from quads_about(iri, statements, graph)
-        yield details_quad(iri, record, names)
+        yield Quad(iri, dw("details"), details, names.details)
         if verdict.faults:
             yield from fault_quads(iri, record, verdict, entry, version.ontology, names)
     if page.wrapped:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad
 
@@ -39,6 +40,11 @@ class CapturedPage:
     confirmed: tuple[tuple[str, str], ...] = ()  # record ids, each with an attribute
     spots: Mapping[int, Spot] = field(default_factory=dict)  # what corrections of columns go by
     wrapped: Wrapped | None = None  # if a wrapper read it
+
+    @cached_property
+    def details(self) -> list[Literal]:
+        """The `dw:details` of each record."""
+        return [json_literal(details_of(record)) for record in self.annotation.records]
 
 
 def attribute_values(record: AnnotatedRecord, ontology: Ontology) -> dict[Statement, Value]:
@@ -116,10 +122,6 @@ def source_quads(source: str, names: Names) -> Iterator[Quad]:
 def unlinked_quad(key: str, former_key: str, names: Names) -> Quad:
     """Written with a page, so that a kill cannot keep its records from being linked."""
     return Quad(names.iri("page", key), dw("unlinked"), names.iri("page", former_key), names.details)
-
-
-def details_quad(iri: NamedNode, record: AnnotatedRecord, names: Names) -> Quad:
-    return Quad(iri, dw("details"), json_literal(details_of(record)), names.details)
 
 
 def fault_quads(

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
+from operator import attrgetter
 
 import pyoxigraph
-from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad, QuerySolutions, RdfFormat, serialize
+from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad, QuerySolutions
 
 from deepweave.store.answers import Node
 from deepweave.store.names import Names
@@ -14,6 +16,7 @@ from deepweave.store.names import Names
 GraphName = NamedNode | DefaultGraph
 
 _LOAD_BATCH = 200_000
+_FEWEST_IN_BULK = 5000
 
 
 class Reader:
@@ -31,6 +34,7 @@ class Reader:
         value: NamedNode | Literal | None,
         graph: GraphName,
     ) -> list[Quad]:
+        self._reveal(subject, predicate)
         return list(self._quads.quads_for_pattern(subject, predicate, value, graph))
 
     def scan(
@@ -41,6 +45,7 @@ class Reader:
         graph: GraphName | None = None,
     ) -> Iterator[Quad]:
         """Like `match`, but lazy, and in any graph by default. Only for a snapshot, and in one thread."""
+        self._reveal(subject, predicate)
         return self._quads.quads_for_pattern(subject, predicate, value, graph)
 
     def expect(self, subjects: Iterable[NamedNode]) -> None:
@@ -50,10 +55,12 @@ class Reader:
         """Like `expect`, for the subjects that have each of these values."""
 
     def graphs(self) -> list[NamedNode]:
+        self._reveal(None, None)
         return sorted((name for name in self._quads.named_graphs() if isinstance(name, NamedNode)), key=str)
 
     def select(self, query: str) -> tuple[list[str], list[tuple[Node, ...]]]:
         """The columns and rows of one of deepweave's own queries. Users' queries go through `QueryPool`."""
+        self._reveal(None, None)
         solutions = self._quads.query(query, prefixes=self.names.prefixes)
         assert isinstance(solutions, QuerySolutions)
         return [variable.value for variable in solutions.variables], [tuple(row) for row in solutions]
@@ -61,14 +68,52 @@ class Reader:
     def close(self) -> None:
         del self._quads
 
+    def _reveal(self, subject: object, predicate: NamedNode | None) -> None:
+        """Before a read of such quads."""
+
 
 class Writer(Reader):
+    """New quads wait until a read could see them, since loading many at once takes half the time.
+
+    That needs no transaction: `Store.writing` undoes a block that does not end well.
+    """
+
+    def __init__(self, quads: pyoxigraph.Store, names: Names, revision: str = "") -> None:
+        super().__init__(quads, names, revision)
+        self._waiting = defaultdict[NamedNode, list[Quad]](list)  # by predicate
+        self._subjects: set[object] = set()  # at least those of the waiting quads
+        self._count = 0
+
     def replace(self, old: Collection[Quad], new: Collection[Quad]) -> None:
-        """Remove `old`, then add `new`, in one transaction."""
-        if gone := old and set(old).difference(new):
-            self._quads.update(f"DELETE DATA {{ {_as_data(gone)} }}; INSERT DATA {{ {_as_data(new)} }}")
-        else:
-            self._quads.extend(new)
+        """Remove `old`, then add `new`."""
+        for quad in set(old).difference(new) if old else ():
+            self._reveal(quad.subject, quad.predicate)
+            self._quads.remove(quad)
+        for quad in new:
+            self._waiting[quad.predicate].append(quad)
+        self._subjects.update(map(attrgetter("subject"), new))
+        self._count += len(new)
+        if self._count > _LOAD_BATCH:
+            self.flush()
+
+    def flush(self) -> None:
+        self._add([*chain.from_iterable(self._waiting.values())])
+        self._waiting.clear()
+        self._subjects.clear()
+        self._count = 0
+
+    def _reveal(self, subject: object, predicate: NamedNode | None) -> None:
+        if subject is None or subject in self._subjects:
+            if predicate is None:
+                self.flush()
+            elif predicate in self._waiting:
+                self._add(self._waiting.pop(predicate))
+
+    def _add(self, quads: list[Quad]) -> None:
+        if len(quads) >= _FEWEST_IN_BULK:
+            self._quads.bulk_extend(quads)
+        elif quads:
+            self._quads.extend(quads)
 
     def load(self, quads: Iterable[Quad]) -> None:
         """For `Store.fill`."""
@@ -76,14 +121,3 @@ class Writer(Reader):
         for first in remaining:
             self._quads.bulk_extend(chain([first], islice(remaining, _LOAD_BATCH)))
         self._quads.optimize()
-
-
-def _as_data(quads: Collection[Quad]) -> str:
-    by_graph: dict[object, list[pyoxigraph.Triple]] = {}
-    for quad in quads:
-        by_graph.setdefault(quad.graph_name, []).append(quad.triple)
-    blocks = []
-    for graph, triples in by_graph.items():
-        text = (serialize(triples, format=RdfFormat.N_TRIPLES) or b"").decode()
-        blocks.append(text if isinstance(graph, DefaultGraph) else f"GRAPH {graph} {{ {text} }}")
-    return "\n".join(blocks)

@@ -129,6 +129,7 @@ class Store:
             writer = Writer(quads, self.names)
             try:
                 yield writer
+                writer.flush()
                 self._snapshots.publish(quads, domain_prefixes(writer))
             except BaseException as error:
                 traceback.clear_frames(error.__traceback__)  # or they would keep the database open

@@ -15,11 +15,7 @@ from deepweave.store.names import dw, prov, term
 from deepweave.store.sessions import Reader, Writer
 from deepweave.store.version_log import Cause, LoggedChange, change_quads
 
-_DOMAINS = """
-SELECT ?name ?namespace (MAX(?number) AS ?latest) {
-  GRAPH dwg:catalog { [] dw:number ?number ; dw:domain [ dw:prefix ?name ; dw:namespace ?namespace ] }
-} GROUP BY ?name ?namespace
-"""
+_DOMAINS = "SELECT ?name ?namespace { GRAPH dwg:catalog { [] dw:prefix ?name ; dw:namespace ?namespace } }"
 
 
 class Version(NamedTuple):
@@ -27,17 +23,12 @@ class Version(NamedTuple):
     number: int
 
 
-class _Domain(NamedTuple):
-    namespace: str
-    latest: int
-
-
 def domain_prefixes(reader: Reader) -> dict[str, str]:
-    return {name: domain.namespace for name, domain in _domains(reader).items()}
+    return {lexical(name): lexical(namespace) for name, namespace in reader.select(_DOMAINS)[1]}
 
 
 def domain_names(reader: Reader) -> list[str]:
-    return sorted(_domains(reader))
+    return sorted(domain_prefixes(reader))
 
 
 def stored_name(reader: Reader, name: str) -> str | None:
@@ -47,9 +38,8 @@ def stored_name(reader: Reader, name: str) -> str | None:
 
 
 def latest_number(reader: Reader, name: str) -> int:
-    """Zero if the store lacks the domain."""
-    domain = _domains(reader).get(name)
-    return domain.latest if domain else 0
+    """Zero if the store lacks the domain. Versions are numbered without gaps."""
+    return len(reader.match(None, dw("domain"), reader.names.domain(name), reader.names.catalog))
 
 
 def latest_version(reader: Reader, name: str) -> Version | None:
@@ -76,13 +66,13 @@ def add_version(
         raise OntologyError(
             f"{name!r} is a prefix that deepweave declares; give the domain another dw:prefix"
         )
-    stored = _domains(writer).get(name, _Domain(ontology.namespace, 0))
-    if stored.namespace != ontology.namespace:
+    namespace = domain_prefixes(writer).get(name, ontology.namespace)
+    if namespace != ontology.namespace:
         raise OntologyError(
-            f"the store has a domain {name!r} with the namespace <{stored.namespace}>, and this one has "
+            f"the store has a domain {name!r} with the namespace <{namespace}>, and this one has "
             f"<{ontology.namespace}>; use that namespace, or give this domain another dw:prefix"
         )
-    number = stored.latest + 1
+    number = latest_number(writer, name) + 1
     version, domain, header = names.version(name, number), names.domain(name), NamedNode(ontology.iri)
     now = Literal(datetime.now(UTC).isoformat(), datatype=term("xsd", "dateTime"))
     quads = [Quad(each.subject, each.predicate, each.object, version) for each in ontology_triples(ontology)]
@@ -106,16 +96,9 @@ def add_version(
     ]
     if reason:
         quads.append(Quad(version, term("rdfs", "comment"), Literal(reason), names.catalog))
-    if stored.latest:
-        prior = names.version(name, stored.latest)
+    if number > 1:
+        prior = names.version(name, number - 1)
         quads.append(Quad(header, term("owl", "priorVersion"), prior, version))
         quads.append(Quad(version, prov("wasRevisionOf"), prior, names.catalog))
     writer.replace(old, [*quads, *change_quads(names, version, ontology.namespace, changes), *new])
     return Version(ontology, number)
-
-
-def _domains(reader: Reader) -> dict[str, _Domain]:
-    return {
-        lexical(name): _Domain(lexical(namespace), int(lexical(latest)))
-        for name, namespace, latest in reader.select(_DOMAINS)[1]
-    }

@@ -13,6 +13,7 @@ from deepweave.pages import STANDARD_INPUT
 from deepweave.store import Store, Version
 from deepweave.workspace.batches import Input, Progress
 from deepweave.workspace.page_reading import InHand, PageReading, ReadPage
+from deepweave.workspace.results import tell
 from deepweave.workspace.templates import learn_templates
 from deepweave.workspace.workers import Crew, loaded
 from deepweave.workspace.wrapper_choice import WrapperChoice
@@ -20,6 +21,9 @@ from deepweave.workspace.wrapping import WrapperRunner
 from deepweave.wrappers import Wrapper
 
 _VALIDATED_TOGETHER = 16
+_NOT_LEARNED = (
+    "{}: deepweave failed to learn from this page, and perhaps later ones; their records are kept: {}"
+)
 
 
 def read_pages(
@@ -54,6 +58,7 @@ def read_pages(
         here = replace(job, in_hand=in_hand)
         sampler = Sampler(lambda digest: bool(Ledger(before).with_text(digest, ontology.name)))
         results = crew.map(job if crew.has_workers else here, inputs, chosen, progress, _VALIDATED_TOGETHER)
+        is_told = False
         for place, read in enumerate(results):
             if isinstance(read, PageError):
                 yield read
@@ -63,7 +68,11 @@ def read_pages(
             elif not (job.observer and sampler.takes(read.page.digest, read.origin, len(read.verdicts))):
                 yield read._replace(observations=None)
             else:
-                yield _observed(read, inputs[place], here)
+                read = _observed(read, inputs[place], here)
+                if read.why_unobserved and not is_told:
+                    is_told = True
+                    tell([_NOT_LEARNED.format(read.page.capture.file, read.why_unobserved)])
+                yield read
 
 
 def _observed(read: ReadPage, item: Input, job: PageReading) -> ReadPage:
