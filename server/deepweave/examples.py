@@ -7,6 +7,7 @@ import io
 import json
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -102,7 +103,8 @@ def _csv_rows(text: str) -> Iterator[_Row]:
             header = [cell.strip() for cell in row]
             keys = [name.lower() for name in header]
             if _PAGE in keys and sum(map(bool, keys)) > 1:
-                if twice := [name for name in header if name and keys.count(name.lower()) > 1]:
+                uses = Counter(keys)
+                if twice := [name for name in header if name and uses[name.lower()] > 1]:
                     raise ExamplesError(f"line {rows.line_num}: two columns are called {twice[0]!r}")
                 for cells in rows:
                     if any(map(str.strip, cells)) and [cell.strip() for cell in cells] != header:

@@ -163,6 +163,8 @@ def without_login(text: str) -> str:
 def _from_file(file: Path) -> dict[str, Any]:
     with naming(file, SettingsError):
         text = read_text(file, MAX_SETTINGS_BYTES)
+    if any(line.partition("=")[0].count(".") > 1000 for line in text.splitlines()):
+        raise SettingsError(f"{file}: no setting has a dotted name")  # tomllib needs gigabytes for a long one
     try:
         values = _checked(tomllib.loads(text), str(file))
     except (ValueError, RecursionError) as error:

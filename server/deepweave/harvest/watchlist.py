@@ -6,6 +6,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
@@ -18,6 +19,7 @@ MOST_QUERIES = 5_000
 
 _SEPARATORS = "\t,;|"  # a list of one column is read whole, commas and all
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_FAILED_FORMULA = re.compile(r"#(?:N/A|[A-Z/0]{3,8}[!?])")
 _OPERATOR = r"(?:!=|<=|>=|[=<>])"
 NEXT_CONDITION = re.compile(rf"(?<![\s;,&])[\s;,&]++(?=[^\W\d][\w-]*\s*{_OPERATOR})")
 _LIMIT = re.compile(r"(?i)(?:(max|min)(?:imum)?[ _.-]++)?(.*?)(?:[ _-]{1,3}\(?(max|min)(?:imum)?\)?)?")
@@ -84,7 +86,8 @@ def _rows(text: str, separator: str) -> list[tuple[int, list[str]]]:
     rows = (
         (reader.line_num, [" ".join(_CONTROLS.sub(" ", cell).split()) for cell in cells]) for cells in reader
     )
-    return [(line, cells) for line, cells in rows if any(cells) and not cells[0].startswith("# ")]
+    filled = ((line, cells) for line, cells in rows if any(cells) and not cells[0].startswith("# "))
+    return list(islice(filled, MOST_QUERIES + 1))
 
 
 def _under_header(
@@ -105,6 +108,8 @@ def _under_header(
                 raise HarvestError(
                     f"{place}: {cell!r} is under no header; quote a value that holds a separator"
                 )
+            if name and _FAILED_FORMULA.fullmatch(cell):
+                raise HarvestError(f"{place}: {cell} is a spreadsheet's error; mend or empty the cell")
             if name == _DOMAIN:
                 domain = cell
             elif name == _QUERY:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import math
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
 from deepweave.errors import OntologyError
@@ -11,8 +14,16 @@ if TYPE_CHECKING:
     from regex import Match
 
 MAX_PATTERN_SECONDS = 1
+MAX_PATTERN_REPEATS = 100_000
 
 Found = TypeVar("Found")
+
+
+def repeats_too_often(source: str) -> bool:
+    """The compiler writes counted repeats out, and those of nested groups multiply."""
+    of_groups = [max(1, int(count)) for count in re.findall(r"\)\{([0-9]{1,10})", source)]
+    of_letters = [int(count) for count in re.findall(r"(?<!\))\{([0-9]{1,10})", source)]
+    return math.prod(of_groups) * max([1, *of_letters]) > MAX_PATTERN_REPEATS
 
 
 class Pattern:
@@ -33,10 +44,10 @@ class Pattern:
         return self._timed(lambda: self._compiled.fullmatch(text, timeout=MAX_PATTERN_SECONDS))
 
     def _timed(self, search: Callable[[], Found]) -> Found:
-        try:
-            return search()
-        except TimeoutError:
-            raise OntologyError(
-                f"the dw:pattern {self._compiled.pattern!r} of {self._attribute} took over "
-                f"{MAX_PATTERN_SECONDS} s on one text; write it with no repeat inside a repeat"
-            ) from None
+        for _ in range(2):  # the timer also runs while the process is paused
+            with suppress(TimeoutError):
+                return search()
+        raise OntologyError(
+            f"the dw:pattern {self._compiled.pattern!r} of {self._attribute} took over "
+            f"{MAX_PATTERN_SECONDS} s on one text; write it with no repeat inside a repeat"
+        )

@@ -14,7 +14,7 @@ from deepweave.ontology.terms import PREFIXES
 
 _START = re.compile(r"\s*<(\?xml|!|[\w:.-]+\s)")  # Turtle may open with <iri>, which has no space
 _MAX_EXPANSION = 50_000_000
-_MAX_DEPTH = 500
+MAX_XML_DEPTH = 500
 
 
 def is_xml(text: str) -> bool:
@@ -41,8 +41,8 @@ def plain_xml(text: str) -> str:
     def start(tag: str, attributes: dict[str, str]) -> None:
         nonlocal depth
         depth += 1
-        if depth > _MAX_DEPTH:
-            raise OntologyError(f"elements nest more than {_MAX_DEPTH} deep; a domain needs only a few")
+        if depth > MAX_XML_DEPTH:
+            raise OntologyError(f"elements nest more than {MAX_XML_DEPTH} deep; a domain needs only a few")
         if depth == 1 and tag.rpartition(":")[2] != "RDF":
             found = "OWL/XML" if tag == "Ontology" else f"XML with the root <{tag[:40]}>"
             raise OntologyError(f"this is {found}; save the ontology as Turtle or RDF/XML")

@@ -22,6 +22,8 @@ from deepweave.ontology.rules import read_rules
 from deepweave.ontology.terms import DW, FORMAT_VERSION, OWL, PREFIXES, RDF, RDFS, short, split_iri
 from deepweave.ontology.writing import ontology_triples
 
+MAX_DOMAIN_ATTRIBUTES = 500  # each column is weighed against each
+
 # Names become SPARQL prefixes and local names, column headers and parts of IRIs.
 _NAME = re.compile(r"[^\W\d_][\w-]*")
 _NAME_RULE = "start with a letter and use only letters, digits, - and _"
@@ -80,6 +82,10 @@ def read_ontology(graph: Graph, prefixes: Mapping[str, str]) -> Ontology:
     if not properties:
         raise record_class.error(
             'there are no attributes; add one, as in `:title a owl:DatatypeProperty ; dw:kind "name" .`'
+        )
+    if len(properties) > MAX_DOMAIN_ATTRIBUTES:
+        raise record_class.error(
+            f"more than the limit of {MAX_DOMAIN_ATTRIBUTES} attributes; keep those that the pages show"
         )
     return Ontology(
         name=name,

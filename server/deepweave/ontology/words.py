@@ -9,6 +9,7 @@ from pyoxigraph import Literal, NamedNode
 
 from deepweave.ontology.graph import Graph, Node, Term, shipped_graph, writable
 from deepweave.ontology.model import Alias, Instance
+from deepweave.ontology.patterns import MAX_PATTERN_REPEATS, repeats_too_often
 from deepweave.ontology.terms import COMMON, DW, RDFS, SKOS, short
 
 WORD_TERMS = frozenset({DW + "instance", DW + "unit", DW + "marker", DW + "pattern"})
@@ -54,6 +55,10 @@ class Words:
                 raise self._nodes[0].error(
                     f"dw:pattern {pattern!r} is not a Python regular expression: {error}"
                 ) from None
+            if repeats_too_often(pattern):
+                raise self._nodes[0].error(
+                    f"dw:pattern {pattern!r} repeats more than the limit of {MAX_PATTERN_REPEATS:,} times"
+                )
         return patterns
 
     def instances(self, predicate: str) -> tuple[Instance, ...]:
