@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -92,11 +93,24 @@ def each_page(
             progress(done, len(inputs))
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A page's objects all stay alive until it is done, so looking for garbage among them is in vain."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
+
+
 def run_step(item: Input, read: Reader, step: Callable[[Page], Result]) -> Result | PageError:
     if isinstance(item, PageError):
         return item
     try:
-        return step(read(item))
+        with _collector_paused():
+            return step(read(item))
     except PageError as error:
         return error
     except Exception as error:
