@@ -14,10 +14,16 @@ _DECLARATION_BYTES = 4096  # as far as chardet looks for one
 _LONG_ASCII = re.compile(rb"([\t\n\r -~]{8})[\t\n\r -~]{8,}([\t\n\r -~]{8})")
 # Hardly anyone uses these, and on a text that declares nothing they outbid Windows-1252.
 _RARE_ENCODINGS = ("iso8859-3", "iso8859-4", "iso8859-10", "iso8859-14", "iso8859-16", "johab")
+# XML, and so SPARQL's XML results, cannot carry most of these, and terminals obey the rest.
+_NOT_TEXT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 class TextError(Exception):
     """Why some bytes give no text. The caller knows whose they are."""
+
+
+def clean_text(text: str) -> str:
+    return _NOT_TEXT.sub("\ufffd", text)
 
 
 def encoding_of(data: bytes, *, from_web: bool = False) -> str:

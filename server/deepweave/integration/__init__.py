@@ -16,7 +16,7 @@ from deepweave.integration.current import Outcome, annotation_quads, outlive_pag
 from deepweave.integration.entities import Entity, Member, decide, entity_of, link_pages
 from deepweave.integration.ledger import Capture, Entry, Ledger
 from deepweave.integration.likeness import Likeness, likeness_of, short_hash
-from deepweave.integration.literals import clean_text, is_numeric, rdf_value, spelled
+from deepweave.integration.literals import is_numeric, rdf_value, spelled
 from deepweave.integration.probes import Statement, violations_in
 from deepweave.integration.quads import CapturedPage, attribute_values, record_ids, record_iri, statements_of
 from deepweave.integration.rereading import Reread, annotate_backlog, reread
@@ -62,7 +62,6 @@ __all__ = [
     "annotation_quads",
     "attribute_values",
     "attributes_for",
-    "clean_text",
     "complete_index",
     "confirm_values",
     "confirmation_faults",

@@ -10,6 +10,7 @@ from urllib.parse import quote
 from pyoxigraph import Literal, NamedNode, Quad, Store
 
 from deepweave.store import lexical, term
+from deepweave.texts import clean_text
 from deepweave.values import Kind, Scalar
 
 LINKS = frozenset((Kind.LINK, Kind.IMAGE))
@@ -22,16 +23,10 @@ DATATYPES = {
 
 _KEPT_AS_WRITTEN = frozenset((term("xsd", "string"), term("xsd", "anyURI")))
 _DATE_PRECISIONS = {len("2004"): "gYear", len("2004-06"): "gYearMonth"}
-# XML, and so SPARQL's XML results, cannot carry most of these, and terminals obey the rest.
-_NOT_TEXT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _FRACTION = re.compile(r"-?[0-9]+\.[0-9]+")
 _SHORT_NUMBER = re.compile(r"(0|[1-9][0-9]{0,14})(\.[0-9]{1,14})?")
 _WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
 _NOT_IN_IRI = re.compile(r"""[\s<>"{}|\\^`\[\]]|%(?![0-9A-Fa-f]{2})""")
-
-
-def clean_text(text: str) -> str:
-    return _NOT_TEXT.sub("\ufffd", text)
 
 
 def spelled(value: Scalar) -> str:

@@ -13,7 +13,7 @@ from deepweave.annotation import AnnotatedRecord, Annotation, Value
 from deepweave.integration.details import details_of, json_literal
 from deepweave.integration.ledger import Capture, Entry, page_key
 from deepweave.integration.likeness import Likeness, short_hash
-from deepweave.integration.literals import clean_text, rdf_value
+from deepweave.integration.literals import rdf_value
 from deepweave.integration.probes import Statement
 from deepweave.integration.spots import Spot
 from deepweave.integration.validation import Verdict
@@ -21,6 +21,7 @@ from deepweave.integration.wrapped import Wrapped
 from deepweave.ontology import Ontology
 from deepweave.store import Names, Version, dw, prov, term
 from deepweave.store.sessions import GraphName
+from deepweave.texts import clean_text
 from deepweave.values import Kind
 
 CURRENT = DefaultGraph()
@@ -120,7 +121,7 @@ def source_quads(source: str, names: Names) -> Iterator[Quad]:
 
 
 def unlinked_quad(key: str, former_key: str, names: Names) -> Quad:
-    """Written with a page, so that a kill cannot keep its records from being linked."""
+    """Tells `link_pages`, later in the same write, that the page has changed."""
     return Quad(names.iri("page", key), dw("unlinked"), names.iri("page", former_key), names.details)
 
 

@@ -24,7 +24,8 @@ _HOST = re.compile(r"[\w.~-]+|[0-9a-f:.]+")
 _IGNORED = re.compile("[\t\n\r]")  # as browsers do, anywhere in a reference
 _EDGES = "".join(map(chr, range(0x21)))
 _NOT_IN_AN_IRI = re.compile(
-    r"""[\x00-\x20"<>\\^`{|}\[\]#\x7f-\xa0\ud800-\uf8ff\ufdd0-\ufdef\ufff0-\U0010ffff]|%(?![0-9A-Fa-f]{2})"""
+    r"""[\x00-\x20"<>\\^`{|}\[\]#\x7f-\xa0\u200e\u200f\u2028-\u202e\u2066-\u2069"""
+    r"\ud800-\uf8ff\ufdd0-\ufdef\ufff0-\U0010ffff]|%(?![0-9A-Fa-f]{2})"
 )
 _STEP = r"(?![./])(?:[A-Za-z0-9_.~!$&'()*+,=@-]++|%[0-9A-Fa-f]{2})+"
 _QUERY = r"(?:[A-Za-z0-9_.~!$&'()*+,=@:;/?-]++|%[0-9A-Fa-f]{2})+"

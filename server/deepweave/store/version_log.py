@@ -13,6 +13,7 @@ from pyoxigraph import Literal, NamedNode, Quad
 from deepweave.store.answers import lexical
 from deepweave.store.names import Names, dw, term
 from deepweave.store.sessions import Reader
+from deepweave.texts import clean_text
 
 Cause = typing.Literal["built", "built-in", "imported", "edited", "learned", "accepted", "rollback"]
 
@@ -89,4 +90,4 @@ def change_quads(
         }
         yield from (Quad(node, key, Literal(text), names.catalog) for key, text in texts.items() if text)
         if change.evidence:  # it quotes pages and names files
-            yield Quad(node, dw("evidence"), Literal(change.evidence), names.details)
+            yield Quad(node, dw("evidence"), Literal(clean_text(change.evidence)), names.details)

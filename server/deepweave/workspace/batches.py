@@ -14,6 +14,8 @@ from deepweave.errors import OntologyError, PageError, SettingsError
 from deepweave.pages import Document, Page, Renderer, find_inputs, parse_page, read_document
 from deepweave.pages.inputs import ArchiveLister, in_turn
 from deepweave.settings import Settings, load_settings, with_options
+from deepweave.texts import clean_text
+from deepweave.workspace.formats import one_line
 
 if TYPE_CHECKING:
     from deepweave.workspace.analyses import Domain
@@ -63,9 +65,13 @@ def _listed(pages: Pages) -> list[str | Path | Document | PageError]:
 
 
 def checked_source(source: str | None) -> str | None:
-    if source is not None and not source.strip(". \t\r\n"):
+    """A name is typed again to remove its source, and is part of a path on the server."""
+    if source is None:
+        return None
+    name = source.strip()
+    if one_line(clean_text(name)) != name or not name.strip("./ ") or {".", ".."} & {*name.split("/")}:
         raise SettingsError(f"{source!r} cannot name a source; give a name such as shop.example")
-    return source and source.strip()
+    return name
 
 
 def settings_with(

@@ -8,9 +8,10 @@ from urllib.parse import quote
 
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, serialize
 
-from deepweave.integration import attribute_values, clean_text, rdf_value
+from deepweave.integration import attribute_values, rdf_value
 from deepweave.ontology import PREFIXES, Ontology
 from deepweave.store import dw, prov, term
+from deepweave.texts import clean_text
 from deepweave.workspace.results import PageResult
 
 _COLUMNS = "urn:deepweave:column:"

@@ -11,6 +11,7 @@ from deepweave.evolution.changes.breaking import breakages
 from deepweave.evolution.changes.comparing import diff
 from deepweave.ontology import Ontology, normalised
 from deepweave.store import Cause, LoggedChange, Version, Writer, add_version, latest_version
+from deepweave.texts import clean_text
 
 
 def record_version(
@@ -32,4 +33,4 @@ def record_version(
             logged.append(
                 LoggedChange(change.action, change.attribute, change.describe(), data, *broken, seen)
             )
-    return add_version(writer, ontology, reason, logged, old, new, cause)
+    return add_version(writer, ontology, clean_text(reason), logged, old, new, cause)

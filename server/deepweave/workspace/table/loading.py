@@ -11,11 +11,12 @@ from typing import Any
 
 from pyoxigraph import DefaultGraph, NamedNode
 
-from deepweave.integration import Entry, clean_text, rdf_value, record_iri
+from deepweave.integration import Entry, rdf_value, record_iri
 from deepweave.integration.entities.offers import id_of
 from deepweave.integration.literals import DATATYPES, LINKS, canonical
 from deepweave.ontology import Ontology
 from deepweave.store import Reader, dw, lexical
+from deepweave.texts import clean_text
 from deepweave.values import Kind, Scalar
 from deepweave.workspace.table.model import Row
 
