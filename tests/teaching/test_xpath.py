@@ -29,6 +29,7 @@ def exported(tmp_path):
     ("around", "record"),
     [
         ("<table><tr><th>Name<th>Maker<th>Price{}</table>", "<tr><td>{}<td>{}<td>{}"),
+        ("<div>{}</div>", "<b>{}</b><br>{}<br>Price: {}<hr>"),
         ("<dl>{}</dl>", "<dt>{}</dt><dd><i>{}</i> <u>{}</u></dd>"),
         ("<div>{}</div>", "<div class=\"it's\"><h2>{}</h2><p>Maker's name: {} | Price: {}</p></div>"),
     ],

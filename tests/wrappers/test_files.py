@@ -58,10 +58,9 @@ def test_names_that_css_would_misread_are_escaped():
         (TEXT.replace('"kind": "money"', '"kind": "cash"'), "'kind' of a field"),
         (TEXT.replace('"domain": null', '"domain": "../own.ttl"'), "'domain'"),
         (TEXT.replace('"anchor": null', '"anchor": "wood"'), "field 'wood'"),
-        (TEXT.replace('"name": "price"', '"name": "cost"'), "'cost' has no label"),
         (TEXT.encode() + b" " * 10_000_000, "limit of 10,000,000 bytes"),
     ],
-    ids=range(9),
+    ids=range(8),
 )
 def test_a_bad_file_is_refused_with_its_name_and_the_cause(text, cause):
     with pytest.raises(WrapperError, match=rf"^shop\.wrapper: .*{cause}"):
@@ -112,3 +111,9 @@ def test_a_changed_file_is_refused_or_can_be_applied(data):
     holder[key] = data.draw(st.sampled_from(ODD))
     with suppress(WrapperError, RedesignError):
         assert len(read(wrapper_from_json(json.dumps(wrapper)), PAGE)) <= 6
+
+
+def test_a_field_can_be_renamed_by_hand():
+    renamed = wrapper_from_json(TEXT.replace('"name": "price"', '"name": "cost"'))
+    before, after = (read(each, PAGE) for each in (wrapper_from_json(TEXT), renamed))
+    assert [row["cost"] for row in after] == [row["price"] for row in before] != []

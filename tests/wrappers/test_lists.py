@@ -215,3 +215,12 @@ def test_an_example_page_with_one_result_beside_a_longer_one():
     short = (shop(plain_cards(NAMES[8:9])), {"name": NAMES[8], "price": "$10.50"})
     wrapper = taught(short, (shop(plain_cards()), {"name": "Oak table"}, {"name": "Walnut desk"}))
     assert read(wrapper, LATER_PAGE) == LATER
+
+
+def test_the_comparison_of_learners_has_wrong_candidates():
+    html = "".join(
+        f"<li><h3>{name}</h3><i>Oak</i><b>$1{len(name)}.50</b></li>" for name in ("Al", "Bea", "Cleo")
+    )
+    lesson = lesson_from((f"<ul>{html}</ul>", {"name": "Al", "price": "$12.50"}), compare=True)
+    scores = {trial.learner: trial.f1 for trial in lesson.trials}
+    assert scores["zero-r"] < 0.7 < max(scores.values()) == 1

@@ -76,6 +76,18 @@ def check_styles(styles: Mapping[str, Any]) -> None:
     load_model(styles.get("model"))
 
 
+def renamed_styles(styles: Mapping[str, Any], renamed: Mapping[str, str]) -> dict[str, Any]:
+    def now(label: str) -> str:
+        return _JOINER.join(renamed.get(name, name) for name in label.split(_JOINER))
+
+    rule = styles.get("records")
+    return dict(styles) | {
+        "model": styles["model"] | {"labels": list(map(now, styles["model"]["labels"]))},
+        "fonts": {now(name): fonts for name, fonts in styles["fonts"].items()},
+        "records": rule and [now(rule[0]), *rule[1:]],
+    }
+
+
 def read_by_appearance(styles: Mapping[str, Any], fields: Sequence[Field], page: Page) -> list[Row]:
     model, dom = load_model(styles["model"]), dom_nodes(page)
     by_name = {field.name: field for field in fields}

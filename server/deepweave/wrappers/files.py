@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path as FilePath
 from typing import Any
 
@@ -13,9 +14,9 @@ from deepweave.examples import MAX_FIELDS
 from deepweave.texts import naming, read_text, text_of
 from deepweave.values import Kind
 from deepweave.wrappers.candidates import PHRASE, TEXT, WHOLE
-from deepweave.wrappers.css_reading import check_styles
+from deepweave.wrappers.css_reading import check_styles, renamed_styles
 from deepweave.wrappers.cuts import TAKES, Cut
-from deepweave.wrappers.learners import load_model
+from deepweave.wrappers.learners import NA, load_model
 from deepweave.wrappers.learners.model import Check, index_in, is_number, is_text, list_of, map_of
 from deepweave.wrappers.model import Field, RecordRule, Wrapper
 from deepweave.wrappers.selectors import LONGEST_PATH, MOST_PATHS, Path, Step
@@ -207,19 +208,29 @@ def _field(data: Any) -> Field:
     parts = _with_paths(_checked(data, "a field", _FIELD))
     cut = Cut(**_checked(parts["cut"], "a field's cut", _CUT, Cut._field_defaults))
     parts.update(kind=Kind(parts["kind"]), cut=cut, model=load_model(parts["model"]))
-    if parts["name"] not in parts["model"].labels:
-        raise ValueError(f"the model of the field {parts['name']!r} has no label of that name")
+    if len(set(parts["model"].labels) - {NA}) != 1:
+        raise ValueError(f"the model of the field {parts['name']!r} must have one label beside {NA!r}")
     return Field(**parts)
+
+
+def _renamed(field: Field, renamed: Mapping[str, str]) -> Field:
+    field.model.labels = [label if label == NA else field.name for label in field.model.labels]
+    return replace(field, exceeds=field.exceeds and renamed.get(field.exceeds, field.exceeds))
 
 
 def _wrapper(data: Any) -> Wrapper:
     parts = _checked(data, "the file", _WRAPPER)
     fields = tuple(map(_field, parts["fields"]))
+    # A field that was renamed by hand still has its former name in its model, and wherever it is referred to.
+    renamed = {label: field.name for field in fields for label in field.model.labels if label != NA}
+    fields = tuple(_renamed(field, renamed) for field in fields)
     rule = (
         None
         if parts["records"] is None
         else RecordRule(**_with_paths(_checked(parts["records"], "records", _RULE)))
     )
+    if rule and rule.anchor:
+        rule = replace(rule, anchor=renamed.get(rule.anchor, rule.anchor))
     names = {field.name for field in fields}
     if len(names) < len(fields):
         raise ValueError("two fields have the same name")
@@ -228,6 +239,8 @@ def _wrapper(data: Any) -> Wrapper:
             raise ValueError(f"it refers to a field {named!r} that it does not have")
     if parts["styles"] is not None:
         check_styles(parts["styles"])
+        parts["styles"] = renamed_styles(parts["styles"], renamed)
+    parts["xpaths"] = {renamed.get(name, name): path for name, path in parts["xpaths"].items()}
     parts.update(
         fields=fields, records=rule, inside=frozenset(parts["inside"]), around=frozenset(parts["around"])
     )

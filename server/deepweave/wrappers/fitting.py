@@ -9,6 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 from deepweave.wrappers.candidates import Candidate
+from deepweave.wrappers.cuts import Cut
 from deepweave.wrappers.features import FAMILIES, family_of, own_label, wording
 from deepweave.wrappers.grouping import LEAST_BELIEF, candidates_on, owner_of
 from deepweave.wrappers.learners import LEARNERS, NA, Model, Sample, Trial, choose, compare
@@ -95,12 +96,23 @@ class FieldFitter:
         if chosen.f1 < _GOOD * attainable:
             model, chosen = choose(samples, judge)
         field = Field(name, *meaning, required, paths, wide, names, sightings.source, sightings.cut, model)
-        trials = compare(samples, judge) if self._compare else [chosen]
         # No learner sees a value's earlier twin, and each would take it.
         lost = {each.group for each in sure if not each.is_later and each.flags.intersection(flags) in shown}
         kept = 1 - len(lost) / len(lost | {each.group for each in values})
-        trials = [replace(t, precision=t.precision * kept, f1=t.f1 * kept) for t in (chosen, *trials)]
-        return Fitted(field, trials[0], trials[1:], attainable)
+        chosen = replace(chosen, precision=chosen.precision * kept, f1=chosen.f1 * kept)
+        trials = self._compared(name, sightings, values) if self._compare else [chosen]
+        return Fitted(field, chosen, trials, attainable)
+
+    def _compared(self, name: str, sightings: Sightings, values: list[Seen]) -> list[Trial]:
+        """On all texts of the records. The paths leave so few wrong ones that even ZeroR would do well."""
+        labels = self._labels[name]
+        tags = {node.tag for page in self._specimens.pages for node in page.nodes if not node.text}
+        everywhere = tuple((Step(tag),) for tag in sorted(tags))
+        others = self._others(everywhere, sightings._replace(cut=Cut()), labels)
+        own = {each.element.mem_id for found in labels.values() for each in found}
+        rivals = [self._seen(record, each, []) for record, each in others if each.element.mem_id not in own]
+        flags = select_flags(values, rivals, set())
+        return compare(_samples(values, name, flags) + _samples(rivals, NA, flags), partial(_decided, name))
 
     def _seen(self, record: Labelled, candidate: Candidate, values: list[Candidate]) -> Seen:
         nodes = [record.page.node_of(each.first) for each in (candidate, *values[:1])]

@@ -66,6 +66,9 @@ def _holders(page: Page, node: Node, top: Node, shown: str, many: bool) -> Itera
     """Paths to what holds the value, each with all its text."""
     around = [each for each in (node, *node.ancestors()) if not each.text and each.index >= top.index][:3]
     yield from ((path, node.text) for path in _by_label(page, node, top, many))
+    if node.text and top.parent and node.parent is top.parent and node is not top and not many:
+        texts = [each for each in top.parent.children if each.text and each.index > top.index]
+        yield f"following-sibling::text()[normalize-space()][{texts.index(node) + 1}]", node.text
     for paths in (_by_names, _by_places):
         for element in around:
             whole = text_of(page.nodes[element.index : element.end])
@@ -151,7 +154,7 @@ def _by_label(page: Page, node: Node, top: Node, many: bool) -> Iterator[str]:
 def _cuts(path: str, text: str, shown: str, others: list[str]) -> Iterator[str]:
     """Between the words next to the value, unless those are data, which the next record would not share."""
     before, found, after = text.partition(shown)
-    start = re.findall(r"(?<!\S)\S++ ?$", before)
+    start = re.findall(r"[,;|·] $", before) or re.findall(r"(?<!\S)\S++ ?$", before)
     end = re.findall(r"^ ?(?:\w+|\S)", after)
     is_data = any(
         re.search(r"\d", word) or any(word.strip() in other.split() for other in others)
