@@ -124,7 +124,7 @@ def test_another_date_in_the_heading_is_another_query(workspace, save):
 def test_the_second_page_of_results_keeps_the_first(workspace, save, head, first, second):
     workspace.ingest(save("page.html", first, head), "books", captured="2025-03-01")
     workspace.ingest(save("page.html", second, head), "books", captured="2025-03-02")
-    assert offers(workspace) == sorted(first + second)
+    assert offers(workspace) == sorted({*first, *second})
 
 
 def test_pages_that_share_only_a_file_name_or_standard_input_stay(workspace, save):

@@ -85,12 +85,10 @@ def test_the_latest_capture_is_current_and_the_others_are_history(workspace, lis
     assert seen == {"first": 1, "last": 3}
 
 
-@pytest.mark.parametrize("has_link", [True, False])
 @pytest.mark.parametrize("days", [(1, 2, 3), (3, 1, 2), (2, 3, 1)])
-def test_an_offer_that_several_searches_show_is_current_once(workspace, list_in, days, has_link):
+def test_an_offer_that_several_searches_show_is_current_once(workspace, list_in, days):
     for day in days:
-        book = {name: value for name, value in dune(10 + day).items() if has_link or name != "url"}
-        list_in("a", book, {"title": f"Emma {day}", "price": 4}, query=f"q{day}", day=day)
+        list_in("a", dune(10 + day), {"title": f"Emma {day}", "price": 4}, query=f"q{day}", day=day)
     assert workspace.query("SELECT ?price { [] books:isbn [] ; books:price ?price }") == [{"price": 13}]
     assert sorted(row.fields["price"] for row in workspace.table("books").rows()) == [4, 4, 4, 13]
     assert history(workspace, words="dune") == [("01", 11, ""), ("02", 12, ""), ("03", 13, "")]
@@ -106,8 +104,8 @@ def test_an_offer_is_current_again_when_its_newer_page_moves_to_another_source(w
     assert workspace.query(prices) == [{"price": 1}, {"price": 2}]
 
 
-def test_records_without_links_that_differ_in_more_than_price_both_stay(workspace, list_in):
-    for day, mileage in enumerate((90_000, 20_000), 1):
+def test_records_without_links_are_one_only_if_they_are_equal(workspace, list_in):
+    for day, mileage in enumerate((90_000, 20_000, 90_000), 1):
         car = {"make": "Honda", "model": "Civic", "year": 2012, "mileage": mileage, "price": 5000}
         list_in("a", car, domain="automobiles", query=f"q{day}", day=day)
     assert len(workspace.query("SELECT * { ?car a dw:Record }")) == 2
@@ -160,3 +158,17 @@ def test_removing_a_source_leaves_the_store_as_it_was_without_it(workspace, list
     removed = workspace.sources.remove("B")
     assert (removed.source, removed.pages, removed.records) == ("b", 3, 4)
     assert contents(workspace) == before
+
+
+@pytest.mark.parametrize("link", ["/show?id={0}&pos={1}", "/item/{0}?from=list{1}"])
+def test_a_link_that_tracks_its_search_is_one_offer(workspace, list_in, link):
+    def book(number, place):
+        return {
+            "title": f"Book {number}",
+            "price": 4,
+            "url": "https://a.example" + link.format(number, place),
+        }
+
+    list_in("a", book(7, 1), book(8, 2), query="book")
+    list_in("a", book(8, 1), query="eight", day=2)
+    assert [row["records"] for row in workspace.counts()] == [2]

@@ -23,6 +23,13 @@ LASTING = frozenset(
 ) | {Kind.YEAR, Kind.DATE, Kind.TIME}
 _NOT_ASKED = frozenset(("hidden", "submit", "button", "image", "reset", "password"))
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+# Parameters that say how a visitor came to a link, on any site.
+_TRACKING = re.compile(
+    r"(?<=[?&])(?:utm_\w+|ref_|referr?er|pos|position|rank|qid|(?:search|query|tracking|click)_?id|[gf]b?clid)"
+    r"=[^&#]*&?",
+    re.IGNORECASE,
+)
+_NUMBERED_PATH = re.compile(r"[^/]/(?:\d+|[^/]*\d{3}[^/]*)/?$")
 _WORD = re.compile(r"\w+")
 
 
@@ -78,7 +85,10 @@ def superseded(older: Likeness, newer: Likeness, address_is_exact: bool) -> set[
 
 def untracked(links: list[str]) -> list[str]:
     """Where the paths tell a page's links apart, their parameters only track the visit."""
+    links = [_TRACKING.sub("", link).rstrip("?&") if "?" in link else link for link in links]
     paths = [link.partition("?")[0] for link in links]
+    if len(links) == 1:  # it must be the same link as on a longer page
+        return paths if _NUMBERED_PATH.search(paths[0]) else links
     return paths if len(set(paths)) == len(set(links)) > 1 else links
 
 

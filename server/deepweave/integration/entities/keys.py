@@ -12,7 +12,7 @@ from pyoxigraph import NamedNode
 from deepweave.integration.entities.profiles import Profile, Trait, candidates, compare
 from deepweave.integration.likeness import LASTING, short_hash, untracked
 from deepweave.integration.literals import LINKS
-from deepweave.integration.marks import is_changeable, offer_role
+from deepweave.integration.marks import offer_role
 from deepweave.ontology import Attribute, Ontology, lexicon_of, load_cues, words_of
 from deepweave.values import Kind
 
@@ -46,7 +46,7 @@ class Keys:
         self._padding = {each.name: _padding(each) for each in self._supporting}
         self._units = {a.name: unit.name for a in attributes if (unit := ontology.unit(a.name))}
         self._terms = [a.name for a in attributes if offer_role(a) in ("condition", "seller")]
-        self._steady = [a.name for a in attributes if not is_changeable(a) and a.kind not in LINKS]
+        self._compared = [a.name for a in attributes if a.kind not in LINKS]
         self._lasting = [
             a.name
             for a in attributes
@@ -72,7 +72,7 @@ class Keys:
     def listings(self, records: Sequence[Values]) -> Iterator[tuple[str, str]]:
         """What tells each record of a page from its source's other offers, today and later; and its variant.
 
-        Without a link of its own, a record that differs in more than price and stock may be a second listing.
+        Without a link of its own, a record that has other values may be another seller's listing.
         """
         linking = [each.name for each in self._ontology.attributes if each.kind is Kind.LINK][:1]
         links = untracked(["".join(_picked(each, linking)) for each in records])
@@ -86,7 +86,7 @@ class Keys:
             seen[listing] += 1
             # A record with nothing lasting is the same offer only as long as all of it is the same.
             offer = short_hash(*listing, seen[listing], "" if any(listing) else sorted(record.items()))
-            yield offer, "" if link and uses[link] == 1 else short_hash(_picked(record, self._steady))
+            yield offer, "" if link and uses[link] == 1 else short_hash(_picked(record, self._compared))
 
     def _profile(self, record: Values) -> Profile:
         identifiers = tuple(
