@@ -26,6 +26,7 @@ def numbers(*pages, here=None, mark="<b>{}</b>"):
         "<nav class=pagination><a href='?n=3'>›</a> <a href='?n=40'>»</a></nav>",
         "<nav aria-label=Pagination><a href='?n=3' aria-label=Next><i></i></a></nav>",
         "<a href='?n=3'>Load more</a>",
+        "Page <select><option value='?n=1'>1<option value='?n=2' selected>2<option value='?n=3'>3</select>",
         "<button onclick=\"location.href='?n=3'\">Next page</button>",
         numbers(1, 2, 3, 4, here=2),
         "Page: " + numbers(1, 2, 3, 40, here=2, mark="[{}]") + "<a href='?n=40'>&gt;&gt;</a>",
@@ -125,3 +126,12 @@ def test_inspect_names_the_next_link_and_the_keyword_boxes():
     saved = inspect(make_document(html)).as_dict()
     assert (saved["next"], saved["keyword_fields"]) == ("?page=2", ["q"])
     assert inspect(make_document(html, address="https://a.example/s")).next == "https://a.example/s?page=2"
+
+
+@pytest.mark.parametrize("label, chosen, sent", [("Pagina", 1, 2), ("Pagina", 3, None), ("Aantal", 1, None)])
+def test_a_menu_of_pages_sends_its_form(page, label, chosen, sent):
+    options = "".join(f"<option{' selected' * (n == chosen)}>{n}" for n in (1, 2, 3))
+    way = next_page(
+        page(f"<form action=/s><input type=hidden name=q value=a>{label} <select name=n>{options}")
+    )
+    assert (way and way.request.address.partition("?")[2]) == (sent and f"q=a&n={sent}")

@@ -11,6 +11,7 @@ from itertools import islice
 
 from deepweave.forms.cues import cues_in
 from deepweave.forms.model import Form
+from deepweave.forms.page_menus import page_menus
 from deepweave.forms.pagers import Pagers, is_control
 from deepweave.forms.paging_signs import Signs, follows_a_list, is_elsewhere, is_in_pager, markup_of, signs_of
 from deepweave.forms.reading import forms_of
@@ -31,6 +32,7 @@ _SCRIPTED_LINK = re.compile(
 )
 _POSTBACK = re.compile(r"""__doPostBack\(\s*['"]([^'"]*)['"]\s*,\s*['"]([^'"]*)['"]""")
 _COUNTED = re.compile(r"[=(]\s*['\"]?\d|(?:pag(?:e|ing)|next)\w{0,40}[(=]", re.IGNORECASE)
+_ADDRESS = re.compile(r"[/?]")
 _MOST_PAGERS = 3
 _ENOUGH = 3.0
 
@@ -76,6 +78,12 @@ def _ways_on(page: Page) -> Iterator[NextPage]:
             yield NextPage(link, link_request(page, target) if page.base else None, control)
         elif way := _pressed(forms, target, "more" in evidence[target]):
             yield way
+    for menu, value in page_menus(page):
+        form = next((form for form in forms() if any(c.node == menu.index for c in form.controls)), None)
+        if _ADDRESS.search(value) and (address := _target(page, value)):
+            yield NextPage(value, link_request(page, address) if page.base else None, menu)
+        elif form and _only_turns_pages(form, menu):
+            yield NextPage(None, request_of(form, {menu.get("name"): value}, None), menu)
 
 
 def _candidates(page: Page, pagers: Pagers) -> Iterator[tuple[Node, str | None, str | Node, Signs]]:
