@@ -15,8 +15,9 @@ from deepweave.cli.messages import counted, say
 from deepweave.cli.querying import print_rows, rows_as_csv
 from deepweave.cli.tables import Table
 from deepweave.errors import SettingsError
-from deepweave.store.disk import write_whole
+from deepweave.store.disk import writing_to
 from deepweave.workspace import Records, Rows
+from deepweave.workspace.harvesting.changes import CHANGES
 from deepweave.workspace.harvesting.reports import Event, HarvestReport, PageHarvested, SearchReport
 
 _WORDING = {
@@ -83,7 +84,8 @@ class Printer:
 
     def _print(self, report: HarvestReport) -> None:
         for name, path in self._files.items():
-            write_whole(path, "".join(rows_as_csv(getattr(report, name))).encode())
+            with writing_to(path) as file:
+                file.write("".join(rows_as_csv(getattr(report, name))).encode())
         for name in self._shown:
             if name == "records":
                 self._print_records(report)
@@ -126,7 +128,9 @@ def _say_summary(report: HarvestReport) -> None:
     sources = {search.source for search in report.searches}
     failed = {search.source for search in report.searches if search.failed} | set(report.collapsed)
     changes = Counter(row["change"] for row in report.changes)
-    since = ", ".join(f"{changes[change]:,} {change}" for change in ("new", "changed", "gone"))
+    since = ", ".join(
+        f"{changes[change]:,} {change}" for change in CHANGES if changes[change] or change != "unlisted"
+    )
     say(
         f"{counted(len(sources), 'source')}, {counted(len(report.matches), 'record')}, {len(failed):,} failed"
         + ("" if report.is_first else f"; since the last run {since}")

@@ -96,7 +96,7 @@ class QueryReset:
             return False
         if self._site.session.requests >= self._end:
             raise _BudgetSpent
-        result = next(iter(self._site.search(query, pages=1)), None)
+        result = self._site.probe(query)
         if result is None:
             return False
         listed = listed_on(result.page, result.annotation.records)

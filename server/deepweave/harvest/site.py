@@ -46,9 +46,10 @@ class Site:
     def form(self, query: Query | None = None) -> Search:
         """The source's best search form for that query."""
         if self._front is None:
-            fetched, self._is_front_browsed = self._shown(self.source.url)
-            if self._may_hide_its_form(fetched.page):
-                fetched, self._is_front_browsed = self._browsed(self.source.url), True
+            with self.session.aside("form"):
+                fetched, self._is_front_browsed = self._shown(self.source.url)
+                if self._may_hide_its_form(fetched.page):
+                    fetched, self._is_front_browsed = self._browsed(self.source.url), True
             self._front = fetched.page
         return self._form_on(self._front, query)
 
@@ -65,6 +66,11 @@ class Site:
 
         start = self._sent(translation.request) or fill_in
         return Walk(self, start, pages, details, translation, bookmark)
+
+    def probe(self, query: Query) -> ResultPage | None:
+        """The first page of a search that is made only to learn about the site."""
+        with self.session.aside("probe"):
+            return next(iter(self.search(query, pages=1)), None)
 
     def open(self, pages: int, details: bool = False) -> Walk:
         """Take the source's own address as the first page of results."""

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import tomlkit
-from filelock import FileLock
+from filelock import SoftFileLock
 from tomlkit.exceptions import TOMLKitError
 
 from deepweave.errors import HarvestError
@@ -62,7 +62,7 @@ def remove_source(path: Path, name: str) -> LiveSource:
 @contextmanager
 def _editing(path: Path) -> Iterator[tuple[Any, list[LiveSource]]]:
     target = path.resolve()
-    with FileLock(target.with_name(f".{target.name}.lock")):
+    with SoftFileLock(target.with_name(f".{target.name}.lock")):  # this kind leaves no file behind
         document = _document(path)
         sources = _sources(document, path)
         if "sources" not in document:

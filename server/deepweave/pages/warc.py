@@ -31,6 +31,8 @@ from deepweave.pages.remote import RemoteFile, file_at
 from deepweave.pages.responses import is_html, served_document, unpacked
 from deepweave.settings import Settings
 
+ASIDE = "Deepweave-Aside"  # marks what a harvest fetched on its way, and did not take as results
+
 _BLOCK = 1 << 16  # also the most that a record's headers may take
 _END_OF_HEADERS = re.compile(rb"\r?\n\r?\n")
 _PLAIN_START = re.compile(rb"WARC/[01]\.[0-9]+\r?\n")
@@ -50,7 +52,7 @@ def warc_pages(name: str) -> Iterator[str | PageError]:
                     yield PageError(f"{name}#{offset}", f"is a damaged WARC record: {damage}")
                 offset, is_lost = _find(file, _PACKED_START if is_packed else _PLAIN_START, offset + 1), True
                 continue
-            if _is_page(record):
+            if _is_page(record) and not record.rec_headers.get_header(ASIDE):
                 yield f"{name}#{offset}"
             offset, is_lost = end, False
 

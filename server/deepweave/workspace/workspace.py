@@ -86,12 +86,12 @@ class Workspace:
         """
         from deepweave.workspace.batches import (
             checked_source,
-            inputs_of,
             page_reader,
             settings_with,
             with_fetched,
         )
         from deepweave.workspace.ingestion import evolve, ingest_pages
+        from deepweave.workspace.workers import batch_inputs
         from deepweave.workspace.wrapper_choice import domain_for
         from deepweave.workspace.wrapping import wrapper_of
 
@@ -103,11 +103,12 @@ class Workspace:
             raise self._no_domain(pages)
         pages = with_fetched(pages, domain, self.settings, max_pages, details, loaded)
         settings = settings_with(self.settings, render, jobs, scheduler)
+        inputs = batch_inputs(pages, settings)
         with page_reader(settings) as read:
             version, is_new = self._version(domain)
             report = IngestReport(version.ontology.name, version.number, is_new)
             for page in ingest_pages(
-                self.store, version, inputs_of(pages), read, source, time, progress, loaded, settings=settings
+                self.store, version, inputs, read, source, time, progress, loaded, settings=settings
             ):
                 report.add(page)
                 if on_page:
@@ -129,19 +130,23 @@ class Workspace:
         fresh: bool = False,
         accept: bool = False,
         cover: int = 0,
+        job: str = "",
         on_event: Callable[[Event], object] = lambda event: None,
     ) -> HarvestReport:
         """Put each query to the domain's live sources, store their pages, and give the records that match.
 
         A query is a condition, a list of them or a mapping. A `Path` is a watchlist. A source's failure is
         in the report, and is not raised. After an interruption, the same call goes on where it was.
+        Changes are those since the last run of the same `job`, and each watchlist is a job of its own.
         """
         from deepweave.workspace.harvesting.harvest import harvest
         from deepweave.workspace.harvesting.planning import plan
         from deepweave.workspace.harvesting.reports import HarvestOptions
+        from deepweave.workspace.harvesting.state import WATCHLIST
 
         limit = self.settings.harvest_pages if pages is None else pages
-        options = HarvestOptions(limit, details, Path(warc) if warc else None, fresh, accept, cover)
+        job = job or (WATCHLIST + queries.name if isinstance(queries, Path) else "")
+        options = HarvestOptions(limit, details, Path(warc) if warc else None, fresh, accept, cover, job)
         work = plan(domain, queries, sources, self.settings)
         versions = {name: self._version(domain or name)[0] for name in {source.domain for source, _ in work}}
         return harvest(self, work, versions, options, on_event)

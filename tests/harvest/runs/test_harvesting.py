@@ -199,3 +199,13 @@ def test_a_source_is_reached_through_its_proxy(source, live, workspace):
     site = source(proxy=proxy.address)
     assert workspace.harvest("books", DICKENS, pages=1).records
     assert (site.requests, len(asked(proxy, "/s?"))) == ([], 1)
+
+
+def test_a_harvests_warc_gives_no_records_from_its_front_page(source, rewriting, workspace):
+    picks = "".join(
+        f"<li><a href=/item/{n}>Staff Pick {n}</a> by Ann Lee <b>$1{n}.50</b></li>" for n in range(5)
+    )
+    rewriting(source(), lambda html: html.replace("<p>Free shipping", f"<ul>{picks}</ul><p>Free shipping"))
+    report = workspace.harvest("books", "author=austen", warc="week.warc.gz")
+    archived = deepweave.extract("week.warc.gz", "books")
+    assert [each.fields for each in archived] == [each.fields for each in report.records] != []

@@ -72,3 +72,9 @@ def test_the_list_shows_no_secret(command):
     assert "hunter2" not in listed
     command("source", "remove", "shop")
     assert "shop" not in command("source", "list").stdout
+
+
+def test_editing_leaves_no_other_file(workspace):
+    before = set(Path().iterdir())
+    workspace.sources.add("shop", "https://shop.example/", "books")
+    assert set(Path().iterdir()) - before == {Path("sources.toml")}

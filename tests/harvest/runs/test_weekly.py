@@ -126,3 +126,38 @@ def test_an_offer_left_alone_on_its_page_stays_the_same(source, rewriting, works
     workspace.harvest("books", DICKENS)
     sold = site.rows.pop(0)
     assert told(workspace.harvest("books", DICKENS)) == [("gone", sold["title"], sold["price"], None)]
+
+
+def test_other_searches_do_not_take_a_watchlists_changes(source, workspace):
+    site = source()
+    site.rows = by_dickens(site)[:4]
+    mine, yours, renamed = map(Path, ("mine.csv", "yours.csv", "renamed.csv"))
+    for path in (mine, yours, renamed):
+        path.write_text("author\ndickens\n")
+    workspace.harvest("books", mine)
+    workspace.harvest("books", yours)
+    row = site.rows[0]
+    price, row["price"] = row["price"], 1.25
+    workspace.harvest("books", DICKENS)
+    for path in (mine, yours):
+        assert told(workspace.harvest("books", path)) == [("changed", row["title"], price, 1.25)]
+    sold = site.rows.pop()
+    assert told(workspace.harvest("books", renamed)) == [("gone", sold["title"], sold["price"], None)]
+
+
+@pytest.mark.parametrize("can_look", [True, False])
+def test_an_offer_past_the_forms_own_limit_is_not_gone(source, workspace, can_look):
+    site = source("forecourt")
+    site.rows = dearer, sold, *_ = site.rows[:4]
+    for row in site.rows:
+        row["price"] = 4000
+    query = "price<=5000"
+    assert workspace.harvest("automobiles", query).searches[0].applied == ()
+    dearer["price"] = 9000
+    site.rows.remove(sold)
+    if not can_look:
+        site.meddle = lambda _, response: Response(status=403) if b"9,000" in response.data else None
+    changes = [(change, *prices) for change, _, *prices in told(workspace.harvest("automobiles", query))]
+    expected = [("changed", 4000, 9000), ("gone", 4000, None)] if can_look else [("unlisted", 4000, None)] * 2
+    assert changes == expected
+    assert told(workspace.harvest("automobiles", query)) == []

@@ -5,7 +5,6 @@ from __future__ import annotations
 from importlib.metadata import version
 from io import BytesIO
 from pathlib import Path
-from threading import Lock
 from typing import Any
 
 import httpx
@@ -17,6 +16,8 @@ from deepweave.errors import DeepweaveError
 from deepweave.harvest.fetching.secrets import Secrets
 from deepweave.pages import Document
 from deepweave.pages.inputs import starts_as_warc
+from deepweave.pages.warc import ASIDE
+from deepweave.store.disk import append_whole
 
 # Any other header may hold a secret.
 _REQUEST_HEADERS = ("host", "user-agent", "accept", "content-type")
@@ -28,7 +29,7 @@ class Archive:
     """It adds to the file, so that a harvest that is resumed keeps its earlier pages."""
 
     def __init__(self, path: Path) -> None:
-        self._path, self._lock = path, Lock()
+        self._path = path
         if path.is_file() and path.stat().st_size and not starts_as_warc(path):
             raise DeepweaveError(f"{path}: exists and is not a WARC file; give another name")
         self._records = WARCWriter(None, warc_version="1.1")
@@ -40,7 +41,7 @@ class Archive:
         self._append(self._records.create_warcinfo_record(path.name, fields))
 
     def add_fetched(
-        self, document: Document, response: httpx.Response, is_changed: bool, secrets: Secrets
+        self, document: Document, response: httpx.Response, is_changed: bool, secrets: Secrets, aside: str
     ) -> None:
         """The page's own bytes, unless secrets were taken out of it."""
         body, content_type = response.content, response.headers.get("content-type", "text/html")
@@ -58,10 +59,11 @@ class Archive:
         head = StatusAndHeaders(line, _some(request.headers, _REQUEST_HEADERS), is_http_request=True)
         question = self._record("request", document, sent.encode("latin-1"), head)
         question.rec_headers.add_header("WARC-Concurrent-To", answer.rec_headers["WARC-Record-ID"])
-        self._append(question, answer)
+        self._append(question, _marked(answer, aside))
 
-    def add_rendered(self, document: Document) -> None:
-        self._append(self._record("resource", document, document.html.encode("utf-8", "replace"), None))
+    def add_rendered(self, document: Document, aside: str) -> None:
+        record = self._record("resource", document, document.html.encode("utf-8", "replace"), None)
+        self._append(_marked(record, aside))
 
     def _record(self, kind: str, document: Document, body: bytes, head: StatusAndHeaders | None) -> Any:
         assert document.captured
@@ -78,16 +80,20 @@ class Archive:
         )
 
     def _append(self, *records: Any) -> None:
-        """In one write, so that two commands' records do not mingle."""
         packed = BytesIO()
         writer = WARCWriter(packed, gzip=self._path.suffix.lower() == ".gz")
         for record in records:
             writer.write_record(record)
         try:
-            with self._lock, self._path.open("ab") as file:
-                file.write(packed.getvalue())
+            append_whole(self._path, packed.getvalue())
         except OSError as error:
             raise DeepweaveError(f"{self._path}: cannot be written: {error.strerror}") from None
+
+
+def _marked(record: Any, aside: str) -> Any:
+    if aside:
+        record.rec_headers.add_header(ASIDE, aside)
+    return record
 
 
 def _some(headers: httpx.Headers, names: tuple[str, ...]) -> list[tuple[str, str]]:

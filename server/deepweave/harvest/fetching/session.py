@@ -37,6 +37,7 @@ class Session:
         self._live_links: dict[str, str] = {}  # by what is left of them without their secrets
         self._last: tuple[Request, httpx.Response] | None = None
         self._assets: dict[str, httpx.Response] = {}
+        self._aside = ""
         self._running = ExitStack()
         self._running.callback(client.close)
         self._chromium: Chromium | None = None
@@ -46,6 +47,15 @@ class Session:
 
     def without_secrets(self, text: str) -> str:
         return self._client.name(text)
+
+    @contextmanager
+    def aside(self, purpose: str) -> Iterator[None]:
+        """What is fetched meanwhile is archived as no page of results."""
+        before, self._aside = self._aside, purpose
+        try:
+            yield
+        finally:
+            self._aside = before
 
     def fetch(self, request: str | Request) -> Fetched:
         """Raises `BlockedError` at a wall, and `FetchError` if there is no page for another reason."""
@@ -63,7 +73,8 @@ class Session:
         fetched = self._fetched(page, response.status_code)
         if self._archive:
             is_changed = fetched.document.html != page.document.html
-            self._archive.add_fetched(fetched.document, response, is_changed, self._client.identity.secrets)
+            secrets = self._client.identity.secrets
+            self._archive.add_fetched(fetched.document, response, is_changed, secrets, self._aside)
         return fetched
 
     @contextmanager
@@ -81,7 +92,9 @@ class Session:
             self.requests += 1
             self._client.checked_page(response := self._client.send(asked))
         self._last = None
-        tab = Tab(self._chromium, self._client, self._assets, self._archive, self._fetched, self._count)
+        tab = Tab(
+            self._chromium, self._client, self._assets, self._archive, self._fetched, self._count, self._aside
+        )
         try:
             tab.open(response, asked.address.partition("#")[2])
             yield tab

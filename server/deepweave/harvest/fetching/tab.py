@@ -38,11 +38,13 @@ class Tab:
         archive: Archive | None,
         fetched: Callable[[Page, int], Fetched],
         count: Callable[[], None],
+        aside: str,
     ) -> None:
         self._chromium, self._client, self._archive = chromium, client, archive
-        self._fetched, self._count = fetched, count
+        self._fetched, self._count, self._aside = fetched, count, aside
         self._now: Fetched | None = None
         self._name = ""
+        self._is_form = False  # whether the page was only there to be filled in
         self._window = chromium.run(lambda browser: Window(browser, client, assets))
 
     def open(self, response: httpx.Response, fragment: str) -> None:
@@ -75,7 +77,10 @@ class Tab:
         button = button or search_button(form)
         press = _place(form.page, form.page.nodes[button.node]) if button else None
         action = {"fills": fills, "press": press, "form": _place(form.page, form.page.nodes[form.node])}
-        if not self._act(scripts.ACT, action) and not self._window.traffic.count:
+        self._is_form = True
+        answer = self._act(scripts.ACT, action)
+        self._is_form = False
+        if not answer and not self._window.traffic.count:
             raise FetchError(self._name, "has a search form that did nothing when it was sent")
         return self.read()
 
@@ -118,7 +123,7 @@ class Tab:
     def _keep(self) -> None:
         """A page that grows is archived once, at its largest."""
         if self._archive and self._now:
-            self._archive.add_rendered(self._now.document)
+            self._archive.add_rendered(self._now.document, "form" if self._is_form else self._aside)
 
     def _page(self, snapshot: str) -> Page:
         html, charset, address = json.loads(snapshot)

@@ -66,7 +66,9 @@ def search(domain: str, query: str) -> object:
                 sources[report.source].update(_summary(report))
 
     def work(_: Progress) -> Json:
-        workspace.harvest(domain, [conditions], sources=list(sources), fresh=True, on_event=on_event)
+        workspace.harvest(
+            domain, [conditions], sources=list(sources), fresh=True, job="web", on_event=on_event
+        )
         return result
 
     return start(work, result)

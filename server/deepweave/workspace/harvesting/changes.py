@@ -16,6 +16,7 @@ from deepweave.workspace.harvesting.prices import link_in, price_in, title_of
 from deepweave.workspace.harvesting.reports import Match, SearchReport
 from deepweave.workspace.harvesting.state import LastRun, Searched
 
+CHANGES = ("new", "changed", "gone", "unlisted")
 COLUMNS = ("change", "name", "source", "attribute", "before", "now", "currency", "query", "url")
 
 _FEWEST = 5  # a smaller yield may fall by chance
@@ -27,7 +28,7 @@ class _Pair(NamedTuple):
     report: SearchReport
     last: LastRun | None
     before: dict[str, Match]  # by offer
-    listed: dict[str, Match]
+    listed: dict[str, Match]  # with those that only the search without limits gave
 
     @property
     def harvested(self) -> int:
@@ -60,7 +61,7 @@ class Comparison:
     def changes(self) -> Iterator[tuple[object, ...]]:
         """An offer that several queries find is told once. One that any of them still lists is not gone."""
         known = {offer for pair in self._pairs for offer in pair.before}
-        listed = {offer for pair in self._pairs for offer in pair.listed}
+        listed = {offer: match for pair in self._pairs for offer, match in pair.listed.items()}
         told: set[str] = set()
         for pair in self._pairs:
             for offer, now in (_by_offer(pair.report.matches) | pair.before).items():
@@ -68,10 +69,12 @@ class Comparison:
                     continue
                 if offer not in known:
                     rows = [self._row("new", now, pair.report)]
-                elif offer in pair.before and offer in pair.listed:
-                    rows = list(self._differences(offer, pair))
+                elif offer in pair.before and offer in listed:
+                    rows = list(self._differences(now, pair.listed.get(offer, listed[offer]), pair))
                 elif offer not in listed and self._is_whole(pair):
-                    rows = [self._row("gone", now, pair.report)]
+                    wider = pair.searched.wider
+                    is_sure = not wider or wider.progress.status == "complete"
+                    rows = [self._row("gone" if is_sure else "unlisted", now, pair.report)]
                 else:
                     continue
                 told.add(offer)
@@ -80,29 +83,34 @@ class Comparison:
     def keep(self, writer: Writer) -> None:
         """Make this the last run. Pages that a complete search no longer gave move to history."""
         for pair in self._pairs:
-            key, _, progress, _ = pair.searched
-            last = pair.last or LastRun([], [], progress.limit, 0)
-            is_whole, no_longer = self._is_whole(pair), _by_offer(pair.report.others)
+            key, _, progress, _, wider = pair.searched
+            last = pair.last or LastRun([], progress.limit, 0)
+            is_whole = self._is_whole(pair)
+            no_longer = pair.listed.keys() - _by_offer([*pair.report.matches, *pair.report.unjudged])
             kept = {
                 offer: pair.listed.get(offer, match)
                 for offer, match in pair.before.items()
                 if offer not in no_longer and (offer in pair.listed or not is_whole)
             }
-            older = [each for each in last.keys if each not in progress.keys]
+            pages = [*progress.keys, *(wider.progress.keys if wider else ())]
+            older = [each for each in key.pages(writer) if each not in pages]
             if is_whole:
                 outlive_pages(writer, older, datetime.fromtimestamp(progress.started, UTC))
             if pair.has_yield and not self.collapse:
                 last.limit, last.harvested = progress.limit, pair.harvested
             last.records = [name_of(match) for match in (kept | _by_offer(pair.report.matches)).values()]
-            last.keys = [*([] if is_whole else older), *progress.keys]
+            key.keep_pages(writer, [*([] if is_whole else older), *pages])
             if pair.last or progress.keys:
                 key.keep_run(writer, last)
             key.keep_progress(writer, None)
+            if wider:
+                wider.key.keep_progress(writer, None)
 
     def _pair(self, reader: Reader, searched: Searched) -> _Pair:
         report, last = judged(reader, searched, self._ontology), searched.key.last_run(reader)
         before = matches_named(reader, last.records if last else (), self._ontology)
-        listed = _by_offer([*report.others, *report.unjudged, *report.matches])
+        beyond = judged(reader, searched.wider, self._ontology).listed if searched.wider else []
+        listed = _by_offer([*beyond, *report.listed])
         return _Pair(searched, report, last, self._followed(_by_offer(before), listed), listed)
 
     def _followed(self, before: dict[str, Match], listed: dict[str, Match]) -> dict[str, Match]:
@@ -124,9 +132,9 @@ class Comparison:
     def _is_whole(self, pair: _Pair) -> bool:
         return pair.report.status == "complete" and not self.collapse
 
-    def _differences(self, offer: str, pair: _Pair) -> Iterator[tuple[object, ...]]:
+    def _differences(self, before: Match, now: Match, pair: _Pair) -> Iterator[tuple[object, ...]]:
         """With details, a value that one side lacks may be that of a page that could not be read."""
-        before, now, report, price = pair.before[offer], pair.listed[offer], pair.report, self._ontology.price
+        report, price = pair.report, self._ontology.price
         for attribute in self._ontology.attributes:
             old, new = (match.record.fields.get(attribute.name) for match in (before, now))
             is_comparable = None not in (old, new) or (
@@ -141,7 +149,7 @@ class Comparison:
     def _row(self, change: str, match: Match, report: SearchReport) -> tuple[object, ...]:
         price, currency = price_in(match, self._ontology)
         attribute = self._ontology.price.name if self._ontology.price and price is not None else None
-        before, now = (price, None) if change == "gone" else (None, price)
+        before, now = (None, price) if change == "new" else (price, None)
         return self._cells(change, match, report, attribute, before, now, currency)
 
     def _cells(self, change: str, match: Match, report: SearchReport, *values: object) -> tuple[object, ...]:

@@ -12,7 +12,7 @@ from deepweave.forms import Query
 from deepweave.harvest import LiveSource
 from deepweave.harvest.fetching import Fetcher
 from deepweave.store import Version
-from deepweave.workspace.harvesting.changes import COLUMNS, Comparison
+from deepweave.workspace.harvesting.changes import CHANGES, COLUMNS, Comparison
 from deepweave.workspace.harvesting.prices import price_table
 from deepweave.workspace.harvesting.reports import Event, HarvestOptions, HarvestReport
 from deepweave.workspace.harvesting.source_run import SourceRun
@@ -21,8 +21,6 @@ from deepweave.workspace.results import Rows
 
 if TYPE_CHECKING:
     from deepweave.workspace.workspace import Workspace
-
-_CHANGES = ("new", "changed", "gone")
 
 
 def harvest(
@@ -48,7 +46,7 @@ def harvest(
     changes: Iterable[tuple[object, ...]] = (row for each in compared.values() for row in each.changes())
     report = HarvestReport(
         searches,
-        Rows(COLUMNS, sorted(changes, key=lambda row: _CHANGES.index(str(row[0])))),
+        Rows(COLUMNS, sorted(changes, key=lambda row: CHANGES.index(str(row[0])))),
         price_table(searches, ontologies),
         {name: each.collapse for name, each in compared.items() if each.collapse},
         all(each.is_first for each in compared.values()),

@@ -19,7 +19,7 @@ from deepweave.workspace.results import page_result
 
 
 def judged(reader: Reader, searched: Searched, ontology: Ontology) -> SearchReport:
-    key, query, progress, resumed = searched
+    key, query, progress, resumed, _ = searched
     report = SearchReport(
         key.domain, key.source, key.query, progress.status, progress.message, progress.number
     )

@@ -14,7 +14,9 @@ from deepweave.workspace.results import Rows
 
 def title_of(match: Match, ontology: Ontology) -> str:
     """A thing without a name, such as a flight, goes by its main keys."""
-    keys = [ontology.headline] if ontology.headline else [a for a in ontology.attributes if a.key == "main"]
+    keys = [each for each in ontology.attributes if each.key == "main"]
+    if ontology.headline and ontology.headline.name in match.record.fields:
+        keys = [ontology.headline]
     words = [cell_text(match.record.fields.get(attribute.name)) for attribute in keys]
     return " ".join(filter(None, words)) or match.record.text
 

@@ -23,6 +23,7 @@ class HarvestOptions:
     fresh: bool = False
     accept: bool = False
     cover: int = 0  # pages for further queries, at each source
+    job: str = ""
 
     def __post_init__(self) -> None:
         if self.pages < 1:
@@ -75,8 +76,12 @@ class SearchReport:
     new: int | None = None  # when covering: the matches that no earlier query of this harvest had
 
     @property
+    def listed(self) -> list[Match]:
+        return [*self.others, *self.unjudged, *self.matches]
+
+    @property
     def found(self) -> int:
-        return len(self.matches) + len(self.unjudged) + len(self.others)
+        return len(self.listed)
 
     @property
     def failed(self) -> bool:

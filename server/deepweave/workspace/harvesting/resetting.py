@@ -41,7 +41,7 @@ class Resetting:
         before = site.session.requests
         with suppress(FetchError):  # a site may well refuse it
             if not site.form(Query()).translate(Query()).missing:
-                self._sample = next(iter(site.search(Query(), pages=1)), None)
+                self._sample = site.probe(Query())
         self._budget -= site.session.requests - before
         if not self._run.stopped.is_set():
             self._run.scribe.submit(self._keep, [], [_SAMPLE]).result()

@@ -24,7 +24,7 @@ from deepweave.integration.ledger import page_key
 from deepweave.store import Version
 from deepweave.workspace.harvesting.addresses import wrapper_reader
 from deepweave.workspace.harvesting.covering import covering
-from deepweave.workspace.harvesting.matches import judged
+from deepweave.workspace.harvesting.matches import judged, matches_named
 from deepweave.workspace.harvesting.reports import Event, HarvestOptions, PageHarvested, SearchReport
 from deepweave.workspace.harvesting.resetting import Resetting
 from deepweave.workspace.harvesting.state import Progress, Searched, SearchKey
@@ -91,17 +91,31 @@ class SourceRun:
 
     def search(self, query: Query) -> SearchReport:
         """A site's fault comes back as the report's status."""
-        key = SearchKey(self.version.ontology.name, self.source.name, str(query), self.options.details)
+        ontology, options = self.version.ontology, self.options
+        key = SearchKey(ontology.name, self.source.name, str(query), options.details, options.job)
+        searched = self._searched(key, query)
+        with self.workspace.store.reading() as reader:
+            report = judged(reader, searched, ontology)
+            last = key.last_run(reader) if searched.limits and report.status == "complete" else None
+            lost = {match.offer for match in matches_named(reader, last.records if last else (), ontology)}
+        self.searched.append(searched)
+        if lost.difference(match.offer for match in report.listed):
+            wider = Query(tuple(each for each in query.conditions if each not in searched.limits))
+            further = self._searched(key._replace(query=f"{query}, without its limits"), wider)
+            self.searched[-1] = searched._replace(wider=further)
+            limits = ", ".join(map(str, searched.limits))
+            report.notes.append(f"looked for the offers that it has lost, without {limits}")
+        return report
+
+    def _searched(self, key: SearchKey, query: Query) -> Searched:
         earlier = self._interrupted(key)
         progress = earlier or Progress(time.time(), self.options.pages, self._setup)
         if not progress.status and self._failures >= _MOST_FAILURES:
-            last = self.searched[-1].progress
+            last = (self.searched[-1].wider or self.searched[-1]).progress
             progress.status, progress.message = last.status, last.message
         elif not progress.status:
             self._attempt(key, query, progress)
-        self.searched.append(searched := Searched(key, query, progress, earlier is not None))
-        with self.workspace.store.reading() as reader:
-            return judged(reader, searched, self.version.ontology)
+        return Searched(key, query, progress, earlier is not None)
 
     def _attempt(self, key: SearchKey, query: Query, progress: Progress) -> None:
         try:
