@@ -16,7 +16,7 @@ from deepweave.store.names import Names
 GraphName = NamedNode | DefaultGraph
 
 _LOAD_BATCH = 200_000
-_FEWEST_IN_BULK = 5000
+_FEWEST_IN_BULK = 2000
 
 
 class Reader:

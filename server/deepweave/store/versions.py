@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import NamedTuple
 
-from pyoxigraph import Literal, NamedNode, Quad
+from pyoxigraph import Literal, NamedNode, Quad, Triple
 
 from deepweave.errors import OntologyError
 from deepweave.ontology import Ontology, ontology_triples, parse_ontology
@@ -15,12 +17,25 @@ from deepweave.store.names import dw, prov, term
 from deepweave.store.sessions import Reader, Writer
 from deepweave.store.version_log import Cause, LoggedChange, change_quads
 
+_MOST_RECENT = 8
 _DOMAINS = "SELECT ?name ?namespace { GRAPH dwg:catalog { [] dw:prefix ?name ; dw:namespace ?namespace } }"
 
 
 class Version(NamedTuple):
     ontology: Ontology
     number: int
+
+
+@dataclass
+class VersionGraph:
+    triples: Sequence[Triple]
+
+    @cached_property
+    def ontology(self) -> Ontology:
+        return parse_ontology(self.triples)
+
+
+_recent: dict[tuple[Quad, ...], VersionGraph] = {}
 
 
 def domain_prefixes(reader: Reader) -> dict[str, str]:
@@ -47,8 +62,20 @@ def latest_version(reader: Reader, name: str) -> Version | None:
 
 
 def read_version(reader: Reader, name: str, number: int) -> Version | None:
-    quads = reader.match(None, None, None, reader.names.version(name, number))
-    return Version(parse_ontology(quads), number) if quads else None
+    graph = version_graph(reader, reader.names.version(name, number))
+    return Version(graph.ontology, number) if graph.triples else None
+
+
+def version_graph(reader: Reader, version: NamedNode) -> VersionGraph:
+    """It never changes, so a few are remembered. The time tells apart the versions of different stores."""
+    made = tuple(reader.match(version, prov("generatedAtTime"), None, reader.names.catalog))
+    if not (graph := _recent.get(made)):
+        graph = VersionGraph([quad.triple for quad in reader.match(None, None, None, version)])
+        if len(_recent) >= _MOST_RECENT:
+            _recent.clear()
+        if made:
+            _recent[made] = graph
+    return graph
 
 
 def add_version(

@@ -14,6 +14,7 @@ from pyoxigraph import BlankNode, DefaultGraph, NamedNode, Quad, Triple
 from deepweave.ontology import PREFIXES, builtin_domains, load_ontology, ontology_triples
 from deepweave.resources import ONTOLOGY, SHAPES
 from deepweave.store import Names, Reader, domain_prefixes, dw, is_public_graph, lexical, term
+from deepweave.store.versions import version_graph
 
 MOST_MENTIONS = 50
 
@@ -92,13 +93,13 @@ def _stored(resource: Resource, reader: Reader, public: bool) -> bool:
         statuses: dict[object, str] = {names.history: "not current", names.set_aside: "set aside"}
         resource.status = statuses.get(typed.graph_name, "")
         if typed.object == dw("OntologyVersion"):
-            resource.triples += (quad.triple for quad in reader.scan(graph=iri))
+            resource.triples += version_graph(reader, iri).triples
         elif typed.object == dw("Domain"):
             newest = max(
                 (quad.subject for quad in reader.scan(None, dw("domain"), iri, names.catalog)), key=_number
             )
             assert isinstance(newest, NamedNode)
-            resource.triples += (quad.triple for quad in reader.scan(graph=newest))
+            resource.triples += version_graph(reader, newest).triples
     pointing = chain.from_iterable(reader.scan(None, None, iri, graph) for graph in graphs)
     mentions = [quad.triple for quad in islice(pointing, MOST_MENTIONS + 1)]
     resource.mentions, resource.has_more_mentions = mentions[:MOST_MENTIONS], len(mentions) > MOST_MENTIONS
