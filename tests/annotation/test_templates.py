@@ -83,6 +83,35 @@ def test_a_field_that_no_sample_had_is_not_lost(template):
     )
 
 
+def test_only_the_record_with_something_new_is_searched(template):
+    page = html(8, count=20, more=card(Random(1), extra="<p>ISBN: 9780441013593</p>"))
+    analysis = template.analyse(context(page), 0.5)
+    assert analysis.table is None
+    assert "isbn" in analysis.annotation.records[-1].values
+    assert values(analysis) == values(searched(page))
+
+
+def test_a_unit_in_an_element_of_its_own_is_read_from_each_record():
+    def cars(seed):
+        random = Random(seed)
+        rows = (
+            f"<li class=car><h3><a href=/{n}>Ford Focus {random.choice(WORDS)}</a></h3><p class=mileage>"
+            f"<b>{random.randint(10, 99)},500</b> <i>{random.choice(['km', 'miles'])}</i></p>"
+            f"<p class=price>£{random.randint(3, 9)},995</p></li>"
+            for n in range(10)
+        )
+        page = parse_page(make_document(f"<h1>Search results</h1><ul>{''.join(rows)}</ul>"))
+        each = Context(page, lexicon_of(ontology))
+        return each, analyse(each, 0.5, Method())
+
+    ontology = load_ontology("automobiles")
+    further, expected = cars(9)
+    replayed = learn_template([cars(seed) for seed in range(4)]).analyse(further, 0.5)
+    assert replayed.table is None
+    assert values(replayed) == values(expected)
+    assert len({record.values["mileageUnit"][0].typed for record in replayed.annotation.records}) == 2
+
+
 def test_words_in_place_of_a_price_are_no_price(template):
     page = html(8, more=card(Random(1), price="<span class=amount>Out of print since 1999</span>"))
     assert "price" not in template.analyse(context(page), 0.5).annotation.records[-1].values

@@ -52,7 +52,7 @@ def _tree(first: Node, cells: list[Cell], skipped: set[Node]) -> _Twig:
     root = _Twig("")
     twigs: dict[Node, _Twig] = {}
     for cell in cells:
-        twig = _Twig(cell.carrier.value, cell=cell)
+        twig = _Twig(cell.carrier, cell=cell)
         node = cell.node.parent if cell.node.text else cell.node
         while node and node.depth >= first.depth and node not in twigs:
             if node not in skipped:
@@ -88,6 +88,8 @@ class _Aligner:
             for slot, twig in zip(slots, twigs, strict=True)
         ):
             return slots
+        if (obvious := _obvious_match(slots, twigs)) is not None:
+            return obvious
         matched = dict(
             self._best_match(slots, twigs)
             if len(slots) * len(twigs) <= _MOST_PAIRS
@@ -152,6 +154,20 @@ class _Aligner:
                 own = frozenset[Hashable](((twig.tag, twig.style), link and link[0]))
                 twig.traits = own.union(*map(self._traits, twig.children))
         return twig.traits
+
+
+def _obvious_match(slots: list[_Slot], twigs: list[_Twig]) -> list[_Slot] | None:
+    """Where a record only lacks some slots and its markup tells which, no text needs a look."""
+    if len(slots) * len(twigs) > _MOST_PAIRS:
+        return None
+    places = [-1]
+    for twig in twigs:
+        rivals = [place for place, slot in enumerate(slots) if slot.examples[0].tag == twig.tag]
+        alike = [place for place in rivals if any(e.style == twig.style for e in slots[place].examples)]
+        if len(alike) != 1 or alike[0] <= places[-1] or (len(rivals) > 1 and not twig.style):
+            return None
+        places += alike
+    return [slots[place] for place in places[1:]]
 
 
 def _by_name(slots: list[_Slot], twigs: list[_Twig]) -> Iterator[tuple[int, int]]:

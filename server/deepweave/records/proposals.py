@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from bisect import insort
 from collections import Counter
 from collections.abc import Sequence
-from heapq import nlargest
 from itertools import chain
-from math import log2, sqrt
+from math import inf, log2, sqrt
 from statistics import median_low
 
 from deepweave.pages import Node
@@ -56,9 +56,7 @@ def _lists(context: Context, segmenter: Segmenter) -> list[Reading]:
     ]
     proposed.sort(key=lambda reading: _promise(reading, context), reverse=True)
     # A short list of results loses to long menus on size, so the richest in the domain's words come first.
-    proposed[:0] = nlargest(
-        _MOST_SHORT_LISTS, (r for r in proposed if len(r.spans) <= 5), key=lambda r: _richness(r, context)
-    )
+    proposed[:0] = _richest([reading for reading in proposed if len(reading.spans) <= 5], context)
     kept: dict[tuple[Span, ...], Reading] = {}
     crowding: Counter[tuple[int, int]] = Counter()
     for reading in proposed:
@@ -89,13 +87,26 @@ def _promise(reading: Reading, context: Context) -> float:
     )
 
 
-def _richness(reading: Reading, context: Context) -> float:
+def _richest(readings: list[Reading], context: Context) -> list[Reading]:
+    """A list is as rich as its poorest record, so most are out after their first."""
+    richest: list[tuple[float, Reading]] = []
+    for reading in readings:
+        bar = richest[-1][0] if len(richest) == _MOST_SHORT_LISTS else -inf
+        insort(richest, (_richness(reading, bar, context), reading), key=lambda each: -each[0])
+        del richest[_MOST_SHORT_LISTS:]
+    return [reading for _, reading in richest]
+
+
+def _richness(reading: Reading, bar: float, context: Context) -> float:
     counts = reading.counts
     if not 1 < min(counts) <= max(counts) <= min(MOST_RECORD_TEXTS, 3 * min(counts)):
         return -9.0
-    shown = context.evidence.shown_in
-    records = zip(reading.spans, reading.ranges, strict=True)
-    return min(record_likeness(span, shown(*texts), context) for span, texts in records) + 0.03 * len(counts)
+    least, shown = inf, context.evidence.shown_in
+    for span, texts in zip(reading.spans, reading.ranges, strict=True):
+        least = min(least, record_likeness(span, shown(*texts), context) + 0.03 * len(counts))
+        if least <= bar:
+            break
+    return least
 
 
 def _without_outliers(reading: Reading) -> Spans:

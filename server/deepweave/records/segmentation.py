@@ -102,5 +102,5 @@ class Segmenter:
         return tuple(spans)
 
     def _is_pager(self, node: Node) -> bool:
-        first, last = self._outline.text_range((node.index, node.end))
-        return bisect_left(self._pagers, first) < bisect_left(self._pagers, last)
+        before, pagers = self._outline.texts_before, self._pagers
+        return bisect_left(pagers, before[node.index]) < bisect_left(pagers, before[node.end])

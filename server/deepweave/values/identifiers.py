@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from deepweave.values.lexicon import is_letter
@@ -33,12 +34,18 @@ def match_isbn(text: str, position: int, floor: int, *, expected: bool = False) 
         return None
     for pattern in (_ISBN_13, _LOOSE_ISBN_10 if expected else _ISBN_10):
         found = pattern.match(text, position)
-        if found and found[0].count(" ") + found[0].count("-") <= _MOST_SEPARATORS:
-            from stdnum import isbn
-
-            if isbn.is_valid(found[0]) and len(set(found[0])) > 1:
-                return Identifier(position, found.end(), isbn.compact(found[0], convert=True))
+        if found and (digits := _as_isbn_13(found[0])):
+            return Identifier(position, found.end(), digits)
     return None
+
+
+@lru_cache(maxsize=1024)  # each is found as a sign, cut out and read
+def _as_isbn_13(spelled: str) -> str | None:
+    if spelled.count(" ") + spelled.count("-") > _MOST_SEPARATORS:
+        return None
+    from stdnum import isbn
+
+    return isbn.compact(spelled, convert=True) if isbn.is_valid(spelled) and len(set(spelled)) > 1 else None
 
 
 def match_gtin(text: str, position: int, floor: int, *, expected: bool = False) -> Identifier | None:

@@ -12,6 +12,7 @@ from deepweave.values.people import split_people
 
 _LONGEST = 400
 _MOST_WORDS = 6
+_DOT_BEFORE_WORD = re.compile(r"\.(?=[^\W\d_]{2})")
 _is_name_word = re.compile(r"[^\W\d_]+(?:[-'’.][^\W\d_]+)*\.?").fullmatch
 _has_foreign_sign = re.compile(r"[\d:!?$€£%#@=_*+™®©]").search
 
@@ -24,20 +25,20 @@ def person_likeness(text: str) -> float:
 @lru_cache(maxsize=1 << 14)
 def _likeness(text: str) -> float:
     people = split_people(text)
+    if not people or any(map(_has_foreign_sign, people)):
+        return 0.0
     # A geometric mean, because one part that is no name spoils the whole: "John Wiley & Sons".
-    return float(math.prod(map(_name_likeness, people)) ** (1 / len(people))) if people else 0.0
+    return float(math.prod(map(_name_likeness, people)) ** (1 / len(people)))
 
 
 def _name_likeness(name: str) -> float:
-    if _has_foreign_sign(name):
-        return 0.0
     odds = _east_asian_odds(name) if is_unspaced(name[0]) else _odds(name)
     return 1 / (1 + math.exp(-odds))
 
 
 def _odds(name: str) -> float:
     """Log odds, from the shape of a name and the words in it."""
-    spelled = re.sub(r"\.(?=[^\W\d_]{2})", ". ", name).replace(",", " ").split()  # "J.K.Rowling"
+    spelled = _DOT_BEFORE_WORD.sub(". ", name).replace(",", " ").split()  # "J.K.Rowling"
     if len(spelled) > _MOST_WORDS + 2:
         return -6.0
     is_inverted = "," in name
@@ -66,6 +67,7 @@ def _odds(name: str) -> float:
     return odds
 
 
+@lru_cache(maxsize=1 << 13)
 def _is_particle(word: str) -> bool:
     return is_listed(word, "particles") and not is_given_name(word) and not is_initials(word)
 

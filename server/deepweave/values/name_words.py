@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from deepweave.values.folding import fold
 from deepweave.values.locales import DATA
@@ -16,10 +16,12 @@ def word_list(section: str) -> frozenset[str]:
     return frozenset(text.partition(f"[{section}]\n")[2].partition("\n[")[0].split())
 
 
+@lru_cache(maxsize=1 << 15)
 def is_listed(word: str, section: str) -> bool:
     return fold(word).replace(".", "") in word_list(section)
 
 
+@lru_cache(maxsize=1 << 13)
 def is_given_name(word: str) -> bool:
     return is_listed(word.partition("-")[0], "given")
 

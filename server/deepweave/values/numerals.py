@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from deepweave.values.lexicon import Lexicon, Word, is_letter, is_unspaced
@@ -120,6 +121,7 @@ def has_minus(text: str, position: int, floor: int) -> bool:
     return position == 1 or text[position - 2] in " ([:"
 
 
+@lru_cache(maxsize=16)  # percentages, ratings and plain numbers ask in turn
 def match_signed(text: str, position: int, floor: int) -> Number | None:
     """The number at a position with its minus sign, unless it is part of a word such as "A4" or "F-150"."""
     hyphened = text[position - 1 : position] == "-" and is_letter(text, position - 2)
