@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from deepweave import DeepweaveError, Workspace
+from deepweave import DeepweaveError
 from deepweave.errors import NotFoundError
 
 DUNE = {"title": "Dune", "author": "Frank Herbert"}
@@ -233,22 +233,6 @@ def test_refuses_what_makes_no_sense(workspace, list_in):
     for unknown in ("", "abc", "no such> thing"):
         with pytest.raises(NotFoundError):
             workspace.entities.get(unknown)
-
-
-def test_an_ingest_killed_before_linking_is_finished_by_the_next(workspace, list_in, monkeypatch):
-    with monkeypatch.context() as killed:
-        killed.setattr("deepweave.workspace.ingestion.link_pages", lambda *_: None)
-        list_in("a", DUNE)
-    list_in("b", DUNE)
-    assert groups(workspace) == ["ab"]
-
-
-def test_opening_the_store_links_what_a_killed_command_left(workspace, list_in, monkeypatch):
-    monkeypatch.setattr("deepweave.workspace.ingestion.link_pages", lambda *_: None)
-    list_in("a", DUNE)
-    assert groups(workspace) == []
-    with Workspace(settings=workspace.settings) as reopened:
-        assert groups(reopened) == ["a"]
 
 
 def test_linking_reads_only_the_offers_that_share_a_block(workspace, list_in, monkeypatch):

@@ -16,6 +16,7 @@ from deepweave.integration.ledger import Entry, Ledger
 from deepweave.integration.vocabulary import words_on
 from deepweave.pages import Box, Document, Page, parse_page
 from deepweave.store import Store, word_index
+from deepweave.store.pages import page_name
 
 _STATED = ("language", "currency", "record_shape")  # by the page's source
 
@@ -63,12 +64,23 @@ def _document(name: str, html: str, kept: dict[str, Any]) -> Document:
 
 
 def keep_copies(store: Store, copies: Sequence[PageCopy]) -> None:
-    """This comes before the records are written, so that no stored page lacks its copy or its words."""
+    """In the write that stores their records, so that no stored page lacks its copy or its words."""
     for copy in copies:
         store.save_page(copy.digest, copy.html)
         store.save_page(copy.appearance_digest, copy.appearance, "json")
     with word_index(store) as index:
         index.add((copy.digest, copy.words) for copy in copies)
+
+
+def keep_only(store: Store, entries: Sequence[Entry]) -> None:
+    """Delete every other page's copy, such as those of a write that did not end. Hold the store's lock."""
+    digests = {entry.digest for entry in entries}
+    kept = {page_name(digest, "html") for digest in digests}
+    kept |= {page_name(entry.appearance, "json") for entry in entries}
+    with word_index(store) as index:
+        index.forget(index.digests() - digests)
+    for name in store.pages.names() - kept:
+        store.pages.delete(name)
 
 
 def saved_copy(store: Store, entry: Entry) -> tuple[Document, dict[str, Any]]:

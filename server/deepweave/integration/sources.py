@@ -13,12 +13,13 @@ from pyoxigraph import NamedNode, Quad
 
 from deepweave.errors import NotFoundError
 from deepweave.integration.confirmations import confirmations_of
+from deepweave.integration.copies import keep_only
 from deepweave.integration.current import page_quads
 from deepweave.integration.entities import link_pages
 from deepweave.integration.ledger import Entry, Ledger
 from deepweave.integration.quads import source_quads, unlinked_quad
 from deepweave.integration.source_wrappers import wrapper_quads_of
-from deepweave.store import Reader, Store, backlog_quad, dw, lexical, word_index
+from deepweave.store import Reader, Store, backlog_quad, dw, lexical
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,6 @@ def remove_source(store: Store, name: str) -> Removed:
         entries = list(Ledger(writer).entries())
         own = [entry for entry in entries if entry.source == source]
         others = [entry for entry in entries if entry.source != source]
-        _delete_copies(own, others, store)
         shared = {(entry.domain, entry.digest) for entry in others}
         for entry in own:
             old = [*page_quads(entry, writer), *_decisions(entry, writer)]
@@ -60,7 +60,12 @@ def remove_source(store: Store, name: str) -> Removed:
             writer.replace(old, [unlinked_quad(entry.key, entry.key, names)])
         link_pages(writer)
         wrappers = wrapper_quads_of(source, others, writer)
-        writer.replace([*_notes(source, writer), *wrappers, *source_quads(source, names)], ())
+        writer.replace([*_notes(source, writer), *wrappers], ())
+    with store.writing() as writer:  # saved pages go only once no quad names them
+        entries = list(Ledger(writer).entries())
+        keep_only(store, entries)
+        if all(entry.source != source for entry in entries):  # or else it has been ingested meanwhile
+            writer.replace([*source_quads(source, names)], ())
     return Removed(source, len(own), sum(len(entry.records) for entry in own))
 
 
@@ -77,17 +82,6 @@ def source_named(name: str, reader: Reader) -> str:
         fix = f"did you mean {close[0]}?" if close else "`deepweave sources` lists them"
         raise NotFoundError(f"the store has no source {name!r}; {fix}")
     return fitting[0]
-
-
-def _delete_copies(own: list[Entry], others: list[Entry], store: Store) -> None:
-    """Another source may have the very same text."""
-    digests = {entry.digest for entry in own} - {entry.digest for entry in others}
-    with word_index(store) as index:
-        index.forget(digests)
-    for digest in digests:
-        store.delete_page(digest)
-    for appearance in {entry.appearance for entry in own} - {entry.appearance for entry in others}:
-        store.delete_page(appearance, "json")
 
 
 def _decisions(entry: Entry, reader: Reader) -> Iterator[Quad]:

@@ -1,10 +1,11 @@
 """Writes that leave either the old file or the new one, whenever the process dies."""
 
+import errno
 import os
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -55,10 +56,19 @@ def write_whole(path: Path, content: bytes) -> None:
         file.write(content)
 
 
+def append_whole(path: Path, content: bytes) -> None:
+    """In one write, so that two commands' additions do not mingle. A part of it is taken back."""
+    with path.open("ab", buffering=0) as file:
+        if (written := file.write(content)) < len(content):
+            file.truncate(file.tell() - written)
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
 def sync_folder(folder: Path) -> None:
-    """Make its files' new names outlast a power cut."""
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+    """Make its files' new names outlast a power cut, where the system offers that."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -156,6 +156,8 @@ class Store:
         """The newest snapshot, which stays on disk until the block ends."""
         if not self._snapshots.exist():
             self._read_header()  # the whole store may be gone
+            if not (self.quads_folder / "quads").exists() and self.pages.names():
+                raise DamagedError(self._shown, "its quads and their snapshots are gone", "restore a backup")
             with self.writing():
                 pass
         with explained(self._shown), self._snapshots.lease() as snapshot:
@@ -190,10 +192,6 @@ class Store:
                 return gzip.decompress(self.pages.get(name)).decode()
             except (FileNotFoundError, gzip.BadGzipFile, EOFError, zlib.error):
                 raise NotFoundError(f"{self._shown}: the saved page {name} is missing or damaged") from None
-
-    def delete_page(self, digest: str, suffix: str = "html") -> None:
-        with explained(self._shown):
-            self.pages.delete(page_name(digest, suffix))
 
     def _read_header(self) -> tuple[Names, Path]:
         if not (self.path / _HEADER).exists():

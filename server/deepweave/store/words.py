@@ -50,6 +50,9 @@ class WordIndex:
     def has(self, digest: str) -> bool:
         return bool(self._database.execute("SELECT 1 FROM pages WHERE digest = ?", [digest]).fetchone())
 
+    def digests(self) -> set[str]:
+        return {digest for (digest,) in self._database.execute("SELECT digest FROM pages")}
+
     def add(self, pages: Iterable[tuple[str, Collection[str]]]) -> None:
         """Keep the words of each page, given by its digest."""
         with self._database:

@@ -88,10 +88,10 @@ def _agenda(store: Store, version: Version) -> tuple[Version, Agenda]:
 
 
 def _write(batch: list[ReadPage], store: Store, version: Version, wrapper: str) -> list[PageReport]:
-    keep_copies(store, [read.copy for read in batch])
     reports = []
     written: Written = {}
     with store.writing() as writer:
+        keep_copies(store, [read.copy for read in batch])
         namer = SourceNamer(known_templates(writer))
         pages = [
             page if page.source_is_given else replace(page, source=namer.name(origin))
@@ -101,7 +101,6 @@ def _write(batch: list[ReadPage], store: Store, version: Version, wrapper: str) 
         if wrapper:
             name = version.ontology.name
             use_wrapper(writer, {stored_source(page, name, writer) for page in pages}, name, wrapper)
-        # Before the pages, since a page that is stored is not observed again.
         observations = (
             replace(observation, source=page.source)
             for page, read in zip(pages, batch, strict=True)

@@ -4,18 +4,13 @@ from __future__ import annotations
 
 import os
 
-from deepweave.store import Store, backlog, unlinked
+from deepweave.store import Store, backlog
 from deepweave.workspace.results import tell
 
 
 def resumed(store: Store) -> Store:
     with store.reading() as reader:
-        waiting, is_unlinked = len(backlog(reader)), bool(unlinked(reader))
-    if is_unlinked and os.access(store.path, os.W_OK):
-        from deepweave.integration import link_pages  # slow to import
-
-        with store.writing() as writer:
-            link_pages(writer)
+        waiting = len(backlog(reader))
     if waiting and os.access(store.path, os.W_OK):
         from deepweave.integration import annotate_backlog  # slow to import
 

@@ -18,7 +18,7 @@ def hide_repeats(
     """Each offer comes as it was and as it is. The result says whether the ledger has changed."""
     hidden, shown = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
     for then, now in offers:
-        before, after = _repeats(then), _repeats(now)
+        before, after = repeats_of(then), repeats_of(now)
         for page, record in after:
             if page in written or (page, record) not in before:
                 hidden[page].add(record)
@@ -35,7 +35,7 @@ def hide_repeats(
     return bool(changes)
 
 
-def _repeats(offer: Offer) -> set[tuple[str, str]]:
+def repeats_of(offer: Offer) -> set[tuple[str, str]]:
     if len(offer.sightings) < 2:
         return set()
     newest = {each.variant: each for each in offer.sightings}

@@ -12,7 +12,7 @@ from pyoxigraph import NamedNode
 
 from deepweave.errors import DeepweaveError, NotFoundError, StoreError
 from deepweave.integration.entities.clustering import JOIN, SPLIT
-from deepweave.integration.entities.linking import Linking, link_pages
+from deepweave.integration.entities.linking import Linking
 from deepweave.integration.entities.naming import REPLACED_BY
 from deepweave.integration.entities.offers import Offer, entity_iri, id_of, stored_offer
 from deepweave.integration.ledger import Ledger
@@ -49,7 +49,6 @@ def entity_of(reader: Reader, reference: str) -> Entity:
 
 def decide(writer: Writer, action: Literal["join", "split", "undo"], references: Sequence[str]) -> Entity:
     """The result is the entity that the first reference then has."""
-    link_pages(writer)
     found = [_offers(writer, reference) for reference in references]
     offers = {offer.id: offer for own in found for offer in (own[:1] if action == JOIN else own)}
     if len(offers) < 1 + (action == JOIN):

@@ -9,6 +9,7 @@ from pyoxigraph import Quad
 from deepweave.integration import Entry, Ledger, record_iri
 from deepweave.integration.entities.naming import REPLACED_BY
 from deepweave.integration.entities.offers import decisions_of, entity_iri, id_of, stored_offer
+from deepweave.integration.entities.repeats import repeats_of
 from deepweave.integration.quads import CURRENT, capture_quads
 from deepweave.store import Reader, dw, lexical, term
 from deepweave.store.sessions import GraphName
@@ -36,6 +37,11 @@ def link_faults(entries: Mapping[str, Entry], ledger: Ledger, reader: Reader) ->
         if not sighted <= unlinked:
             yield Damage("provenance", iri, "it names a record that is not stored, or is another offer's")
         unlinked -= sighted
+        hidden = {
+            (key, record) for key, record in sighted if key in entries and record in entries[key].repeated
+        }
+        if hidden != repeats_of(offer):
+            yield Damage("view", iri, "its current records are not its newest")
     for key, record in sorted(unlinked):
         yield Damage("provenance", record_iri(key, record, names).value, "no offer has it")
     yield from _strays(reader, "Offer", offers, "no record shows this offer")

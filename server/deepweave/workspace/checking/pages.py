@@ -37,7 +37,7 @@ class StoredPage:
         reader.expect({quad.subject for quad in own if isinstance(quad.subject, NamedNode)})
         for subject, fault in lacks(own, reader):
             yield self._damage("provenance", subject, fault)
-        if settle(entry, None, ledger)[0].superseded != entry.superseded:
+        if settle(entry, None, ledger)[0].recaptured != entry.recaptured:
             fault = "its current records are not those that the captures' times call for"
             yield self._damage("view", entry.latest.file, fault)
         present = []

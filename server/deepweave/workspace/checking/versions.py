@@ -9,14 +9,13 @@ from urllib.parse import unquote
 from pyoxigraph import NamedNode, Quad
 
 from deepweave.evolution.changes import apply, change_from_dict
-from deepweave.ontology import Ontology
+from deepweave.ontology import Ontology, parse_ontology
 from deepweave.store import (
     LogEntry,
     Reader,
     domain_names,
     latest_number,
     prov,
-    read_version,
     term,
     version_log,
 )
@@ -51,11 +50,12 @@ def chain_faults(reader: Reader, name: str, count: int) -> Iterator[Damage]:
 
 
 def ontology_at(reader: Reader, name: str, number: int) -> Ontology | None:
+    """As it is stored now, and not as this process may remember it."""
+    quads = reader.match(None, None, None, reader.names.version(name, number))
     try:
-        version = read_version(reader, name, number)
+        return parse_ontology(quads) if quads else None
     except UNREADABLE:
         return None
-    return version.ontology if version else None
 
 
 def _links(reader: Reader, ontology: Ontology, number: int) -> Iterator[Quad]:
