@@ -12,7 +12,7 @@ from deepweave.ontology import Lexicon, words_of
 from deepweave.records import Carrier, Cell, Context, Record
 
 _COLON = re.compile(r"(?:(?<!\d):|:(?!\d))(?!//)|：")
-_LAST_WORD = re.compile(r"[^\s|•·,;()\[\]〈【（「，、。]+ ?$")
+_LAST_WORD = re.compile(r"[^\s|•·,;()\[\]〈【（「，、。]{1,40} ?$")
 _MOST_LABEL_WORDS = 4
 _LONGEST_LABEL = 40
 

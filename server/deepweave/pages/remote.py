@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 _ADDRESS = re.compile(r"(?!https?://)(?:\w+::)*[a-z][a-z0-9+]+://", re.IGNORECASE)
-_PASSWORD = re.compile(r"://[^/]*:[^/]*@")
+_PASSWORD = re.compile(r"://[^/:]*:[^/]*@")
 _READ_AHEAD = 1 << 18  # some file systems would fetch 50 MB for each record of a WARC file
 
 

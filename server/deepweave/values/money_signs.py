@@ -58,7 +58,8 @@ def is_convincing(text: str, word: Word[Sign], number: Number) -> bool:
     is_code = len(word.spelling) == 3
     if trust == Trust.NAME or (not is_code and leads != word.meaning.leads):
         return shaped and trust == Trust.NAME
-    alone = min(word.start, number.start) == 0 and ends_text(text, max(word.end, number.end))
+    opens = min(word.start, number.start) == text.startswith("-")
+    alone = opens and ends_text(text, max(word.end, number.end))
     if trust == Trust.WORD:
         return shaped and alone
     size = len(number.digits)
