@@ -33,13 +33,11 @@ def run(*arguments: object) -> Run:
         command = [sys.executable, "-m", "deepweave", *map(str, arguments)]
         started, peak = time.perf_counter(), 0
         process = psutil.Popen(command, cwd=folder, stdout=output, stderr=subprocess.DEVNULL)
-        workers: list[psutil.Process] = []
         looks = 0
         while process.status() != psutil.STATUS_ZOMBIE:
             if (looks := looks + 1) % 20 == 0:
                 with suppress(psutil.Error):
-                    workers = workers or process.children()
-                    peak = max(peak, sum(each.memory_info().rss for each in (process, *workers)))
+                    peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children())))
             time.sleep(0.01)
         seconds, cpu = time.perf_counter() - started, process.cpu_times()
         if process.wait():

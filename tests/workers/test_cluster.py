@@ -98,6 +98,12 @@ def test_an_unreachable_scheduler_is_named(batch):
             deepweave.extract(batch, settings=settings)
 
 
+def test_a_port_out_of_range_is_refused(batch, monkeypatch):
+    monkeypatch.setattr("distributed.Client", None)
+    with pytest.raises(ClusterError, match="a port is at most"):
+        deepweave.extract(batch, scheduler="127.0.0.1:65536")
+
+
 def test_the_missing_extra_is_named(batch, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     monkeypatch.delitem(sys.modules, "deepweave.workspace.workers.cluster", raising=False)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import importlib.metadata
+import logging
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from functools import partial
 from typing import Any, Self
@@ -17,6 +19,7 @@ from deepweave.workspace.workers.jobs import Order, Runner, WorkerLostError, pac
 
 try:
     import distributed
+    from distributed.utils import silence_logging_cmgr
 except ImportError:
     raise ClusterError(
         "--scheduler needs Dask: run `pip install distributed`, "
@@ -24,6 +27,7 @@ except ImportError:
     ) from None
 
 _LOOK_SECONDS = 1
+_LAST_PORT = 65535
 _runners: dict[int, Runner] = {}  # in a worker, by thread
 
 
@@ -37,23 +41,27 @@ class Cluster:
 
     def __enter__(self) -> Self:
         dask: Any = distributed
+        if (port := self._address.rstrip("/").rpartition(":")[2]).isdigit() and int(port) > _LAST_PORT:
+            raise self._error(f"a port is at most {_LAST_PORT}")  # Dask would connect to another one
         try:
             self._client = dask.Client(self._address, timeout=self._patience, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:
-            raise self._error(f"cannot reach the scheduler: {error.__cause__ or error}") from None
+            cause = str(error.__cause__ or error).rpartition(">: ")[2] or "no answer"
+            raise self._error(f"cannot reach the scheduler: {cause}") from None
         try:
             self._await_workers()
             self._check_versions()
         except BaseException:
-            self._client.close()
+            self.__exit__()
             raise
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._client.status == "running":
+        if self._jobs and self._client.status == "running":
             with suppress(Exception):  # only to close browsers sooner
                 self._client.run(_release, list(self._jobs), on_error="ignore", wait=True)
-        self._client.close()
+        with silence_logging_cmgr(logging.CRITICAL):  # of a lost scheduler it would log a traceback
+            self._client.close()
 
     def reaches(self, name: str) -> bool:
         """A plain path is this machine's, and the workers may have no such file or another one."""
@@ -79,7 +87,7 @@ class Cluster:
             except distributed.KilledWorker:
                 raise WorkerLostError from None
             except Exception as error:
-                if self._client.status != "running" or future.status == "cancelled":
+                if isinstance(error, OSError | CancelledError):  # a job's own errors are in its answer
                     raise self._lost() from None
                 raise self._error(f"a worker failed: {type(error).__name__}: {error}") from None
 
