@@ -1,4 +1,4 @@
-"""Values that a heading states once for all the records below it: a route, a make, a currency."""
+"""Values that a heading states once for all the records below it: a route, a day, a make, a currency."""
 
 from __future__ import annotations
 
@@ -10,13 +10,14 @@ from deepweave.annotation.results import Value
 from deepweave.ontology import Attribute, Lexicon
 from deepweave.pages import Node
 from deepweave.records import Context, Record
-from deepweave.values import Hints, Kind, currency_code
+from deepweave.values import Hints, Kind, currency_code, read_column
 
 _USUAL = 0.75  # only an attribute that nearly every record has is looked for outside it
 _TEXTS_ABOVE = 25
 _LONGEST_HEADING = 140
 _CONFIDENCE = 0.8
 _CURRENCY = re.compile(r"\b[A-Z]{3}\b|[A-Z]{0,2}[^\w\s.,:;()\[\]/|*-]")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _NO_HINTS = Hints()
 
 
@@ -72,12 +73,18 @@ def add_stated_values(
         and attribute.probability >= _USUAL
         and 2 * counts[attribute.name] < len(rows)
     ]
-    if not wanted:
+    # A date that tells one thing from another, as a flight's does, is one that a search asks for.
+    days = [a.name for a in lexicon.ontology.attributes if a.kind is Kind.DATE and a.key == "main"]
+    day = days[0] if len(days) == 1 and not counts[days[0]] else None
+    if not wanted and not day:
         return
     stated: dict[str, Value] = {}
     previous_end = 0
     for row, record in zip(rows, records, strict=True):
-        stated |= _stated(_texts_above(record, context, previous_end), wanted, lexicon)
+        texts = _texts_above(record, context, previous_end)
+        stated |= _stated(texts, wanted, lexicon)
+        if day and (date := _stated_day(texts, context, lexicon)):
+            stated[day] = date
         previous_end = record.place[1]
         for name, value in stated.items():
             row.setdefault(name, [value])
@@ -96,6 +103,18 @@ def _stated(texts: list[Node], wanted: list[Attribute], lexicon: Lexicon) -> dic
             if len(values) >= len(ends):
                 break
     return stated
+
+
+def _stated_day(texts: list[Node], context: Context, lexicon: Lexicon) -> Value | None:
+    """That of the nearest heading with a date. Two dates are a range or a return, and say nothing sure."""
+    for node in texts:
+        if context.outline.headings[node.index] or (node.parent and node.parent.tag == "caption"):
+            shown = [piece.text for piece in cut(node.text, lexicon) if piece.form is Kind.DATE]
+            if shown:
+                read = read_column(Kind.DATE, shown, Hints(context.page.language, context.page.host))[0]
+                is_a_day = read and len(shown) == 1 and _DAY.fullmatch(str(read.value))
+                return Value(read.value, shown[0], _CONFIDENCE, node.index) if read and is_a_day else None
+    return None
 
 
 def _share_line(first: Node, second: Node) -> bool:

@@ -148,5 +148,7 @@ class Leads:
 
 
 def _is_icon(image: Node) -> bool:
+    if "navigation" in cue_phrases().exact(image.get("alt")[:40]):  # a pager's arrow, after the last record
+        return True
     sizes = (image.get(side).removesuffix("px") for side in ("width", "height"))
     return any(size.isdecimal() and len(size) < 3 and int(size) < _SMALLEST_PICTURE for size in sizes)

@@ -25,6 +25,7 @@ from deepweave.records import (
     rate_readings,
     support,
 )
+from deepweave.records.counted import by_stated_count
 from deepweave.records.shapes import by_known_shape
 
 _FEWEST_TEXTS = 5
@@ -65,6 +66,8 @@ def analyse(context: Context, min_confidence: float, method: Method, known: Rate
         readings = after_trial(
             readings, context, lambda tried: judge_trial(named(tried)[1], lexicon.ontology)
         )
+    if not (known or method.form):
+        readings = by_stated_count(readings, context)
     if method.form:
         readings = sorted(readings, key=lambda rated: rated.reading.form is not method.form)
     readings = by_known_shape(readings, context)

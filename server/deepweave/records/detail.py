@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from deepweave.pages import Node
 from deepweave.records.context import Context
 from deepweave.records.outline import Span
 from deepweave.records.reading import Form, Reading
 
 _TEXTS_BEFORE_HEADLINE = 25
+_MOST_SIGN_UP_TEXTS = 12
 
 
 def detail_nodes(context: Context, readings: list[Reading]) -> list[Node]:
@@ -32,6 +35,7 @@ def detail_nodes(context: Context, readings: list[Reading]) -> list[Node]:
             )
             if section not in above and outline.anchors[section.end] > outline.anchors[section.index]:
                 others[section.index] = section.end
+    others |= {block.index: block.end for block in _site_blocks(context, headline, above)}
     kept, index = [], 0
     while index < len(outline.nodes):
         node = outline.nodes[index]
@@ -43,6 +47,28 @@ def detail_nodes(context: Context, readings: list[Reading]) -> list[Node]:
             kept.append(node)
             index += 1
     return kept
+
+
+def _site_blocks(context: Context, headline: Node, above: set[Node]) -> Iterator[Node]:
+    """What no markup names: a header by its search box, and a newsletter or log-in by its fields."""
+    outline, money = context.outline, context.evidence.money
+    start = outline.texts_before[headline.index]
+    for field in (node for node in outline.nodes if node.tag == "input"):
+        blocks = [block for block in field.ancestors() if block not in above]
+        kind = field.get("type").lower() or "text"
+        if field.index < headline.index and kind in ("text", "search", "password"):
+            yield from blocks[-1:]
+        elif kind in ("email", "password") or (kind == "text" and _asks_for_an_address(field)):
+            for block in blocks:
+                first, last = outline.text_range((block.index, block.end))
+                has_the_price = money[start] == money[first] < money[last]
+                if last - first <= _MOST_SIGN_UP_TEXTS and not has_the_price:
+                    yield block
+
+
+def _asks_for_an_address(field: Node) -> bool:
+    said = f"{field.get('name')} {field.get('placeholder')}".lower()
+    return "mail" in said or "@" in said
 
 
 def _is_elsewhere(node: Node, context: Context) -> bool:
