@@ -40,9 +40,9 @@ def launches(monkeypatch):
 def test_one_browser_serves_a_batch_and_a_page_that_fails_costs_only_itself(launches, monkeypatch):
     measure, script = Renderer._measure, rendering.MEASURE
 
-    def failing_once(renderer, context, document):
+    def failing_once(renderer, context, document, properties):
         monkeypatch.setattr(rendering, "MEASURE", "() => broken()" if document.name == "b" else script)
-        return measure(renderer, context, document)
+        return measure(renderer, context, document, properties)
 
     monkeypatch.setattr(Renderer, "_measure", failing_once)
     pages = [deepweave.make_document(SHOP, name) for name in "abc"]
