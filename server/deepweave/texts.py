@@ -11,7 +11,7 @@ from pathlib import Path
 from deepweave.errors import DeepweaveError
 
 _DECLARATION_BYTES = 4096  # as far as chardet looks for one
-_LONG_ASCII = re.compile(rb"([\t\n\r -~]{8})[\t\n\r -~]{8,}([\t\n\r -~]{8})")
+_LONG_ASCII = re.compile(rb"[\t\n\r -~]{24,}")
 # Hardly anyone uses these, and on a text that declares nothing they outbid Windows-1252.
 _RARE_ENCODINGS = ("iso8859-3", "iso8859-4", "iso8859-10", "iso8859-14", "iso8859-16", "johab")
 # XML, and so SPARQL's XML results, cannot carry most of these, and terminals obey the rest.
@@ -31,7 +31,7 @@ def encoding_of(data: bytes, *, from_web: bool = False) -> str:
     import chardet  # slow to import, and many commands read no file
 
     # chardet's statistics end after 16 kB, which a page's scripts alone can fill.
-    telling = data[:_DECLARATION_BYTES] + _LONG_ASCII.sub(rb"\1\2", data[_DECLARATION_BYTES:])
+    telling = data[:_DECLARATION_BYTES] + _LONG_ASCII.sub(_ends_of, data[_DECLARATION_BYTES:])
     era = chardet.EncodingEra
     found = chardet.detect(
         telling,
@@ -43,6 +43,11 @@ def encoding_of(data: bytes, *, from_web: bool = False) -> str:
     if not found["encoding"]:
         raise TextError(f"it holds {found['mime_type']} data")
     return found["encoding"]
+
+
+def _ends_of(run: re.Match[bytes]) -> bytes:
+    """Whole pairs of bytes go, since in UTF-16 and ISO 2022 the run may be of two-byte letters."""
+    return run[0][:8] + run[0][-8 - len(run[0]) % 2 :]
 
 
 def text_of(data: bytes, limit: int) -> str:

@@ -48,9 +48,10 @@ def test_declared_encoding_is_honoured(encoding, text):
         ("utf-16-le", PAGE),
         ("cp1252", PAGE),
         ("shift_jis", "<p>吾輩は猫である。名前はまだ無い。" * 5),
+        ("utf-16-be", "<p>" + "あいうえおかきくけこさしすせそたちつ、ヘッドホン。" * 9),
         ("gbk", "<p>红楼梦是中国古代的长篇小说。" * 10),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_neither_a_long_ascii_head_nor_a_stale_declaration_decides_the_encoding(encoding, text, declaration):
     html = f"{declaration}<script>{'function show(item) { return item.style; } ' * 7000}</script>{text}"
