@@ -1,0 +1,303 @@
+"""Kills commands at random moments, interrupts them, fills their disk, and runs others beside them.
+
+After each trial the store must pass `check` and hold every page that was reported as stored, and the same
+command must then leave what an undisturbed run leaves. It needs Linux.
+"""
+
+import argparse
+import gzip
+import json
+import os
+import random
+import re
+import resource
+import secrets
+import shutil
+import signal
+import sys
+import time
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cached_property
+from itertools import cycle, islice, pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+from urllib.parse import urlencode
+from urllib.request import Request, urlopen
+
+from forked import Command, apart, meanwhile, warm_up
+from pyoxigraph import DefaultGraph
+
+from deepweave import Workspace
+from deepweave.integration import Ledger
+from deepweave.store import Store
+
+ROOT = Path(__file__).resolve().parents[1]
+BOOKS = ROOT / "examples" / "books"
+FIRST, SECOND, OTHER = (
+    ["ingest", "--domain=books", "--captured=2025-03-01", *(BOOKS / site / "results.html" for site in sites)]
+    for sites in (
+        ("inkwell", "dustyshelf"),
+        ("marginalia", "honnomori", "librairie-du-passage"),
+        ("librairie-du-passage", "buecherkiste"),
+    )
+)
+RENAME = ["ontology", "rename", "books", "price", "cost"]
+ROLLBACK = ["ontology", "rollback", "books", "1"]
+HARVEST = ["harvest", "--domain=books", "--query=author=dickens", "--pages=2", "--warc=pages.warc.gz"]
+TOKEN = secrets.token_hex()
+SETTINGS = {
+    "FETCH_DELAY_SECONDS": "0",
+    "HARVEST_SOURCES": "1",
+    "MIN_SOURCES": "2",
+    "JOBS": "1",
+    "TOKEN": TOKEN,
+}
+JOBS = {  # what comes before, and the command
+    "ingest": ([FIRST], SECOND),
+    "evolution": ([FIRST], RENAME),
+    "rollback": ([FIRST, RENAME], ROLLBACK),
+    "harvest": ([FIRST], HARVEST),
+    "first ingest": ([], FIRST),
+}
+WITH_PROGRAMS = {"workers": ([FIRST], [*SECOND, "--jobs=2"]), "browser": ([FIRST], [*SECOND, "--render"])}
+
+_WITH_TOKEN = {"Authorization": f"Bearer {TOKEN}"}
+_OF_TODAY = re.compile(r"(?!2025-03-01)\d{4}-\d\d-\d\dT[\d:.]+|capture/\w+")
+
+
+class Content(NamedTuple):
+    whole: set[str]  # quads without the times of runs, and saved pages
+    view: set[str]
+    values: set[str]
+
+
+def content_of(folder: Path) -> Content:
+    store = Store(Workspace(folder / ".deepweave").settings)
+    with store.reading() as reader:
+        quads = {_OF_TODAY.sub("", str(quad)): quad for quad in reader.scan()}
+    saved = {f"{name} {zlib.crc32(store.pages.get(name))}" for name in store.pages.names()}
+    view = {text for text, quad in quads.items() if quad.graph_name == DefaultGraph()}
+    values = {text for text in view if quads[text].predicate.value.startswith("urn:deepweave:books:")}
+    return Content({*quads, *saved}, view, values)
+
+
+def faults_and_pages(folder: Path) -> tuple[list[object], set[str]]:
+    """Unlike a command, this finishes nothing that was left."""
+    workspace = Workspace(folder / ".deepweave")
+    if not Store.exists(workspace.settings):
+        return [], set()
+    faults = workspace.check().faults
+    with Store(workspace.settings).reading() as reader:
+        return faults, {capture.file for entry in Ledger(reader).entries() for capture in entry.captures}
+
+
+class Job:
+    """A command, the folder as it is before, and what one or two undisturbed runs make of it."""
+
+    def __init__(self, before: list[list[object]], words: list[object], scratch: Path, folder: Path) -> None:
+        self.words, self.folder, self._prepared = words, folder, scratch
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir()
+        shutil.copy(scratch.parent / "sources.toml", folder)
+        for earlier in before:
+            self.run(earlier)
+        shutil.copytree(folder, scratch)
+        self._pages = self.checked_pages()
+        self.marks = self.run(words).marks
+        self._once = self.content()
+        self.run(words)
+        self._twice = self.content()  # a command that is killed in its last moment has done its work
+        self.checked_pages()
+
+    @cached_property
+    def values_with_other(self) -> list[set[str]]:
+        """After the other ingest and this command, in either order."""
+        values = []
+        for order in ((self.words, OTHER), (OTHER, self.words)):
+            self.reset()
+            for words in order:
+                self.run(words)
+            values.append(self.content().values)
+        return values
+
+    def reset(self) -> None:
+        shutil.rmtree(self.folder)
+        shutil.copytree(self._prepared, self.folder)
+
+    def run(self, words: list[object]) -> Command:
+        command = Command(words, self.folder)
+        assert command.status() == 0, f"{words[0]} failed: {command.errors()}"
+        return command
+
+    def content(self) -> Content:
+        return apart(content_of, self.folder)
+
+    def checked_pages(self) -> set[str]:
+        faults, pages = apart(faults_and_pages, self.folder)
+        assert not faults, faults[:3]
+        return pages
+
+    def under_way(self, chance: random.Random) -> Command:
+        """The command at a random moment: any write, or any time between two, is as likely as another."""
+        while True:
+            self.reset()
+            mark, (start, end) = chance.choice(list(enumerate(pairwise(self.marks))))
+            command = Command(self.words, self.folder)
+            if command.reaches(mark, chance.uniform(0, end - start)):
+                return command
+
+    def recover(self, command: Command) -> None:
+        assert "Traceback" not in command.errors() and "unexpected" not in command.errors(), command.errors()
+        assert not command.strays(), f"processes are left: {command.strays()}"
+        assert not (lost := (self._pages | command.acknowledged) - self.checked_pages()), f"lost: {lost}"
+        self.run(self.words)
+        # A page that is fetched again is a further capture.
+        part = "view" if self.words == HARVEST else "whole"
+        now, *wanted = (getattr(each, part) for each in (self.content(), self._once, self._twice))
+        assert_among(now, wanted)
+        if self.words == HARVEST:
+            self.checked_pages()
+            gzip.decompress((self.folder / "pages.warc.gz").read_bytes())
+
+
+def assert_among(content: set[str], wanted: list[set[str]]) -> None:
+    assert content in wanted, f"it differs in {sorted(min((content ^ each for each in wanted), key=len))[:4]}"
+
+
+def kill(job: Job, chance: random.Random) -> bool:
+    """A trial is false if the command was done before it struck."""
+    command = job.under_way(chance)
+    os.kill(command.pid, signal.SIGKILL)
+    if is_struck := command.status() == -signal.SIGKILL:
+        job.recover(command)
+    return is_struck
+
+
+def interrupt(job: Job, chance: random.Random) -> bool:
+    command = job.under_way(chance)
+    os.killpg(command.pid, signal.SIGINT)
+    if status := command.status():
+        assert status == 130, f"status {status}: {command.errors()}"
+        job.recover(command)
+    assert status is not None, "it hangs"
+    return bool(status)
+
+
+def fill(job: Job, chance: random.Random, disk: Path | None) -> bool:
+    command = job.under_way(chance)
+    room = chance.choice([0, chance.randrange(200_000)])
+    if disk:
+        with (disk / "ballast").open("wb") as ballast, suppress(OSError):
+            os.posix_fallocate(ballast.fileno(), 0, shutil.disk_usage(disk).free - room)
+    else:
+        resource.prlimit(command.pid, resource.RLIMIT_FSIZE, (1000 + room // 10,) * 2)
+    status = command.status()
+    if disk:
+        (disk / "ballast").unlink()
+    if status != 0:
+        is_clear = re.search(r"(?i)error: .*(no space left|file too large|make room)", command.errors())
+        assert status == 1 and is_clear, f"status {status}: {command.errors()}"
+    job.recover(command)
+    return status != 0
+
+
+def accompany(job: Job, chance: random.Random) -> bool:
+    """An ingest starts meanwhile. The records must be as if one command had waited for the other."""
+    command = job.under_way(chance)
+    other = job.run(OTHER)
+    assert command.status() == 0, command.errors()
+    assert job.checked_pages() >= command.acknowledged | other.acknowledged
+    assert_among(job.content().values, job.values_with_other)
+    return True
+
+
+def serve(job: Job, chance: random.Random) -> bool:
+    """A server answers while the command is killed and run again, and then shows what it has stored."""
+    job.reset()
+    server = Command(["serve", "--port=0"], job.folder)
+    try:
+        while not (address := re.search(r"http://127.0.0.1:\d+", server.errors())):
+            assert server.reaches(0), server.errors()
+            time.sleep(0.1)
+
+        def values() -> int:
+            query = urlencode({"query": "SELECT ?value { ?record a dw:Record ; ?name ?value }"})
+            with urlopen(Request(f"{address[0]}/sparql?{query}", headers=_WITH_TOKEN)) as answer:
+                return len(json.load(answer)["results"]["bindings"])
+
+        values()
+        command = Command(job.words, job.folder)
+        for mark in range(chance.randrange(1, len(job.marks))):
+            if command.reaches(mark):
+                values()
+        with suppress(ProcessLookupError):
+            os.kill(command.pid, signal.SIGKILL)
+        command.status()
+        values()
+        job.recover(command)
+        view = job.content().view
+        assert values() == sum("/record/" in quad.partition(" ")[0] for quad in view), "the server lags"
+    finally:
+        os.killpg(server.pid, signal.SIGINT)
+    assert server.status() in (0, 130) and not server.strays(), server.errors()
+    return True
+
+
+@contextmanager
+def live_sources() -> Iterator[str]:
+    sys.path.append(str(ROOT))
+    from examples.live import running
+
+    with running("inkwell") as one, running("buecherkiste") as other:
+        yield "".join(f'[sources.{s.name}]\nurl = "{s.address}"\ndomain = "books"\n' for s in (one, other))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kills", type=int, default=200)
+    parser.add_argument("--others", type=int, default=10, help="trials of each other kind")
+    parser.add_argument("--jobs", nargs="+", choices=[*JOBS, *WITH_PROGRAMS], default=list(JOBS))
+    parser.add_argument("--disk", type=Path, help="a small, empty disk to fill; else files get a size limit")
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    os.environ |= {f"DEEPWEAVE_{name}": value for name, value in SETTINGS.items()}
+    os.environ["PATH"] = ""  # without Java, whose part comes before any write
+    trials: dict[str, tuple[Callable[[Job, random.Random], bool], int]] = {
+        "Killed": (kill, options.kills),
+        "Ctrl-C": (interrupt, options.others),
+        "Full disk": (lambda job, chance: fill(job, chance, options.disk), options.others),
+        "Beside an ingest": (accompany, options.others),
+        "Beside a server": (serve, options.others),
+    }
+    failures = 0
+    print("| Command |", " | ".join(trials), "|\n" + "|---" * (len(trials) + 1) + "|", flush=True)
+    with ExitStack() as stack:
+        scratch, place = (
+            Path(stack.enter_context(TemporaryDirectory(dir=at))) for at in (None, options.disk)
+        )
+        warm_up(BOOKS / "inkwell")
+        (scratch / "sources.toml").write_text(stack.enter_context(meanwhile(live_sources)))
+        for name in options.jobs:
+            job, cells = Job(*(JOBS | WITH_PROGRAMS)[name], scratch / name, place / "trial"), []
+            for kind, (trial, count) in trials.items():
+                share, failed = Counter(islice(cycle(options.jobs), count))[name], 0
+                for number in range(share):
+                    chance = random.Random(f"{options.seed} {name} {kind} {number}")
+                    try:
+                        while not trial(job, chance):
+                            pass
+                    except (AssertionError, EOFError, OSError) as error:
+                        print(f"{name}, {kind}, trial {number}: {error}", file=sys.stderr, flush=True)
+                        failed += 1
+                cells.append(f"{share - failed} of {share}")
+                failures += failed
+            print(f"| {name.capitalize()} |", " | ".join(cells), "|", flush=True)
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
