@@ -150,3 +150,13 @@ def test_extract_names_and_types_fields_by_a_domain(shop):
     ).wrapper
     (record, *_) = deepweave.extract("two.html", "books", wrapper=wrapper)
     assert record.fields == {"title": "Salt and Cedar", "price": 12.75, "currency": "USD"}
+
+
+def test_relearning_knows_values_that_markup_runs_together(shop, workspace):
+    workspace.ingest("one.html", "books", wrapper="shop.wrapper")
+    record = "<li><span class=t>{0}</span><span class=a>{1}</span><span class=p>${2}</span>"
+    Path("new.html").write_text("".join(record.format(*book) for book in shop.books))
+    wrapper = workspace.wrappers.relearn("shop.wrapper", "new.html", styles=False).wrapper
+    assert [each["title"] for each in deepweave.extract("new.html", wrapper=wrapper).rows()] == [
+        title for title, *_ in shop.books
+    ]

@@ -31,13 +31,17 @@ class Placed(NamedTuple):
     control: Control
 
 
+def controls_of(page: Page) -> list[Placed]:
+    lists = {each.id: _options(each) for each in page.dom.css("datalist[id]")}
+    found = ((page.node_of(element), element) for element in page.dom.css(", ".join(CONTROL_TAGS)))
+    return [Placed(node, _control(page, node, element, lists)) for node, element in found if node]
+
+
 def controls_by_form(page: Page) -> dict[Node, list[Placed]]:
     forms: dict[Node, list[Placed]] = {node: [] for node in page.nodes if node.tag == "form"}
     if not forms:
         return forms
-    lists = {each.id: _options(each) for each in page.dom.css("datalist[id]")}
-    found = ((page.node_of(element), element) for element in page.dom.css(", ".join(CONTROL_TAGS)))
-    placed = [Placed(node, _control(page, node, element, lists)) for node, element in found if node]
+    placed = controls_of(page)
     by_id = {form.get("id"): form for form in reversed(forms) if form.get("id")}
     written = _as_written(page, list(forms), [each.node for each in placed])
     for each in placed:

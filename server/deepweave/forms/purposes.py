@@ -69,6 +69,10 @@ def search_button(form: Form) -> Control | None:
     return best if best and merit(best)[0] else None
 
 
+def says_search(button: Control) -> bool:
+    return "search" in _cues([button.caption], _markup(button))
+
+
 def is_for_display(field: Field) -> bool:
     """Whether the field sorts or pages the results."""
     if field.type in TEXT_BOXES:

@@ -56,7 +56,7 @@ def request_of(form: Form, values: Values, button: Control | None) -> Request | 
 
     page, method, enctype = form.page, setting("method").lower(), setting("enctype").lower()
     action = page.resolve(setting("action")) if setting("action") else page.address
-    if not action or not page.address or method == "dialog":
+    if not action or not page.address or method == "dialog" or page.nodes[form.node].tag != "form":
         return None
     charset = _charset(page, form.attrs.get("accept-charset") or "")
     entries = [

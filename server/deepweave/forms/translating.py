@@ -12,7 +12,7 @@ from deepweave.forms.conditions import Condition, Found, Query, Verdict, all_of,
 from deepweave.forms.filling import Entries, cleared, fill_span, fill_words, state_of, typed_words
 from deepweave.forms.model import TEXT_BOXES, Control, Form
 from deepweave.forms.purposes import search_button
-from deepweave.forms.reading import forms_of
+from deepweave.forms.reading import forms_of, scripted_searches
 from deepweave.forms.slots import Slot, slots_of
 from deepweave.forms.spans import Span
 from deepweave.forms.submission import Request, submit
@@ -88,7 +88,12 @@ class Search:
             for search in searches
             if search.form.purpose == "search" or len({slot.attribute for slot in search.slots} - {None}) > 1
         )
-        return max(fitting, key=merit, default=None)
+        if best := max(fitting, key=merit, default=None):
+            return best
+        scripted = (
+            cls(form, ontology, slots_of(form, ontology, known or {})) for form in scripted_searches(page)
+        )
+        return max(scripted, key=merit, default=None)
 
     def translate(self, query: Query) -> Translation:
         entries = cleared(self.form, self.slots, self.ontology)

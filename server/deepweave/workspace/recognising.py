@@ -39,7 +39,8 @@ class KnownRecords:
 
     def on(self, page: Page) -> list[Shown]:
         """Those with a key and at least half their values on the page, the most complete first."""
-        text = _phrase(text_of(page.nodes))
+        # Markup may run two values together, or cut one in two.
+        text = _phrase(" ".join([text_of(page.nodes), *(node.text for node in page.nodes if node.text)]))
         words = set(text.split())
         found = {
             id(own[0]): own[0]

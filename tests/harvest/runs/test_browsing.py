@@ -29,7 +29,14 @@ def scripted_form(html):
     return re.sub(r'<form action="/s">(.*?)</form>', r"<script>document.write(`\g<0>`)</script>", html)
 
 
-@pytest.mark.parametrize("change", [scripted_next, scripted_form])
+def box_without_a_form(html):
+    box = """<div><input placeholder="Search by author" onkeydown="
+        if (event.key == 'Enter') location = '/s?q=' + this.value">
+        <button>×</button></div><script></script>"""
+    return re.sub(r'<form action="/s">.*?</form>', box, html)
+
+
+@pytest.mark.parametrize("change", [scripted_next, scripted_form, box_without_a_form])
 def test_the_browser_is_used_where_it_is_needed(browser, source, rewriting, workspace, change):
     rewriting(site := source(), change)
     report = workspace.harvest("books", DICKENS)
