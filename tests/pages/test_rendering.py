@@ -89,6 +89,13 @@ class TestWithBrowser:
         page = renderer.render(make_document(mhtml(f"{html}<p class=a>a<p class=b>b<p>c", sheets)))
         assert texts(page, "hidden") == ["a", "b"]
 
+    def test_a_page_leaves_nothing_to_the_next(self, renderer, save):
+        head = "<meta http-equiv=refresh content=0><link rel=stylesheet href=p_files/s.css>"
+        for number, name in enumerate("abab"):
+            save(f"{number}/p_files/s.css", f".{name} {{display:none}}")
+            page = renderer.render(read_document(save(f"{number}/p.html", f"{head}<p class=a>a<p class=b>b")))
+            assert texts(page, "hidden") == [name]
+
     def test_no_connection_leaves(self, renderer):
         with socket.create_server(("127.0.0.1", 0)) as server:
             port = server.getsockname()[1]

@@ -38,13 +38,13 @@ def launches(monkeypatch):
 
 
 def test_one_browser_serves_a_batch_and_a_page_that_fails_costs_only_itself(launches, monkeypatch):
-    measure, script = Renderer._measure, rendering.MEASURE
+    measure, script = Renderer._layout, rendering.MEASURE
 
-    def failing_once(renderer, context, document, properties):
+    def failing_once(renderer, document, properties):
         monkeypatch.setattr(rendering, "MEASURE", "() => broken()" if document.name == "b" else script)
-        return measure(renderer, context, document, properties)
+        return measure(renderer, document, properties)
 
-    monkeypatch.setattr(Renderer, "_measure", failing_once)
+    monkeypatch.setattr(Renderer, "_layout", failing_once)
     pages = [deepweave.make_document(SHOP, name) for name in "abc"]
     first, failure, last = deepweave.extract_pages(pages, "books", render=True)
     assert (len(first.records), len(last.records), len(launches)) == (3, 3, 1)

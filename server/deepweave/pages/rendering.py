@@ -18,7 +18,7 @@ from deepweave.pages.saved import archive_address, saved_resource
 from deepweave.settings import Settings, default_settings
 
 if TYPE_CHECKING:
-    from playwright.sync_api import Browser, BrowserContext, Playwright, Route
+    from playwright.sync_api import Browser, Playwright, Route
 
 Result = TypeVar("Result")
 
@@ -37,6 +37,7 @@ _NO_NETWORK = (
 _FOLDER = "https://saved-page.invalid/"
 _PAGE = f"{_FOLDER}page"
 _PART_REFERENCE = re.compile(r"""(\b(?:href|src)=["']?)(?=cid:)""", re.IGNORECASE)
+_PAGES_A_TAB = 50  # playwright keeps every request of a tab
 _SERVED = {"stylesheet": "text/css", "image": "image/png", "font": "application/octet-stream"}
 
 
@@ -103,6 +104,8 @@ class Chromium:
 class Renderer(Chromium):
     """One browser for many saved pages."""
 
+    _tab: _Tab | None = None
+
     def render(self, document: Document, *, styles: bool = False) -> Page:
         """The page that `parse_page` gives, with boxes, and hidden and struck as a browser shows them.
 
@@ -118,18 +121,9 @@ class Renderer(Chromium):
         from playwright.sync_api import Error, TimeoutError
 
         try:
-            context = browser.new_context(
-                java_script_enabled=False,
-                offline=True,
-                bypass_csp=True,  # the page's own policy would refuse the saved copies of its style sheets
-                accept_downloads=False,
-                reduced_motion="reduce",
-                viewport={"width": 1366, "height": 900},
-            )
-            try:
-                return self._measure(context, document, properties)
-            finally:
-                context.close()
+            if not self._tab or not self._tab.is_usable:
+                self._tab = _Tab(browser, self._settings.render_timeout_seconds)
+            return self._tab.measure(_SavedSite(document, self._settings.max_page_bytes), properties)
         except TimeoutError:
             cause = f"took over {self._settings.render_timeout_seconds:g} s to render"
             raise PageError(
@@ -138,15 +132,46 @@ class Renderer(Chromium):
         except Error as error:
             raise PageError(document.name, f"cannot be rendered: {error.message.splitlines()[0]}") from None
 
-    def _measure(self, context: BrowserContext, document: Document, properties: tuple[str, ...]) -> str:
-        site = _SavedSite(document, self._settings.max_page_bytes)
-        context.set_default_timeout(1000 * self._settings.render_timeout_seconds)
-        context.route("**/*", lambda route: site.answer(route))
-        tab = context.new_page()
-        tab.goto(site.address)
-        argument = MEASURE_ARGUMENT | {"properties": list(properties)}
-        # Unlike evaluate, this gives up on a page that keeps the browser busy.
-        return str(tab.wait_for_function(MEASURE, arg=argument).json_value())
+
+class _Tab:
+    """Shows page after page, since opening a tab costs several times as much as laying a page out."""
+
+    def __init__(self, browser: Browser, timeout_seconds: float) -> None:
+        self._context = browser.new_context(
+            java_script_enabled=False,
+            offline=True,
+            bypass_csp=True,  # the page's own policy would refuse the saved copies of its style sheets
+            accept_downloads=False,
+            reduced_motion="reduce",
+            viewport={"width": 1366, "height": 900},
+        )
+        self._context.set_default_timeout(1000 * timeout_seconds)
+        # Routing also turns the cache off, so no page gets another's style sheet.
+        self._context.route("**/*", lambda route: self._site.answer(route))
+        self._tab = self._context.new_page()
+        self._pages = 0
+
+    @property
+    def is_usable(self) -> bool:
+        return not self._tab.is_closed()
+
+    def measure(self, site: _SavedSite, properties: tuple[str, ...]) -> str:
+        from playwright.sync_api import Error
+
+        self._site, may_go_on = site, False
+        self._pages += 1
+        try:
+            self._tab.goto(site.address)
+            argument = MEASURE_ARGUMENT | {"properties": list(properties)}
+            # Unlike evaluate, this gives up on a page that keeps the browser busy.
+            layout = str(self._tab.wait_for_function(MEASURE, arg=argument).json_value())
+            with suppress(Error):
+                self._tab.goto("about:blank")  # or a late refresh would be given the next page
+                may_go_on = self._pages < _PAGES_A_TAB
+            return layout
+        finally:
+            if not may_go_on:
+                self._context.close()
 
 
 def find_browser(chosen: str) -> str:
