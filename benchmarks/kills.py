@@ -18,10 +18,11 @@ import sys
 import time
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from itertools import cycle, islice, pairwise
+from operator import attrgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -96,10 +97,12 @@ def faults_and_pages(folder: Path) -> tuple[list[object], set[str]]:
 
 
 class Job:
-    """A command, the folder as it is before, and what one or two undisturbed runs make of it."""
+    """A command, the folder as it is before, and what undisturbed runs make of it."""
 
-    def __init__(self, before: list[list[object]], words: list[object], scratch: Path, folder: Path) -> None:
-        self.words, self.folder, self._prepared = words, folder, scratch
+    def __init__(
+        self, before: list[list[object]], words: list[object], scratch: Path, folder: Path, disk: Path | None
+    ) -> None:
+        self.words, self.folder, self.disk, self._prepared = words, folder, disk, scratch
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
         shutil.copy(scratch.parent / "sources.toml", folder)
@@ -109,9 +112,14 @@ class Job:
         self._pages = self.checked_pages()
         self.marks = self.run(words).marks
         self._once = self.content()
-        self.run(words)
-        self._twice = self.content()  # a command that is killed in its last moment has done its work
-        self.checked_pages()
+
+    @cached_property
+    def _twice(self) -> Content:
+        """A command that is killed in its last moments has done its work."""
+        self.reset()
+        self.run(self.words)
+        self.run(self.words)
+        return self.content()
 
     @cached_property
     def values_with_other(self) -> list[set[str]]:
@@ -155,13 +163,13 @@ class Job:
         assert not command.strays(), f"processes are left: {command.strays()}"
         assert not (lost := (self._pages | command.acknowledged) - self.checked_pages()), f"lost: {lost}"
         self.run(self.words)
-        # A page that is fetched again is a further capture.
-        part = "view" if self.words == HARVEST else "whole"
-        now, *wanted = (getattr(each, part) for each in (self.content(), self._once, self._twice))
-        assert_among(now, wanted)
         if self.words == HARVEST:
             self.checked_pages()
             gzip.decompress((self.folder / "pages.warc.gz").read_bytes())
+        # A page that is fetched again is a further capture.
+        part = attrgetter("view" if self.words == HARVEST else "whole")
+        if (now := part(self.content())) != part(self._once):
+            assert_among(now, [part(self._once), part(self._twice)])
 
 
 def assert_among(content: set[str], wanted: list[set[str]]) -> None:
@@ -187,8 +195,8 @@ def interrupt(job: Job, chance: random.Random) -> bool:
     return bool(status)
 
 
-def fill(job: Job, chance: random.Random, disk: Path | None) -> bool:
-    command = job.under_way(chance)
+def fill(job: Job, chance: random.Random) -> bool:
+    command, disk = job.under_way(chance), job.disk
     room = chance.choice([0, chance.randrange(200_000)])
     if disk:
         with (disk / "ballast").open("wb") as ballast, suppress(OSError):
@@ -256,25 +264,32 @@ def live_sources() -> Iterator[str]:
         yield "".join(f'[sources.{s.name}]\nurl = "{s.address}"\ndomain = "books"\n' for s in (one, other))
 
 
+TRIALS = {
+    "kills": ("Killed", kill, 200),
+    "interrupts": ("Ctrl-C", interrupt, 20),
+    "fills": ("Full disk", fill, 20),
+    "ingests": ("Beside an ingest", accompany, 10),
+    "servers": ("Beside a server", serve, 5),
+}
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--kills", type=int, default=200)
-    parser.add_argument("--others", type=int, default=10, help="trials of each other kind")
+    for name, (heading, _, count) in TRIALS.items():
+        parser.add_argument(f"--{name}", type=int, default=count, metavar="N", help=f"trials: {heading}")
     parser.add_argument("--jobs", nargs="+", choices=[*JOBS, *WITH_PROGRAMS], default=list(JOBS))
     parser.add_argument("--disk", type=Path, help="a small, empty disk to fill; else files get a size limit")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     os.environ |= {f"DEEPWEAVE_{name}": value for name, value in SETTINGS.items()}
     os.environ["PATH"] = ""  # without Java, whose part comes before any write
-    trials: dict[str, tuple[Callable[[Job, random.Random], bool], int]] = {
-        "Killed": (kill, options.kills),
-        "Ctrl-C": (interrupt, options.others),
-        "Full disk": (lambda job, chance: fill(job, chance, options.disk), options.others),
-        "Beside an ingest": (accompany, options.others),
-        "Beside a server": (serve, options.others),
-    }
     failures = 0
-    print("| Command |", " | ".join(trials), "|\n" + "|---" * (len(trials) + 1) + "|", flush=True)
+    print(
+        "| Command |",
+        " | ".join(each[0] for each in TRIALS.values()),
+        "|\n" + "|---" * (len(TRIALS) + 1) + "|",
+        flush=True,
+    )
     with ExitStack() as stack:
         scratch, place = (
             Path(stack.enter_context(TemporaryDirectory(dir=at))) for at in (None, options.disk)
@@ -282,9 +297,9 @@ def main() -> int:
         warm_up(BOOKS / "inkwell")
         (scratch / "sources.toml").write_text(stack.enter_context(meanwhile(live_sources)))
         for name in options.jobs:
-            job, cells = Job(*(JOBS | WITH_PROGRAMS)[name], scratch / name, place / "trial"), []
-            for kind, (trial, count) in trials.items():
-                share, failed = Counter(islice(cycle(options.jobs), count))[name], 0
+            job, cells = Job(*(JOBS | WITH_PROGRAMS)[name], scratch / name, place / "trial", options.disk), []
+            for option, (kind, trial, _) in TRIALS.items():
+                share, failed = Counter(islice(cycle(options.jobs), getattr(options, option)))[name], 0
                 for number in range(share):
                     chance = random.Random(f"{options.seed} {name} {kind} {number}")
                     try:
