@@ -11,12 +11,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import psutil
 from corpus import labelled_pages
+from ratios import Bench, Memory, Ratio, Row
 from template_pages import list_pages, write_copies
 
 
@@ -56,13 +58,40 @@ def compare(title: str, *arguments: object) -> None:
     print(f"| {title} | {cells} | {'yes' if one.digest == two.digest else 'NO'} |", flush=True)
 
 
+def unseen_pages() -> list[Path]:
+    suites = ("records-classic", "records-2017", "books")
+    return [Path(page.path).resolve() for suite in suites for page in labelled_pages(suite)]
+
+
+def measure(bench: Bench) -> Iterator[Row]:
+    """The rows of benchmarks/performance.py. Two jobs are always timed by the wall clock."""
+    many = 10_000 if bench.full else 1000
+    with tempfile.TemporaryDirectory() as folder:
+        known = write_copies(list_pages("books")[0], many, Path(folder) / "shop")
+        books = "--domain", "books", "-f", "jsonl"
+        batches = {
+            "unseen templates": (*unseen_pages(), "-f", "jsonl"),
+            f"{many:,} pages of one template": (Path(folder) / "shop", *books),
+        }
+        for title, arguments in batches.items():
+            one, two = (run("extract", *arguments, "--jobs", jobs) for jobs in (1, 2))
+            if one.digest != two.digest:
+                sys.exit(f"two jobs give another output than one, on {title}")
+            yield Ratio(f"`--jobs 1` / `--jobs 2`, on {title}", one.seconds, two.seconds, at_least=1.7)
+        tenth = run("extract", *known[: many // 10], *books, "--jobs", 1)
+    times = (one.all_cpu, tenth.all_cpu) if bench.cpu else (one.seconds, tenth.seconds)
+    yield Ratio(f"A batch of {many:,} pages / {many // 10:,}", *times, at_most=12)
+    yield Memory(f"A batch of {many // 10:,} pages, one job", tenth.megabytes, at_most=1000)
+    yield Memory(f"A batch of {many:,} pages, one job", one.megabytes, at_most=1000)
+    yield Memory(f"A batch of {many:,} pages, two jobs", two.megabytes, at_most=1000)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pages", type=int, default=1000, help="of one template")
     parser.add_argument("--only", default="", help="a word of a row's title, or growth")
     options = parser.parse_args()
-    suites = ("records-classic", "records-2017", "books")
-    unseen = [Path(page.path).resolve() for suite in suites for page in labelled_pages(suite)]
+    unseen = unseen_pages()
     with tempfile.TemporaryDirectory() as folder:
         known = write_copies(list_pages("books")[0], options.pages, Path(folder) / "shop")
         shop, books = Path(folder) / "shop", ("--domain", "books")
