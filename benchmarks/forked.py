@@ -21,6 +21,7 @@ from typing import Any
 
 import deepweave
 from deepweave.cli import main
+from deepweave.evolution.checks import consistency
 from deepweave.integration import batching
 from deepweave.integration.validation import validator_of
 from deepweave.ontology import load_ontology
@@ -39,6 +40,7 @@ def warm_up(pages: Path) -> None:
     validator_of(load_ontology("books")).check([[(term("rdf", "type"), dw("Record"))]])
     deepweave.extract(pages, "books", jobs=1)
     batching._PAGES = 2  # so that a few pages take several writes
+    consistency._has_java = lambda: False  # the reasoner is slow, and comes before any write
     gc.freeze()
 
 

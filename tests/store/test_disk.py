@@ -34,3 +34,10 @@ def test_a_link_stays_a_link_and_a_private_file_private(tmp_path):
     (link := tmp_path / "link").symlink_to(path)
     write_whole(link, b"new")
     assert (link.is_symlink(), path.read_bytes(), path.stat().st_mode & 0o777) == (True, b"new", 0o600)
+
+
+def test_an_export_without_room_does_not_blame_the_store(store, tmp_path):
+    message = r"out\.ttl: cannot be written"
+    output = writing_to(tmp_path / "out.ttl")
+    with pytest.raises(DeepweaveError, match=message), output as file, store.reading(), little_room():
+        file.write(bytes(100_000))

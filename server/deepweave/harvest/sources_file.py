@@ -9,17 +9,18 @@ from pathlib import Path
 from typing import Any
 
 import tomlkit
-from filelock import SoftFileLock
+from filelock import SoftFileLock, Timeout
 from tomlkit.exceptions import TOMLKitError
 
 from deepweave.errors import HarvestError
 from deepweave.harvest.sources import LiveSource, checked_source
-from deepweave.store.disk import writing_to
+from deepweave.store.disk import write_whole
 from deepweave.texts import naming, read_text
 
 FORMAT_VERSION = 1
 MAX_SOURCES_BYTES = 1_000_000
 
+_LOCK_SECONDS = 30
 _NEW_FILE = f"""\
 # The sites that `deepweave harvest` searches. Write a secret as ${{NAME}}, an environment variable.
 version = {FORMAT_VERSION}
@@ -61,15 +62,26 @@ def remove_source(path: Path, name: str) -> LiveSource:
 
 @contextmanager
 def _editing(path: Path) -> Iterator[tuple[Any, list[LiveSource]]]:
-    target = path.resolve()
-    with SoftFileLock(target.with_name(f".{target.name}.lock")):  # this kind leaves no file behind
+    with _locked(path):
         document = _document(path)
         sources = _sources(document, path)
         if "sources" not in document:
             document["sources"] = tomlkit.table(is_super_table=True)
         yield document["sources"], sources
-        with writing_to(path, HarvestError) as file:
-            file.write(tomlkit.dumps(document).encode())
+        write_whole(path, tomlkit.dumps(document).encode())
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    target = path.resolve()
+    lock = target.with_name(f".{target.name}.lock")
+    try:
+        with SoftFileLock(lock, timeout=_LOCK_SECONDS):  # this kind leaves no file behind
+            yield
+    except Timeout:
+        raise HarvestError(f"{path}: another command is editing it; if none is, delete {lock}") from None
+    except OSError as error:
+        raise HarvestError(f"{path}: cannot be written: {error.strerror}") from None
 
 
 def _document(path: Path) -> tomlkit.TOMLDocument:

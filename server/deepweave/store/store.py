@@ -160,7 +160,7 @@ class Store:
                 raise DamagedError(self._shown, "its quads and their snapshots are gone", "restore a backup")
             with self.writing():
                 pass
-        with explained(self._shown), self._snapshots.lease() as snapshot:
+        with explained(self._shown, is_reading=True), self._snapshots.lease() as snapshot:
             yield snapshot
 
     def verify_database(self) -> None:
@@ -254,7 +254,7 @@ def file_lock(path: Path, settings: Settings) -> Iterator[None]:
 
 
 @contextmanager
-def explained(path: Path | str) -> Iterator[None]:
+def explained(path: Path | str, is_reading: bool = False) -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:  # an export's reader has left
@@ -263,6 +263,8 @@ def explained(path: Path | str) -> Iterator[None]:
         raise StoreError(f"{path}: is a file, and a store is a folder") from None
     except OSError as error:
         if cause := next((each for each in _NO_ROOM if each in str(error)), None):
+            if is_reading:  # so it is an export's disk that is full
+                raise
             raise no_room(path, cause) from error
         raise StoreError(f"{path}: cannot use the store: {error.strerror or error}") from error
     except RuntimeError as error:  # how pyoxigraph reports a corrupt database

@@ -78,3 +78,11 @@ def test_editing_leaves_no_other_file(workspace):
     before = set(Path().iterdir())
     workspace.sources.add("shop", "https://shop.example/", "books")
     assert set(Path().iterdir()) - before == {Path("sources.toml")}
+
+
+def test_a_lock_that_another_machine_left_is_named(workspace, monkeypatch):
+    monkeypatch.setattr("deepweave.harvest.sources_file._LOCK_SECONDS", 0)
+    file = workspace.settings.sources_file
+    file.with_name(f".{file.name}.lock").write_text("1\nelsewhere\n")
+    with pytest.raises(HarvestError, match=r"if none is, delete .*\.lock"):
+        workspace.sources.add("shop", "https://shop.example/", "books")
