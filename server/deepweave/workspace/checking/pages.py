@@ -66,8 +66,8 @@ class StoredPage:
             yield self._damage("provenance", subject, fault)
         if any(len(reader.match(record.iri, dw(name), None, graph)) != 1 for name in ("offer", "entity")):
             yield self._damage("provenance", record.iri.value, "it has not one offer and one entity")
-        if fault := self._value_fault(record, graph):
-            yield self._damage("provenance", record.iri.value, fault)
+        if difference := self._value_fault(record, graph):
+            yield self._damage("provenance", record.iri.value, difference)
 
     def _value_fault(self, record: StoredRecord, graph: GraphName) -> str | None:
         """The store finds a number by its value, so 19.90 matches 19.9."""
