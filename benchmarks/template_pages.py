@@ -49,7 +49,9 @@ def varied_copies(labelled: Labelled, count: int) -> Iterator[str]:
             said = said.replace(shown, values.like(kind, shown), 1)
         return escape(said, quote=False)
 
-    return (_PLACE.sub(text, html) for _ in range(count))
+    for _ in range(count):
+        values.turn_page()
+        yield _PLACE.sub(text, html)
 
 
 def write_copies(labelled: Labelled, count: int, folder: Path) -> list[str]:
@@ -64,6 +66,10 @@ class _Values:
     def __init__(self, random: Random, words: list[str]) -> None:
         self._random, self._words = random, words or ["Volume"]
         self._names = [sorted(filter(str.isascii, word_list(kind))) for kind in ("given", "surnames")]
+        self._price_level = 1.0
+
+    def turn_page(self) -> None:
+        self._price_level = self._random.uniform(0.6, 1.0)
 
     def like(self, kind: Kind, shown: str) -> str:
         random = self._random
@@ -75,5 +81,11 @@ class _Values:
         if kind is Kind.ISBN:
             digits = f"978{random.randrange(10**9):09}"
             return digits + ean.calc_check_digit(digits)
-        # The first digit stays, and with it mostly which of two prices is the higher.
+        if kind is Kind.MONEY:  # all of a page's alike, so that a list price stays the higher one
+            return re.sub(r"\d+(?:[., ]\d+)*", self._cheaper, shown)
         return re.sub(r"(?<=\d)\d|(?<=\d[.,])\d", lambda _: str(random.randrange(10)), shown)
+
+    def _cheaper(self, amount: re.Match[str]) -> str:
+        digits = re.sub(r"\D", "", amount[0])
+        fewer = iter(str(round(int(digits) * self._price_level)).zfill(len(digits)))
+        return re.sub(r"^0+(?:[., ](?=\d{3})0*)?(?=\d)", "", re.sub(r"\d", lambda _: next(fewer), amount[0]))

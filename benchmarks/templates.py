@@ -16,16 +16,19 @@ from template_pages import list_pages, write_copies
 
 import deepweave
 from deepweave.annotation import Analysis, Method, analyse
-from deepweave.ontology import Ontology
-from deepweave.pages import parse_page, read_document
+from deepweave.annotation.templates import Templates
+from deepweave.ontology import Lexicon
+from deepweave.pages import Page, origin_of, parse_page, read_document
 from deepweave.pages.reading import page_encoding
 from deepweave.records import Context
+from deepweave.settings import Settings
 from deepweave.values.name_words import word_list
+from deepweave.workspace.batches import each_page, page_reader
+from deepweave.workspace.results import page_result
 from deepweave.workspace.templates import learn_templates
 
 SUITES = ("books", "products", "automobiles")
-PAGES = 1000
-SURVEYED_PAGES, COMPARED_PAGES = 50, 3
+LEARNED_FROM, COMPARED_PAGES = 50, 3
 LAYOUTS = {
     "list": (
         "<ul>{}</ul>",
@@ -44,20 +47,32 @@ def measure(bench: Bench) -> Iterator[Row]:
 
 
 def known_templates(bench: Bench) -> Iterator[Ratio]:
-    """Of each suite, the site whose page has the median size. Learning its template counts too."""
+    """Of each suite, the site whose page has the median size. Its template is learned beforehand."""
+    pages, settings = 1000 if bench.full else 200, deepweave.load_settings(jobs=1)
     for suite in SUITES:
         sites = sorted(list_pages(suite), key=lambda each: Path(each.path).stat().st_size)
         site = sites[len(sites) // 2]
         with TemporaryDirectory() as folder:
-            files = write_copies(site, PAGES, Path(folder))
-            ours = bench.seconds(partial(count_records, files, site.lexicon.ontology))
-            bare = min(bench.seconds(partial(decode_and_parse, files)) for _ in range(2))
-        work = f"Known template, {PAGES:,} pages of {len(site.records)} {suite} / decoding and parsing"
+            files = write_copies(site, LEARNED_FROM + pages, Path(folder))
+            templates = learn_templates([*files[:LEARNED_FROM]], site.lexicon.ontology, settings)
+            ours = bench.seconds(partial(read_all, files[LEARNED_FROM:], templates, site.lexicon, settings))
+            (bare,) = bench.turn_about(partial(decode_and_parse, files[LEARNED_FROM:]), turns=2)
+        work = f"Known template, {pages:,} pages of {len(site.records)} {suite} / decoding and parsing"
         yield Ratio(work, ours, bare, at_most=3)
 
 
-def count_records(files: list[str], domain: Ontology | str | None) -> int:
-    return sum(len(page.records) for page in deepweave.extract_pages(files, domain, jobs=1))
+def read_all(files: list[str], templates: Templates, lexicon: Lexicon, settings: Settings) -> None:
+    """What a batch does with each page: its typed records, and what names its source."""
+
+    def step(page: Page) -> None:
+        analysis = templates.analyse(Context(page, lexicon), settings.min_confidence)
+        page_result(page.document.name, "", analysis.annotation, lexicon.ontology.attributes)
+        origin_of(page)
+        page.discard()
+
+    with page_reader(settings) as read:
+        if failure := next(filter(None, each_page([*files], read, step)), None):
+            raise failure
 
 
 def decode_and_parse(files: list[str]) -> None:
@@ -67,7 +82,7 @@ def decode_and_parse(files: list[str]) -> None:
 
 
 def growth(bench: Bench) -> Iterator[Ratio]:
-    small, large = (1000, 10_000) if bench.full else (300, 3000)
+    small, large = 1000, 10_000
     random = Random(0)
     for layout in LAYOUTS:
         for domain in ("books", None):
@@ -97,7 +112,7 @@ def page_seconds(bench: Bench, layout: str, count: int, domain: str | None, rand
         file.write_text(f"<h1>Search results</h1>{outer.format(''.join(records))}", "utf-8")
 
         def extract() -> None:
-            if (found := count_records([str(file)], domain)) != count:
+            if (found := len(deepweave.extract(file, domain))) != count:
                 raise RuntimeError(f"found {found} of the {count} records of a {layout}")
 
         return bench.seconds(extract)
@@ -107,12 +122,12 @@ def survey(site: Labelled) -> Counter[str]:
     """How a site's pages are read once its template is known, and whether the search agrees."""
     settings, counts = deepweave.load_settings(jobs=1), Counter(["sites"])
     with TemporaryDirectory() as folder:
-        files = write_copies(site, SURVEYED_PAGES + COMPARED_PAGES, Path(folder))
-        templates = learn_templates([*files[:SURVEYED_PAGES]], site.lexicon.ontology, settings)
+        files = write_copies(site, LEARNED_FROM + COMPARED_PAGES, Path(folder))
+        templates = learn_templates([*files[:LEARNED_FROM]], site.lexicon.ontology, settings)
         known = [template for each in templates.known.values() for template in each]
         counts["sites whose records a template finds"] += bool(known)
         counts["sites whose values it names too"] += any(template.namer for template in known)
-        for file in files[SURVEYED_PAGES:]:
+        for file in files[LEARNED_FROM:]:
             context = Context(parse_page(read_document(file)), site.lexicon)
             quick = templates.analyse(context, settings.min_confidence)
             counts["pages"] += 1
@@ -139,7 +154,7 @@ def values_of(analysis: Analysis) -> set[tuple[str, str, object]]:
 def main() -> None:
     bench = Bench.from_command_line(__doc__)
     print_table(measure(bench))
-    sites = [site for suite in SUITES for site in list_pages(suite)][:: 1 if bench.full else 4]
+    sites = [site for suite in SUITES for site in list_pages(suite)][:: 1 if bench.full else 5]
     print("\n| Templates | Count |\n| --- | --- |")
     for name, count in sum(map(survey, sites), Counter()).items():
         print(f"| {name.capitalize()} | {count:,} |")

@@ -94,13 +94,20 @@ class Namer:
             named = rule.named_pieces(cell.text[part.start : part.end], lexicon) if rule else None
             if named is None:
                 return None
+            label = part.label or _label_before(key[0])
             for piece, names in named:
                 units = piece.units
                 if piece.form is Kind.DECIMAL and not units and part.start + piece.end == len(cell.text):
                     units = lexicon.units.exact(_text_after(cell, record))
-                fragment = Fragment(piece, cell, number, place, part.start, part.label, units=units)
+                fragment = Fragment(piece, cell, number, place, part.start, label, units=units)
                 found.append(((id(rule), piece.position, names), fragment, names))
         return found
+
+
+def _label_before(slot: Slot) -> str:
+    """It may name a unit, as "MPG:" does."""
+    text = str(slot[0])
+    return text[:-1] if text.endswith(":") else ""
 
 
 def _text_after(cell: Cell, record: Record) -> str:

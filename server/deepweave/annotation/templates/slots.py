@@ -16,7 +16,7 @@ ZEROED = str.maketrans("123456789", "0" * 9)
 
 
 def slots_of(record: Record, constants: Container[str], marks: Sequence[str]) -> dict[Cell, Slot]:
-    """A cell's path, the template's text before it, and its place among the cells that share both."""
+    """The template's text before a cell, the cell's path, and its place among the cells that share both."""
     depth = record.nodes[0].depth
     cells, kinds, label = [], list[Slot](), ""
     for cell in record.cells:
