@@ -5,9 +5,12 @@ from contextlib import ExitStack
 from dataclasses import replace
 from html import escape
 from threading import Thread
+from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from tests.awkward.texts import AWKWARD, MIXED
+from tests.awkward.texts import shop as awkward_shop
 from werkzeug.exceptions import NotFound
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 from werkzeug.serving import make_server
@@ -458,3 +461,27 @@ def test_one_box_searches_the_live_sources_into_the_table(serve, visit, live, tm
     expect(box).to_have_value("island price<12")
     press(page, "Remove the filter Found by the live search")
     expect(values(page, "title")).to_have_count(len(wanted) + 1)
+
+
+def test_awkward_text_is_text_in_every_view(serve, visit):
+    workspace, address = served = serve()
+    text = MIXED["printable"]
+    html = awkward_shop(label=AWKWARD["markup"]).replace("$11.50", "-$11.50")  # which is set aside
+    workspace.ingest(make_document(html, text), "books", source=text)
+    workspace.edits.add("books", "remark", aliases=[text], description=text)
+    record = workspace.query("SELECT ?r { ?r dw:rank 2 }")[0]["r"].rpartition("/")[2]
+    page = visit(served)
+    for view in (
+        f"table?record={record}&attribute=title",
+        f"table?group=entity&q={quote(AWKWARD['markup'])}",
+        f"table?sort={quote(text)}",
+        "sources",
+        "sources?tab=aside",
+        *(f"ontology?tab={tab}" for tab in ("attributes", "coverage", "versions")),
+        f"query?query={quote('SELECT * { [] books:title ?title OPTIONAL { [] books:url ?url } }')}",
+    ):
+        page.goto(f"{address}app/{view}")
+        if view.startswith("query"):
+            press(page, "Run")
+        expect(page.locator("main")).to_contain_text("<img id=pwn")
+        assert page.locator("#pwn, [href^=javascript], [src^=javascript]").count() == 0

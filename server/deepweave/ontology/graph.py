@@ -16,7 +16,8 @@ from deepweave.resources import ONTOLOGY
 
 Term = NamedNode | BlankNode | Literal | Triple
 
-_UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # XML has no way to hold them
+# XML has no way to hold most of these, and terminals obey the rest.
+_UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
 class Graph:

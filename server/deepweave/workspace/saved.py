@@ -29,9 +29,18 @@ def _matching(pattern: str) -> Callable[[str], str]:
     return spelled
 
 
+def _text(text: str) -> str:
+    """Some servers decode \\u0022 before they parse, even after a backslash, so such a u is escaped."""
+    return re.sub(
+        r"\\\\([uU])|\\.",
+        lambda found: rf"\\\u{ord(found[1]):04X}" if found[1] else found[0],
+        str(Literal(text)),
+    )
+
+
 # For each type, what it takes, and what makes one RDF term of it.
 _TYPES: Mapping[str, tuple[str, Callable[[str], object]]] = {
-    "text": ("text", Literal),
+    "text": ("text", _text),
     "iri": ("a whole IRI", lambda text: NamedNode(text.strip().removeprefix("<").removesuffix(">"))),
     "integer": ("a whole number", _matching(r"-?[0-9]{1,18}")),
     "decimal": ("a number such as 12.5", _matching(r"-?[0-9]{1,18}(?:\.[0-9]{1,18})?")),

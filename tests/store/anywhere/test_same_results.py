@@ -8,8 +8,10 @@ from zipfile import ZipFile
 
 import pytest
 from pyoxigraph import RdfFormat, parse
+from tests.awkward.texts import AWKWARD, MIXED
+from tests.awkward.texts import shop as awkward_shop
 
-from deepweave import DeepweaveError, QueryError, StoreError, Workspace
+from deepweave import DeepweaveError, QueryError, StoreError, Workspace, make_document
 from deepweave.web import create_app
 from deepweave.workspace.saved import saved_queries
 
@@ -211,3 +213,15 @@ def test_a_backup_moves_a_store_to_a_server_and_back(url, new_settings, open_wor
     back.restore(tmp_path / "back.zip")
     assert quads_of(back) == quads_of(there) == quads_of(first)
     assert there.edits.add("books", "shelf", "text", aliases=["Shelf"]).pages == 1
+
+
+def test_awkward_text_stays_text(settings, open_workspace):
+    workspace, text = open_workspace(settings), MIXED["printable"]
+    workspace.ingest(make_document(awkward_shop(), MIXED["controls"]), "books", source=text)
+    (row,) = workspace.saved("price-history", words=AWKWARD["sparql"])
+    assert (row["name"], row["source"]) == (AWKWARD["sparql"] + " Volume 2", text)
+    titles = {row["title"] for row in workspace.query("SELECT ?title { [] books:title ?title }")}
+    assert len(titles) == len(AWKWARD) and AWKWARD["quotes"] + " Volume 0" in titles
+    assert workspace.saved("price-history", words=AWKWARD["quotes"])[0]["name"].endswith("Volume 0")
+    workspace.sources.remove(text)
+    assert workspace.counts() == []
