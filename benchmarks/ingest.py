@@ -19,6 +19,7 @@ from template_pages import list_pages, write_copies
 
 from deepweave import Workspace
 
+_KNOWN_SITE = "toscrape"  # its template names every value, so extraction is quick and the ratio is hard
 _BARE_LOAD = "import sys, pyoxigraph as o; s = o.Store(sys.argv[1]); s.load(path=sys.argv[2]); s.flush()"
 
 
@@ -28,8 +29,8 @@ def measure(bench: Bench) -> Iterator[Row]:
         folder = Path(name)
         corpus = [page.path for page in labelled_pages("books")]
         yield _ingest(bench, "new templates (books)", corpus, folder / "new", turns=2)
-        by_size = sorted(list_pages("books"), key=lambda page: Path(page.path).stat().st_size)
-        write_copies(by_size[len(by_size) // 2], 1000, folder / "pages")
+        (site,) = (page for page in list_pages("books") if page.site == _KNOWN_SITE)
+        write_copies(site, 1000, folder / "pages")
         yield _ingest(bench, "a known template, 1,000 pages", [folder / "pages"], folder / "known", turns=1)
         # Each in a process of its own, whose peak of memory is then that of the work.
         with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as process:

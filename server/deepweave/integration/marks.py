@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from deepweave.annotation import AnnotatedRecord
 from deepweave.ontology import PREFIXES, Attribute, Ontology, Phrases, load_cues, load_ontology, words_of
@@ -29,7 +29,12 @@ def is_changeable(attribute: Attribute) -> bool:
 
 def offer_role(attribute: Attribute) -> str | None:
     """Condition, availability or seller: what differs between the offers of one thing."""
-    return next((r for r, iri in _STATES.items() if attribute.name == r or iri in attribute.maps_to), None)
+    return _role(attribute.name, attribute.maps_to)
+
+
+@lru_cache(maxsize=1024)
+def _role(name: str, maps_to: tuple[str, ...]) -> str | None:
+    return next((role for role, iri in _STATES.items() if name == role or iri in maps_to), None)
 
 
 def marks_of(record: AnnotatedRecord, ontology: Ontology) -> set[str]:
@@ -37,12 +42,17 @@ def marks_of(record: AnnotatedRecord, ontology: Ontology) -> set[str]:
     marks = {mark for price in prices[:1] for mark in _around_price(price.shown, record.text)}
     for name, values in record.values.items():
         if role := offer_role(ontology.by_name[name]):
-            said = {meaning for hit in _phrases().find(str(values[0].typed)) for meaning in hit.meanings}
+            said = _meanings(str(values[0].typed))
             if role == "condition" and said != {"New"}:  # a grade such as "very good" is that of a used copy
                 marks.add("used")
             elif role == "availability" and said & _GONE:
                 marks.add("out of stock")
     return marks
+
+
+@lru_cache(maxsize=1024)
+def _meanings(state: str) -> set[str]:
+    return {meaning for hit in _phrases().find(state) for meaning in hit.meanings}
 
 
 def _around_price(shown: str, text: str) -> Iterator[str]:

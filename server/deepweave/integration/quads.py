@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad
 
@@ -27,6 +27,7 @@ from deepweave.values import Kind
 CURRENT = DefaultGraph()
 
 _TYPE = term("rdf", "type")
+_property = lru_cache(maxsize=1024)(NamedNode)
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class CapturedPage:
 
 def attribute_values(record: AnnotatedRecord, ontology: Ontology) -> dict[Statement, Value]:
     return {
-        (NamedNode(ontology.namespace + name), rdf_value(value.typed, ontology.by_name[name].kind)): value
+        (_property(ontology.namespace + name), rdf_value(value.typed, ontology.by_name[name].kind)): value
         for name, values in record.values.items()
         for value in values
     }

@@ -45,6 +45,8 @@ def reread(store: Store, entry: Entry, ontology: Ontology) -> CapturedPage:
     except Exception as error:  # one page must not hold up the backlog for ever
         raise PageError(entry.latest.file, f"annotating it again failed: {error!r}") from error
     likeness = likeness_of(page, annotation.records, ontology)
+    spots = spots_of(page, annotation.records)
+    page.discard()
     return CapturedPage(
         entry.digest,
         entry.source,
@@ -53,7 +55,7 @@ def reread(store: Store, entry: Entry, ontology: Ontology) -> CapturedPage:
         likeness,
         detailed,
         entry.appearance,
-        spots=spots_of(page, annotation.records),
+        spots=spots,
         wrapped=wrapped,
     )
 

@@ -12,6 +12,7 @@ from deepweave.errors import PageError
 from deepweave.evolution.execution import finish
 from deepweave.evolution.proposals import Agenda, add_evidence, agenda_of, learn
 from deepweave.integration import (
+    CapturedPage,
     Validator,
     Written,
     in_batches,
@@ -23,7 +24,15 @@ from deepweave.integration import (
 )
 from deepweave.pages import SourceNamer
 from deepweave.settings import Settings
-from deepweave.store import Store, Version, add_templates, known_templates, latest_number, latest_version
+from deepweave.store import (
+    Store,
+    Version,
+    Writer,
+    add_templates,
+    known_templates,
+    latest_number,
+    latest_version,
+)
 from deepweave.workspace.batches import Input, Progress, Reader
 from deepweave.workspace.intake import read_pages
 from deepweave.workspace.page_reading import InHand, ReadPage
@@ -50,7 +59,8 @@ def ingest_pages(
     A caller that comes with one page at a time may keep its validator, and bring that page's analysis.
     One with a batch gives its `settings`, and gets the workers that they ask for.
     """
-    in_hand, file = InHand(read, validator, analysis), wrapper_to_json(wrapper) if wrapper else ""
+    in_hand = InHand(read, validator, analysis, keeps_page=settings is None)
+    file = wrapper_to_json(wrapper) if wrapper else ""
     with Crew(settings, len(inputs)) if settings else Crew(store.settings) as crew:
         results = read_pages(store, version, inputs, crew, in_hand, source, captured, progress, wrapper)
         with closing(results):
@@ -87,17 +97,21 @@ def _agenda(store: Store, version: Version) -> tuple[Version, Agenda]:
         return version, agenda_of(reader, version.ontology, store.settings)
 
 
+def _with_sources(batch: list[ReadPage], writer: Writer) -> list[CapturedPage]:
+    if all(read.page.source_is_given for read in batch):
+        return [read.page for read in batch]
+    namer = SourceNamer(known_templates(writer))
+    pages = [replace(read.page, source=namer.name(read.origin)) for read in batch]
+    add_templates(writer, namer.known)
+    return pages
+
+
 def _write(batch: list[ReadPage], store: Store, version: Version, wrapper: str) -> list[PageReport]:
     reports = []
     written: Written = {}
     with store.writing() as writer:
         keep_copies(store, [read.copy for read in batch])
-        namer = SourceNamer(known_templates(writer))
-        pages = [
-            page if page.source_is_given else replace(page, source=namer.name(origin))
-            for page, origin, *_ in batch
-        ]
-        add_templates(writer, namer.known)
+        pages = _with_sources(batch, writer)
         if wrapper:
             name = version.ontology.name
             use_wrapper(writer, {stored_source(page, name, writer) for page in pages}, name, wrapper)

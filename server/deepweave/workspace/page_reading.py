@@ -56,6 +56,7 @@ class InHand(NamedTuple):
     read: Reader
     validator: Validator | None = None
     analysis: Analysis | None = None
+    keeps_page: bool = False  # it goes on using the page that `read` gives
 
 
 @dataclass(frozen=True)
@@ -135,7 +136,7 @@ class _Reader:
             spots=spots_of(page, annotation.records),
             wrapped=wrapped,
         )
-        if not job.in_hand:
+        if not (job.in_hand and job.in_hand.keeps_page):
             page.discard()
         return ReadPage(captured, origin, copy, observations, trace, [], why_unobserved)
 

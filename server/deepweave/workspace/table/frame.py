@@ -133,8 +133,8 @@ def _cells(entry: Entry, ontology: Ontology, reader: Reader) -> list[_Cells]:
     searched = {each.name for each in ontology.attributes if each.kind not in LINKS}
     many = {each.name for each in ontology.attributes if each.many}
     records, source, captured = [], sys.intern(entry.source), entry.latest.time
-    for iri in current_records(entry, reader):
-        values = values_of(iri, ontology, reader)
+    for iri, has_faults in current_records(entry, reader):
+        values = values_of(iri, ontology, reader, has_faults)
         words = [str(value) for name, own in values.items() if name in searched for value in own]
         cells = {name: tuple(own) if name in many else own[0] for name, own in values.items()}
         text = fold(" ".join([*words, source]))

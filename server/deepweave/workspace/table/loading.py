@@ -14,6 +14,7 @@ from pyoxigraph import DefaultGraph, NamedNode
 from deepweave.integration import Entry, rdf_value, record_iri
 from deepweave.integration.entities.offers import id_of
 from deepweave.integration.literals import DATATYPES, LINKS, canonical
+from deepweave.integration.stored import faulty_records
 from deepweave.ontology import Ontology
 from deepweave.store import Reader, dw, lexical
 from deepweave.texts import clean_text
@@ -21,16 +22,20 @@ from deepweave.values import Kind, Scalar
 from deepweave.workspace.table.model import Row
 
 
-def current_records(entry: Entry, reader: Reader) -> Iterator[NamedNode]:
-    key = entry.key
+def current_records(entry: Entry, reader: Reader) -> Iterator[tuple[NamedNode, bool]]:
+    """Each with whether a value of it was set aside."""
+    key, faulty, superseded = entry.key, faulty_records(entry, reader), entry.superseded
     for index, record_id in enumerate(entry.records):
-        if index not in entry.superseded:
-            yield record_iri(key, record_id, reader.names)
+        if index not in superseded:
+            iri = record_iri(key, record_id, reader.names)
+            yield iri, iri in faulty
 
 
-def values_of(iri: NamedNode, ontology: Ontology, reader: Reader) -> dict[str, list[Scalar]]:
+def values_of(
+    iri: NamedNode, ontology: Ontology, reader: Reader, has_faults: bool
+) -> dict[str, list[Scalar]]:
     """By attribute, without those that were set aside."""
-    found, faults = {}, _faults(iri, reader)
+    found, faults = {}, _faults(iri, reader) if has_faults else ()
     for quad in reader.match(iri, dw("details"), None, reader.names.details):
         for name, values in json.loads(lexical(quad.object))["values"].items():
             if faults:
@@ -44,10 +49,17 @@ def values_of(iri: NamedNode, ontology: Ontology, reader: Reader) -> dict[str, l
     return found
 
 
-def row_of(iri: NamedNode, source: str, captured: datetime, ontology: Ontology, reader: Reader) -> Row:
+def row_of(
+    iri: NamedNode,
+    source: str,
+    captured: datetime,
+    ontology: Ontology,
+    reader: Reader,
+    has_faults: bool = True,
+) -> Row:
     fields: dict[str, Any] = {
         name: own if ontology.by_name[name].many else own[0]
-        for name, own in values_of(iri, ontology, reader).items()
+        for name, own in values_of(iri, ontology, reader, has_faults).items()
     }
     for name, own in fields.items():
         if (kind := ontology.by_name[name].kind) in LINKS:  # as the store spells them

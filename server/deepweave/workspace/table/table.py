@@ -90,9 +90,12 @@ class Table:
         with self._store.reading() as reader:
             ontology = self._version(reader).ontology
             entries = (entry for entry in Ledger(reader).entries() if entry.domain == self._domain)
-            for entry in sorted(entries, key=lambda entry: (entry.source, entry.latest.time, entry.key)):
-                for iri in current_records(entry, reader):
-                    yield row_of(iri, entry.source, entry.latest.time, ontology, reader)
+            for source, time, key in sorted(
+                (entry.source, entry.latest.time, entry.key) for entry in entries
+            ):
+                entry = Ledger(reader).with_key(key)  # read again, since all of them would fill the memory
+                for iri, has_faults in current_records(entry, reader) if entry else ():
+                    yield row_of(iri, source, time, ontology, reader, has_faults)
 
     def _selected_rows(self, selection: Selection) -> Iterator[Row]:
         with self._live.current() as (frame, reader):
