@@ -52,6 +52,7 @@ def test_a_page_may_lie_beside_the_file(saved, tmp_path):
         ('{"page": "a", "name": "x"}', 'line 1: no "fields"'),
         ('\n{"fields": {"name": "x"}}', "line 2: no page"),
         ('{"page": "a", "fields": {"name": {"de": "x"}}}', "line 1: name must be"),
+        ('{"page": "a", "fields": {" ": "x"}}', "line 1: a field needs a name"),
         pytest.param("[" * 100_000, "nested too deeply", id="nested"),
         ("name,price\nx,1\n", 'no CSV header row has a column "page"'),
         ("page,name,Name\na,x,y\n", "two columns"),

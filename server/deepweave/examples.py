@@ -21,6 +21,7 @@ MAX_EXAMPLES_BYTES = 5_000_000
 MAX_VALUES = 5_000
 MAX_FIELDS = 100
 
+_LONGEST_NAME = 300  # as in a wrapper's file
 _PAGE = "page"
 _NOT_FIELDS = frozenset({_PAGE, "source", "text", "shown", "confidence"})  # the rest of extract's output
 _SEPARATORS = ",;\t|"
@@ -130,7 +131,9 @@ def _example(line: int, page: Any, fields: Mapping[str, Any], nodes: Any) -> Exa
         if not all(isinstance(value, str) for value in listed):
             raise ExamplesError(f"line {line}: {name} must be a text, a number or a list of them")
         if texts := tuple(filter(None, map(_tidy, listed))):
-            values[name.strip()] = texts
+            if not 0 < len(_tidy(name)) <= _LONGEST_NAME:
+                raise ExamplesError(f"line {line}: a field needs a name of 1 to {_LONGEST_NAME} characters")
+            values[_tidy(name)] = texts
     clicked = {
         name: tuple(map(int, places))
         for name, places in (nodes.items() if isinstance(nodes, dict) else ())

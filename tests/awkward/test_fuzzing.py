@@ -49,6 +49,21 @@ def test_no_route_fails_on_an_odd_value_among_good_ones(workspace, client, caplo
     assert [record.exc_info for record in caplog.records if record.exc_info] == []
 
 
+@pytest.mark.parametrize(
+    ("path", "header", "status"),
+    [
+        ("/", {"Host": "a" * 70}, 403),
+        ("/.well-known/void", {"X-Forwarded-Prefix": "/a%zz"}, 400),
+        ("/api/jobs", {"Authorization": "Basic é"}, 401),
+        ("/sparql?format=xml&query=CONSTRUCT { <urn:a> rdf:li 1 } {}", {}, 400),
+        ("/sparql?format=jsonld&query=CONSTRUCT { <urn:a> a <<( <urn:a> a 1 )>> } {}", {}, 400),
+    ],
+    ids=range(5),
+)
+def test_requests_that_fuzzing_found(client, path, header, status):
+    assert client.get(path, headers={"Accept": "text/html"} | header).status_code == status
+
+
 def odd_request(path, operation, known, chance):
     content = operation.get("requestBody", {}).get("content", {})
     fields = {name: own for each in content.values() for name, own in each["schema"]["properties"].items()}

@@ -127,6 +127,8 @@ def _reply(job: SimpleNamespace) -> tuple[str, str, bytes | str]:
     except UnicodeError:
         return "evaluation", "", "it is not valid text; write it in UTF-8"
     except OSError as error:
+        if str(error).startswith(("JSON-LD", "RDF/XML")):  # not every graph can be written in these
+            return "evaluation", "", f"{error}; ask for Turtle"
         return "storage" if job.query == job.without_services else "remote", "", str(error)
     except (RuntimeError, ValueError) as error:  # a damaged database names its files
         return "storage" if job.snapshot and job.snapshot in str(error) else "evaluation", "", str(error)

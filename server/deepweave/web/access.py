@@ -98,7 +98,8 @@ def _is_marked(mark: str) -> bool:
 
 
 def _has_token() -> bool:
-    token, header = current_app.config["TOKEN"], request.authorization
+    is_ascii = request.headers.get("Authorization", "").isascii()  # werkzeug raises on other Basic values
+    token, header = current_app.config["TOKEN"], request.authorization if is_ascii else None
     given = request.args.get("token") or (header.token or header.password if header else None)
     name, value = _cookie()
     has_cookie = _are_equal(request.cookies.get(name), value) and not is_from_another_site()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from flask import Response, jsonify, render_template, request
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import BadHost, HTTPException
 from werkzeug.http import HTTP_STATUS_CODES
 
 from deepweave.errors import DeepweaveError, NotFoundError, StoreError
@@ -36,7 +36,7 @@ def _response(message: str, status: int) -> Response:
     wanted = request.accept_mimetypes.best_match(["text/plain", "application/json", "text/html"])
     if request.path.startswith("/api/") or wanted == "application/json":
         response = jsonify(error=message)
-    elif wanted == "text/html":
+    elif wanted == "text/html" and not isinstance(request.routing_exception, BadHost):  # a page has links
         name = HTTP_STATUS_CODES[status]
         response = Response(render_template("error.html", status=status, name=name, message=message))
     else:

@@ -14,7 +14,7 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from deepweave.web.context import current_workspace
 
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::[0-9]+)?")
-_PREFIX = re.compile(r"(?:/[\w.~%@+-]+)*")
+_PREFIX = re.compile(r"(?:/(?:[\w.~@+-]|%[0-9A-Fa-f]{2})+)*")
 _PROXY_HEADER = re.compile(r"HTTP_(?:FORWARDED|VIA|X_FORWARDED_.*|.*_(?:REAL|CLIENT|CONNECTING)_IP)")
 
 

@@ -13,6 +13,7 @@ from tests.awkward.texts import shop as awkward_shop
 
 from deepweave import DeepweaveError, QueryError, StoreError, Workspace, make_document
 from deepweave.web import create_app
+from deepweave.workspace import FORMATS
 from deepweave.workspace.saved import saved_queries
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
@@ -223,5 +224,7 @@ def test_awkward_text_stays_text(settings, open_workspace):
     titles = {row["title"] for row in workspace.query("SELECT ?title { [] books:title ?title }")}
     assert len(titles) == len(AWKWARD) and AWKWARD["quotes"] + " Volume 0" in titles
     assert workspace.saved("price-history", words=AWKWARD["quotes"])[0]["name"].endswith("Volume 0")
+    with pytest.raises(QueryError, match="ask for Turtle"):
+        workspace.answer("CONSTRUCT { ?r rdf:li 1 } { ?r a dw:Record }", FORMATS["rdfxml"])
     workspace.sources.remove(text)
     assert workspace.counts() == []

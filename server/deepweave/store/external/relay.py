@@ -88,7 +88,10 @@ class Relay:
         if form == "graph":
             syntax = RdfFormat.from_media_type(graph_type)
             prefixes = self._prefixes if syntax == RdfFormat.TURTLE else None
-            return Answer(form, graph_type, serialize(result, None, syntax, prefixes=prefixes) or b"")
+            try:
+                return Answer(form, graph_type, serialize(result, None, syntax, prefixes=prefixes) or b"")
+            except OSError as error:  # not every graph can be written in RDF/XML or JSON-LD
+                raise QueryError(f"{error}; ask for Turtle") from None
         # Servers differ on the columns of SELECT *.
         document = (
             {"head": {}, "boolean": result} if form == "boolean" else _as_json(tried.table()[0], *result)
