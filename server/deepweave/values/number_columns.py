@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from deepweave.values.amounts import OTHER_MARK, ambiguous_spellings, proven_mark, value_of
 from deepweave.values.currencies import SIGNS, code_of
@@ -47,6 +47,7 @@ def _may_have_mils(price: Price, code: str | None) -> bool:
     return has_mils and bool(ambiguous_spellings([price.number]))
 
 
+@lru_cache(maxsize=4096)  # a site's pages repeat their prices
 def _find_price(text: str) -> Price | None:
     prices = scan(text, partial(match_price, expected=True))
     if signed := [price for price in prices if price.sign]:
