@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -55,10 +55,14 @@ def load_ontology(domain: str | Path) -> Ontology:
         try:
             return read_ontology(*_read(Path(domain)))
         except FileNotFoundError:
-            raise OntologyError(
-                f"no such domain or file; use one of {', '.join(builtin_domains())}, "
-                "or the path of a Turtle file"
-            ) from None
+            raise OntologyError(no_such_domain(builtin_domains())) from None
+
+
+def no_such_domain(choices: Iterable[str]) -> str:
+    return (
+        f"no such domain or file; use one of {', '.join(sorted(choices))}, or an ontology file, "
+        "or make a new domain with `deepweave ontology build NAME PAGE...`"
+    )
 
 
 def read_file(file: str | Path) -> OntologyFile:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from deepweave.errors import OntologyError
 from deepweave.ontology import Ontology, builtin_domains, load_ontology
+from deepweave.ontology.files import no_such_domain
 from deepweave.settings import Settings
 
 
@@ -39,6 +40,5 @@ def find_domain(domain: str | Path, settings: Settings) -> FoundDomain:
             names = domain_names(reader)
     is_builtin = domain.strip().lower() in builtin_domains()
     if names and not is_builtin and not os.path.exists(domain):  # noqa: PTH110 (a long name must not raise)
-        choices = ", ".join(sorted({*names, *builtin_domains()}))
-        raise OntologyError(f"{domain}: no such domain or file; use one of {choices}, or an ontology file")
+        raise OntologyError(f"{domain}: {no_such_domain({*names, *builtin_domains()})}")
     return FoundDomain(load_ontology(domain), is_file=not is_builtin)
