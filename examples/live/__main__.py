@@ -24,9 +24,10 @@ with ExitStack() as stack, suppress(KeyboardInterrupt):
         if not (site.needs_browser and given.no_browser):
             address = stack.enter_context(running(name, given.port and given.port + place)).address
             sources[name] = {"url": address, "domain": site.domain, "delay": 0.1}
-            print(f"{name:22}{site.domain:13}{address}", flush=True)
     if given.sources:
         given.sources.write_text(tomlkit.dumps({"version": 1, "sources": sources}), "utf-8")
+    for name, source in sources.items():
+        print(f"{name:22}{source['domain']:13}{source['url']}", flush=True)
     if given.command:
         sys.exit(subprocess.call(given.command))
     Event().wait()

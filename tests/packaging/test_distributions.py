@@ -25,7 +25,8 @@ def wheel(tmp_path_factory):
 
 def test_the_wheel_holds_the_package_its_data_and_its_licences(wheel):
     places = {ROOT / "server/deepweave": "deepweave"}
-    places |= {ROOT / name: f"deepweave/data/{name}" for name in ("config", "ontology", "shapes", "sparql")}
+    data = ("config", "examples", "ontology", "shapes", "sparql")
+    places |= {ROOT / name: f"deepweave/data/{name}" for name in data}
     expected = {
         f"{place}/{file.relative_to(folder).as_posix()}"
         for folder, place in places.items()
@@ -62,8 +63,9 @@ def check_main_job(shell, environment):
     data = shell.run(environment / "bin/python", "-c", "import deepweave.resources as r; print(r.SHAPES)")
     assert Path(data.strip()).is_relative_to(environment)
 
+    shell.run(deepweave, "examples")
     (shell.folder / "pages").mkdir()
-    shutil.copy(SHOP, shell.folder / "pages")
+    shutil.copy(shell.folder / SHOP.relative_to(ROOT), shell.folder / "pages")
     expected = offers(fields(SHOP.with_suffix(".expected.jsonl").read_text("utf-8")))
     assert expected
 

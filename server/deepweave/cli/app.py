@@ -10,7 +10,17 @@ from click import Context, Parameter, argument, group, option
 from click.exceptions import Exit
 
 import deepweave
-from deepweave.cli import checking, columns, confirming, entities, harvest, ontology, publishing, teaching
+from deepweave.cli import (
+    checking,
+    columns,
+    confirming,
+    entities,
+    examples,
+    harvest,
+    ontology,
+    publishing,
+    teaching,
+)
 from deepweave.cli.options import (
     Commands,
     config_option,
@@ -215,6 +225,7 @@ app.include(entities.app)
 app.include(publishing.app)
 app.include(checking.app)
 app.add_command(ontology.app)
+app.include(examples.app)
 
 
 def main() -> None:
