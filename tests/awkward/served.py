@@ -39,7 +39,7 @@ def awkward_store(folder):
         settings=replace(default_settings(), **files, token=TOKEN, public=True, port=0, fetch_delay_seconds=0)
     )
     for source, name in ((TEXT, MIXED["surrogates"]), (AWKWARD["link"], TEXT + MIXED["controls"])):
-        page = shop([*AWKWARD.values(), "9" * 40], label=AWKWARD["formula"]).replace("$10.50", "$" + "9" * 30)
+        page = shop([*AWKWARD.values(), "9" * 40], label=AWKWARD["formula"]).replace("$19.50", "$" + "9" * 30)
         workspace.ingest(make_document(page, name), "books", source=source)
     workspace.edits.add("books", "remark", aliases=[TEXT], instances=[AWKWARD["link"]], description=TEXT)
     workspace.edits.correct(workspace.query("SELECT ?r { ?r dw:rank 2 }")[0]["r"], {"remark": TEXT})

@@ -3,7 +3,6 @@
 import json
 import re
 from contextlib import suppress
-from decimal import Decimal
 from functools import cache
 from io import BytesIO
 from itertools import pairwise
@@ -35,16 +34,17 @@ def values(choices):
         split_people(text)
     for kind in Kind:
         for reading, _ in zip(read_column(kind, texts, hints), texts, strict=True):
-            assert not reading or not isinstance(reading.value, Decimal) or reading.value.is_finite()
+            assert not reading or isinstance(reading.value, str) or abs(reading.value) < 2**63
 
 
 def records(choices):
     domain, file = choices.one_of(result_pages())
     domain = choices.one_of([domain, domain, None, choices.one_of(builtin_domains())])
+    ontology = _ontology(domain) if domain else None  # a name would mean that of a store in this folder
     document = _document(choices.edited(_text(file)))
-    _check(deepweave.extract_pages(document, domain), domain)
+    _check(deepweave.extract_pages(document, ontology), ontology)
     if not choices.below(4):
-        for inspection in _unless_refused(deepweave.inspect_pages(document, domain)):
+        for inspection in _unless_refused(deepweave.inspect_pages(document, ontology)):
             json.dumps(inspection.as_dict(), allow_nan=False)
             inspection.html().encode()
             pickable(parse_page(document)).encode()
@@ -74,12 +74,12 @@ def forms(choices):
 def wrappers(choices):
     """A wrapper is learned from an odd page, or meets one."""
     domain, file = choices.one_of([each for each in result_pages() if each[1].stem == "results"][::4])
-    domain, document = choices.one_of([domain, None]), _document(choices.edited(_text(file)))
+    ontology, document = choices.one_of([_ontology(domain), None]), _document(choices.edited(_text(file)))
     wrapper = _wrapper(file)
     if not choices.below(8):
         with suppress(ExamplesError):
-            wrapper = _learned(document, domain)
-    _check(deepweave.extract_pages(document, domain, wrapper=wrapper), domain)
+            wrapper = _learned(document, ontology)
+    _check(deepweave.extract_pages(document, ontology, wrapper=wrapper), ontology)
 
 
 TARGETS = {target.__name__: target for target in (values, records, forms, wrappers)}
@@ -96,18 +96,18 @@ def _document(html):
 
 @cache
 def _wrapper(file):
-    return _learned(_document(_text(file)), file.parts[-3])
+    return _learned(_document(_text(file)), _ontology(file.parts[-3]))
 
 
-def _learned(document, domain):
+def _learned(document, ontology):
     examples = [
         Example(
             document.name, {name: (text,) for name, text in record.shown.items() if isinstance(text, str)}
         )
-        for result in _unless_refused(deepweave.extract_pages(document, domain))
+        for result in _unless_refused(deepweave.extract_pages(document, ontology))
         for record in result.records[:2]
     ]
-    lesson = learn([(parse_page(document), examples)], _ontology(domain) if domain else None)
+    lesson = learn([(parse_page(document), examples)], ontology)
     return wrapper_from_json(wrapper_to_json(lesson.wrapper))
 
 
@@ -120,11 +120,11 @@ def _unless_refused(results):
             raise result.__cause__
 
 
-def _check(results, domain):
+def _check(results, ontology):
     results = list(_unless_refused(results))
     for record in (record for result in results for record in result.records):
         json.dumps(
             [record.fields, record.shown, record.confidence], allow_nan=False, ensure_ascii=False
         ).encode()
-    write_turtle(results, _ontology(domain) if domain else None, turtle := BytesIO())
+    write_turtle(results, ontology, turtle := BytesIO())
     list(parse(turtle.getvalue(), RdfFormat.TURTLE))

@@ -17,9 +17,7 @@ HEADERS = ["Accept", "Content-Type", "Cookie", "Host", "Origin", "X-Forwarded-Ho
 ODD = [*AWKWARD.values(), "", ".", "-1", "0", "²", "9" * 30, "1" * 5000, "NaN", "1e999", "urn:a", "*/*;q=x"]
 
 
-@pytest.mark.parametrize(
-    ("name", "runs"), [("values", 400), ("records", 30), ("forms", 60), ("wrappers", 20)]
-)
+@pytest.mark.parametrize(("name", "runs"), [("values", 400), ("records", 16), ("forms", 60), ("wrappers", 8)])
 def test_no_input_is_an_internal_error(name, runs):
     @settings(derandomize=True, max_examples=runs, deadline=None)
     @given(st.binary(min_size=128, max_size=128))

@@ -17,7 +17,7 @@ from selectolax.lexbor import LexborHTMLParser
 from tests.awkward.served import TEXT
 from tests.awkward.texts import AWKWARD, MIXED, shop
 
-from deepweave import SettingsError, extract, make_document
+from deepweave import DeepweaveError, SettingsError, extract, make_document
 from deepweave.cli.app import app
 from deepweave.resources import ONTOLOGY
 from deepweave.workspace import FORMATS
@@ -74,6 +74,11 @@ def test_tables_hold_text_and_no_formula(client):
     assert not [cell for cell in cells if cell.data_type == "f" or cell.hyperlink]
     assert set(read_table(io.BytesIO(export("parquet").data))["title"].to_pylist()) >= TITLES
     assert "</script" not in export("schema").text  # it is made to be pasted into a script element
+
+
+def test_a_number_that_no_table_can_hold_is_not_taken(workspace):
+    with pytest.raises(DeepweaveError, match="reviewCount"):
+        workspace.edits.correct(workspace.table("books").page().rows[0].id, {"reviewCount": "9" * 19})
 
 
 def test_a_parameter_or_a_filter_is_one_value(workspace, client):

@@ -13,7 +13,7 @@ from deepweave.integration.literals import DATATYPES, LINKS, is_numeric, spelled
 from deepweave.ontology import Attribute, Ontology, lexicon_of
 from deepweave.values import Hints, Kind, Reading, read_column
 
-_PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+_PLAIN_NUMBER = re.compile(r"-?[0-9]{1,18}(\.[0-9]+)?")
 _EXAMPLES = {Kind.DATE: "2025-03-31", Kind.TIME: "14:30", Kind.DURATION: "PT2H5M", Kind.YEAR: "2025"}
 
 

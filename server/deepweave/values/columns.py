@@ -25,10 +25,9 @@ def read_column(kind: Kind, texts: Sequence[str], hints: Hints) -> list[Reading 
     if kind not in (Kind.MONEY, Kind.DATE, Kind.YEAR, *_NUMBERS, *_CELL_READERS):
         return [Reading(text.strip()) if text.strip() else None for text in texts]
     plain = [" ".join(level(_DIRECTION_MARKS.sub("", text)).split()) for text in texts]
-    if kind == Kind.MONEY:
-        return read_prices(plain, hints)
-    if kind in _NUMBERS:
-        return read_numbers(kind, plain, hints)
+    if kind == Kind.MONEY or kind in _NUMBERS:
+        read = read_prices(plain, hints) if kind == Kind.MONEY else read_numbers(kind, plain, hints)
+        return [each if each and _is_storable(each.value) else None for each in read]
     locale = locale_of(hints)
     values: Sequence[Scalar | None]
     if kind == Kind.DATE:
@@ -38,6 +37,11 @@ def read_column(kind: Kind, texts: Sequence[str], hints: Hints) -> list[Reading 
     else:
         values = [_CELL_READERS[kind](text, locale) for text in plain]
     return [None if value is None else Reading(value) for value in values]
+
+
+def _is_storable(number: Scalar) -> bool:
+    """The store, and Parquet, hold no integer past 64 bits."""
+    return isinstance(number, str) or -(10**18) < number < 10**18
 
 
 def _read_time(text: str, locale: Locale) -> str | None:
