@@ -128,11 +128,11 @@ class Keys:
             if attribute in supporting and (found := pattern.search(name)) and found.start():
                 named[attribute] = [found[1 if pattern.groups else 0] or found[0]]
                 name = name.replace(found[0], " ")
-        for found in _BRACKETED.finditer(name):
-            for known in self._lexicon.instances.exact(found[1]):
+        for bracket in _BRACKETED.finditer(name):
+            for known in self._lexicon.instances.exact(bracket[1]):
                 if known.attribute in supporting:
                     named[known.attribute] = [known.instance.value]
-                    name = name.replace(found[0], " ")
+                    name = name.replace(bracket[0], " ")
         return name
 
 
