@@ -60,7 +60,9 @@ def _say_if_no_store(domain: str | None, settings: "deepweave.Settings") -> None
 
 
 @group(
-    cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "token_normalize_func": str.lower}
+    cls=Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "token_normalize_func": str.lower},
+    epilog="For pages to try it on, run: deepweave examples",
 )
 @config_option
 @option(

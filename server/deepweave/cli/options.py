@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from click import Choice, Context, Group, IntRange, Parameter, argument, get_current_context, option
+from click import Choice, Command, Context, Group, IntRange, Parameter, argument, get_current_context, option
 from click.exceptions import Exit
 
 import deepweave
@@ -15,6 +15,10 @@ Decorator = Callable[[Function], Function]
 
 class Commands(Group):
     """Lists its commands in the order of their definition."""
+
+    def add_command(self, cmd: Command, name: str | None = None) -> None:
+        cmd.short_help = (cmd.help or "").partition("\n")[0]  # click would cut it short rather than wrap it
+        super().add_command(cmd, name)
 
     def include(self, other: Group) -> None:
         self.commands.update(other.commands)
