@@ -1,17 +1,15 @@
 """A page's forms and pagers: what each is for, how it takes a query, and what a browser would send."""
 
-from deepweave.forms.conditions import Condition, Query
+from deepweave.forms.conditions import Condition, Query, Taken, verdict_after
 from deepweave.forms.cues import DATE_PARTS, cues_in, is_only, opens_with, trimmed
-from deepweave.forms.filling import option_for
-from deepweave.forms.model import Control, Field, Form, Option
+from deepweave.forms.model import Control, Field, Form
 from deepweave.forms.paging import NextPage, load_more, next_page
 from deepweave.forms.parsing import is_attribute, parse_query
 from deepweave.forms.purposes import is_for_display, keyword_boxes
 from deepweave.forms.reading import forms_of, search_forms
-from deepweave.forms.slots import Slot
 from deepweave.forms.submission import Request, submit
-from deepweave.forms.translating import Search, Taken, Translation
-from deepweave.forms.viewpoints import keywords_of, name_parts, programmer_attributes, user_attributes
+from deepweave.forms.translating import Search, Translation
+from deepweave.forms.viewpoints import keywords_of, programmer_attributes, user_attributes
 from deepweave.forms.wording import AROUND, IsKnown, bare_label, choices_of, name_words, names_attributes
 
 __all__ = [
@@ -23,11 +21,9 @@ __all__ = [
     "Form",
     "IsKnown",
     "NextPage",
-    "Option",
     "Query",
     "Request",
     "Search",
-    "Slot",
     "Taken",
     "Translation",
     "bare_label",
@@ -40,16 +36,15 @@ __all__ = [
     "keyword_boxes",
     "keywords_of",
     "load_more",
-    "name_parts",
     "name_words",
     "names_attributes",
     "next_page",
     "opens_with",
-    "option_for",
     "parse_query",
     "programmer_attributes",
     "search_forms",
     "submit",
     "trimmed",
     "user_attributes",
+    "verdict_after",
 ]

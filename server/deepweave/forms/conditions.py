@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from functools import reduce
+from typing import Literal, Protocol
 
 from deepweave.forms.spans import Span, span_of
 from deepweave.ontology import Attribute, Ontology, lexicon_of, words_of
@@ -12,6 +13,7 @@ from deepweave.values import Kind, Scalar
 
 CHECKED_CODES = frozenset({Kind.ISBN, Kind.GTIN, Kind.VIN})
 
+Taken = Literal["exactly", "loosely", "not"]  # how a form took a condition
 Verdict = bool | None  # None where the record does not show enough to tell
 
 
@@ -51,7 +53,7 @@ class Condition:
     def verdict(self, record: Found) -> Verdict:
         if not self.attribute:
             shown = (value.shown for values in record.values.values() for value in values)
-            return has_words(" ".join((record.text, *shown)), self.text)
+            return _has_words(" ".join((record.text, *shown)), self.text)
         values = record.values.get(self.name, ())
         if not values or not self._shares_unit(record):
             return None
@@ -65,7 +67,7 @@ class Condition:
         known = wanted and instances_called(spellings[0], self.name, self.ontology)
         if wanted & known or (known and self.ontology.by_name[self.name].kind is Kind.CHOICE):
             return bool(wanted & known)  # "like new" is not "new"
-        return any(has_words(spelling, self.text) for spelling in spellings)
+        return any(_has_words(spelling, self.text) for spelling in spellings)
 
     def _holds(self, kind: Kind, value: Shown) -> Verdict:
         if self.span:
@@ -94,15 +96,32 @@ class Query:
         return "; ".join(sorted(self.texts))
 
     def verdict(self, record: Found) -> Verdict:
-        return all_of(condition.verdict(record) for condition in self.conditions)
+        return _all_of(condition.verdict(record) for condition in self.conditions)
 
 
-def all_of(verdicts: Iterable[Verdict]) -> Verdict:
+def verdict_after(taken: Mapping[Condition, Taken], record: Found) -> Verdict:
+    """What a record shows decides. For the rest, the site's word counts if it was asked exactly that."""
+    return _all_of(_verdict(condition, how, record) for condition, how in taken.items())
+
+
+def _verdict(condition: Condition, taken: Taken, record: Found) -> Verdict:
+    verdict = condition.verdict(record)
+    if taken == "exactly" and (verdict is None or not condition.name):
+        return True
+    is_worded = not condition.span and condition.operator == "="
+    if verdict is None and is_worded:  # it may be shown in a column that nothing names
+        named = (value.shown for values in record.values.values() for value in values if value.shown)
+        unnamed = reduce(lambda text, shown: text.replace(shown, " ", 1), named, record.text)
+        return _has_words(unnamed, condition.text) or None
+    return verdict
+
+
+def _all_of(verdicts: Iterable[Verdict]) -> Verdict:
     found = set(verdicts)
     return False if False in found else None if None in found else True
 
 
-def has_words(text: str, wanted: str) -> bool:
+def _has_words(text: str, wanted: str) -> bool:
     """Whole words in any order. What is written without a space, like "O'Brien" or "東京", stays together."""
     words = f" {' '.join(words_of(text))} "
     return all(f" {' '.join(term)} " in words for term in map(words_of, wanted.split()) if term)

@@ -30,12 +30,12 @@ class Filled(NamedTuple):
     span: Span = Span()  # the values that the site is then asked for
 
 
-def is_chosen(field: Field) -> bool:
+def _is_chosen(field: Field) -> bool:
     """Whether its value is one of its options. Those of a <datalist> are only suggestions."""
     return field.type == "select" or field.type in TICKED
 
 
-def option_for(field: Field, text: str) -> Option | None:
+def _option_for(field: Field, text: str) -> Option | None:
     """The option with this text, whatever its case, accents and punctuation."""
     words = words_of(text)
     return next((each for each in _usable(field) if words_of(each.text) == words), None)
@@ -54,7 +54,7 @@ def cleared(form: Form, slots: Sequence[Slot], ontology: Ontology) -> Entries:
             control, blank = field.controls[0], blank_of(field)
             if field.takes_many:
                 entries |= {field: ()} if slot.attribute and not blank else {}
-            elif is_chosen(field):
+            elif _is_chosen(field):
                 entries |= {field: (blank.value,)} if blank and not blank.disabled else {}
             elif field.type == "range":
                 limits = {"low": control.get("min") or "0", "high": control.get("max") or "100"}
@@ -74,7 +74,7 @@ def typed_words(conditions: Sequence[Condition]) -> str:
 
 
 def fill_words(field: Field, conditions: Sequence[Condition]) -> Entries:
-    if not is_chosen(field):
+    if not _is_chosen(field):
         return {field: (typed_words(conditions),)}
     options = [
         option
@@ -86,7 +86,7 @@ def fill_words(field: Field, conditions: Sequence[Condition]) -> Entries:
     ]
     if len(options) > 1 and not field.takes_many:
         # One of several would lose the others' records. Without a blank option, there is no better choice.
-        options = [] if blank_of(field) else [option_for(field, conditions[0].text) or options[0]]
+        options = [] if blank_of(field) else [_option_for(field, conditions[0].text) or options[0]]
     return {field: tuple(option.value for option in options)} if options else {}
 
 
@@ -95,7 +95,7 @@ def fill_span(slot: Slot, wanted: Span, ontology: Ontology, hints: Hints) -> Fil
     end = slot.role if slot.role in ("low", "high") else None
     if not (wanted := wanted.toward(end, attribute.kind)).low.is_finite() and not wanted.high.is_finite():
         return None
-    if len(slot.fields) == 1 and is_chosen(field):
+    if len(slot.fields) == 1 and _is_chosen(field):
         return _choose(slot, wanted, attribute, ontology, hints)
     bound = wanted.high if end == "high" else wanted.low
     if not bound.is_finite() or attribute.kind is Kind.DURATION:  # a box does not say in which unit

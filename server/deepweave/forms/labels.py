@@ -38,7 +38,7 @@ class Labeller:
         (node, control), controls = group[0], tuple(each.control for each in group)
         if control.type not in TICKED:
             options = control.options
-            prompt = options[0].text if options and _is_prompt(options[0]) else ""
+            prompt = options[0].text if options and _may_be_a_label(options[0]) else ""
             label = (
                 self._named(node)
                 or self._above(node)
@@ -158,7 +158,7 @@ def _is_ticked(node: Node) -> bool:
     return node.get("type").strip().lower() in TICKED
 
 
-def _is_prompt(option: Option) -> bool:
+def _may_be_a_label(option: Option) -> bool:
     return not option.value or opens_with(option.text, "any")
 
 

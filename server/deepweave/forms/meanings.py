@@ -13,7 +13,7 @@ from deepweave.forms.spans import NUMBERS, ORDERED
 from deepweave.forms.viewpoints import keywords_of
 from deepweave.forms.wording import AROUND, bare_label, choices_of, name_words, unhedged
 from deepweave.ontology import Ontology, lexicon_of, split_humps, words_of
-from deepweave.values import Hints, Kind, find_mentions
+from deepweave.values import Kind, find_mentions
 
 _UNASKED = frozenset({Kind.LINK, Kind.IMAGE})
 _KINDS_OF_TYPE: dict[str, Iterable[Kind]] = {
@@ -30,7 +30,7 @@ _LEAST = 1.5
 class Meanings:
     def __init__(self, form: Form, ontology: Ontology) -> None:
         self.ontology = ontology
-        self.hints = Hints(form.page.language, form.page.host)
+        self.hints = form.hints
         self._lexicon = lexicon_of(ontology)
         self._keywords = keywords_of(form)
 
@@ -72,27 +72,25 @@ class Meanings:
         for spelling in (text, bare_label(text), bare):
             if names := aliases.exact(spelling):
                 # "From" and "only" stand before a price in results, but no form asks for a price by them.
-                is_weak = is_only(spelling, *AROUND, "end")
-                return {n: 1 for n in names if not is_weak or self.ontology.by_name[n].kind is Kind.PLACE}
+                is_telling = _is_telling(spelling)
+                return {n: 1 for n in names if is_telling or self.ontology.by_name[n].kind is Kind.PLACE}
         words = words_of(bare)
         return {
             name: 0.6
             for hit in aliases.among(words)
             for name in hit.meanings
-            if 2 * (hit.end - hit.start) >= len(words)
-            and self._is_telling(" ".join(words[hit.start : hit.end]))
+            if 2 * (hit.end - hit.start) >= len(words) and _is_telling(" ".join(words[hit.start : hit.end]))
         }
 
-    def _is_telling(self, phrase: str) -> bool:
-        return not is_only(phrase, *AROUND, "end")
+    def named_by(self, text: str) -> list[str]:
+        """The attributes that the whole text names."""
+        return [name for name, share in self.of_text(text).items() if share == 1]
 
     def listed_in(self, field: Field) -> tuple[str, ...]:
         """The attributes that a box invites, as in "Title, author or ISBN"."""
         control = field.controls[0]
         text = " | ".join((field.label, control.get("placeholder"), control.get("title"), control.value))
-        hits = (
-            hit for hit in self._lexicon.aliases.find(text) if self._is_telling(text[hit.start : hit.end])
-        )
+        hits = (hit for hit in self._lexicon.aliases.find(text) if _is_telling(text[hit.start : hit.end]))
         names = (hit.meanings[0] for hit in hits)
         return tuple(
             dict.fromkeys(n for n in names if self.ontology.by_name[n].kind not in ORDERED | _UNASKED)
@@ -106,6 +104,10 @@ class Meanings:
         known = self._lexicon.instances.exact
         found = known(option) or known(unhedged(option))
         return {each.attribute for each in found if not option.isdigit()}
+
+
+def _is_telling(phrase: str) -> bool:
+    return not is_only(phrase, *AROUND, "end")
 
 
 def _kinds(field: Field, options: list[str]) -> set[Kind]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from deepweave.pages import Page
+from deepweave.values import Hints
 
 Purpose = Literal["search", "account", "message", "order", "other"]
 
@@ -83,3 +84,7 @@ class Form:
     attrs: Mapping[str, str | None] = field(default_factory=dict, compare=False)  # enctype, accept-charset...
     node: int = 0  # its place in `Page.nodes`
     page: Page = field(kw_only=True, compare=False, repr=False)
+
+    @property
+    def hints(self) -> Hints:
+        return Hints(self.page.language, self.page.host)

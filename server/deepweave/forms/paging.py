@@ -14,6 +14,7 @@ from deepweave.forms.model import Form
 from deepweave.forms.page_menus import page_menus
 from deepweave.forms.pagers import Pagers, is_control
 from deepweave.forms.paging_signs import Signs, follows_a_list, is_elsewhere, is_in_pager, markup_of, signs_of
+from deepweave.forms.purposes import NOT_SEARCHES
 from deepweave.forms.reading import forms_of
 from deepweave.forms.submission import Request, link_request, request_of
 from deepweave.pages import Node, Page, text_of
@@ -75,13 +76,13 @@ def _ways_on(page: Page) -> Iterator[NextPage]:
     for target in (target for target in ranked if scores[target] >= _ENOUGH):
         control, link = controls[target]
         if isinstance(target, str):
-            yield NextPage(link, link_request(page, target) if page.base else None, control)
+            yield _linked(page, link, target, control)
         elif way := _pressed(forms, target, "more" in evidence[target]):
             yield way
     for menu, value in page_menus(page):
         form = next((form for form in forms() if any(c.node == menu.index for c in form.controls)), None)
         if _ADDRESS.search(value) and (address := _target(page, value)):
-            yield NextPage(value, link_request(page, address) if page.base else None, menu)
+            yield _linked(page, value, address, menu)
         elif form and _only_turns_pages(form, menu):
             yield NextPage(None, request_of(form, {menu.get("name"): value}, None), menu)
 
@@ -135,6 +136,10 @@ def _target(page: Page, link: str) -> str | None:
     return None if is_here else target or None
 
 
+def _linked(page: Page, link: str | None, address: str, node: Node | None) -> NextPage:
+    return NextPage(link, link_request(page, address) if page.base else None, node)
+
+
 def _pressed(forms: Callable[[], list[Form]], node: Node, appends: bool) -> NextPage | None:
     """A button of a form is pressed only if the form does no more than search or turn pages."""
     postback = _POSTBACK.search(f"{node.get('href')} {node.get('onclick')}")
@@ -164,8 +169,4 @@ def _only_turns_pages(form: Form, button: Node) -> bool:
         for each in form.controls
         if each.type in ("hidden", "submit")
     )
-    return (
-        form.purpose == "other"
-        and cues.isdisjoint(("account", "message", "order"))
-        and (is_paged or not asks)
-    )
+    return form.purpose == "other" and cues.isdisjoint(NOT_SEARCHES) and (is_paged or not asks)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from deepweave.forms.cues import cues_in, is_only
 from deepweave.forms.model import BUTTONS, TEXT_BOXES, Control, Field, Form, Purpose
 
-_OTHERS: tuple[Purpose, ...] = ("account", "message", "order")
+NOT_SEARCHES: tuple[Purpose, ...] = ("account", "message", "order")
 # Markup runs words together, and is mostly English.
 _SEARCH_MARKUP = re.compile(
     r"search|srch|query|qry|keyw|find|such[ebw]|recherch|busca|zoek|szuka|poisk|cerca", re.IGNORECASE
@@ -39,11 +39,13 @@ def purpose_of(form: Form) -> Purpose:
         (3, set().union(*(_field_cues(box) for box in boxes))),
         (1, _cues([text for text in form.texts if len(text) < 40], [])),
     ]
-    scores = {cue: sum(weight for weight, cues in evidence if cue in cues) for cue in (*_OTHERS, "search")}
+    scores = {
+        cue: sum(weight for weight, cues in evidence if cue in cues) for cue in (*NOT_SEARCHES, "search")
+    }
     scores["search"] += 2 * any(_QUERY_NAME.fullmatch(box.name) for box in boxes)
     scores["search"] += 0.5 * (form.method == "get") + (len(form.fields) > 2 and form.method == "get")
     scores["message"] += 2 * ("textarea" in types)
-    rival = max(_OTHERS, key=scores.__getitem__)
+    rival = max(NOT_SEARCHES, key=scores.__getitem__)
     if scores["search"] >= 1.5 and scores["search"] > scores[rival]:
         return "other" if all(map(is_for_display, form.fields)) else "search"
     return rival if scores[rival] >= 2 else "other"
@@ -62,7 +64,7 @@ def search_button(form: Form) -> Control | None:
 
     def merit(button: Control) -> tuple[bool, bool]:
         cues = _cues([button.caption], [*_markup(button), button.get("formaction")])
-        return cues.isdisjoint((*_OTHERS, "aside")), "search" in cues
+        return cues.isdisjoint((*NOT_SEARCHES, "aside")), "search" in cues
 
     buttons = (each for each in form.controls if each.type in ("submit", "image") and not each.disabled)
     best = max(buttons, key=merit, default=None)

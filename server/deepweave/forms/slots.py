@@ -47,7 +47,7 @@ def slots_of(form: Form, ontology: Ontology, known: Mapping[str, str]) -> tuple[
         field
         for field in form.fields
         if not all(control.disabled for control in field.controls)
-        and (field.name in known or not is_for_display(field) or 1 in meanings.of_text(field.label).values())
+        and (field.name in known or not is_for_display(field) or meanings.named_by(field.label))
     ]
     boxes = _keyword_slots(form, [field for field in fields if field.name not in known], meanings)
     used = {field for slot in boxes for field in (*slot.fields, slot.scope)}
@@ -97,11 +97,11 @@ def _scopes(field: Field, meanings: Meanings) -> tuple[tuple[str, str], ...]:
     """The options of a field such as "Search in: Anywhere, Title, Author"."""
     if field.is_switch or not 1 < len(field.options) < 40:
         return ()
-    if not names_attributes(field, lambda text: 1 in meanings.of_text(text).values(), is_one_box=False):
+    if not names_attributes(field, lambda text: bool(meanings.named_by(text)), is_one_box=False):
         return ()
     by_name, scopes = meanings.ontology.by_name, dict[str, str]()
     for option in field.options:
-        named = [name for name, share in meanings.of_text(option.text).items() if share == 1]
+        named = meanings.named_by(option.text)
         is_general = is_only(option.text, *AROUND) or "any" in cues_in(option.text)
         if not option.disabled and (named or is_general):
             name = max(named, key=lambda name: by_name[name].probability, default="")

@@ -38,13 +38,21 @@ class Request:
 
 def submit(form: Form, values: Values | None = None, button: Control | None = None) -> Request | None:
     """Search with these values by field name, and the defaults elsewhere. None if it takes a script."""
-    if form.purpose != "search":
-        raise ValueError(f"only a search form is submitted, and this one's purpose is {form.purpose!r}")
+    check_is_search(form)
     values = values or {}
     names = {control.name for control in form.controls if control.name}
     if not names.issuperset(name for name, value in values.items() if any(value)):
         return None
     return request_of(form, values, button or search_button(form))
+
+
+def check_is_search(form: Form) -> None:
+    if form.purpose != "search":
+        raise ValueError(f"only a search form is submitted, and this one's purpose is {form.purpose!r}")
+
+
+def as_lists(values: Values) -> dict[str, list[str]]:
+    return {name: [value] if isinstance(value, str) else list(value) for name, value in values.items()}
 
 
 def request_of(form: Form, values: Values, button: Control | None) -> Request | None:
@@ -108,7 +116,7 @@ def _entries(
     form: Form, values: Values, button: Control | None, charset: webencodings.Encoding
 ) -> Iterator[tuple[str, str]]:
     """Boxes and selects that share a name take its values in turn."""
-    left = {name: [value] if isinstance(value, str) else list(value) for name, value in values.items()}
+    left = as_lists(values)
     shown = {field.name for field in form.fields}
     ticked = {each.name: each for each in form.controls if each.type == "radio" and "checked" in each.attrs}
     for control in form.controls:

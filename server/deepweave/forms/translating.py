@@ -6,9 +6,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
-from typing import Literal
 
-from deepweave.forms.conditions import Condition, Found, Query, Verdict, all_of, has_words
+from deepweave.forms.conditions import Condition, Found, Query, Taken, Verdict, verdict_after
 from deepweave.forms.filling import Entries, cleared, fill_span, fill_words, state_of, typed_words
 from deepweave.forms.model import TEXT_BOXES, Control, Form
 from deepweave.forms.purposes import search_button
@@ -18,9 +17,7 @@ from deepweave.forms.spans import Span
 from deepweave.forms.submission import Request, submit
 from deepweave.ontology import Ontology
 from deepweave.pages import Page
-from deepweave.values import Hints, Kind
-
-Taken = Literal["exactly", "loosely", "not"]
+from deepweave.values import Kind
 
 _SHORT_LIST = 30  # sites filter by values such as "diesel" or "paperback", and seldom index them as words
 _TELLING_FIRST = (Kind.ISBN, Kind.GTIN, Kind.VIN, Kind.CODE, Kind.NAME, Kind.PERSON)
@@ -35,20 +32,7 @@ class Translation:
     missing: tuple[str, ...]  # the required fields that the query leaves empty
 
     def verdict(self, record: Found) -> Verdict:
-        """What a record shows decides. For the rest, the site's word counts if it was asked exactly that."""
-        return all_of(_verdict(condition, taken, record) for condition, taken in self.taken.items())
-
-
-def _verdict(condition: Condition, taken: Taken, record: Found) -> Verdict:
-    verdict = condition.verdict(record)
-    if taken == "exactly" and (verdict is None or not condition.name):
-        return True
-    is_worded = not condition.span and condition.operator == "="
-    if verdict is None and is_worded:  # it may be shown in a column that nothing names
-        named = (value.shown for values in record.values.values() for value in values if value.shown)
-        unnamed = reduce(lambda text, shown: text.replace(shown, " ", 1), named, record.text)
-        return has_words(unnamed, condition.text) or None
-    return verdict
+        return verdict_after(self.taken, record)
 
 
 @dataclass(frozen=True)
@@ -80,20 +64,18 @@ class Search:
                 len({slot.attribute for slot in search.slots if slot.role != "unknown"}),
             )
 
-        forms = (form for form in forms_of(page) if form.purpose == "search" or _is_harmless(form))
-        searches = [cls(form, ontology, slots_of(form, ontology, known or {})) for form in forms]
+        def mapped(form: Form) -> Search:
+            return cls(form, ontology, slots_of(form, ontology, known or {}))
+
+        searches = [mapped(form) for form in forms_of(page) if form.purpose == "search" or _is_harmless(form)]
         # One that only fetches a page, and asks about several attributes, searches without saying so.
         fitting = (
             replace(search, form=replace(search.form, purpose="search"))
             for search in searches
             if search.form.purpose == "search" or len({slot.attribute for slot in search.slots} - {None}) > 1
         )
-        if best := max(fitting, key=merit, default=None):
-            return best
-        scripted = (
-            cls(form, ontology, slots_of(form, ontology, known or {})) for form in scripted_searches(page)
-        )
-        return max(scripted, key=merit, default=None)
+        best = max(fitting, key=merit, default=None)
+        return best or max(map(mapped, scripted_searches(page)), key=merit, default=None)
 
     def translate(self, query: Query) -> Translation:
         entries = cleared(self.form, self.slots, self.ontology)
@@ -122,9 +104,9 @@ class Search:
         self, slots: list[Slot], conditions: list[Condition], entries: Entries
     ) -> dict[Condition, Taken]:
         wanted = reduce(Span.shared, (each.span for each in conditions if each.span))
-        hints, asked = Hints(self.form.page.language, self.form.page.host), Span()
+        asked = Span()
         for slot in slots:
-            if filled := fill_span(slot, wanted, self.ontology, hints):
+            if filled := fill_span(slot, wanted, self.ontology, self.form.hints):
                 entries |= filled.entries
                 asked = asked.shared(filled.span)
 
@@ -171,10 +153,8 @@ class Search:
 
     def _fill_headline(self, taken: dict[Condition, Taken], entries: Entries) -> dict[Condition, Taken]:
         """Without a keyword box, keywords go where the thing's name would."""
-        free, headline = (
-            [each for each, how in taken.items() if not each.name and how == "not"],
-            self.ontology.headline,
-        )
+        free = [each for each, how in taken.items() if not each.name and how == "not"]
+        headline = self.ontology.headline
         for slot in self.slots if free and headline else ():
             field = slot.fields[0]
             if headline and slot.attribute == headline.name and field.type in TEXT_BOXES:

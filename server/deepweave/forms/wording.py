@@ -12,9 +12,8 @@ from deepweave.forms.viewpoints import name_parts
 AROUND = ("search", "filler", "any", "limit")
 _MOST_WORDS = 4
 _COUNT = re.compile(r"\s?[(\[][\d.,\s]+[)\]]$")  # of the results that an option would leave
-_ASIDE = re.compile(
-    r"^\d+[.)] | ?[(\[][^)\]]*[)\]]?|/.*| or .*", re.IGNORECASE
-)  # numbers, hints, alternatives
+# A label's number, a hint in brackets, or an alternative.
+_ASIDE = re.compile(r"^\d+[.)] | ?[(\[][^)\]]*[)\]]?|/.*| or .*", re.IGNORECASE)
 _ORNAMENT = re.compile(r"^(?:[-–—»·.: ]|>(?! ?\W?\d))+|(?<![-–—>»·.: ])[-–—>»·.: ]+$")
 
 IsKnown = Callable[[str], bool]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
@@ -14,6 +14,7 @@ from deepweave.errors import FetchError, PageError
 from deepweave.forms import Control, Form, load_more
 from deepweave.forms.model import BUTTONS, TICKED
 from deepweave.forms.purposes import search_button
+from deepweave.forms.submission import Values, as_lists, check_is_search
 from deepweave.harvest.fetching import scripts
 from deepweave.harvest.fetching.client import Client
 from deepweave.harvest.fetching.content import Content
@@ -59,13 +60,10 @@ class Tab:
         assert self._now
         return self._now
 
-    def submit(
-        self, form: Form, values: Mapping[str, str | Sequence[str]], button: Control | None = None
-    ) -> Fetched:
+    def submit(self, form: Form, values: Values, button: Control | None = None) -> Fetched:
         """Fill in a search form of this page, by the names of its fields, and send it."""
-        if form.purpose != "search":
-            raise ValueError(f"only a search form is submitted, and this one's purpose is {form.purpose!r}")
-        left = {name: [value] if isinstance(value, str) else list(value) for name, value in values.items()}
+        check_is_search(form)
+        left = as_lists(values)
         fills = []
         for control in form.controls:
             if control.key in left and control.type not in (*BUTTONS, "hidden"):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from deepweave.annotation import AnnotatedRecord, Annotation
-from deepweave.forms import Translation
+from deepweave.forms import verdict_after
 from deepweave.harvest.listing import sameness
 from deepweave.integration import Entry, Ledger, is_numeric, record_iri, stored_details
 from deepweave.integration.quads import CURRENT
@@ -26,13 +26,12 @@ def judged(reader: Reader, searched: Searched, ontology: Ontology) -> SearchRepo
     taken = {each: progress.taken[str(each)] for each in query.conditions if str(each) in progress.taken}
     report.applied = tuple(str(each) for each, how in taken.items() if how != "exactly")
     report.notes, report.resumed, report.new = list(progress.notes), resumed, progress.new
-    translation = Translation(None, {}, None, taken, ())
     verdicts = {True: report.matches, None: report.unjudged, False: report.others}
     first_page: dict[str, str] = {}
     for entry in filter(None, map(Ledger(reader).with_key, dict.fromkeys(progress.keys))):
         for record, match in _read(reader, entry, entry.records, ontology):
             if first_page.setdefault(sameness(record, ontology), entry.key) == entry.key:
-                verdicts[translation.verdict(record)].append(match)
+                verdicts[verdict_after(taken, record)].append(match)
     return report
 
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from deepweave.forms import Query, Taken
-from deepweave.forms.conditions import Condition
+from deepweave.forms import Condition, Query, Taken
 from deepweave.harvest.notes import read_note, write_note
 from deepweave.integration.marks import is_changeable
 from deepweave.store import Reader, Writer
