@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from pyoxigraph import Literal, NamedNode, Quad, Store
 
+from deepweave.pages import is_on_the_web
 from deepweave.store import lexical, term
 from deepweave.texts import clean_text
 from deepweave.values import Kind, Scalar
@@ -25,7 +26,6 @@ _KEPT_AS_WRITTEN = frozenset((term("xsd", "string"), term("xsd", "anyURI")))
 _DATE_PRECISIONS = {len("2004"): "gYear", len("2004-06"): "gYearMonth"}
 _FRACTION = re.compile(r"-?[0-9]+\.[0-9]+")
 _SHORT_NUMBER = re.compile(r"(0|[1-9][0-9]{0,14})(\.[0-9]{1,14})?")
-_WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
 _NOT_IN_IRI = re.compile(r"""[\s<>"{}|\\^`\[\]]|%(?![0-9A-Fa-f]{2})""")
 
 
@@ -73,7 +73,7 @@ def rdf_value(value: Scalar, kind: Kind | None) -> NamedNode | Literal:
 
 
 def _link(text: str) -> NamedNode | Literal:
-    if _WEB_ADDRESS.match(text):
+    if is_on_the_web(text):
         # Browsers follow links that are not IRIs, and send these characters escaped.
         for spelling in (text, _NOT_IN_IRI.sub(lambda found: quote(found[0]), text)):
             try:

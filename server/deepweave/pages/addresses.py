@@ -77,6 +77,10 @@ def tidy(reference: str) -> str:
     return _IGNORED.sub("", reference.strip(_EDGES))
 
 
+def is_on_the_web(name: str) -> bool:
+    return name[:8].lower().startswith(("http://", "https://"))
+
+
 def is_relative(reference: str) -> bool:
     return not _SCHEME.match(reference) and not reference.startswith(("//", "\\\\"))
 

@@ -11,8 +11,9 @@ from typing import Protocol
 from selectolax.lexbor import LexborNode
 
 from deepweave.pages.images import image_references
-from deepweave.pages.inert_styles import InertStyles
+from deepweave.pages.inert_styles import FRAGMENT, InertStyles
 from deepweave.pages.page import Page
+from deepweave.pages.styles import SHEETS
 from deepweave.pages.tree import INLINE, NO_CONTENT, OPAQUE, Node
 
 # Removal is the first line of defence, and this the second.
@@ -41,7 +42,6 @@ _ATTRIBUTES = frozenset(
 )
 _STYLES = frozenset(("style", "fill", "stroke", "clip-path"))
 _FOR_SELECTORS = re.compile(r"(?:aria|data(?!-dw))-[a-z0-9_-]+")
-_FRAGMENT = re.compile(r"#[\w.:-]+")
 _DOCTYPE = re.compile(r"""\s*(?:<!--[^>]*>\s*|<\?[^>]*>\s*)*(<!doctype[\w\s"'/:.-]{1,200}>)""", re.IGNORECASE)
 
 
@@ -73,7 +73,7 @@ def inert_html(page: Page, decorator: Decorator, head: str, foot: str) -> str:
 
 
 def _sheets(page: Page, styles: InertStyles) -> Iterator[str]:
-    for element in page.dom.css("style, link[rel~=stylesheet i]:not([rel~=alternate i])"):
+    for element in page.dom.css(SHEETS):
         attrs = element.attributes
         if element.parent is not None and element.parent.tag == "noscript":
             continue
@@ -119,6 +119,6 @@ def _attributes(tag: str, attrs: Mapping[str, str | None], styles: InertStyles) 
             kept[name] = value
         elif name == "href" and tag == "a":
             kept[name] = "#/"  # still looks like a link, and goes nowhere
-        elif name in ("href", "xlink:href") and tag == "use" and _FRAGMENT.fullmatch(value):
+        elif name in ("href", "xlink:href") and tag == "use" and FRAGMENT.fullmatch(value):
             kept["href"] = value
     return "".join(f' {name}="{escape(value)}"' for name, value in kept.items())

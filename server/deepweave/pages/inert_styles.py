@@ -25,7 +25,7 @@ _STARTS = {
     rb"wOF[F2]": "font/woff",
 }
 _EMBEDDED = re.compile(r"data:(?:image/|font/|application/(?:x-)?font)", re.IGNORECASE)
-_FRAGMENT = re.compile(r"#[\w.:-]+")
+FRAGMENT = re.compile(r"#[\w.:-]+")
 _ESCAPE = re.compile(r"\\(?:([0-9A-Fa-f]{1,6})[ \t\n\f]?|(.))", re.DOTALL)
 _ADDRESS = r"""(?:"[^"\n]*+"|'[^'\n]*+'|[^()"'\s]*+)"""
 _REFERENCE = re.compile(
@@ -83,7 +83,7 @@ class InertStyles:
                 return " "
             if found["file"] is None:
                 return " removed(" if found[0].endswith("(") else " @removed"
-            if _FRAGMENT.fullmatch(fragment := found["file"].strip("\"'")):
+            if FRAGMENT.fullmatch(fragment := found["file"].strip("\"'")):
                 return f"url({fragment})"
             return f"url({self.picture(_joined(base, found['file'])) or 'data:,'})"
 

@@ -17,7 +17,7 @@ _BEFORE_HEADERS = b"\xef\xbb\xbf \t\r\n"
 _HEADER = re.compile(rb"[A-Za-z][\w-]*:")
 _MIME_HEADER = re.compile(rb"(?:^|[\r\n])(?:mime-version:|content-type:\s*multipart/)", re.IGNORECASE)
 _BINARY_PART = re.compile(rb"-Encoding:[ \t]*binary", re.IGNORECASE)
-_PAGE_TYPES = ("text/html", "application/xhtml+xml")
+PAGE_TYPES = ("text/html", "application/xhtml+xml")
 
 
 class Archive(NamedTuple):
@@ -45,7 +45,7 @@ def unpack_mhtml(data: bytes, name: str) -> Archive:
         parts = [part for part in message.walk() if not part.is_multipart()]
     except RecursionError:
         raise PageError(name, "is an MHTML file whose parts nest too deeply") from None
-    pages = [part for part in parts if part.get_content_type() in _PAGE_TYPES]
+    pages = [part for part in parts if part.get_content_type() in PAGE_TYPES]
     if not pages:
         raise PageError(name, "is an MHTML file with no HTML page in it")
     start = message.get_param("start")
@@ -53,7 +53,7 @@ def unpack_mhtml(data: bytes, name: str) -> Archive:
     unclosed = any(isinstance(defect, email.errors.CloseBoundaryNotFoundDefect) for defect in message.defects)
     if unclosed and page is parts[-1]:
         raise PageError(name, "is an MHTML file that is cut off in the middle of its page")
-    resources = (part for part in parts if part.get_content_type() not in _PAGE_TYPES)
+    resources = (part for part in parts if part.get_content_type() not in PAGE_TYPES)
     return Archive(
         _content(page),
         _header(page, "Content-Location") or _header(message, "Snapshot-Content-Location") or None,

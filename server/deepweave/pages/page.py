@@ -71,10 +71,8 @@ class Page:
 def parse_page(document: Document, settings: Settings | None = None) -> Page:
     settings = settings or default_settings()
     dom, nodes = parse_within_limits(document, settings)
-    address, is_exact, base = locate(document, dom)
-    language = document.language or _language(dom)
     details = {link: parse_page(detail, settings) for link, detail in document.details.items()}
-    page = Page(document, dom, nodes, address, language, _title(dom), base, is_exact, details)
+    page = _page(document, dom, nodes, details)
     for element in struck_elements(document, dom, settings.max_page_bytes):
         if (node := page.node_of(element)) and not node.struck:
             for inner in nodes[node.index : node.end]:
@@ -84,9 +82,13 @@ def parse_page(document: Document, settings: Settings | None = None) -> Page:
 
 def skim_page(document: Document, settings: Settings | None = None) -> Page:
     """A page without `nodes`, which cost more than parsing does: for readers that search `dom`."""
-    dom = parse_dom(document, settings or default_settings())
+    return _page(document, parse_dom(document, settings or default_settings()), [], {})
+
+
+def _page(document: Document, dom: LexborHTMLParser, nodes: list[Node], details: dict[str, Page]) -> Page:
     address, is_exact, base = locate(document, dom)
-    return Page(document, dom, [], address, document.language or _language(dom), _title(dom), base, is_exact)
+    language = document.language or _language(dom)
+    return Page(document, dom, nodes, address, language, _title(dom), base, is_exact, details)
 
 
 def _language(dom: LexborHTMLParser) -> str | None:

@@ -49,7 +49,7 @@ def read_document(name: str | Path, settings: Settings | None = None) -> Documen
             # The fraction of a second tells apart two pages that a script saves under one name.
             file_date = datetime.fromtimestamp(place.stat().st_mtime, UTC)
     except OSError as error:
-        raise PageError(name, f"cannot be read: {error.strerror}") from None
+        raise unreadable(name, error) from None
     return replace(make_document(data, name, settings=settings), path=path, file_date=file_date)
 
 
@@ -117,6 +117,10 @@ def _read_within_limit(stream: IO[bytes] | gzip.GzipFile, name: str, settings: S
 def unpacks_too_far(unpacked: int, packed: int) -> bool:
     """For archives of many pages, which no fixed size suits."""
     return unpacked > max(MAX_UNPACKING * packed, default_settings().max_page_bytes)
+
+
+def unreadable(name: str, error: OSError) -> PageError:
+    return PageError(name, f"cannot be read: {error.strerror}")
 
 
 def check_size(content: bytes | bytearray | str, name: str, settings: Settings) -> None:

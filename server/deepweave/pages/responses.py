@@ -12,6 +12,7 @@ import webencodings
 
 from deepweave.errors import PageError
 from deepweave.pages.document import Document
+from deepweave.pages.mhtml import PAGE_TYPES
 from deepweave.pages.reading import GZIP_MAGIC, check_size, gunzip, make_document, page_encoding
 from deepweave.settings import Settings
 
@@ -19,7 +20,7 @@ _CHARSET = re.compile(r""";\s*charset\s*=\s*["']?([\w:.-]+)""", re.IGNORECASE)
 
 
 def is_html(content_type: str) -> bool:
-    return content_type.partition(";")[0].strip().lower() in ("text/html", "application/xhtml+xml")
+    return content_type.partition(";")[0].strip().lower() in PAGE_TYPES
 
 
 def unpacked(body: bytes, content_encoding: str, name: str, settings: Settings) -> bytes:

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from deepweave.pages.page import Page
-from deepweave.pages.templates import SIGNATURE_VERSION, Signature, SignatureIndex, signature_of
+from deepweave.pages.templates import Signature, SignatureIndex, signature_of
 
-_NO_FOLDER = "input"
+NO_FOLDER = "input"  # names the pages that came from no file
 # Names that tell no site from another: "2", "2025-03-01", "page-2".
 _UNTELLING = re.compile(r"(?:p|page|index|search|results?|[\W\d_])*", re.IGNORECASE)
 _FILE_ENDING = re.compile(r"(?:\.\w{1,5})?(?:\.gz)?$", re.IGNORECASE)
@@ -43,9 +43,15 @@ def origin_of(page: Page) -> Origin:
     )
 
 
+def site_of(page: Page) -> str:
+    """Its host, or else its folder: all that names a source without a look at its template."""
+    path = page.document.path
+    return page.host or folder_of(path and path.parent)
+
+
 def folder_of(folder: Path | None) -> str:
     """What a source is called after the folder of its pages."""
-    return (_folder_name(folder.resolve()) if folder else "") or _NO_FOLDER
+    return (_folder_name(folder.resolve()) if folder else "") or NO_FOLDER
 
 
 def _folder_name(folder: Path) -> str:
@@ -70,18 +76,14 @@ class SourceNamer:
         self._indexes = defaultdict[str, tuple[SignatureIndex, list[str]]](lambda: (SignatureIndex(), []))
         self._numbers = defaultdict[str, Iterator[int]](lambda: count(2))
         for entry in known:
-            if entry["version"] == SIGNATURE_VERSION:
-                signature = Signature(
-                    frozenset(entry["shapes"]), tuple(entry["header"]), tuple(entry["footer"])
-                )
-                self._templates[entry["folder"]][entry["source"]] = signature
+            signature = Signature(frozenset(entry["shapes"]), tuple(entry["header"]), tuple(entry["footer"]))
+            self._templates[entry["folder"]][entry["source"]] = signature
 
     @property
     def known(self) -> list[dict[str, Any]]:
         """The templates seen so far, as JSON data. Their order matters."""
         return [
             {
-                "version": SIGNATURE_VERSION,
                 "source": source,
                 "folder": folder,
                 "shapes": sorted(signature.shapes),

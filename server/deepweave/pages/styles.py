@@ -13,6 +13,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 from deepweave.pages.document import Document
 from deepweave.pages.saved import saved_resource
 
+SHEETS = "style, link[rel~=stylesheet i]:not([rel~=alternate i])"
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 # Internet Explorer saves property names in capitals. Ignoring case altogether makes the search far slower.
 _DECORATION = re.compile(r"-(?:decoration(?:-line)?|DECORATION)\s*:([^;{}]*)")
@@ -57,7 +58,7 @@ def struck_elements(document: Document, dom: LexborHTMLParser, size_limit: int) 
 
 
 def _sheets(document: Document, dom: LexborHTMLParser, size_limit: int) -> Iterator[str]:
-    for element in dom.css("style, link[rel~=stylesheet i]:not([rel~=alternate i])"):
+    for element in dom.css(SHEETS):
         attrs = element.attributes
         if _NOT_THIS_SCREEN.match((attrs.get("media") or "").lower()):
             continue

@@ -1,4 +1,7 @@
-"""A page's template, as a signature that holds across queries and numbers of results."""
+"""A page's template, as a signature that holds across queries and numbers of results.
+
+Stores keep signatures, so a change to what goes into them is a change of the store's format.
+"""
 
 from __future__ import annotations
 
@@ -12,8 +15,6 @@ from typing import NamedTuple
 from deepweave.pages.page import Page
 from deepweave.pages.tree import Node
 
-# Stored signatures are compared with new ones: a change to what goes into them needs a new version.
-SIGNATURE_VERSION = 1
 _CONTENT_AT_EACH_END = 40
 _SHAPES_AT_EACH_END = 200
 _FEW_SHAPES, _BARE_SHARE = 40, 0.9

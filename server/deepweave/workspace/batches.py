@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -11,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from deepweave.errors import OntologyError, PageError, SettingsError
-from deepweave.pages import Document, Page, Renderer, find_inputs, parse_page, read_document
+from deepweave.pages import Document, Page, Renderer, find_inputs, is_on_the_web, parse_page, read_document
 from deepweave.pages.inputs import ArchiveLister, in_turn
 from deepweave.settings import Settings, load_settings, with_options
 from deepweave.texts import clean_text
@@ -26,8 +25,6 @@ Input = str | Document | PageError
 Reader = Callable[[str | Document], Page]
 Progress = Callable[[int, int], object]  # pages done, and pages in all
 Result = TypeVar("Result")
-
-_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
 
 
 def inputs_of(pages: Pages, list_archives: ArchiveLister = in_turn) -> list[Input]:
@@ -47,7 +44,7 @@ def with_fetched(
 ) -> Pages:
     """Web addresses replaced by their pages. Only for what the user names, never for a file's content."""
     given = _listed(pages)
-    addresses = [page for page in given if isinstance(page, str) and _ADDRESS.match(page)]
+    addresses = [page for page in given if isinstance(page, str) and is_on_the_web(page)]
     if max_pages < 1:
         raise SettingsError(f"max_pages must be 1 or more, not {max_pages}")
     if not addresses:

@@ -5,8 +5,10 @@ from __future__ import annotations
 from pyoxigraph import DefaultGraph
 
 from deepweave.errors import SettingsError
+from deepweave.integration.entities.offers import id_of
 from deepweave.integration.ledger import Ledger
-from deepweave.store import Reader, dw, lexical, term
+from deepweave.pages.sources import NO_FOLDER
+from deepweave.store import Reader, dw, term
 from deepweave.workspace.workspace import Workspace
 
 _ANY_PAGE = """
@@ -53,8 +55,7 @@ def _folder_name(reader: Reader, source: object) -> str | None:
     if reader.select(_ANY_ADDRESS.format(source=source))[1]:
         return None
     for (page,) in reader.select(_ANY_PAGE.format(source=source))[1]:
-        entry = Ledger(reader).with_key(lexical(page).rpartition("/")[2])
-        # Pages that came from no file are named "input".
-        if entry and not entry.source_is_given and entry.source.partition("~")[0] != "input":
+        entry = Ledger(reader).with_key(id_of(page))
+        if entry and not entry.source_is_given and entry.source.partition("~")[0] != NO_FOLDER:
             return entry.source
     return None

@@ -12,7 +12,7 @@ from typing import Any
 from deepweave.errors import ExamplesError, PageError
 from deepweave.examples import Example, parse_examples, read_examples
 from deepweave.ontology import Ontology
-from deepweave.pages import Page, folder_of, is_remote
+from deepweave.pages import Page, is_remote, site_of
 from deepweave.settings import Settings, without_login
 from deepweave.workspace.analyses import Domain, ontology_of
 from deepweave.workspace.batches import each_page, page_reader, settings_with
@@ -97,9 +97,7 @@ def teach(
                 failures.append(error)
                 continue
             readings.append((page, annotation.records))
-            path = page.document.path
-            source = page.host or folder_of(path and path.parent)
-            results.append(page_result(page.document.name, source, annotation, wrapper.fields))
+            results.append(page_result(page.document.name, site_of(page), annotation, wrapper.fields))
     fields = {each.name: each.many for each in wrapper.fields}
     units = {each.unit for each in wrapper.fields}  # in output that is fed back, and not on the page
     misses = [miss for miss in lesson.misses if miss.field not in units]

@@ -16,7 +16,7 @@ from deepweave.annotation.pipeline import (
 )
 from deepweave.annotation.results import AnnotatedRecord, Annotation
 from deepweave.annotation.templates.naming import Namer, Replay, learn_namer
-from deepweave.pages import folder_of
+from deepweave.pages import site_of
 from deepweave.records import Context, Form, Rated, Reading, support
 from deepweave.records.frames import Frame, learn_frame
 
@@ -71,8 +71,7 @@ class Templates:
 
     def analyse(self, context: Context, min_confidence: float) -> Analysis:
         """By a template that fits, or else by the search."""
-        host, path = context.page.host, context.page.document.path
-        for template in self.known.get(host or folder_of(path and path.parent), ()) if self.known else ():
+        for template in self.known.get(site_of(context.page), ()) if self.known else ():
             if analysis := template.analyse(context, min_confidence):
                 return analysis
         return analyse(context, min_confidence, Method())

@@ -15,7 +15,7 @@ from warcio.warcwriter import WARCWriter
 from deepweave.errors import DeepweaveError
 from deepweave.harvest.fetching.secrets import Secrets
 from deepweave.pages import Document
-from deepweave.pages.inputs import starts_as_warc
+from deepweave.pages.sniffing import starts_as_warc
 from deepweave.pages.warc import ASIDE
 from deepweave.store.disk import append_whole
 

@@ -58,9 +58,8 @@ def finish(drafts: Iterable[Draft], syntax: Syntax) -> list[Item]:
             for name, values in draft.properties.items()
             if (kept := tuple(filter(None, [value_of(value, path) for value in dict.fromkeys(values)])))
         }
-        types = dict.fromkeys(
-            name[0].upper() + name[1:] for name in draft.types if name
-        )  # "product" is common
+        # Many sites write a type in lower case.
+        types = dict.fromkeys(name[0].upper() + name[1:] for name in draft.types if name)
         return Item(tuple(types), properties, syntax, draft.node)
 
     def value_of(value: str | Draft, path: tuple[Draft, ...]) -> str | Item:
