@@ -231,6 +231,21 @@ def test_visitors_get_only_what_is_marked_public(shop, visitor, anonymous):
             assert anonymous.open(address, method=method).status_code == 401
 
 
+@pytest.mark.parametrize("is_imported", [True, False])
+def test_visitors_never_see_an_ontologys_file_name(api, client_of, tmp_path, is_imported):
+    file = tmp_path / "draft-for-acme.ttl"
+    file.write_bytes((ONTOLOGY / "books.ttl").read_bytes())
+    if is_imported:
+        api.workspace.edits.import_file(file)
+    else:
+        api.workspace.ingest(make_document(SHOP.encode(), "a.html"), file, source="lantern")
+    visitor = client_of(api.workspace, token=False, public=True)
+    everything = "/sparql?query=" + quote("SELECT ?o { GRAPH ?g { ?s ?p ?o } }")
+    for address in ("/api/domains/books/versions", "/ontology/books/1", everything):
+        answer = visitor.get(address).text
+        assert "read from a file" in answer and "acme" not in answer, address
+
+
 def test_the_saved_page_is_inert_and_marks_one_value(api):
     page = SHOP.replace("<h1>", '<script>alert(1)</script><img src="https://far.example/a.png"><h1>')
     api("POST /ingest", 202, data=upload({"a.html": page}, domain="books"))

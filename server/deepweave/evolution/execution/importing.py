@@ -17,6 +17,8 @@ from deepweave.integration import rule_flaws
 from deepweave.ontology import Ontology, file_triples, ontology_turtle
 from deepweave.store import Store, file_hash_quads, version_log
 
+_REASON = "read from a file"  # a reason is public, and a file's name is not
+
 
 def import_file(
     store: Store,
@@ -32,7 +34,7 @@ def import_file(
         store,
         ontology.name,
         ontology,
-        f"read from {file.name}",
+        _REASON,
         cause="imported",
         despite=despite,
         axioms=file_triples(file),
@@ -64,7 +66,7 @@ def follow_file(store: Store, file: Path, ontology: Ontology, progress: Progress
             )
         return checked_plan(store, current, candidate, (), file_triples(file))
 
-    why = Why("imported", f"read from {file.name}")
+    why = Why("imported", _REASON)
     return carry_out(store, name, plan, why, None if known == wanted else remember, progress)
 
 
