@@ -1,4 +1,4 @@
-"""The HTTP server: the SPARQL endpoint and a home page."""
+"""The HTTP server: SPARQL, linked data, exports, the JSON API and the web page."""
 
 from deepweave.web.app import create_app
 from deepweave.web.server import Server

@@ -35,7 +35,7 @@ def behind_proxy(application: WSGIApplication, proxy_url: str) -> WSGIApplicatio
     return ProxyFix(mounted, x_for=0, x_proto=1, x_host=1, x_prefix=1)
 
 
-def is_loopback(host: str) -> bool:
+def _is_loopback(host: str) -> bool:
     return host.lower() == "localhost" or (_is_address(host) and ip_address(host).is_loopback)
 
 
@@ -47,7 +47,7 @@ def is_local_request() -> bool:
         or request.environ["SERVER_PROTOCOL"] == "HTTP/1.0"  # all that shows of nginx as it comes
     )
     ends = (settings.host.strip("[]"), request.remote_addr or "", _name(request.host))
-    return not is_proxied and all(map(is_loopback, ends))
+    return not is_proxied and all(map(_is_loopback, ends))
 
 
 def refuse_other_sites() -> None:

@@ -14,10 +14,9 @@ from flask import Response, abort, current_app, request, url_for
 from deepweave.errors import DeepweaveError
 from deepweave.web.api.routes import as_json, route
 from deepweave.web.api.schemas import Explained, Named
+from deepweave.workspace.batches import Progress
 
-Progress = Callable[[int, int], object]
-
-CONFLICT = Named(
+_CONFLICT = Named(
     "Conflict", {"check": str, "message": str, "records": [{"iri": str, "page": str, "text": str}]}
 )
 JOB = Named(
@@ -30,7 +29,7 @@ JOB = Named(
         "total": (int, None),
         "result": Explained(object, "Once it is done: see the operation's x-result."),
         "error": (str, None),
-        "conflicts": Explained([CONFLICT], "Why the checks refused a change."),
+        "conflicts": Explained([_CONFLICT], "Why the checks refused a change."),
     },
 )
 
@@ -94,6 +93,11 @@ def start(work: Callable[[Progress], object], result: object = None) -> Response
     response = as_json(Job(job.id, job.kind), 202)
     response.location = url_for("api.job", job=job.id)
     return response
+
+
+def start_if_asked(work: Callable[[Progress | None], object]) -> object:
+    """A job for a client that prefers one, and for any other the result."""
+    return start(work) if "respond-async" in request.headers.get("Prefer", "") else work(None)
 
 
 @route("GET", "/jobs", {"jobs": [JOB]})

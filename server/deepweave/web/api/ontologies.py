@@ -5,25 +5,24 @@ from __future__ import annotations
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from flask import abort, request
+from flask import abort
 
 from deepweave.errors import OntologyError
 from deepweave.ontology import Attribute
 from deepweave.store import LogEntry, Version
 from deepweave.web.access import is_public_request
 from deepweave.web.api.jobs import start
-from deepweave.web.api.routes import number_of, plain, route
-from deepweave.web.api.schemas import Explained, Json, Named
+from deepweave.web.api.routes import flag_of, number_of, plain, route
+from deepweave.web.api.schemas import MAYBE_TEXT, Explained, Json, Named
 from deepweave.web.api.tables import KIND
 from deepweave.web.context import current_workspace
 
 if TYPE_CHECKING:
     from deepweave.evolution.execution import Outcome
 
-_MAYBE = (str, None)
 _CHANGE = {
     **dict.fromkeys(("action", "attribute", "summary"), str),
-    **dict.fromkeys(("breaks_data", "breaks_queries", "evidence"), _MAYBE),
+    **dict.fromkeys(("breaks_data", "breaks_queries", "evidence"), MAYBE_TEXT),
 }
 _VERSION = {"number": int, "time": datetime, "reason": str, "cause": str, "changes": [_CHANGE]}
 _ATTRIBUTE = {
@@ -34,13 +33,13 @@ _ATTRIBUTE = {
     **dict.fromkeys(("required", "many", "identifies"), bool),
     **dict.fromkeys(("minimum", "maximum"), (float, None)),
     "probability": float,
-    "unit_of": _MAYBE,
+    "unit_of": MAYBE_TEXT,
 }
 _ONTOLOGY = {
     **dict.fromkeys(("name", "description", "class_name"), str),
     "version": int,
     "attributes": [Named("Attribute", _ATTRIBUTE)],
-    "retired": [{"name": str, "kind": KIND, "successor": _MAYBE}],
+    "retired": [{"name": str, "kind": KIND, "successor": MAYBE_TEXT}],
 }
 _OUTCOME = Named("Outcome", {"version": int, "is_new": bool, "changes": [str], "pages": int, "notes": [str]})
 PROPOSAL = Named(
@@ -49,7 +48,7 @@ PROPOSAL = Named(
         **dict.fromkeys(("id", "domain", "kind", "summary"), str),
         "state": {"waiting", "accepted", "rejected", "undone"},
         "well_supported": bool,
-        "doubt": _MAYBE,
+        "doubt": MAYBE_TEXT,
         "evidence": {"sources": [str], "records": int, "confidence": (float, None), "examples": [str]},
         "changes": [{str: object}],
     },
@@ -108,8 +107,7 @@ def rollback(domain: str, version: int) -> object:
 )
 def proposals(domain: str) -> object:
     """The changes that wait for approval, with their evidence."""
-    decided = request.args.get("decided", "").lower() in ("true", "1")
-    found = current_workspace().proposals.waiting(domain, decided=decided)
+    found = current_workspace().proposals.waiting(domain, decided=flag_of("decided"))
     return {"proposals": [each.as_dict() for each in found]}
 
 

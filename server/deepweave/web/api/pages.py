@@ -1,30 +1,31 @@
-"""Uploaded pages, to extract or to ingest. A file's name is only a label, and a domain only a name."""
+"""Uploaded pages, to extract or to ingest."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from flask import abort, request
-from werkzeug.exceptions import RequestEntityTooLarge
 
 from deepweave import workspace as library
 from deepweave.errors import PageError
-from deepweave.ontology import builtin_domains
-from deepweave.pages import Document, make_document
-from deepweave.settings import Settings
-from deepweave.web.api.jobs import Progress, start
-from deepweave.web.api.routes import domain_among, route
-from deepweave.web.api.schemas import Explained, Json, Named
+from deepweave.web.api.jobs import start, start_if_asked
+from deepweave.web.api.routes import route
+from deepweave.web.api.schemas import MAYBE_TEXT, Explained, Json, Named
 from deepweave.web.api.tables import FIELDS
+from deepweave.web.api.uploads import (
+    documents_of,
+    domain_choices,
+    given_domain,
+    given_text,
+    given_wrapper,
+    uploads_of,
+)
 from deepweave.web.context import current_workspace
-from deepweave.workspace import PageResult, one_line
-from deepweave.workspace.batches import checked_source
+from deepweave.workspace import PageResult
+from deepweave.workspace.batches import Progress, checked_source
 from deepweave.workspace.workspace import capture_time
 from deepweave.workspace.wrapper_choice import domain_for
 from deepweave.workspace.wrapping import lacking_fields
-from deepweave.wrappers import Wrapper, wrapper_from_json
-
-_Upload = tuple[str, bytes]
 
 WRAPPER = Explained(bytes, "A wrapper's file, as `learn` gives it.")
 FAILURES = [{"page": str, "error": str}]
@@ -37,10 +38,10 @@ _FORM = {
 _RECORD = Named("Record", {"text": str, "fields": FIELDS, "shown": FIELDS, "confidence": FIELDS})
 PAGE = {
     "page": str,
-    "source": (str, None),
+    "source": MAYBE_TEXT,
     "records": [_RECORD],
-    "why_empty": (str, None),
-    "error": (str, None),
+    "why_empty": MAYBE_TEXT,
+    "error": MAYBE_TEXT,
 }
 _COUNTS = dict.fromkeys(("records", "records_set_aside", "values_set_aside"), int)
 _REPORT = {
@@ -48,20 +49,19 @@ _REPORT = {
     "version": Explained(int, "The domain's, after what the pages taught."),
     **_COUNTS,
     "pages": [
-        {"page": str, "outcome": {"stored", "unchanged", "outdated"}, **_COUNTS, "why_empty": (str, None)}
+        {"page": str, "outcome": {"stored", "unchanged", "outdated"}, **_COUNTS, "why_empty": MAYBE_TEXT}
     ],
     "failures": FAILURES,
     "lacking": LACKING,
     "learned": [str],
     "proposals": int,
 }
-_LONGEST_NAME = 300
 
 
 @route(
     "POST",
     "/extract",
-    Named("Extraction", {"domain": (str, None), "suggested": bool, "pages": [PAGE]}),
+    Named("Extraction", {"domain": MAYBE_TEXT, "suggested": bool, "pages": [PAGE]}),
     form=_FORM | {"domain?": Explained(str, "By default the built-in one that clearly fits, if any.")},
     job=True,
     reads=True,
@@ -72,10 +72,10 @@ def extract() -> object:
     It is a job only with the header `Prefer: respond-async`.
     """
     settings, uploads = current_workspace().settings, uploads_of()
-    given, source, wrapper = given_domain(), checked_source(_field("source")), given_wrapper()
+    given, source, wrapper = given_domain(), checked_source(given_text("source")), given_wrapper()
 
     def work(progress: Progress | None) -> Json:
-        documents, failures = _documents(uploads, settings)
+        documents, failures = documents_of(uploads, settings)
         domain = given if given or wrapper else library.suggest_domain(documents, settings=settings)
         results = library.extract_pages(
             documents, domain, wrapper=wrapper, source=source, settings=settings, progress=progress
@@ -83,7 +83,7 @@ def extract() -> object:
         pages = [page_of(result) for result in (*results, *failures)]
         return {"domain": domain, "suggested": domain != given, "pages": pages}
 
-    return start(work) if "respond-async" in request.headers.get("Prefer", "") else work(None)
+    return start_if_asked(work)
 
 
 @route(
@@ -102,13 +102,13 @@ def ingest() -> object:
     workspace, uploads = current_workspace(), uploads_of()
     given, wrapper = given_domain(), given_wrapper()
     if not (given or wrapper):
-        abort(400, f"ingest needs the field domain: one of {', '.join(_domains())}")
+        abort(400, f"ingest needs the field domain: one of {', '.join(domain_choices())}")
     file = request.files["wrapper"].filename if wrapper else None
-    source, captured = checked_source(_field("source")), _field("captured")
+    source, captured = checked_source(given_text("source")), given_text("captured")
     time = capture_time(captured) if captured else None
 
     def work(progress: Progress) -> Json:
-        documents, failures = _documents(uploads, workspace.settings)
+        documents, failures = documents_of(uploads, workspace.settings)
         if not documents:
             raise failures[0]
         domain = domain_for(workspace, wrapper, file) if wrapper and not given else given
@@ -138,56 +138,6 @@ def ingest() -> object:
 
 def failures_of(failures: Iterable[PageError]) -> list[Json]:
     return [{"page": each.name, "error": each.cause} for each in failures]
-
-
-def given_wrapper() -> Wrapper | None:
-    if "wrapper" in request.form:
-        abort(400, "send the wrapper as a file, as curl -F wrapper=@shop.wrapper does")
-    file = request.files.get("wrapper")
-    return wrapper_from_json(file.read(), "the wrapper") if file is not None else None
-
-
-def uploads_of() -> list[_Upload]:
-    try:
-        files = request.files.getlist("pages")
-    except RequestEntityTooLarge:
-        if (request.content_length or 0) > (request.max_content_length or 0):
-            raise
-        abort(413, f"a request takes fewer than {request.max_form_parts:,} pages, each sent as a file")
-    if not files:
-        abort(400, "send the pages as files in the multipart field pages, as curl -F pages=@page.html does")
-    return [(one_line(file.filename or "page")[-_LONGEST_NAME:], file.read()) for file in files]
-
-
-def _documents(uploads: list[_Upload], settings: Settings) -> tuple[list[Document], list[PageError]]:
-    read = list(_read(uploads, settings))
-    documents = [each for each in read if isinstance(each, Document)]
-    return documents, [each for each in read if isinstance(each, PageError)]
-
-
-def _read(uploads: list[_Upload], settings: Settings) -> Iterator[Document | PageError]:
-    while uploads:
-        name, content = uploads.pop(0)  # so that no page is in memory twice
-        try:
-            yield make_document(content, name, settings=settings)
-        except PageError as error:
-            yield error
-
-
-def _field(name: str) -> str | None:
-    text = request.form.get(name, "").strip()
-    if len(text) > _LONGEST_NAME or not text.isprintable():
-        abort(400, f"{name} must be one line of at most {_LONGEST_NAME} characters")
-    return text or None
-
-
-def _domains() -> list[str]:
-    return list(dict.fromkeys([*current_workspace().versions.names(), *builtin_domains()]))
-
-
-def given_domain() -> str | None:
-    given = _field("domain")
-    return given and domain_among(_domains(), given, 400)
 
 
 def page_of(result: PageResult | PageError) -> Json:

@@ -5,23 +5,22 @@ from __future__ import annotations
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from flask import Response, request
+from flask import request
 
-from deepweave.pages.inert import INERT_POLICY
+from deepweave.web.api.inert import inert_page
 from deepweave.web.api.jobs import start
 from deepweave.web.api.ontologies import PROPOSAL
 from deepweave.web.api.routes import number_of, route
-from deepweave.web.api.schemas import Explained, Json, Named
+from deepweave.web.api.schemas import MAYBE_TEXT, Explained, Json, Named
 from deepweave.web.context import current_workspace
 
 if TYPE_CHECKING:
     from deepweave.workspace.columns import Mended
 
-_MAYBE = (str, None)
 _REFERENCE = Explained(str, "A record's IRI, or its last part.")
 _FAULT = {
     **dict.fromkeys(("page", "reason", "text", "record"), str),
-    **dict.fromkeys(("source", "attribute", "shown"), _MAYBE),
+    **dict.fromkeys(("source", "attribute", "shown"), MAYBE_TEXT),
 }
 _VALUE = {
     "value": str,
@@ -31,7 +30,7 @@ _VALUE = {
 }
 _RECORD = {
     **dict.fromkeys(("id", "record", "domain", "source", "page", "text"), str),
-    "address": _MAYBE,
+    "address": MAYBE_TEXT,
     "captured": datetime,
     "leftover": Explained([str], "Text that no attribute took."),
     "values": {str: [_VALUE]},
@@ -40,7 +39,7 @@ _CORRECTION = Named(
     "Correction",
     {
         **dict.fromkeys(("id", "domain", "source", "attribute", "label"), str),
-        "to": _MAYBE,
+        "to": MAYBE_TEXT,
         "examples": [str],
         "is_probed": Explained(bool, "Whether Query Reset found it, and no user said it."),
         "time": datetime,
@@ -65,11 +64,7 @@ def record(record: str) -> object:
 @route("GET", "/records/<record>/page", query={"attribute": Explained(str, "By default all are marked.")})
 def saved_page(record: str) -> object:
     """The saved page with a record's value marked, at #dw-value. It runs nothing and requests nothing."""
-    html = current_workspace().evidence(record).html(request.args.get("attribute") or None)
-    policy = f"sandbox; {INERT_POLICY}; frame-ancestors 'self'"
-    return Response(
-        html.encode(errors="replace"), headers={"Content-Security-Policy": policy}, mimetype="text/html"
-    )
+    return inert_page(current_workspace().evidence(record).html(request.args.get("attribute") or None))
 
 
 @route("GET", "/corrections", {"corrections": [_CORRECTION]})
@@ -85,7 +80,7 @@ def corrections() -> object:
     body={
         "record": _REFERENCE,
         "attribute": Explained(str, "The attribute that the record has the value under now."),
-        "to": Explained(_MAYBE, "The right attribute, or null for none."),
+        "to": Explained(MAYBE_TEXT, "The right attribute, or null for none."),
         "swap?": Explained(bool, "Whether the column that has `to` now takes `attribute`."),
     },
     job=True,

@@ -12,7 +12,6 @@ from typing import Any
 
 from flask import Blueprint, Response, abort, request
 
-from deepweave.errors import DeepweaveError, NotFoundError
 from deepweave.web import access
 from deepweave.web.api.schemas import Shape, checked
 from deepweave.web.context import current_workspace
@@ -47,9 +46,12 @@ class route:
             result = view(**arguments)
             return result if isinstance(result, Response) else as_json(result)
 
-        marks = {access.public: self.public, access.reads: self.reads, access.uploads: bool(self.form)}
-        for mark in filter(marks.__getitem__, marks):
-            mark(answer)
+        if self.public:
+            access.public(answer)
+        if self.reads:
+            access.reads(answer)
+        if self.form:
+            access.uploads(answer)
         blueprint.add_url_rule(self.path, view.__name__, answer, methods=[self.method])
         ROUTES.append((self, view))
         return view
@@ -81,6 +83,10 @@ def number_of(name: str) -> int | None:
     return int(text)
 
 
+def flag_of(name: str) -> bool:
+    return request.args.get(name, "").lower() in ("true", "1")
+
+
 def _body() -> object:
     try:
         return json.loads(request.get_data() or b"{}")
@@ -94,8 +100,3 @@ def domain_among(names: list[str], given: str, status: int) -> str:
     if not alike:
         abort(status, f"{given}: no such domain; there are: {', '.join(names) or 'none yet'}")
     return given if given in alike else alike[0]
-
-
-@blueprint.errorhandler(NotFoundError)
-def _not_found(error: DeepweaveError) -> Response:
-    return as_json({"error": str(error)}, 404)

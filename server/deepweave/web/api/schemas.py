@@ -15,6 +15,8 @@ from flask import abort
 Shape = Any
 Json = dict[str, Any]
 
+MAYBE_TEXT = (str, None)
+
 _PLAIN: dict[object, Json] = {
     str: {"type": "string"},
     int: {"type": "integer"},

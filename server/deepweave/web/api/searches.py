@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 from flask import abort
 
 from deepweave.web.access import is_public_request
-from deepweave.web.api.jobs import Progress, job_named, start
+from deepweave.web.api.jobs import job_named, start
 from deepweave.web.api.routes import domain_among, route
 from deepweave.web.api.schemas import Explained, Json, Named
 from deepweave.web.context import current_workspace
+from deepweave.workspace.batches import Progress
 
 if TYPE_CHECKING:
     from deepweave.workspace.harvesting.reports import Event, SearchReport

@@ -11,7 +11,7 @@ from deepweave.ontology import builtin_domains
 from deepweave.values import Kind
 from deepweave.web.api.jobs import start
 from deepweave.web.api.routes import number_of, plain, route
-from deepweave.web.api.schemas import Explained, Named
+from deepweave.web.api.schemas import MAYBE_TEXT, Explained, Named
 from deepweave.web.api.selection import PARAMETERS, selection_of
 from deepweave.web.context import current_workspace
 
@@ -23,7 +23,7 @@ _COLUMN = {
     "kind": KIND,
     "many": bool,
     "numeric": bool,
-    "unit": Explained((str, None), "The column that holds its currency or unit."),
+    "unit": Explained(MAYBE_TEXT, "The column that holds its currency or unit."),
     "description": str,
     "filled": Explained(int, "The records of the whole table that have a value."),
 }
@@ -33,8 +33,8 @@ _ROW = Named(
         "id": str,
         "record": str,
         "source": str,
-        "entity": (str, None),
-        "reason": Explained((str, None), "Why the record belongs to that entity."),
+        "entity": MAYBE_TEXT,
+        "reason": Explained(MAYBE_TEXT, "Why the record belongs to that entity."),
         "marks": [str],
         "captured": datetime,
         "fields": FIELDS,
@@ -98,7 +98,7 @@ def table(domain: str) -> object:
 @route(
     "GET",
     "/domains/<domain>/plot",
-    {"attribute": (str, None), "units": [{"unit": (str, None), "count": int, "sources": [_SPREAD]}]},
+    {"attribute": MAYBE_TEXT, "units": [{"unit": MAYBE_TEXT, "count": int, "sources": [_SPREAD]}]},
     PARAMETERS | {"attribute": Explained(str, "By default the price.")},
     public=True,
 )

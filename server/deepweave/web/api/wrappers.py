@@ -9,24 +9,16 @@ from flask import Response, abort, request
 
 from deepweave.examples import parse_examples
 from deepweave.pages import Page, make_document, parse_page
-from deepweave.pages.inert import INERT_POLICY
 from deepweave.pages.picking import pickable
-from deepweave.web.api.jobs import Progress, start
-from deepweave.web.api.pages import (
-    FAILURES,
-    LACKING,
-    PAGE,
-    WRAPPER,
-    failures_of,
-    given_domain,
-    given_wrapper,
-    page_of,
-    uploads_of,
-)
-from deepweave.web.api.routes import number_of, route
-from deepweave.web.api.schemas import Explained, Json, Named
+from deepweave.web.api.inert import inert_page
+from deepweave.web.api.jobs import start, start_if_asked
+from deepweave.web.api.pages import FAILURES, LACKING, PAGE, WRAPPER, failures_of, page_of
+from deepweave.web.api.routes import flag_of, number_of, route
+from deepweave.web.api.schemas import MAYBE_TEXT, Explained, Json, Named
+from deepweave.web.api.uploads import given_domain, given_wrapper, uploads_of
 from deepweave.web.context import current_workspace
-from deepweave.workspace import ontology_of
+from deepweave.workspace import PageResult, ontology_of
+from deepweave.workspace.batches import Progress
 from deepweave.workspace.teaching import teach
 from deepweave.workspace.wrapping import lacking_fields
 from deepweave.wrappers import wrapper_to_json
@@ -36,7 +28,7 @@ _STORED_PAGE = {**dict.fromkeys(("id", "page", "source", "domain"), str), "recor
 _LESSON = {
     "wrapper": Explained(str, "The text of its file."),
     "pages": [PAGE | {"nodes": Explained([int], "The data-dw-node of each value that was found.")}],
-    "misses": [{**dict.fromkeys(("field", "value", "page", "message"), str), "nearest": (str, None)}],
+    "misses": [{**dict.fromkeys(("field", "value", "page", "message"), str), "nearest": MAYBE_TEXT}],
     "notes": [str],
 }
 
@@ -79,34 +71,20 @@ def learn() -> object:
     It is a job only with the header `Prefer: respond-async`.
     """
     workspace, uploads = current_workspace(), uploads_of() if request.files.getlist("pages") else []
-    examples, ontology = (
-        parse_examples(request.form.get("examples", "")),
-        ontology_of(given_domain(), workspace.settings),
-    )
+    examples = parse_examples(request.form.get("examples", ""))
+    ontology = ontology_of(given_domain(), workspace.settings)
     pages = {name: _parsed(name, content) for name, content in uploads}
     pages |= {each: workspace.wrappers.page(each) for each in request.form.getlist("stored")}
     if unknown := [example.page for example in examples if example.page not in pages]:
         abort(400, f"an example's page {unknown[0]!r} is neither in the field pages nor in the field stored")
 
-    def work(progress: Progress | None) -> Json:
+    def work(_: Progress | None) -> Json:
         taught = [
             (page, [replace(each, page=page.document.name) for each in examples if each.page == name])
             for name, page in pages.items()
         ]
-        report = teach(taught, ontology, False, False, workspace.settings)
-        found = [
-            page_of(result)
-            | {
-                "nodes": [
-                    v.node
-                    for record in result.annotation.records
-                    for own in record.values.values()
-                    for v in own
-                    if v.node is not None
-                ]
-            }
-            for result in report.results
-        ]
+        report = teach(taught, ontology, styles=False, compare=False, settings=workspace.settings)
+        found = [page_of(result) | {"nodes": _nodes(result)} for result in report.results]
         return {
             "wrapper": wrapper_to_json(report.wrapper),
             "pages": found + [page_of(failure) | {"nodes": []} for failure in report.failures],
@@ -118,7 +96,7 @@ def learn() -> object:
             "notes": report.notes,
         }
 
-    return start(work) if "respond-async" in request.headers.get("Prefer", "") else work(None)
+    return start_if_asked(work)
 
 
 @route("GET", "/wrappers", {"wrappers": [dict.fromkeys(("source", "domain", "wrapper"), str)]})
@@ -168,7 +146,7 @@ def use_wrapper(source: str) -> object:
 def forget_wrapper(source: str) -> object:
     """Leave a source's later pages to annotation."""
     forget = partial(current_workspace().wrappers.forget, source, request.args.get("domain"))
-    annotate = request.args.get("annotate") == "true"
+    annotate = flag_of("annotate")
     return start(lambda progress: {"failures": failures_of(forget(annotate=annotate, progress=progress))})
 
 
@@ -177,11 +155,11 @@ def _parsed(name: str, content: bytes) -> Page:
     return parse_page(make_document(content, name, settings=settings), settings)
 
 
+def _nodes(result: PageResult) -> list[int]:
+    values = (each for record in result.annotation.records for own in record.values.values() for each in own)
+    return [value.node for value in values if value.node is not None]
+
+
 def _copy(page: Page) -> Response:
-    """It keeps this origin, so that the web page can see the clicks. No script runs in it."""
-    policy = f"sandbox allow-same-origin; {INERT_POLICY}; frame-ancestors 'self'"
-    return Response(
-        pickable(page).encode(errors="replace"),
-        headers={"Content-Security-Policy": policy},
-        mimetype="text/html",
-    )
+    """It keeps this origin, so that the web page can see the clicks."""
+    return inert_page(pickable(page), keeps_origin=True)

@@ -30,6 +30,14 @@ export async function get(path, parameters) {
   return (await read(url(`api/${path}`, parameters))).json();
 }
 
+export async function newestOntology(domain) {
+  const { versions } = await get(`domains/${domain}/versions`);
+  return get(`domains/${domain}/versions/${versions.at(-1).number}`);
+}
+
+export const wrapperPath = (source, domain) =>
+  `wrappers/${encodeURIComponent(source)}?${new URLSearchParams({ domain })}`;
+
 /** Gives the answer at once, which may be a job. */
 export function begin(method, path, body) {
   const isForm = body instanceof FormData;

@@ -1,7 +1,7 @@
 // One record beside its saved page, with a value highlighted. A wrong column is corrected here.
 
 import { go, here, isVisitor, mayWrite, state, there, url } from "./address.js";
-import { get } from "./api.js";
+import { get, newestOntology } from "./api.js";
 import { button, facts, field, fill, form, h, outward, select } from "./dom.js";
 import { count, label, time } from "./format.js";
 import { announce, change, problem, readOnlyNote } from "./parts.js";
@@ -20,8 +20,7 @@ export async function showEvidence() {
   const focused = dialog.contains(document.activeElement) && document.activeElement.id;
   try {
     const record = await get(`records/${encodeURIComponent(id)}`);
-    const { versions } = await get(`domains/${record.domain}/versions`);
-    const ontology = await get(`domains/${record.domain}/versions/${versions.at(-1).number}`);
+    const ontology = await newestOntology(record.domain);
     fill(dialog, content(record, state().get("attribute"), ontology.attributes));
   } catch (error) {
     if (error.name === "AbortError") throw error;

@@ -1,6 +1,7 @@
 // The records that the wrapper finds, and what can be done with it.
 
 import { go, mayWrite, there } from "../address.js";
+import { wrapperPath } from "../api.js";
 import { button, field, h, select } from "../dom.js";
 import { count } from "../format.js";
 import { announce, change, confirmed, readOnlyNote } from "../parts.js";
@@ -51,7 +52,7 @@ function withWrapper(file) {
 }
 
 function using({ source, domain }, file, outlet) {
-  const path = `wrappers/${encodeURIComponent(source)}?${new URLSearchParams({ domain })}`;
+  const path = wrapperPath(source, domain);
   const done = ({ records, pages, failures, lacking }) => {
     announce(
       h(

@@ -1,7 +1,7 @@
 // Where the records come from, what failed validation, and the corrections in force.
 
 import { isVisitor, mayWrite, state, there, url } from "../address.js";
-import { get } from "../api.js";
+import { get, wrapperPath } from "../api.js";
 import { button, h, table } from "../dom.js";
 import { count, label, number, time } from "../format.js";
 import { announce, change, confirmed, empty, emptyStore, pager, tabs } from "../parts.js";
@@ -68,7 +68,7 @@ async function sources(outlet) {
 
 function wrapperLinks(source, wrappers, outlet) {
   const own = ({ domain }) => {
-    const path = `wrappers/${encodeURIComponent(source)}?${new URLSearchParams({ domain })}`;
+    const path = wrapperPath(source, domain);
     const effect =
       "Its stored pages are annotated again, and so are later ones. To keep the wrapper, download it first.";
     const forget = async () => {

@@ -1,7 +1,7 @@
 // A site is taught by clicks on its saved pages, and the wrapper is learned again after each.
 
 import { go, here, isVisitor, refresh, state } from "../address.js";
-import { get, send } from "../api.js";
+import { get, newestOntology, send } from "../api.js";
 import { field, fill, h, select } from "../dom.js";
 import { empty, problem } from "../parts.js";
 import { Examples } from "../teach/examples.js";
@@ -86,8 +86,7 @@ async function pagesOf(source) {
 
 async function attributesOf(domain) {
   if (!domain) return [];
-  const { versions } = await get(`domains/${domain}/versions`);
-  const { attributes } = await get(`domains/${domain}/versions/${versions.at(-1).number}`);
+  const { attributes } = await newestOntology(domain);
   return attributes.filter((each) => each.kind !== "unit").map((each) => each.name);
 }
 
