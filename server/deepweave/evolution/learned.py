@@ -39,6 +39,10 @@ def learned_words(log: list[LogEntry], ontology: Ontology) -> list[Word]:
     return [word for word in words if word.addition.key in learned]
 
 
+def without_learned(ontology: Ontology, learned: list[Word]) -> Ontology:
+    return c.apply(ontology, (word.removal for word in learned))
+
+
 def for_successor(change: Any, ontology: Ontology) -> c.Change:
     """A change to one attribute, as it reads once that is renamed or merged."""
     successors = (term.successor for term in ontology.retired if term.name == change.attribute)

@@ -9,13 +9,7 @@ from itertools import count
 from deepweave.ontology import split_humps
 
 _WORD = re.compile(r"[^\W_]+")
-_IDENTIFIER = re.compile(r"[^\W\d_][\w-]*")
 _MOST_WORDS = 4
-
-
-def is_name(text: str) -> bool:
-    """Whether a text can name a domain or an attribute as it stands."""
-    return _IDENTIFIER.fullmatch(text) is not None
 
 
 def attribute_name(label: str) -> str:

@@ -14,13 +14,15 @@ from deepweave.ontology.lexicon import (
     Known,
     Lexicon,
     Phrases,
+    all_labels,
     lexicon_of,
+    own_labels,
     split_humps,
     without_brackets,
     words_of,
 )
 from deepweave.ontology.model import Alias, Attribute, Instance, Ontology, Retired, Rule
-from deepweave.ontology.reading import check_name, normalised, parse_ontology
+from deepweave.ontology.reading import check_name, is_name, normalised, parse_ontology
 from deepweave.ontology.rules import parse_rules, rules_renamed
 from deepweave.ontology.terms import PREFIXES
 from deepweave.ontology.updates import sparql_update
@@ -39,9 +41,11 @@ __all__ = [
     "Phrases",
     "Retired",
     "Rule",
+    "all_labels",
     "builtin_domains",
     "check_name",
     "file_triples",
+    "is_name",
     "lexicon_of",
     "load_cues",
     "load_ontology",
@@ -50,6 +54,7 @@ __all__ = [
     "ontology_rdfxml",
     "ontology_triples",
     "ontology_turtle",
+    "own_labels",
     "parse_ontology",
     "parse_rules",
     "read_file",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from difflib import get_close_matches
 from typing import NamedTuple
@@ -101,13 +102,11 @@ class Node(NamedTuple):
         text = self.text(predicate)
         if text is None:
             return None
-        try:
+        with suppress(InvalidOperation):
             number = Decimal(text)
             # Bounds are written out in full, and the store's decimals end at twenty digits.
             if number.is_finite() and -400 < number.adjusted() < 20:
                 return number
-        except InvalidOperation:
-            pass
         raise self.error(f"{short(predicate)} takes a number such as 0.5, not {text!r}")
 
     def choice(self, predicate: str, choices: Collection[str]) -> str | None:

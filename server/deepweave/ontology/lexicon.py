@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
-from deepweave.ontology.model import Instance, Ontology
+from deepweave.ontology.model import Attribute, Instance, Ontology
 from deepweave.ontology.patterns import Pattern
 from deepweave.values import fold
 
@@ -103,6 +103,17 @@ class Lexicon:
     ends: frozenset[str]  # the attributes that take the first and the last of a series, such as a route
 
 
+def own_labels(attribute: Attribute) -> list[str]:
+    """Its name is an alias too."""
+    return [split_humps(attribute.name), *(alias.text for alias in attribute.aliases)]
+
+
+def all_labels(ontology: Ontology) -> list[tuple[str, str]]:
+    """Each with the name of its attribute. A former name still counts."""
+    former = [(split_humps(term.name), term.successor) for term in ontology.retired if term.successor]
+    return [(text, each.name) for each in ontology.attributes for text in own_labels(each)] + former
+
+
 def _spelled(attribute: str, instances: Iterable[Instance]) -> Iterable[tuple[str, Known]]:
     for instance in instances:
         known = Known(attribute, instance)
@@ -133,13 +144,9 @@ class _Identity:
 @lru_cache(maxsize=16)
 def _build(key: _Identity) -> Lexicon:
     attributes = key.ontology.attributes
-    aliases = [
-        (text, a.name) for a in attributes for text in (split_humps(a.name), *(x.text for x in a.aliases))
-    ]
-    aliases += [(split_humps(term.name), term.successor) for term in key.ontology.retired if term.successor]
     return Lexicon(
         key.ontology,
-        Phrases(aliases),
+        Phrases(all_labels(key.ontology)),
         Phrases(entry for a in attributes for entry in _spelled(a.name, a.instances)),
         Phrases(entry for a in attributes for entry in _spelled(a.name, a.units)),
         Phrases((marker, a.name) for a in attributes for marker in a.markers),

@@ -35,6 +35,10 @@ class Instance:
         """What tells instances apart, and orders them."""
         return self.value, self.broader or ""
 
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return self.value, *self.spellings
+
 
 @dataclass(frozen=True, slots=True)
 class Attribute:

@@ -40,8 +40,13 @@ def parse_ontology(triples: Iterable[Triple | Quad]) -> Ontology:
     return read_ontology(Graph(triples), {})
 
 
+def is_name(text: str) -> bool:
+    """Whether a text can name a domain or an attribute as it stands."""
+    return _NAME.fullmatch(text) is not None
+
+
 def check_name(name: str) -> None:
-    if not _NAME.fullmatch(name):
+    if not is_name(name):
         raise OntologyError(f"{name!r}: a name must {_NAME_RULE}")
 
 
@@ -64,14 +69,14 @@ def read_ontology(graph: Graph, prefixes: Mapping[str, str]) -> Ontology:
     header = _header(nodes)
     record_class = _record_class(graph, nodes)
     namespace, class_name = split_iri(record_class.iri)
-    if not _NAME.fullmatch(class_name):
+    if not is_name(class_name):
         raise record_class.error(f"a class's name must {_NAME_RULE}")
     if namespace in PREFIXES.values():
         raise record_class.error("define a class in your own namespace, and make it rdfs:subClassOf this one")
     header = header or Node(graph, namespace.rstrip("#/:"), {})
     bound = next((prefix for prefix, iri in prefixes.items() if prefix and iri == namespace), None)
     name = header.text(DW + "prefix") or bound or class_name.lower()
-    if not _NAME.fullmatch(name) or name in PREFIXES:
+    if not is_name(name) or name in PREFIXES:
         raise OntologyError(
             f"{name!r} cannot name a domain; set dw:prefix on the owl:Ontology: "
             f"{_NAME_RULE}, and take none of {', '.join(PREFIXES)}"
@@ -143,7 +148,7 @@ def _properties(nodes: list[Node], record_class: Node) -> dict[str, Node]:
                 f"define one there and give it dw:mapsTo <{node.iri}>"
             )
         if is_claimed or (is_own and node.iri != record_class.iri and _is_attribute(node)):
-            if not _NAME.fullmatch(split_iri(node.iri)[1]):
+            if not is_name(split_iri(node.iri)[1]):
                 raise node.error(f"an attribute's name must {_NAME_RULE}")
             properties.append(node)
     properties.sort(key=lambda node: ((place := node.number(DW + "position")) is None, place or 0))

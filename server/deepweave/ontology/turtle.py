@@ -20,9 +20,8 @@ _BARE = {
     XSD + "decimal": re.compile(r"[0-9]+\.[0-9]+"),  # rdflib fails on a bare negative one in SPARQL
     XSD + "boolean": re.compile("true|false"),
 }
-_UNSEEN = re.compile(
-    "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\uffff]"
-)  # they would act on a terminal, or break XML
+# They would act on a terminal, or break XML.
+_UNSEEN = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\uffff]")
 
 
 def turtle_text(descriptions: Iterable[Description], namespace: str) -> str:

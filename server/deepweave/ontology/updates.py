@@ -28,9 +28,8 @@ _ESCAPE = re.compile(r"\\\\[uU]|\\u[0-9A-Fa-f]{4}|\\.")
 
 def sparql_update(a: Sequence[Description], b: Sequence[Description]) -> str:
     """It works on the default graph. A blank node cannot be named, so it is found by what it says."""
-    writer = TurtleWriter(
-        {}
-    )  # after the first operation, rdflib lets the graph's prefixes override the request's
+    # No prefixes: after the first operation, rdflib lets the graph's own override the request's.
+    writer = TurtleWriter({})
     before, after = _facts(a), _facts(b)
     gone = [fact for fact in before if fact not in after]
     keys = dict.fromkeys(_key(fact) for fact in gone if _is_blank(fact))
@@ -88,11 +87,9 @@ def _keys(fact: _Fact) -> list[_Key]:
 def _key(fact: _Fact) -> _Key | None:
     """Only instances and their groups have one."""
     tree = fact[1][1]
-    return (
-        max(_keys(fact), key=lambda key: key[2], default=None)
-        if isinstance(tree, tuple) and _depth(tree) <= 2
-        else None
-    )
+    if not isinstance(tree, tuple) or _depth(tree) > 2:
+        return None
+    return max(_keys(fact), key=lambda key: key[2], default=None)
 
 
 def _depth(tree: Tree) -> int:

@@ -28,11 +28,11 @@ _RANGES = {
 
 def ontology_triples(ontology: Ontology) -> Iterator[Triple]:
     """Triples that `parse_ontology` reads back as the same ontology."""
-    return triples_of(descriptions_of(ontology))
+    return triples_of(_descriptions(ontology))
 
 
 def ontology_turtle(ontology: Ontology) -> str:
-    return turtle_text(descriptions_of(ontology), ontology.namespace)
+    return turtle_text(_descriptions(ontology), ontology.namespace)
 
 
 def ontology_rdfxml(ontology: Ontology) -> str:
@@ -43,7 +43,7 @@ def value_range(kind: Kind) -> str:
     return _RANGES.get(kind, XSD + "string")
 
 
-def descriptions_of(ontology: Ontology) -> list[Description]:
+def _descriptions(ontology: Ontology) -> list[Description]:
     descriptions = [Description(iri, tuple(statements)) for iri, statements in _subjects(ontology)]
     # OWL 2 DL wants them declared, and an owl:imports would send tools to fetch something.
     used = {predicate for _, tree in descriptions for predicate in predicates_in(tree)}

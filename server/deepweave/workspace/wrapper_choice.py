@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from deepweave.errors import OntologyError, PageError, RedesignError, WrapperError
 from deepweave.evolution.building import header_of
 from deepweave.evolution.changes import record_version
-from deepweave.evolution.naming import attribute_name, free_name, is_name
+from deepweave.evolution.naming import attribute_name, free_name
 from deepweave.integration import Ledger, attributes_for, short_hash, wrapper_text, wrapper_uses
-from deepweave.ontology import Alias, Attribute, Ontology, builtin_domains
+from deepweave.ontology import Alias, Attribute, Ontology, builtin_domains, is_name
 from deepweave.pages import Origin, SourceNamer, origin_of
 from deepweave.settings import Settings
 from deepweave.store import Reader, Store, known_templates, stored_name

@@ -101,5 +101,6 @@ def _study(source: str, lexicon: Lexicon, notes: _Notes | None, page: Page) -> S
     analysis = analyse(Context(page, lexicon), SURE, Method())
     if notes:
         notes.observations.extend(observe(analysis, source))
-        notes.overlooked.extend([page] * is_overlooked(page, analysis))
+        if is_overlooked(page, analysis):
+            notes.overlooked.append(page)
     return sheet_of(analysis, source)

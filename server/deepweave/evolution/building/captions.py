@@ -47,16 +47,17 @@ class CaptionReader:
     def of(self, fragments: list[Fragment]) -> Captions:
         is_typed = isinstance(fragments[0].piece.form, Kind)
         tail = _common_tail(fragments) if is_typed else ""
-        tail *= bool(self._is_label(tail) or measure_of(tail))
+        if not (self._is_label(tail) or measure_of(tail)):
+            tail = ""
         if self._is_label(stated := _usual(map(self._stated, fragments))):
             return Captions(stated, tail, is_firm=True)
         if self.is_lead(fragments):
             return Captions("", tail if self._table.lexicon.aliases.exact(tail) or measure_of(tail) else "")
         before, after = ([self._beside(fragment, step) for fragment in fragments] for step in (-1, 1))
-        if self._is_label(paired := _usual(text * is_paired for text, is_paired in before)):
+        if self._is_label(paired := _usually_paired(before)):
             return Captions(paired, tail, is_firm=True)
         texts = [fragment.piece.text for fragment in fragments]
-        paired = _usual(text * is_paired for text, is_paired in after)
+        paired = _usually_paired(after)
         if (is_typed or len(set(texts)) > 1) and self._is_label(paired):
             is_unit = is_typed and not tail and measure_of(paired)
             return Captions("", paired) if is_unit else Captions(paired, tail, is_firm=True)
@@ -65,8 +66,9 @@ class CaptionReader:
         if not is_typed and self._is_label(opening := _common_opening(texts)):
             return Captions(opening=opening, is_inline=True)
         loose = _usual(text for text, _ in before)
-        tail = tail or is_typed * _usual(text for text, _ in after)
-        return Captions(loose * self._is_label(loose), tail)
+        if is_typed and not tail:
+            tail = _usual(text for text, _ in after)
+        return Captions(loose if self._is_label(loose) else "", tail)
 
     def is_lead(self, fragments: list[Fragment]) -> bool:
         return 2 * sum(f.cell is self._table.leads.cell(f.record) for f in fragments) > len(fragments)
@@ -98,7 +100,10 @@ class CaptionReader:
         return cell.header if self._size(holder) <= 2 else ""
 
     def _beside(self, fragment: Fragment, step: int) -> tuple[str, bool]:
-        """The template's text in the cell before or after, and whether the markup pairs it with the value."""
+        """The template's text in the cell before or after, and whether the markup pairs it with the value.
+
+        Annotation's `Pairs` needs a known alias to tell labels from values. A new domain has none yet.
+        """
         cell, (start, end) = fragment.cell, fragment.span
         cells, place = self._texts[fragment.record], self._places[cell]
         if not 0 <= place + step < len(cells) or len(cell.text[:start] if step < 0 else cell.text[end:]) > 6:
@@ -156,6 +161,10 @@ def _usual(texts: Iterable[str], share: float = _MOST) -> str:
     counts = Counter(texts)
     text, count = counts.most_common(1)[0]
     return text if count >= share * counts.total() else ""
+
+
+def _usually_paired(beside: list[tuple[str, bool]]) -> str:
+    return _usual(text if is_paired else "" for text, is_paired in beside)
 
 
 def _holder(first: Cell, second: Cell) -> Node:

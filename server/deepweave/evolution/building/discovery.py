@@ -68,9 +68,8 @@ def _may_stand_alone(column: SiteColumn) -> bool:
     form, texts, is_firm = column.column.form, column.texts, column.captions.is_firm
     if column.coverage < _LEAST_COVERAGE or (not is_firm and len(set(texts)) < 2):
         return False
-    if 2 * sum(map(is_stock_phrase, texts)) > len(texts) or counts_records(
-        dict(zip(column.column.by_record, texts, strict=True))
-    ):
+    by_record = dict(zip(column.column.by_record, texts, strict=True))
+    if 2 * sum(map(is_stock_phrase, texts)) > len(texts) or counts_records(by_record):
         return False
     if isinstance(form, Kind):
         is_explained = is_firm or column.captions.after or column.fill > 0.6 or form is not Kind.DECIMAL

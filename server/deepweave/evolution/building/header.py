@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from deepweave.errors import OntologyError
-from deepweave.evolution.naming import attribute_name, is_name
-from deepweave.ontology import PREFIXES, Ontology, builtin_domains
+from deepweave.evolution.naming import attribute_name
+from deepweave.ontology import PREFIXES, Ontology, builtin_domains, is_name
 
 _LONGEST_NAME = 60
 _ENGLISH_PLURAL = re.compile(r"(?<=\w[^su])s$|(?<=ss|sh)es$")

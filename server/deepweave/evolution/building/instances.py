@@ -44,7 +44,7 @@ def instances_of(draft: Draft, drafts: list[Draft], sheets: list[Sheet]) -> tupl
     if draft.opens_names:
         by_source[""] = opening_values(draft.name, sheets)
     in_turn = zip_longest(*(_values(texts, given.kind) for texts in by_source.values()))
-    known = {words_of(text) for instance in given.instances for text in (instance.value, *instance.spellings)}
+    known = {words_of(text) for instance in given.instances for text in instance.texts}
     seeds = _values((value for other in sharing for value in other.values), given.kind)
     found: dict[Words, str] = {}
     for value in chain(seeds, filter(None, chain.from_iterable(in_turn))):

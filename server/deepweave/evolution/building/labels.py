@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import lru_cache
 
-from deepweave.ontology import Attribute, split_humps, words_of
+from deepweave.ontology import Attribute, own_labels, split_humps, words_of
 
 Words = tuple[str, ...]
 
@@ -16,7 +16,7 @@ def label_words(label: str) -> Words:
 
 
 def names_of(attribute: Attribute) -> set[Words]:
-    return {label_words(text) for text in (attribute.name, *(alias.text for alias in attribute.aliases))}
+    return set(map(label_words, own_labels(attribute)))
 
 
 @lru_cache(maxsize=50_000)

@@ -41,7 +41,7 @@ class Reference:
         self._markup = {column.markup for column in others} - {""}
         seeds = [Profile.of(draft.values)] if draft.values else []
         self._profile = Profile.joined([*seeds, *(column.profile for column in others)])
-        self._profile.values.update(words_of(t) for i in given.instances for t in (i.value, *i.spellings))
+        self._profile.values.update(words_of(text) for each in given.instances for text in each.texts)
         self._sizes = [column.size for column in others if column.size > 0]
         self._units = {unit.value for unit in given.units}
 

@@ -30,7 +30,7 @@ def with_forms(drafts: list[Draft], fields: Sequence[Attribute]) -> list[Draft]:
 
 
 def _is_field(draft: Draft, field: Attribute) -> bool:
-    options = {words_of(text) for each in field.instances for text in (each.value, *each.spellings)}
+    options = {words_of(text) for each in field.instances for text in each.texts}
     values = {words_of(value) for value in draft.values if not value.isdigit()}
     return (
         2 * len(values & options) > len(values)
@@ -120,5 +120,5 @@ def _adopt(draft: Draft, stocked: Attribute) -> None:
 
 
 def _with_words(attribute: Attribute, other: Attribute) -> Attribute:
-    named = (Alias(" ".join(label_words(other.name))),) * (other.name != attribute.name)
+    named = [Alias(" ".join(label_words(other.name)))] if other.name != attribute.name else []
     return replace(attribute, aliases=(*attribute.aliases, *named, *other.aliases))

@@ -27,7 +27,8 @@ def name_draft(draft: Draft, taken: set[str]) -> None:
     evident = measure if kind in NUMBERS else "" if kind in WORDS else str(kind)
     plain = str(kind) if kind not in WORDS or any(c.named_kind is kind for c in columns) else "text"
     is_usual = sources > 1 or 3 * sources > len(draft.sources)
-    name = free_name(attribute_name(label * is_usual or evident or label or markup or plain), taken)
+    best = label if is_usual and label else evident or label or markup or plain
+    name = free_name(attribute_name(best), taken)
     draft.given = replace(
         draft.given,
         name=name,

@@ -28,17 +28,15 @@ def members(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=20_000)
 def _shape(text: str) -> str:
     """ "AB-1234 Oak" gives "A-4a": a digit counts digits, and words in a row count as one."""
-    marks = (
-        str(min(len(token), 9))
-        if token.isdigit()
-        else token
-        if not token.isalpha()
-        else "A"
-        if token.isupper()
-        else "a"
-        for token in _TOKEN.findall(text)
-    )
-    return re.sub(r"([Aa])\1+", r"\1\1", "".join(marks))
+    return re.sub(r"([Aa])\1+", r"\1\1", "".join(map(_mark, _TOKEN.findall(text))))
+
+
+def _mark(token: str) -> str:
+    if token.isdigit():
+        return str(min(len(token), 9))
+    if token.isalpha():
+        return "A" if token.isupper() else "a"
+    return token
 
 
 @dataclass

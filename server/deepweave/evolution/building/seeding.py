@@ -16,9 +16,9 @@ from deepweave.evolution.building.drafts import DERIVED, Draft, Origin
 from deepweave.evolution.building.locating import Located, Spot, locate
 from deepweave.evolution.building.openings import opening_word
 from deepweave.evolution.building.profiles import members
-from deepweave.evolution.naming import attribute_name, free_name, is_name
+from deepweave.evolution.naming import attribute_name, free_name
 from deepweave.examples import Example
-from deepweave.ontology import Alias, Attribute, Instance
+from deepweave.ontology import Alias, Attribute, Instance, is_name
 from deepweave.pages import Page
 from deepweave.records import Context, Form, fitted_ranker, rate_readings
 from deepweave.values import Kind, find_mentions
@@ -149,16 +149,14 @@ def _with_unit(spot: Spot) -> str:
     """A number says more with the sign or unit that the page puts beside it."""
     text = spot.cell.text
     for kind, start, end in find_mentions(text[: spot.end + 20]):
-        if start <= spot.start and spot.end <= end:
-            if kind is not Kind.DECIMAL:
-                return (
-                    spot.shown
-                    if kind is Kind.DATE and spot.end - spot.start < end - start
-                    else text[start:end]
-                )
+        if not (start <= spot.start and spot.end <= end):
+            continue
+        if kind is Kind.DECIMAL:
             measured = " ".join([text[start:end], *text[end:].split()[:2]])
             typed = typed_text(measured)
             return measured if typed and typed.kind is Kind.QUANTITY else spot.shown
+        is_part_of_a_date = kind is Kind.DATE and spot.end - spot.start < end - start
+        return spot.shown if is_part_of_a_date else text[start:end]
     return spot.shown
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from deepweave.errors import OntologyError
@@ -29,9 +30,8 @@ def apply(ontology: Ontology, changes: Iterable[Change]) -> Ontology:
     """Adding what is there, or removing what is not, does nothing. `normalised` judges the result."""
     for are_words, run in groupby(changes, lambda change: isinstance(change, _WORD_CHANGES)):
         if are_words:  # together, so that long lists are sorted once
-            for name, own in groupby(
-                sorted(run, key=lambda each: each.attribute), lambda each: each.attribute
-            ):
+            by_attribute = attrgetter("attribute")
+            for name, own in groupby(sorted(run, key=by_attribute), by_attribute):
                 ontology = _with(ontology, _reworded(ontology.attribute(name), own))
         else:
             for change in run:

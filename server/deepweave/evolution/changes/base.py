@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -61,6 +61,11 @@ def change_from_dict(data: Mapping[str, Any]) -> Change:
 
 def quoted(*texts: str) -> str:
     return ", ".join(json.dumps(text, ensure_ascii=False) for text in texts)
+
+
+def abridged(texts: Sequence[str], most: int) -> str:
+    rest = len(texts) - most
+    return ", ".join(texts[:most]) + (f" and {rest:,} more" if rest > 0 else "")
 
 
 @dataclass(frozen=True)

@@ -117,9 +117,8 @@ def _departures(a: Ontology, b: Ontology) -> Iterator[Change]:
     # Units first, or they would go unlisted with their amounts.
     for old in sorted(a.attributes, key=lambda attribute: attribute.unit_of is None):
         if old.name in a.by_name and old.name not in b.by_name:
-            yield (
-                change := (terms.RetireAttribute if old.name in retired else terms.RemoveAttribute)(old.name)
-            )
+            change = (terms.RetireAttribute if old.name in retired else terms.RemoveAttribute)(old.name)
+            yield change
             a = apply(a, [change])
 
 

@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from deepweave.evolution.changes.base import Change, OfAttribute, quoted
+from deepweave.evolution.changes.base import Change, OfAttribute, abridged, quoted
 from deepweave.evolution.changes.plain import to_plain
 from deepweave.ontology import Attribute, Instance, Retired, Rule
 
+_MOST_SHOWN = 5
 _CONSTRAINTS = ("kind", "required", "many", "identifies", "minimum", "maximum", "unit_of", "exceeds")
 
 
@@ -32,17 +33,13 @@ class AddAttribute(Change):
         new = self.definition
         notes = [new.kind.value, *["required"] * new.required, *["many"] * new.many]
         if new.aliases:
-            notes.append("aliases " + _some([alias.text for alias in new.aliases]))
+            notes.append("aliases " + abridged([quoted(each.text) for each in new.aliases], _MOST_SHOWN))
         if new.instances:
-            notes.append("instances " + _some([instance.value for instance in new.instances]))
+            notes.append("instances " + abridged([quoted(each.value) for each in new.instances], _MOST_SHOWN))
         return f"add attribute {new.name} ({'; '.join(notes)})"
 
     def _identity(self) -> Iterable[object]:
         return ()
-
-
-def _some(texts: list[str], most: int = 5) -> str:
-    return quoted(*texts[:most]) + f" and {len(texts) - most:,} more" * (len(texts) > most)
 
 
 @dataclass(frozen=True)

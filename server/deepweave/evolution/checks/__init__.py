@@ -2,7 +2,7 @@
 
 from deepweave.evolution.checks.aliases import shared_aliases
 from deepweave.evolution.checks.gate import check, check_return, screen
-from deepweave.evolution.checks.relations import dependence_of, synonym_of
+from deepweave.evolution.checks.relations import dependence_of
 from deepweave.evolution.checks.report import WAIVABLE, BrokenRecord, Check, Conflict, RefusedError, Report
 from deepweave.evolution.checks.transition import Transition
 
@@ -19,5 +19,4 @@ __all__ = [
     "dependence_of",
     "screen",
     "shared_aliases",
-    "synonym_of",
 ]

@@ -7,14 +7,14 @@ from functools import cache
 
 from deepweave.evolution.checks.report import Check, Conflict
 from deepweave.evolution.checks.transition import Transition
-from deepweave.ontology import Ontology, builtin_domains, load_ontology, split_humps, words_of
+from deepweave.ontology import Ontology, all_labels, builtin_domains, load_ontology, words_of
 
 _Claims = dict[tuple[str, ...], dict[str, str]]  # by the words: each attribute's own spelling of them
 
 
 def shared_aliases(current: Ontology | None, candidate: Ontology) -> list[Conflict]:
     """With no current ontology, what the built-in domains share counts as meant."""
-    if current and _phrases(current) == _phrases(candidate):
+    if current and all_labels(current) == all_labels(candidate):
         return []
     shared = _shared(candidate)
     if current is None:
@@ -30,16 +30,9 @@ def shared_aliases(current: Ontology | None, candidate: Ontology) -> list[Confli
     return conflicts
 
 
-def _phrases(ontology: Ontology) -> list[tuple[str, str]]:
-    """Each with its attribute. A name, present or former, is an alias too."""
-    phrases = [(split_humps(name), name) for name in ontology.by_name]
-    phrases += [(split_humps(term.name), term.successor) for term in ontology.retired if term.successor]
-    return phrases + [(alias.text, each.name) for each in ontology.attributes for alias in each.aliases]
-
-
 def _claims(ontology: Ontology) -> _Claims:
     claims: _Claims = defaultdict(dict)
-    for text, name in _phrases(ontology):
+    for text, name in all_labels(ontology):
         claims[words_of(text)].setdefault(name, text)
     return claims
 

@@ -117,12 +117,12 @@ def _reasoned(triples: list[Triple]) -> dict[str, Any]:
         except subprocess.TimeoutExpired:
             return {"error": f"it took over {_SECONDS} s; simplify the axioms"}
         finally:
-            with suppress(psutil.Error):
+            with suppress(psutil.Error):  # it has ended by itself
                 for running in (*process.children(recursive=True), process):
                     running.kill()
-    return dict(
-        json.loads(answer or json.dumps({"error": complaint.decode(errors="replace")[-200:].strip()}))
-    )
+    if not answer:
+        return {"error": complaint.decode(errors="replace")[-200:].strip()}
+    return dict(json.loads(answer))
 
 
 def _explained(empty: list[str], ontology: Ontology) -> Iterator[str]:

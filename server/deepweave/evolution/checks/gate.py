@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Sequence
+from contextlib import nullcontext
 
 from pyoxigraph import Triple
 
@@ -17,8 +17,7 @@ from deepweave.evolution.checks.redundancy import redundancies
 from deepweave.evolution.checks.report import WAIVABLE, Check, Conflict, Report
 from deepweave.evolution.checks.structure import changed_structure, whole_structure
 from deepweave.evolution.checks.transition import Transition
-from deepweave.evolution.checks.trials import Trials
-from deepweave.integration import complete_index
+from deepweave.evolution.checks.trials import Trials, trials_of
 from deepweave.ontology import Ontology
 from deepweave.store import Store
 
@@ -38,7 +37,7 @@ def check(
     """
     if unknown := sorted(set(despite) - set(WAIVABLE)):
         raise OntologyError(f"{unknown[0]!r} is no check that can be waived; those are {', '.join(WAIVABLE)}")
-    with _trials(store if current else None) as trials:
+    with trials_of(store) if store and current else nullcontext() as trials:
         report = _checked(trials, current, candidate, axioms, reasoner)
     waived = [conflict.summary for conflict in report.conflicts if conflict.check in despite]
     standing = [conflict for conflict in report.conflicts if conflict.check not in despite]
@@ -47,8 +46,7 @@ def check(
 
 def check_return(store: Store, current: Ontology, former: Ontology) -> Report:
     """A former version has passed before. Only values that were confirmed since can stand against it."""
-    with _trials(store) as trials:
-        assert trials
+    with trials_of(store) as trials:
         return Report(tuple(wronged_records(Transition(current, former), trials, misreadings=False)))
 
 
@@ -73,19 +71,9 @@ def screen(store: Store, current: Ontology, changes: Sequence[Change]) -> dict[C
         half = len(group) // 2
         return admitted(admitted(ontology, group[:half]), group[half:])
 
-    with _trials(store) as trials:
+    with trials_of(store) as trials:
         admitted(current, changes)
     return refused
-
-
-@contextmanager
-def _trials(store: Store | None) -> Iterator[Trials | None]:
-    if store is None:
-        yield None
-        return
-    complete_index(store)
-    with store.reading() as reader:
-        yield Trials(store, reader)
 
 
 def _checked(

@@ -12,7 +12,7 @@ from deepweave.evolution.checks.report import Check, Conflict
 from deepweave.evolution.checks.transition import Transition, pages_with
 from deepweave.evolution.checks.trials import Trials
 from deepweave.integration import Entry, is_numeric, telling_words
-from deepweave.ontology import Attribute, Ontology, Phrases, split_humps, words_of
+from deepweave.ontology import Attribute, Ontology, Phrases, own_labels, words_of
 from deepweave.values import Kind
 
 _MOST_PAGES = 8  # for each new attribute
@@ -40,7 +40,7 @@ def _synonym(new: Attribute, other: str, why: str) -> Conflict:
 
 def _sample(new: Attribute, step: Transition, trials: Trials) -> list[Row]:
     """Records under the candidate, from pages that mention the attribute, the sources taking turns."""
-    phrases = [*_labels(new), *new.markers, *(instance.value for instance in new.instances)]
+    phrases = [*own_labels(new), *new.markers, *(instance.value for instance in new.instances)]
     by_source: dict[str, list[Entry]] = defaultdict(list)
     mentioning = pages_with(filter(telling_words, phrases), step.current.name, trials.store, trials.reader)
     for entry in mentioning or ():
@@ -74,17 +74,13 @@ def _labelled(record: AnnotatedRecord, new: Attribute, ontology: Ontology) -> Se
     """The values that follow one of the new attribute's labels, though another attribute keeps them."""
     labelled = Phrases(
         (f"{label} {values[0].shown}", values)
-        for label in _labels(new)
+        for label in own_labels(new)
         for name, values in record.values.items()
         # One label can lead both an amount and a percentage.
         if not is_numeric(new.kind) or ontology.by_name[name].kind is new.kind
         if _are_sure(values) and words_of(values[0].shown) and words_of(label)
     )
     return next((hit.meanings[0] for hit in labelled.among(words_of(record.text))), ())
-
-
-def _labels(attribute: Attribute) -> list[str]:
-    return [split_humps(attribute.name), *(alias.text for alias in attribute.aliases)]
 
 
 def _are_sure(values: Sequence[Value]) -> bool:
@@ -97,7 +93,7 @@ def _with_same_instances(new: Attribute, step: Transition, rows: list[Row]) -> s
     own |= {words_of(value) for row in rows for value in row[new.name] if isinstance(value, str)}
     for name in dict.fromkeys(step.successors.values()) if len(own) >= _FEWEST_SHARED else ():
         other = step.candidate.by_name[name]
-        known = {words_of(text) for each in other.instances for text in (each.value, *each.spellings)}
+        known = {words_of(text) for each in other.instances for text in each.texts}
         are_apart = new.follows == name or other.follows == new.name
         are_apart = are_apart or any(_differ(row, name, new.name) for row in rows)
         if not are_apart and 3 * len(own & known) >= max(2 * len(own), 3 * _FEWEST_SHARED):

@@ -62,9 +62,8 @@ class Report:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return *(f"waived: {each}" for each in self.waived), *(
-            f"not checked: {each}" for each in self.skipped
-        )
+        waived = (f"waived: {each}" for each in self.waived)
+        return *waived, *(f"not checked: {each}" for each in self.skipped)
 
     @property
     def passed(self) -> bool:

@@ -68,7 +68,7 @@ def _violations(ontology: Ontology) -> list[str]:
 
 def _each_spelling(instances: tuple[Instance, ...]) -> tuple[Instance, ...]:
     """A shape that also allows nested instances takes pyshacl ten times as long."""
-    return tuple(Instance(text) for each in instances for text in (each.value, *each.spellings))
+    return tuple(Instance(text) for each in instances for text in each.texts)
 
 
 def _unreadable(ontology: Ontology) -> Iterator[str]:

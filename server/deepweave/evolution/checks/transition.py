@@ -42,13 +42,13 @@ class Transition:
 
     def reach(self, store: Store, reader: Reader) -> list[Entry]:
         """The stored pages that may read differently. The word index must be complete."""
-        ledger, name = Ledger(reader), self.current.name
+        name = self.current.name
         if self.is_wording and _lists(self.current) == _lists(self.candidate):
             pairs = zip(self.current.attributes, self.candidate.attributes, strict=True)
             phrases = {phrase for old, new in pairs if old != new for phrase in _changed_phrases(old, new)}
             if (entries := pages_with(phrases, name, store, reader)) is not None:
                 return entries
-        return [entry for entry in ledger.entries() if entry.domain == name]
+        return [entry for entry in Ledger(reader).entries() if entry.domain == name]
 
 
 def pages_with(phrases: Iterable[str], domain: str, store: Store, reader: Reader) -> list[Entry] | None:
@@ -71,7 +71,7 @@ def _changed_phrases(old: Attribute, new: Attribute) -> Iterator[str]:
     yield from (alias.text for alias in set(old.aliases) ^ set(new.aliases))
     yield from set(old.markers) ^ set(new.markers)
     for instance in set(old.instances) ^ set(new.instances):
-        yield from (instance.value, *instance.spellings)
+        yield from instance.texts
 
 
 def _lists(ontology: Ontology) -> list[object]:

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from deepweave.errors import PageError
 from deepweave.evolution.checks.report import BrokenRecord
 from deepweave.integration import (
     CapturedPage,
     Entry,
+    complete_index,
     corrections_of,
     record_iri,
     reread,
@@ -15,7 +19,13 @@ from deepweave.integration import (
 )
 from deepweave.ontology import Ontology
 from deepweave.store import Reader, Store
-from deepweave.values import Kind
+
+
+@contextmanager
+def trials_of(store: Store) -> Iterator[Trials]:
+    complete_index(store)
+    with store.reading() as reader:
+        yield Trials(store, reader)
 
 
 class Trials:
@@ -39,6 +49,5 @@ class Trials:
         iri = record_iri(entry.key, record_id, self.reader.names)
         if (record := stored_details(iri, self.reader)) is None:
             return BrokenRecord(iri.value, entry.latest.file, "")
-        headlines = (each.name for each in ontology.attributes if each.kind is Kind.NAME)
-        names = (str(value.typed) for name in headlines for value in record.values.get(name, ()))
-        return BrokenRecord(iri.value, entry.latest.file, next(names, record.text))
+        names = record.values.get(ontology.headline.name) if ontology.headline else None
+        return BrokenRecord(iri.value, entry.latest.file, str(names[0].typed) if names else record.text)

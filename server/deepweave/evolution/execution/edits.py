@@ -25,20 +25,16 @@ from deepweave.values import Kind
 def adding(current: Ontology, attribute: Attribute) -> list[Change]:
     """An amount brings the attribute for its currency or unit along, if the domain has none for it."""
     name = attribute.name
-    if (
-        current.by_name.get(name)
-        == apply(replace(current, attributes=()), [AddAttribute(attribute)]).by_name[name]
-    ):
+    as_added = apply(replace(current, attributes=()), [AddAttribute(attribute)]).by_name[name]
+    if current.by_name.get(name) == as_added:
         return []
     changes: list[Change] = [AddAttribute(attribute)]
     has_currency = any(
         each.unit_of and current.by_name[each.unit_of].kind is Kind.MONEY for each in current.attributes
     )
-    unit = (
-        "currency"
-        if attribute.kind is Kind.MONEY and not has_currency
-        else f"{name}Unit" * bool(attribute.units)
-    )
+    unit = f"{name}Unit" if attribute.units else None
+    if attribute.kind is Kind.MONEY and not has_currency:
+        unit = "currency"
     if unit and unit not in current.by_name:
         changes.append(AddAttribute(Attribute(unit, Kind.UNIT, unit_of=name)))
     return changes

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from deepweave.annotation.kinds import kind_of, typed_text
-from deepweave.annotation.stock import measure_of
+from deepweave.annotation.kinds import kind_of, measure_of_values
 from deepweave.evolution.changes import AddAttribute
 from deepweave.evolution.learning.observations import Observation, best_spelling
 from deepweave.evolution.naming import attribute_name, free_name
@@ -20,8 +19,7 @@ def new_attribute(group: list[Observation], ontology: Ontology) -> AddAttribute:
     values = [value for each in group for value in each.sightings.values()]
     kind = kind_of(values, label)
     members = sorted(value for value, count in Counter(values).items() if count > 1 and kind is Kind.CHOICE)
-    measures = (measure_of(typed.after) for value in values if (typed := typed_text(value)))
-    measure = next(filter(None, measures), None) if kind is Kind.QUANTITY else None
+    measure = measure_of_values(values) if kind is Kind.QUANTITY else None
     taken = {*ontology.by_name, *(term.name for term in ontology.retired), ontology.class_name}
     return AddAttribute(
         Attribute(

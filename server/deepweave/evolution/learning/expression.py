@@ -9,9 +9,9 @@ from deepweave.evolution.changes import AddAlias
 from deepweave.evolution.learning.attributes import new_attribute
 from deepweave.evolution.learning.capture import is_a_term, is_listed
 from deepweave.evolution.learning.instances import Values
-from deepweave.evolution.learning.observations import Observation, Sign, best_spelling, pooled
+from deepweave.evolution.learning.observations import Observation, Sign, best_spelling, grouped, pooled
 from deepweave.evolution.learning.suggestions import Suggestion, evidence_of
-from deepweave.evolution.learning.support import SURE_LABEL, contested, grouped, is_sure, too_few
+from deepweave.evolution.learning.support import SURE_LABEL, contested, is_sure, too_few
 from deepweave.ontology import Alias, Lexicon, Ontology, lexicon_of
 
 _FEWEST_LABELLED = 3  # records

@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from deepweave.evolution.changes import AddInstance, AddMarker
 from deepweave.evolution.learning.capture import COMMON
-from deepweave.evolution.learning.observations import Observation, best_spelling
+from deepweave.evolution.learning.observations import Observation, best_spelling, grouped
 from deepweave.evolution.learning.suggestions import Suggestion, evidence_of
-from deepweave.evolution.learning.support import contested, grouped, is_sure, sure_sources, too_few
+from deepweave.evolution.learning.support import contested, is_sure, sure_sources, too_few
 from deepweave.ontology import Attribute, Instance, Lexicon, words_of
 from deepweave.values import Kind
 
@@ -107,7 +107,7 @@ class Values:
 
 def _is_young(attribute: Attribute) -> bool:
     """Whether it is common and its list still short."""
-    spellings = sum(1 + len(instance.spellings) for instance in attribute.instances)
+    spellings = sum(len(instance.texts) for instance in attribute.instances)
     return attribute.probability >= COMMON and spellings < _SHORT_LIST
 
 

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
+from typing import TypeVar
 
 from deepweave.ontology import words_of
+
+Key = TypeVar("Key", bound=Hashable)
 
 MOST_SIGHTINGS = 12
 
@@ -39,11 +43,18 @@ class Observation:
         return self.sign, self.attribute, self.words, self.broader or ""
 
 
+def grouped(
+    observations: Iterable[Observation], key: Callable[[Observation], Key]
+) -> dict[Key, list[Observation]]:
+    groups = defaultdict(list)
+    for observation in observations:
+        groups[key(observation)].append(observation)
+    return dict(groups)
+
+
 def pooled(observations: Iterable[Observation]) -> list[Observation]:
     """One observation for each claim of each source. Neither order nor repeats change what it says."""
-    groups: dict[object, list[Observation]] = {}
-    for observation in observations:
-        groups.setdefault((observation.source, observation.claim), []).append(observation)
+    groups = grouped(observations, lambda each: (each.source, each.claim))
     return [group[0] if len(group) == 1 else _joined(group) for group in groups.values()]
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from deepweave.evolution.changes import Change
+from deepweave.evolution.changes.base import abridged
 from deepweave.evolution.learning.observations import Observation
 
 _MOST_SHOWN = 3
@@ -21,8 +22,8 @@ class Evidence:
     def __str__(self) -> str:
         if not self.sources:
             return ""
-        text = f"{self.records} record{'s' * (self.records != 1)} from {_some(self.sources)}"
-        examples = _some([f'"{example}"' for example in self.examples])
+        text = f"{self.records} record{'s' * (self.records != 1)} from {abridged(self.sources, _MOST_SHOWN)}"
+        examples = abridged([f'"{example}"' for example in self.examples], _MOST_SHOWN)
         return f"{text}, such as {examples}" if examples else text
 
 
@@ -46,10 +47,4 @@ def evidence_of(observations: Sequence[Observation], examples: Sequence[str] | N
         len({(each.source, record) for each in observations for record in each.sightings}),
         round(confidence, 2) or None,
         tuple(dict.fromkeys(examples))[:_MOST_SHOWN],
-    )
-
-
-def _some(texts: Sequence[str]) -> str:
-    return ", ".join(texts[:_MOST_SHOWN]) + f" and {len(texts) - _MOST_SHOWN} more" * (
-        len(texts) > _MOST_SHOWN
     )

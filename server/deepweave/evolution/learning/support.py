@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
-from typing import TypeVar
+from collections.abc import Iterable
 
 from deepweave.evolution.learning.observations import Observation, Sign
-
-Key = TypeVar("Key", bound=Hashable)
 
 # A wrong alias misnames a whole column, and a wrong instance one value.
 SURE_LABEL = 0.7
@@ -21,15 +17,6 @@ def is_sure(observation: Observation) -> bool:
 
 def sure_sources(group: Iterable[Observation]) -> set[str]:
     return {each.source for each in group if is_sure(each)}
-
-
-def grouped(
-    observations: Iterable[Observation], key: Callable[[Observation], Key]
-) -> dict[Key, list[Observation]]:
-    groups = defaultdict(list)
-    for observation in observations:
-        groups[key(observation)].append(observation)
-    return dict(groups)
 
 
 def too_few(group: list[Observation], min_sources: int) -> str | None:

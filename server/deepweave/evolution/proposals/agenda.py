@@ -9,8 +9,8 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from deepweave.evolution.changes import AddAttribute, Change, apply
-from deepweave.evolution.learned import Word, learned_words
+from deepweave.evolution.changes import AddAttribute, Change
+from deepweave.evolution.learned import Word, learned_words, without_learned
 from deepweave.evolution.learning import Suggestion, express
 from deepweave.evolution.proposals.corrected import corrected_proposals
 from deepweave.evolution.proposals.evidence import stored_evidence
@@ -21,6 +21,7 @@ from deepweave.ontology import Ontology, words_of
 from deepweave.settings import Settings
 from deepweave.store import Reader, is_pinned, undone_keys, version_log
 
+_WORD_KINDS = ("instance", "alias", "marker")
 _FEWEST_RECORDS = 3  # for a doubtful change to be worth a person's time
 _MOST_DOUBTFUL = 20  # new attributes, or words of one kind for one attribute
 
@@ -36,7 +37,7 @@ def agenda_of(reader: Reader, ontology: Ontology, settings: Settings) -> Agenda:
     domain = ontology.name
     log, decisions = version_log(reader, domain), decisions_of(reader, domain)
     learned, undone = learned_words(log, ontology), undone_keys(reader, domain)
-    taught = apply(ontology, (word.removal for word in learned))
+    taught = without_learned(ontology, learned)
     corrections = corrections_of(reader, domain)
     misread = {(each.source, each.attribute) for each in corrections}
     evidence = (
@@ -47,7 +48,7 @@ def agenda_of(reader: Reader, ontology: Ontology, settings: Settings) -> Agenda:
     held = {word.addition.key for word in learned}
     notable = (each for each in suggestions if not each.doubt or each.evidence.records >= _FEWEST_RECORDS)
     proposals = [
-        *release_proposal(reader, ontology, log[0].cause != "built-in"),
+        *release_proposal(reader, ontology, is_a_copy=log[0].cause != "built-in"),
         *corrected_proposals(corrections, ontology),
         *(_proposal(each, ontology, undone) for each in notable if each.change.key not in held),
     ]
@@ -63,7 +64,7 @@ def agenda_of(reader: Reader, ontology: Ontology, settings: Settings) -> Agenda:
             shown[group] += 1
             if shown[group] <= _MOST_DOUBTFUL:
                 agenda.waiting.append(replace(proposal, doubt=proposal.doubt or "past max_learned_terms"))
-    agenda.waiting.sort(key=lambda proposal: proposal.kind not in ("release", "correction", "attribute"))
+    agenda.waiting.sort(key=lambda proposal: proposal.kind in _WORD_KINDS)
     return agenda
 
 
@@ -90,7 +91,7 @@ def _id_of(change: Change, domain: str) -> str:
 def _decided(proposal: Proposal, ontology: Ontology, decisions: dict[str, Decision]) -> Proposal:
     """A decision outlasts a new name for the attribute."""
     ids = [proposal.id]
-    if proposal.kind not in ("release", "correction", "attribute"):
+    if proposal.kind in _WORD_KINDS:
         change: Any = proposal.changes[0]
         former = (term.name for term in ontology.retired if term.successor == change.attribute)
         ids += (_id_of(replace(change, attribute=name), ontology.name) for name in former)

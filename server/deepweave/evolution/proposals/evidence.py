@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import json
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import fields
 from itertools import count
 from typing import Any
 
-from pyoxigraph import Literal, Quad
+from pyoxigraph import Quad
 
-from deepweave.evolution.learning import Observation, Sign, pooled
-from deepweave.store import Reader, Writer, dw, lexical
+from deepweave.evolution.learning import Observation, Sign, grouped, pooled
+from deepweave.evolution.proposals.notes import note_quad, notes_on
+from deepweave.store import Reader, Writer
 
 MOST_SOURCES = 100
 MOST_OF_A_SOURCE = 300
@@ -26,9 +27,7 @@ def stored_evidence(reader: Reader, domain: str) -> list[Observation]:
 
 def add_evidence(writer: Writer, domain: str, observations: Iterable[Observation]) -> None:
     """Adding the same again changes nothing. The sources that were longest silent make room for new ones."""
-    fresh: dict[str, list[Observation]] = defaultdict(list)
-    for observation in observations:
-        fresh[observation.source].append(observation)
+    fresh = grouped(observations, lambda each: each.source)
     if not fresh:
         return
     old = _notes(writer, domain)
@@ -39,14 +38,10 @@ def add_evidence(writer: Writer, domain: str, observations: Iterable[Observation
         rows = [[getattr(each, name) for name in _STORED] for each in kept]
         notes[source] = {"source": source, "turn": next(turns), "observations": rows}
     newest = sorted(notes, key=lambda source: notes[source]["turn"])[-MOST_SOURCES:]
-    subject, graph = writer.names.domain(domain), writer.names.details
+    texts = (json.dumps(notes[source], separators=(",", ":")) for source in newest if source in fresh)
     writer.replace(
         [quad for quad, note in old.items() if note["source"] in fresh or note["source"] not in newest],
-        [
-            Quad(subject, dw("observed"), Literal(json.dumps(notes[source], separators=(",", ":"))), graph)
-            for source in newest
-            if source in fresh
-        ],
+        [note_quad(writer, domain, "observed", text) for text in texts],
     )
 
 
@@ -63,8 +58,7 @@ def _strongest(observations: list[Observation]) -> list[Observation]:
 
 
 def _notes(reader: Reader, domain: str) -> dict[Quad, dict[str, Any]]:
-    quads = reader.match(reader.names.domain(domain), dw("observed"), None, reader.names.details)
-    return {quad: json.loads(lexical(quad.object)) for quad in quads}
+    return {quad: json.loads(text) for quad, text in notes_on(reader, domain, "observed").items()}
 
 
 def _observations(note: dict[str, Any]) -> list[Observation]:

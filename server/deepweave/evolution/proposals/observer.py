@@ -6,8 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from deepweave.annotation import Analysis, Method, analyse
-from deepweave.evolution.changes import apply
-from deepweave.evolution.learned import learned_words
+from deepweave.evolution.learned import learned_words, without_learned
 from deepweave.evolution.learning import Observation, observe
 from deepweave.integration import telling_words
 from deepweave.ontology import Ontology, lexicon_of
@@ -49,7 +48,7 @@ class Observer:
     def __init__(self, reader: Reader, ontology: Ontology, min_confidence: float) -> None:
         learned = learned_words(version_log(reader, ontology.name), ontology)
         self._min_confidence = min_confidence
-        self._taught = apply(ontology, (word.removal for word in learned))
+        self._taught = without_learned(ontology, learned)
         self._phrases = [telling_words(word.text) for word in learned]
 
     def observe(self, page: Page, words: set[str], analysis: Analysis) -> list[Observation]:

@@ -7,11 +7,10 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, NamedTuple
 
-import pyoxigraph
-
 from deepweave.evolution.changes import Change
 from deepweave.evolution.learning import Evidence
-from deepweave.store import Reader, dw, lexical
+from deepweave.evolution.proposals.notes import Replacement, note_quad, notes_on
+from deepweave.store import Reader
 
 State = Literal["waiting", "accepted", "rejected", "undone"]
 
@@ -51,24 +50,16 @@ class Decision(NamedTuple):
     refusal: str | None = None  # of the checks, which leaves the proposal waiting
 
 
-Replacement = tuple[list[pyoxigraph.Quad], list[pyoxigraph.Quad]]  # the quads to remove, and those to add
-
-
 def decisions_of(reader: Reader, domain: str) -> dict[str, Decision]:
     """By the proposal's id."""
-    return dict(_stored(reader, domain).values())
+    rows = map(json.loads, notes_on(reader, domain, "decision").values())
+    return {key: Decision(*decision) for key, *decision in rows}
 
 
 def deciding(reader: Reader, domain: str, decisions: Mapping[str, Decision]) -> Replacement:
-    subject, graph = reader.names.domain(domain), reader.names.details
+    old = notes_on(reader, domain, "decision")
     texts = (json.dumps([key, *decision]) for key, decision in decisions.items())
     return (
-        [quad for quad, (key, _) in _stored(reader, domain).items() if key in decisions],
-        [pyoxigraph.Quad(subject, dw("decision"), pyoxigraph.Literal(text), graph) for text in texts],
+        [quad for quad, text in old.items() if json.loads(text)[0] in decisions],
+        [note_quad(reader, domain, "decision", text) for text in texts],
     )
-
-
-def _stored(reader: Reader, domain: str) -> dict[pyoxigraph.Quad, tuple[str, Decision]]:
-    quads = reader.match(reader.names.domain(domain), dw("decision"), None, reader.names.details)
-    rows = {quad: json.loads(lexical(quad.object)) for quad in quads}
-    return {quad: (key, Decision(*decision)) for quad, (key, *decision) in rows.items()}

@@ -6,16 +6,17 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
-from pyoxigraph import Literal, Quad, RdfFormat, parse
+from pyoxigraph import RdfFormat, parse
 
 from deepweave.errors import OntologyError
 from deepweave.evolution import changes as c
 from deepweave.evolution.learned import for_successor
 from deepweave.evolution.learning import Evidence
-from deepweave.evolution.proposals.proposal import Proposal, Replacement
+from deepweave.evolution.proposals.notes import Replacement, note_quad, notes_on
+from deepweave.evolution.proposals.proposal import Proposal
 from deepweave.integration import short_hash
 from deepweave.ontology import Ontology, builtin_domains, load_ontology, ontology_turtle, parse_ontology
-from deepweave.store import Reader, dw, lexical, read_version
+from deepweave.store import Reader, read_version
 
 
 def release_proposal(reader: Reader, current: Ontology, is_a_copy: bool) -> Iterator[Proposal]:
@@ -23,8 +24,8 @@ def release_proposal(reader: Reader, current: Ontology, is_a_copy: bool) -> Iter
     name = current.name
     if name not in builtin_domains() or (release := load_ontology(name)).namespace != current.namespace:
         return
-    if taken := _taken(reader, name):
-        base = parse_ontology(parse(lexical(taken[0].object), RdfFormat.TURTLE))
+    if taken := list(notes_on(reader, name, "release").values()):
+        base = parse_ontology(parse(taken[0], RdfFormat.TURTLE))
     else:
         first = read_version(reader, name, 1)
         base = first.ontology if first else current
@@ -47,14 +48,8 @@ def release_proposal(reader: Reader, current: Ontology, is_a_copy: bool) -> Iter
 
 def taking_release(reader: Reader, name: str) -> Replacement:
     """This release becomes the base that the next one is compared with."""
-    turtle = Literal(ontology_turtle(load_ontology(name)))
-    return _taken(reader, name), [
-        Quad(reader.names.domain(name), dw("release"), turtle, reader.names.details)
-    ]
-
-
-def _taken(reader: Reader, name: str) -> list[Quad]:
-    return reader.match(reader.names.domain(name), dw("release"), None, reader.names.details)
+    turtle = ontology_turtle(load_ontology(name))
+    return list(notes_on(reader, name, "release")), [note_quad(reader, name, "release", turtle)]
 
 
 def _merged(base: Ontology, current: Ontology, offered: list[c.Change]) -> Ontology:

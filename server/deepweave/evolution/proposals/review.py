@@ -13,7 +13,8 @@ from deepweave.evolution.execution import Outcome, execute, execute_learned
 from deepweave.evolution.execution.committing import Progress
 from deepweave.evolution.execution.edits import adding
 from deepweave.evolution.learning import is_listed
-from deepweave.evolution.proposals.proposal import Decision, Proposal, Replacement, deciding
+from deepweave.evolution.proposals.notes import Replacement
+from deepweave.evolution.proposals.proposal import Decision, Proposal, deciding
 from deepweave.evolution.proposals.release import taking_release
 from deepweave.integration import is_numeric
 from deepweave.ontology import Attribute, Ontology
