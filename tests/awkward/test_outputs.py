@@ -47,6 +47,7 @@ def test_an_rdf_export_says_what_the_page_said(client, name):
     assert {quad.object.value for quad in quads} >= {*TITLES, TEXT}
     assert not [quad for quad in quads if re.search("^<urn:pwn>|> <javascript:", str(quad))]
     assert not OBEYED.search(response.text)
+    assert not re.search("<http[^ >]*\u202e", "".join(map(str, quads)))  # RFC 3987 forbids it in an IRI
 
 
 @pytest.mark.parametrize("name", [name for name in FORMATS if name != "csv"])
