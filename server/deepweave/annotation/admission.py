@@ -11,10 +11,9 @@ from deepweave.annotation.history import MINOR
 from deepweave.annotation.traits import Features
 from deepweave.ontology import Attribute
 from deepweave.records import Carrier
-from deepweave.values import Kind, is_year
+from deepweave.values import NAMED_KINDS, Kind, is_year
 
 USUAL = 0.8  # the probability from which a member of a list is expected without a clue
-NAMED_KINDS = (Kind.PERSON, Kind.ORGANIZATION, Kind.PLACE)
 
 _WORDS = (Kind.NAME, *NAMED_KINDS, Kind.CHOICE, Kind.TEXT, Kind.CODE)
 _NUMBERS = (
@@ -106,9 +105,8 @@ def _fits_typed(fragment: Fragment, kind: Kind, has_clue: bool) -> bool:
         return has_clue
     if kind is Kind.MONEY:  # markup has no other way to say "price on request" than a zero
         return fragment.cell.carrier is not Carrier.EMBEDDED or not set(piece.text).isdisjoint("123456789")
-    if (
-        kind is Kind.PERCENT and not has_clue
-    ):  # "-20%" and "(20%)" speak for themselves; "100% cotton" does not
+    if kind is Kind.PERCENT and not has_clue:
+        # "-20%" and "(20%)" speak for themselves; "100% cotton" does not.
         return any(sign in fragment.cell.text[max(0, start - 1) : start + 1] for sign in "-−(")
     return True
 

@@ -12,6 +12,7 @@ from deepweave.annotation.cutting import SEQUEL
 from deepweave.annotation.fragments import Fragment
 from deepweave.annotation.traits import Features, shares
 from deepweave.ontology import Lexicon, split_humps, without_brackets, words_of
+from deepweave.ontology.terms import split_iri
 from deepweave.records import Carrier, Cell, Context, Outline
 from deepweave.values import Kind
 
@@ -68,7 +69,7 @@ def _of_words(text: str, is_instance: bool, lexicon: Lexicon) -> list[Clue]:
 def _by_property(lexicon: Lexicon) -> dict[str, list[str]]:
     mapped = defaultdict(list)
     for attribute in lexicon.ontology.attributes:
-        for name in {attribute.name, *(re.split("[/#:]", iri)[-1] for iri in attribute.maps_to)}:
+        for name in {attribute.name, *(split_iri(iri)[1] for iri in attribute.maps_to)}:
             mapped[name].append(attribute.name)
     return dict(mapped)
 

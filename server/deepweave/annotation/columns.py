@@ -76,8 +76,8 @@ def _key(fragment: Fragment, lexicon: Lexicon) -> Hashable:
     return key, fragment.before[:1] if piece.form == RUN else (), fragment.after[:1]
 
 
-def _members(column: Column) -> None:
-    """Mark the members of different lists where one slot holds now a fuel and now a gearbox."""
+def _mark_members(column: Column) -> None:
+    """Tell the members of different lists apart, where one slot holds now a fuel and now a gearbox."""
     spelled = [(f, f.piece.known[0].attribute) for f in column.fragments if f.piece.spells and not f.rank]
     if 2 * len(spelled) > len(column.fragments) and len({attribute for _, attribute in spelled}) > 1:
         for fragment, attribute in spelled:
@@ -110,7 +110,7 @@ def build_columns(
         )
         rank_series(record, lexicon.ontology)
     for column in coarse:
-        _members(column)
+        _mark_members(column)
     places = {f.cell.slot: f.place for record in sorted(records, key=len) for f in record}
 
     def place(column: Column) -> float:

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from deepweave.ontology import Hit, Known, Lexicon
-from deepweave.values import Kind, Mention, find_mentions, fold, is_year, person_likeness
+from deepweave.values import NAMED_KINDS, Kind, Mention, find_mentions, fold, is_year, person_likeness
 
 WHOLE = "whole"
 RUN = "run"  # words between separators, typed values or aliases
@@ -24,7 +24,6 @@ _GAP = _EDGES + "().[]（）"
 _SPLIT_CENTS = re.compile(r"\d[\d.,]{0,12} \d\d")
 _NO_CENTS = re.compile(r"\d,[-–]")
 _NEXT_WORD = re.compile(r" ([^\W_][\w-]*)")
-_NAMED_KINDS = (Kind.PERSON, Kind.ORGANIZATION, Kind.PLACE)
 _LONGEST_CUT = 600
 _LONGEST_RUN = 200
 _LONGEST_SCANNED = 5000
@@ -197,7 +196,7 @@ class _Cutter:
         """A run, and the same without an alias that opens, divides or closes it: "Dune by Frank Herbert"."""
         yield start, end
         inside = [hit for hit in self.aliases if start <= hit.start and hit.end <= end]
-        naming = [hit for hit in inside if any(self._kind(name) in _NAMED_KINDS for name in hit.meanings)]
+        naming = [hit for hit in inside if any(self._kind(name) in NAMED_KINDS for name in hit.meanings)]
         if inside and inside[0].start == start and inside[0] not in naming:
             naming.insert(0, inside[0])
         for hit in naming[:2]:

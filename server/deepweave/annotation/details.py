@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from deepweave.annotation.pipeline import Method, analyse
 from deepweave.annotation.results import AnnotatedRecord, Annotation, Value
-from deepweave.ontology import Ontology, lexicon_of, words_of
+from deepweave.ontology import Ontology, words_of
 from deepweave.pages import Page
 from deepweave.records import Context, Form
-from deepweave.values import Kind
+from deepweave.values import DERIVED_KINDS, Kind
 
 _PLAIN_LINK = "url"
 _OPENING = 3  # words of a name
@@ -28,12 +28,12 @@ def with_details(
 ) -> Annotation:
     if not page.details:
         return annotation
-    lexicon, method = lexicon_of(ontology) if ontology else None, Method(form=Form.DETAIL)
+    method = Method(form=Form.DETAIL)
 
     def completed(record: AnnotatedRecord) -> AnnotatedRecord:
         if not (detail := page.details.get(link_of(record, ontology) or "")):
             return record
-        found = analyse(Context(detail, lexicon), min_confidence, method).annotation.records
+        found = analyse(Context.of(detail, ontology), min_confidence, method).annotation.records
         return _merged(record, found[0], ontology) if len(found) == 1 else record
 
     return replace(annotation, records=tuple(map(completed, annotation.records)))
@@ -67,7 +67,7 @@ def _is_cut_short(listed: tuple[Value, ...], whole: tuple[Value, ...]) -> bool:
 
 
 def _is_fact(name: str, ontology: Ontology | None) -> bool:
-    return not ontology or ontology.by_name[name].kind not in (Kind.LINK, Kind.IMAGE, Kind.UNIT)
+    return not ontology or ontology.by_name[name].kind not in DERIVED_KINDS
 
 
 def _shares_words(name: str, text: str) -> bool:

@@ -20,7 +20,7 @@ from deepweave.annotation.search import Search
 from deepweave.annotation.table import build_table
 from deepweave.ontology import Attribute, Ontology, builtin_domains, lexicon_of, load_ontology, words_of
 from deepweave.records import Context, Form, Rated, Record, cut_records
-from deepweave.values import Kind
+from deepweave.values import DERIVED_KINDS, Kind
 
 _MOST_PAGES = 3
 _MOST_RECORDS = 4
@@ -30,7 +30,7 @@ _LONG_NUMBER = re.compile(r"[0-9][0-9-]{5}")
 _USUAL, _ESSENTIAL = 0.4, 0.9  # probabilities of appearing
 _SURE = 0.5
 _LEAST_SHARE, _AMPLE_SHARE = 0.33, 0.7  # of a domain's telling attributes, by their probabilities
-_ON_ANY_PAGE = (Kind.NAME, Kind.TEXT, Kind.DATE, Kind.LINK, Kind.IMAGE, Kind.UNIT)
+_ON_ANY_PAGE = (Kind.NAME, Kind.TEXT, Kind.DATE, *DERIVED_KINDS)
 _PLAIN_KINDS = (Kind.TIME, Kind.DURATION, Kind.RATING)
 _LABELS = ("label", "header", "alias before", "alias after", "class", "embedded as it", "equals the embedded")
 _VALUES = ("instance", "instance with its broader", "holds instance", "unit")

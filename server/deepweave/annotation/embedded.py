@@ -1,5 +1,6 @@
 """Embedded markup as further cells of the records that it describes."""
 
+# ruff: noqa: SIM905
 from __future__ import annotations
 
 from bisect import bisect_right
@@ -14,25 +15,8 @@ _ABOUT_THE_SAME = frozenset(
     ("offers", "aggregateRating", "priceSpecification", "itemOffered", "workExample", "vehicleEngine", "item")
 )
 _ABOUT_THE_PAGE = frozenset(
-    [
-        "WebSite",
-        "WebPage",
-        "Organization",
-        "BreadcrumbList",
-        "ItemList",
-        "SearchResultsPage",
-        "CollectionPage",
-        "ItemPage",
-        "Person",
-        "SiteNavigationElement",
-        "Review",
-        "Store",
-        "LocalBusiness",
-        "ImageObject",
-        "VideoObject",
-        "FAQPage",
-        "SearchAction",
-    ]
+    "WebSite WebPage Organization BreadcrumbList ItemList SearchResultsPage CollectionPage ItemPage Person "
+    "SiteNavigationElement Review Store LocalBusiness ImageObject VideoObject FAQPage SearchAction".split()
 )
 _LEADS_TO_THINGS = ("mainEntity", "itemListElement", "item", "offers", "itemOffered")
 _MOST_VALUES = 8

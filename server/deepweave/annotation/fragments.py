@@ -63,21 +63,8 @@ def fragments_of(number: int, cells: list[Cell], labels: Labels, lexicon: Lexico
                     units = units or lexicon.units.exact(next_text)
             before = piece.before or (neighbour if opens else ())
             if cell.carrier is not Carrier.EMBEDDED or piece.form == WHOLE or _is_the_value(piece, text):
-                fragments.append(
-                    Fragment(
-                        piece,
-                        cell,
-                        number,
-                        place,
-                        part.start,
-                        part.label,
-                        opens,
-                        before,
-                        after,
-                        units,
-                        continues,
-                    )
-                )
+                labelling = part.label, opens, before, after, units, continues
+                fragments.append(Fragment(piece, cell, number, place, part.start, *labelling))
     return fragments
 
 

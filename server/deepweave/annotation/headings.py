@@ -49,14 +49,8 @@ def stated_currency(records: list[Record], context: Context) -> str | None:
     ]
     for texts in (embedded, headers, above, alone):
         signs = [sign for text in texts for sign in _CURRENCY.findall(text)]
-        if (
-            len(
-                codes := {
-                    code for sign in signs if "$" not in sign and (code := currency_code(sign, _NO_HINTS))
-                }
-            )
-            == 1
-        ):
+        codes = {code for sign in signs if "$" not in sign and (code := currency_code(sign, _NO_HINTS))}
+        if len(codes) == 1:
             return codes.pop()
     return None
 

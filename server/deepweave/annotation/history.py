@@ -60,14 +60,12 @@ def _relation(option: Option, earlier: Option) -> tuple[str, ...] | None:
     if column.overlaps(other):
         inside = column.width <= other.width
         outer, inner = (earlier, option) if inside else (option, earlier)
-        if outer.attribute.kind not in _HOLDS_OTHERS or inner.attribute.kind in (
-            Kind.NAME,
-            outer.attribute.kind,
-        ):
+        kind = outer.attribute.kind
+        if kind not in _HOLDS_OTHERS or inner.attribute.kind in (Kind.NAME, kind):
             return None
         if column is other and inner.attribute.kind is not Kind.CHOICE:
             return None
-        return (f"inside a {outer.attribute.kind}",) if inside else ("holds a value",)
+        return (f"inside a {kind}",) if inside else ("holds a value",)
     if _share_a_list(option, earlier):
         return None
     if earlier.attribute.name == option.attribute.exceeds:

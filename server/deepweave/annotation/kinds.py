@@ -100,9 +100,8 @@ def _typed_kind(typed: list[TypedText], called: set[Kind]) -> Kind:
         if 10 * counts[spelled] >= len(typed) or spelled in called:
             return spelled
     numbers = [found.value for found in typed]
-    if any(re.match(r"0\d", number) for number in numbers) or all(
-        re.fullmatch(r"\d{6,}", n) for n in numbers
-    ):
+    has_zeros = any(re.match(r"0\d", number) for number in numbers)
+    if has_zeros or all(re.fullmatch(r"\d{6,}", number) for number in numbers):
         return Kind.CODE
     return Kind.DECIMAL if any(map(_FRACTION.search, numbers)) else Kind.INTEGER
 
@@ -121,12 +120,8 @@ def named_kind(values: Sequence[str]) -> Kind | None:
     ]
     if median(len(value.split()) for value in distinct) > _MOST_NAME_WORDS:
         return Kind.PERSON if fmean(map(person_likeness, distinct)) > 0.5 else None
-    if (
-        fmean(
-            bool(_POSTAL.search(v)) or Kind.PLACE in kinds for v, kinds in zip(distinct, marked, strict=True)
-        )
-        > 0.5
-    ):
+    pairs = zip(distinct, marked, strict=True)
+    if fmean(bool(_POSTAL.search(value)) or Kind.PLACE in kinds for value, kinds in pairs) > 0.5:
         return Kind.PLACE
     if fmean(map(person_likeness, distinct)) > 0.5:
         return Kind.PERSON

@@ -6,14 +6,14 @@ from decimal import Decimal
 from functools import lru_cache
 from math import log
 
-from deepweave.annotation.admission import NAMED_KINDS, USUAL, could_be, could_be_unaided
+from deepweave.annotation.admission import USUAL, could_be, could_be_unaided
 from deepweave.annotation.clues import EMBEDDED
 from deepweave.annotation.columns import Column
 from deepweave.annotation.cutting import WHOLE
 from deepweave.annotation.history import MINOR, Option
 from deepweave.annotation.traits import Features, Traits
 from deepweave.ontology import Attribute, Lexicon, words_of
-from deepweave.values import Kind, Reading
+from deepweave.values import NAMED_KINDS, Kind, Reading
 
 _SHARED_ROLES = {Kind.GTIN: Kind.ISBN, Kind.VIN: Kind.ISBN, Kind.DECIMAL: Kind.INTEGER}
 _LABELS = frozenset(("label", "header", "label holds alias", "alias before"))

@@ -12,7 +12,7 @@ from deepweave.annotation.results import Annotation
 from deepweave.annotation.search import BEAM, Naming, Search
 from deepweave.annotation.table import Table, build_table
 from deepweave.annotation.trial import after_trial, judge_trial
-from deepweave.ontology import Ontology, lexicon_of
+from deepweave.ontology import Ontology
 from deepweave.pages import Page
 from deepweave.records import (
     Context,
@@ -53,9 +53,7 @@ class Analysis:
 
 
 def annotate_page(page: Page, ontology: Ontology | None, min_confidence: float = 0.5) -> Annotation:
-    return analyse(
-        Context(page, lexicon_of(ontology) if ontology else None), min_confidence, Method()
-    ).annotation
+    return analyse(Context.of(page, ontology), min_confidence, Method()).annotation
 
 
 def analyse(context: Context, min_confidence: float, method: Method, known: Rated | None = None) -> Analysis:

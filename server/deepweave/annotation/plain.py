@@ -1,5 +1,6 @@
 """Without an ontology: columns named by the page's own labels, and typed where all their values agree."""
 
+# ruff: noqa: SIM905
 from __future__ import annotations
 
 from collections import Counter, defaultdict
@@ -21,41 +22,8 @@ from deepweave.values import Hints, Kind, find_mentions, read_column
 _LEAD, _LINK, _PICTURE, _CURRENCY = "title", "url", "image", "currency"
 _LABELLED, _UNLABELLED = 0.9, 0.6
 _LAYOUT_WORDS = frozenset(
-    [
-        "col",
-        "row",
-        "left",
-        "right",
-        "top",
-        "bottom",
-        "small",
-        "large",
-        "bold",
-        "text",
-        "font",
-        "mt",
-        "mb",
-        "ml",
-        "mr",
-        "px",
-        "py",
-        "sm",
-        "md",
-        "lg",
-        "xs",
-        "flex",
-        "grid",
-        "css",
-        "block",
-        "inline",
-        "wrapper",
-        "container",
-        "inner",
-        "outer",
-        "clearfix",
-        "odd",
-        "even",
-    ]
+    "col row left right top bottom small large bold text font mt mb ml mr px py sm md lg xs flex grid css "
+    "block inline wrapper container inner outer clearfix odd even".split()
 )
 
 
@@ -68,11 +36,8 @@ class _Entry(NamedTuple):
 def name_plainly(records: list[Record], form: Form, context: Context) -> list[AnnotatedRecord]:
     if form is Form.DETAIL:
         records[0].cells.extend(embedded_cells(records, form, context)[0])
-    labels, leads, hints = (
-        Labels(records, context),
-        Leads(records, form, context),
-        hints_for(records, context),
-    )
+    labels, leads = Labels(records, context), Leads(records, form, context)
+    hints = hints_for(records, context)
     rows: list[dict[str, tuple[Value, ...]]] = [{} for _ in records]
     leftovers: list[list[str]] = [[] for _ in records]
     columns = _columns(records, labels)

@@ -44,9 +44,8 @@ def with_repeats(chosen: Option, log_odds: dict[Option, float], leaders: set[str
 def _repeats(chosen: Option, other: Option) -> bool:
     if "on the way" in other.traits or not _are_alike(chosen.column, other.column):
         return False
-    if chosen.attribute.kind is Kind.PERSON and other.traits.get("among reviews", 0) > chosen.traits.get(
-        "among reviews", 0
-    ):
+    is_a_reviewer = other.traits.get("among reviews", 0) > chosen.traits.get("among reviews", 0)
+    if chosen.attribute.kind is Kind.PERSON and is_a_reviewer:
         return False
     if any(other.clues.get(clue, 0) > chosen.clues.get(clue, 0) + 0.5 for clue in _ANOTHERS_LABEL):
         return False

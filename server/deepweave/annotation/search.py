@@ -25,7 +25,7 @@ _MOST_MINOR_ODDS = 3.0
 _FAR_BEHIND = 8.0
 _NEGLIGIBLE = 1e-4  # of the chosen option's odds
 
-Named = tuple[Option, ...]
+Options = tuple[Option, ...]
 
 
 class Naming(NamedTuple):
@@ -66,13 +66,13 @@ class Search:
         namings = {shape: self._name(shape) for shape in dict.fromkeys(shapes)}
         return [namings[shape] for shape in shapes]
 
-    def _name(self, options: Named) -> list[Naming]:
+    def _name(self, options: Options) -> list[Naming]:
         rivals: dict[str, list[Option]] = defaultdict(list)
         for option in options:
             own = rivals[option.attribute.name]
             if len(own) < _MOST_RIVALS:
                 own.append(option)
-        best: list[tuple[float, Named]] = [(0.0, ())]
+        best: list[tuple[float, Options]] = [(0.0, ())]
         for name in self._order:
             if name in rivals:
                 best += [step for score, named in best for step in self._steps(score, named, rivals[name])]
@@ -89,13 +89,13 @@ class Search:
             namings += [judged._replace(option=repeat) for repeat in taken]
         return namings
 
-    def _odds(self, option: Option, named: Named) -> float:
+    def _odds(self, option: Option, named: Options) -> float:
         said = self._history.features(option, named)
         if said is None:
             return 10 * _HOPELESS
         return self.log_odds[option] + (self._model.log_odds(option.role, said) if said else 0.0)
 
-    def _steps(self, score: float, named: Named, rivals: list[Option]) -> Iterator[tuple[float, Named]]:
+    def _steps(self, score: float, named: Options, rivals: list[Option]) -> Iterator[tuple[float, Options]]:
         for option in rivals[:_MOST_TRIED]:
             if (odds := self._odds(option, named)) > _WORTH_TRYING:
                 # A minor attribute never outbids a usual one for its column.
@@ -104,7 +104,7 @@ class Search:
                     (*named, option),
                 )
 
-    def _judge(self, option: Option, named: Named, rivals: list[Option]) -> Naming:
+    def _judge(self, option: Option, named: Options, rivals: list[Option]) -> Naming:
         """An option's share of the odds of all that could fill its attribute, or of leaving that empty."""
         first = named.index(option)
         odds = self._odds(option, named[:first])

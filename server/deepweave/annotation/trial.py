@@ -9,7 +9,7 @@ from typing import NamedTuple
 from deepweave.annotation.search import Naming
 from deepweave.ontology import Ontology
 from deepweave.records import Context, Form, Rated, Reading, best_first
-from deepweave.values import Kind
+from deepweave.values import DERIVED_KINDS, Kind
 
 _SETTLED = 0.95
 _LEAST_CONTENDER = 0.005
@@ -107,8 +107,7 @@ def _par(ontology: Ontology) -> float:
 
 
 def _weights(ontology: Ontology) -> dict[str, float]:
-    derived = (Kind.LINK, Kind.IMAGE, Kind.UNIT)
-    return {a.name: a.probability**2 for a in ontology.attributes if a.kind not in derived}
+    return {a.name: a.probability**2 for a in ontology.attributes if a.kind not in DERIVED_KINDS}
 
 
 def _holds(outer: Reading, inner: Reading) -> bool:

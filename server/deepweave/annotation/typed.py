@@ -70,6 +70,8 @@ def _values(fragment: Fragment, column: Column, attribute: Attribute, lexicon: L
 
 def _several(text: str, attribute: Attribute, lexicon: Lexicon) -> list[str]:
     """The values in "Iberia + Vueling" or "IB 541 / IB 6703"."""
+    if attribute.kind is Kind.CHOICE:
+        return []
     matches = [
         m[m.lastindex or 0]
         for name, p in lexicon.patterns
@@ -79,8 +81,6 @@ def _several(text: str, attribute: Attribute, lexicon: Lexicon) -> list[str]:
     known = [
         h for h in lexicon.instances.find(text) if any(m.attribute == attribute.name for m in h.meanings)
     ]
-    if attribute.kind is Kind.CHOICE:
-        return []
     parts = _LIST_SEPARATOR.split(text)
     return parts if len(known) > 1 or all(map(str.isdigit, parts)) else matches
 

@@ -15,7 +15,7 @@ from deepweave.integration.quads import CapturedPage, statements_of
 from deepweave.integration.rereading import reread
 from deepweave.integration.stored import find_record
 from deepweave.integration.validation import Validator
-from deepweave.ontology import Attribute, Ontology, lexicon_of
+from deepweave.ontology import Attribute, Ontology
 from deepweave.records import Context
 from deepweave.store import Names, Store, Version, backlog_quad
 from deepweave.values import Kind
@@ -125,7 +125,7 @@ def _is_whole(draft: Correction, record: AnnotatedRecord, taken: list[Value], pa
 
 def _labels(store: Store, entry: Entry, ontology: Ontology) -> dict[tuple[int | None, str], str]:
     """What the page calls its values, by their node and attribute."""
-    context = Context(restored_page(store, entry), lexicon_of(ontology))
+    context = Context.of(restored_page(store, entry), ontology)
     analysis = analyse(context, store.settings.min_confidence, Method())
     return {
         (fragment.cell.node.index, naming.option.attribute.name): fragment.label

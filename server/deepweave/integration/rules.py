@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence, Set
 from difflib import get_close_matches
 
@@ -12,6 +11,7 @@ from deepweave.errors import OntologyError
 from deepweave.integration.literals import canonical, rdf_value
 from deepweave.integration.probes import Statement, Violation, violations_in, violations_of
 from deepweave.ontology import PREFIXES, Ontology
+from deepweave.ontology.terms import split_iri
 from deepweave.store import Node, dw, lexical, term
 
 _SH = PREFIXES["sh"]
@@ -130,7 +130,7 @@ def _as_stored(statement: Statement) -> Statement:
 def _reason(violation: Violation) -> str:
     if violation.message:
         return violation.message
-    subject = re.split("[#/:]", violation.path)[-1] if violation.path else "the record"
+    subject = split_iri(violation.path)[1] if violation.path else "the record"
     return f"{subject} fails the rule {violation.constraint}"
 
 

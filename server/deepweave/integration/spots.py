@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from deepweave.annotation import AnnotatedRecord
 from deepweave.pages import Node, Page
+from deepweave.records.outline import NO_DIGITS
+from deepweave.records.shapes import HIGHLIGHTING_TAGS
 
 _STEPS = 3
-_EMPHASIS = frozenset(("b", "em", "mark", "strong"))  # around the query's words, on some pages only
 _UP_TO_A_NUMBER = re.compile(r"^.*[0-9]\W*")  # a rank or an earlier value, which differs in each record
-_NO_DIGITS = dict.fromkeys(map(ord, "0123456789"))
 
 
 class Spot(NamedTuple):
@@ -57,7 +57,7 @@ def _path(node: Node | None, start: int) -> str:
 
 @lru_cache(maxsize=1024)
 def _step(tag: str, class_names: str, is_nearest: bool) -> str:
-    classes = class_names.translate(_NO_DIGITS).split()
-    if not classes and tag in _EMPHASIS:
+    classes = class_names.translate(NO_DIGITS).split()
+    if not classes and tag in HIGHLIGHTING_TAGS:
         return ""
     return ".".join([tag, *(sorted(classes) if is_nearest else classes[:1])])

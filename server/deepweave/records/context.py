@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
 
-from deepweave.ontology import Lexicon
+from deepweave.ontology import Lexicon, Ontology, lexicon_of
 from deepweave.pages import Item, Node, Page, embedded_items
 from deepweave.records.cues import counts_in
 from deepweave.records.evidence import Evidence
@@ -19,25 +19,22 @@ from deepweave.records.regions import Regions
 from deepweave.records.signs import Signs, read_signs
 from deepweave.values import Kind
 
-_MOST_WORDS = {
-    "advert": 3,
-    "reviews": 3,
-    "recommendation": 9,
-    "noResults": 40,
-}  # in a text that is a cue and does not just mention it
+# In a text that is a cue, and does not just mention it.
+_MOST_WORDS = {"advert": 3, "reviews": 3, "recommendation": 9, "noResults": 40}
 
 
 class Context:
     def __init__(self, page: Page, lexicon: Lexicon | None) -> None:
         self.page = page
         self.lexicon = lexicon
-        self.sells = (
-            any(a.kind is Kind.MONEY and a.probability > 0.5 for a in lexicon.ontology.attributes)
-            if lexicon
-            else False
-        )
+        attributes = lexicon.ontology.attributes if lexicon else ()
+        self.sells = any(a.kind is Kind.MONEY and a.probability > 0.5 for a in attributes)
         self.outline = Outline(page)
         self.region = Regions(self.outline).of
+
+    @classmethod
+    def of(cls, page: Page, ontology: Ontology | None) -> Context:
+        return cls(page, lexicon_of(ontology) if ontology else None)
 
     @cached_property
     def evidence(self) -> Evidence:

@@ -28,7 +28,7 @@ def find_cues(text: str, words: tuple[str, ...]) -> frozenset[str]:
         return _COUNTING if 2 < len(words) < 24 and _has_range(text) else _NONE
     cues = {cue for hit in hits for cue in hit.meanings} - {"noResults", "advert"}
     # A classified is an "ad" too, so "Save ad" and "Anzeige merken" mark nothing as paid.
-    if hits and "advert" in hits[0].meanings and not hits[0].start and hits[0].end >= min(2, len(words)):
+    if "advert" in hits[0].meanings and not hits[0].start and hits[0].end >= min(2, len(words)):
         cues.add("advert")
     if _says_nothing_found([hit for hit in hits if hit.start < _OPENING]):
         cues.add("noResults")

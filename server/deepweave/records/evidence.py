@@ -70,11 +70,8 @@ class Evidence:
         self.outline = outline
         self.signs = signs = [read_signs(text, lexicon) for text in outline.strings]
         domain = _domain_of(lexicon)
-        self.probabilities, self.coverage, self._content = (
-            domain.probabilities,
-            domain.coverage,
-            domain.content,
-        )
+        self.probabilities, self.coverage = domain.probabilities, domain.coverage
+        self._content = domain.content
         self.shown = [sign.attributes for sign in signs]
         self._values = [sign.values for sign in signs]
         money = Kind.MONEY

@@ -12,12 +12,11 @@ from operator import and_
 from deepweave.pages import Node
 from deepweave.records.choice import Rated
 from deepweave.records.context import Context
-from deepweave.records.outline import Spans
+from deepweave.records.outline import NO_DIGITS, Spans
 from deepweave.records.reading import Form, Reading
 
 _PLAIN_LIST = 3  # records
-_NO_DIGITS = dict.fromkeys(map(ord, "0123456789"))
-_EMPHASIS = frozenset(("b", "em", "mark", "strong"))  # around the query's words, on some pages only
+HIGHLIGHTING_TAGS = frozenset(("b", "em", "mark", "strong"))  # around a query's words, on some pages
 
 
 def shape_of(reading: Reading) -> str | None:
@@ -65,8 +64,8 @@ def _place(record: Node) -> tuple[str, ...]:
 
 def _parts(run: Sequence[Node], nodes: list[Node]) -> Counter[str]:
     inside = (node for top in run for node in nodes[top.index + 1 : top.end])
-    return Counter(_name(node) for node in inside if not node.text and node.tag not in _EMPHASIS)
+    return Counter(_name(node) for node in inside if not node.text and node.tag not in HIGHLIGHTING_TAGS)
 
 
 def _name(node: Node) -> str:
-    return ".".join([node.tag, *node.get("class").translate(_NO_DIGITS).split()[:1]])
+    return ".".join([node.tag, *node.get("class").translate(NO_DIGITS).split()[:1]])

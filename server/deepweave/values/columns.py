@@ -22,7 +22,7 @@ _NUMBERS = (Kind.QUANTITY, Kind.INTEGER, Kind.DECIMAL, Kind.PERCENT, Kind.RATING
 
 def read_column(kind: Kind, texts: Sequence[str], hints: Hints) -> list[Reading | None]:
     """One reading for each text, or None where it holds no value of that kind or leaves it in doubt."""
-    if kind not in (Kind.MONEY, Kind.DATE, Kind.YEAR, *_NUMBERS, *_CELL_READERS):
+    if kind not in (Kind.MONEY, Kind.DATE, Kind.YEAR, Kind.DURATION, *_NUMBERS, *_CELL_READERS):
         return [Reading(text.strip()) if text.strip() else None for text in texts]
     plain = [" ".join(level(_DIRECTION_MARKS.sub("", text)).split()) for text in texts]
     if kind == Kind.MONEY or kind in _NUMBERS:
@@ -34,8 +34,10 @@ def read_column(kind: Kind, texts: Sequence[str], hints: Hints) -> list[Reading 
         values = read_dates(plain, locale)
     elif kind == Kind.YEAR:
         values = [date and int(date[:4]) for date in read_dates(plain, locale, years_expected=True)]
+    elif kind == Kind.DURATION:
+        values = [_read_duration(text, locale) for text in plain]
     else:
-        values = [_CELL_READERS[kind](text, locale) for text in plain]
+        values = list(map(_CELL_READERS[kind], plain))
     return [None if value is None else Reading(value) for value in values]
 
 
@@ -44,7 +46,7 @@ def _is_storable(number: Scalar) -> bool:
     return isinstance(number, str) or -(10**18) < number < 10**18
 
 
-def _read_time(text: str, locale: Locale) -> str | None:
+def _read_time(text: str) -> str | None:
     if re.fullmatch(r"\d{4}", text):  # timetables write "0845"
         text = f"{text[:2]}:{text[2:]}"
     times = scan(text, match_time)
@@ -61,23 +63,22 @@ def _read_duration(text: str, locale: Locale) -> str | None:
     return duration and spell_duration(duration, locale)
 
 
-def _read_isbn(text: str, locale: Locale) -> str | None:
+def _read_isbn(text: str) -> str | None:
     return next((isbn.digits for isbn in scan(text, partial(match_isbn, expected=True))), None)
 
 
-def _read_gtin(text: str, locale: Locale) -> str | None:
+def _read_gtin(text: str) -> str | None:
     return next((gtin.digits for gtin in scan(text, partial(match_gtin, expected=True))), None)
 
 
-def _read_vin(text: str, locale: Locale) -> str | None:
+def _read_vin(text: str) -> str | None:
     found = re.search(VIN, text.upper())
     return found and found[0]
 
 
-# Kinds whose values do not depend on their neighbours in the column.
-_CELL_READERS: dict[Kind, Callable[[str, Locale], str | None]] = {
+# Kinds whose values depend neither on their column nor on the locale.
+_CELL_READERS: dict[Kind, Callable[[str], str | None]] = {
     Kind.TIME: _read_time,
-    Kind.DURATION: _read_duration,
     Kind.ISBN: _read_isbn,
     Kind.GTIN: _read_gtin,
     Kind.VIN: _read_vin,

@@ -1,5 +1,6 @@
 """Lengths of time."""
 
+# ruff: noqa: SIM905
 from __future__ import annotations
 
 import re
@@ -28,25 +29,7 @@ _INFORMAL = {
 }
 _UNITS: Lexicon[Meanings] = Lexicon(CLDR["durations"] | _INFORMAL)
 # On their own after a number, these are mostly something else.
-_ORDINARY_WORDS = frozenset(
-    [
-        "dan",
-        "den",
-        "dia",
-        "dies",
-        "nap",
-        "sat",
-        "sata",
-        "second",
-        "tim",
-        "time",
-        "val",
-        "год",
-        "日",
-        "일",
-        "时",
-    ]
-)
+_ORDINARY_WORDS = frozenset("dan den dia dies nap sat sata second tim time val год 日 일 时".split())
 _BRIEF_UNITS = frozenset(["h", "hr", "dk", "ч", "хв"])
 
 _COUNT = re.compile(r"\d{1,5}(?:[.,]\d\d?)?(?![.,:]?\d)")

@@ -36,6 +36,10 @@ class Kind(StrEnum):
     UNIT = "unit"  # the currency or unit of another attribute
 
 
+NAMED_KINDS = (Kind.PERSON, Kind.ORGANIZATION, Kind.PLACE)
+DERIVED_KINDS = (Kind.LINK, Kind.IMAGE, Kind.UNIT)  # they come with other values, and from no column
+
+
 class Mention(NamedTuple):
     """A stretch of text that shows its kind by itself. Any bare number is a DECIMAL."""
 

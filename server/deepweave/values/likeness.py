@@ -12,6 +12,10 @@ from deepweave.values.people import split_people
 
 _LONGEST = 400
 _MOST_WORDS = 6
+_SURNAME_ENDINGS = (
+    *("son", "sen", "ski", "sky", "ska", "wicz", "mann", "berg", "stein", "ov", "ova", "ez", "ini"),
+    *("ов", "ова", "ский", "ин"),
+)
 _DOT_BEFORE_WORD = re.compile(r"\.(?=[^\W\d_]{2})")
 _is_name_word = re.compile(r"[^\W\d_]+(?:[-'’.][^\W\d_]+)*\.?").fullmatch
 _has_foreign_sign = re.compile(r"[\d:!?$€£%#@=_*+™®©]").search
@@ -73,10 +77,7 @@ def _is_particle(word: str) -> bool:
 
 
 def _ends_like_surname(word: str) -> bool:
-    endings = ("son", "sen", "ski", "sky", "ska", "wicz", "mann", "berg", "stein", "ov", "ova", "ez", "ini")
-    return bool(re.match("Ma?c[A-Z]|O['’][A-Z]", word)) or word.lower().endswith(
-        (*endings, "ов", "ова", "ский", "ин")
-    )
+    return bool(re.match("Ma?c[A-Z]|O['’][A-Z]", word)) or word.lower().endswith(_SURNAME_ENDINGS)
 
 
 def _ends_like_noun(word: str) -> bool:

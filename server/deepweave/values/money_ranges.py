@@ -8,7 +8,7 @@ from deepweave.values.currencies import SIGN_TABLE
 from deepweave.values.lexicon import is_letter
 from deepweave.values.money import Price, match_single
 from deepweave.values.money_signs import has_fraction
-from deepweave.values.numerals import Number, Term, is_year, match_number
+from deepweave.values.numerals import Number, Term, is_recent_year, match_number
 
 _RANGE = re.compile(r" ?[-–—~〜] ?| (?:to|bis|à|a|tot|até|do|до|till?) ")
 # Most prices are a text of their own in one of these two spellings, which leave nothing to weigh.
@@ -33,7 +33,7 @@ def match_price(text: str, position: int, floor: int, *, expected: bool = False)
 def _match_range(text: str, low: Price | None, position: int, floor: int, expected: bool) -> Price | None:
     if not low:  # "10-20 €"
         number = None if position > floor and is_letter(text, position - 1) else match_number(text, position)
-        if not number or is_year(number.digits):
+        if not number or is_recent_year(number.digits):
             return None
         low = Price(position, number.end, number, None)
     dash = _RANGE.match(text, low.end)

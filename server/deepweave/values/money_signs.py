@@ -6,7 +6,7 @@ import re
 
 from deepweave.values.currencies import SIGNS, Sign, Trust
 from deepweave.values.lexicon import Word, digit_follows, ends_text
-from deepweave.values.numerals import MEASURES, Number, is_year, match_number
+from deepweave.values.numerals import MEASURES, Number, is_recent_year, match_number
 
 NO_CENTS = re.compile(r" ?[.,:] ?[-–—]{1,2}(?!\d)|/-")
 # Hundredths, and thousands, that stand where a currency would.
@@ -31,7 +31,7 @@ def opens_next(text: str, number: Number, word: Word[Sign]) -> bool:
     if not following:
         return False
     if word.meaning.trust == Trust.NAME:
-        return is_year(number.digits) and word.start > number.end  # "2012 Euro 5"
+        return is_recent_year(number.digits) and word.start > number.end  # "2012 Euro 5"
     if (following.start == end) != (word.start == number.end):
         return following.start == end
     again = SIGNS.after(text, following.end)
@@ -39,7 +39,7 @@ def opens_next(text: str, number: Number, word: Word[Sign]) -> bool:
         return False
     if has_fraction(number.digits) or text[number.end - 1] in "-–—":
         return False
-    if is_year(number.digits) and len(following.digits) > 2:
+    if is_recent_year(number.digits) and len(following.digits) > 2:
         return True
     return not _looks_like_price(number.digits) and (word.meaning.leads or _is_priced(text, following))
 
@@ -69,4 +69,4 @@ def is_convincing(text: str, word: Word[Sign], number: Number) -> bool:
         return not (leads and MEASURES.after(text, number.end))
     if alone:
         return size >= (3 if word.end == number.start else 2)
-    return is_code and size >= 3 and not is_year(number.digits)
+    return is_code and size >= 3 and not is_recent_year(number.digits)

@@ -136,5 +136,5 @@ def match_signed(text: str, position: int, floor: int) -> Number | None:
 _runs_into_code = re.compile(r"(?!c?m[23]\b)[A-Za-z]{1,20}\d").match  # "4x4", but not "85m2"
 
 
-def is_year(digits: str) -> bool:
+def is_recent_year(digits: str) -> bool:
     return len(digits) == 4 and digits.isdecimal() and "1900" <= digits < "2100"

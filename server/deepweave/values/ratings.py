@@ -32,9 +32,8 @@ def match_rating(text: str, position: int, floor: int) -> Number | None:
     found = score and _OUT_OF.match(text, score.end)
     if not score or not found or not _is_score(text[score.start : score.end]):
         return None
-    if text[position - 1 : position] == "/" or Decimal(score.digits.replace(",", ".")) > int(
-        found["best"] or 5
-    ):
+    highest = int(found["best"] or 5)
+    if text[position - 1 : position] == "/" or Decimal(score.digits.replace(",", ".")) > highest:
         return None
     if found["best"] and not (found["sure"] or found["stars"] or not score.digits.isdecimal()):
         # "Page 2 of 5" and "1 of 5" are no ratings.

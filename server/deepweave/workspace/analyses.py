@@ -11,7 +11,7 @@ from pathlib import Path
 from deepweave.annotation import Analysis, DomainPoll
 from deepweave.annotation.templates import Templates
 from deepweave.errors import PageError
-from deepweave.ontology import Ontology, lexicon_of
+from deepweave.ontology import Ontology
 from deepweave.pages import Page
 from deepweave.records import Context, fitted_ranker, rate_readings
 from deepweave.settings import Settings
@@ -76,7 +76,7 @@ def _analysing(
     settings: Settings,
 ) -> Iterator[Step[tuple[Result, DomainPoll]]]:
     def step(page: Page, is_asked: bool) -> tuple[Result, DomainPoll]:
-        context, ballot = Context(page, lexicon_of(ontology) if ontology else None), DomainPoll(1)
+        context, ballot = Context.of(page, ontology), DomainPoll(1)
         analysis = templates.analyse(context, settings.min_confidence)
         if is_asked:
             with suppress(Exception):  # a hint must never cost a page its records

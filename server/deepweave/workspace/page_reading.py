@@ -28,7 +28,6 @@ from deepweave.integration import (
     spots_of,
     statements_of,
 )
-from deepweave.ontology import lexicon_of
 from deepweave.pages import Origin, Page, origin_of
 from deepweave.records import Context
 from deepweave.settings import Settings
@@ -114,9 +113,7 @@ class _Reader:
             wrapped = Wrapped.of(wrapper, chosen.wrapper, annotation)
             annotation = wrapped.in_domain(ontology)
         else:
-            analysis = self._analysis or job.templates.analyse(
-                Context(page, lexicon_of(ontology)), min_confidence
-            )
+            analysis = self._analysis or job.templates.analyse(Context.of(page, ontology), min_confidence)
             annotation = analysis.annotation
             if job.observer and (
                 job.observes_all or self._sampler.takes(copy.digest, origin, len(annotation.records))

@@ -14,7 +14,7 @@ from zlib import crc32
 from deepweave.annotation import Analysis, Method, analyse
 from deepweave.annotation.templates import Template, Templates, learn_template
 from deepweave.errors import PageError
-from deepweave.ontology import Ontology, lexicon_of
+from deepweave.ontology import Ontology
 from deepweave.pages import STANDARD_INPUT, Document, Origin, Page, SourceNamer, origin_of
 from deepweave.records import Context
 from deepweave.settings import Settings
@@ -85,5 +85,5 @@ def _learn(searched: Iterable[tuple[Context, Analysis] | PageError]) -> Template
 
 
 def _searched(ontology: Ontology | None, settings: Settings, page: Page) -> tuple[Context, Analysis]:
-    context = Context(page, lexicon_of(ontology) if ontology else None)
+    context = Context.of(page, ontology)
     return context, analyse(context, settings.min_confidence, Method())

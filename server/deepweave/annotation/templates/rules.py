@@ -1,12 +1,13 @@
 """What the search made of one part of one slot on a template's sample pages."""
 
+# ruff: noqa: RUF071 - these texts are no paths
 from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
+from os.path import commonprefix
 from statistics import fmean
 from typing import NamedTuple
 
@@ -64,9 +65,9 @@ class Rule:
             return []
         if (alike := self.cuts.get(text.translate(ZEROED))) is not None:
             return [(piece.with_text_of(text), names) for piece, names in alike]
-        return self._by_cutting(text, lexicon)
+        return self.by_cutting(text, lexicon)
 
-    def _by_cutting(self, text: str, lexicon: Lexicon) -> list[tuple[Piece, Names]] | None:
+    def by_cutting(self, text: str, lexicon: Lexicon) -> list[tuple[Piece, Names]] | None:
         pieces = cut(text, lexicon)
         ways = list(map(way_to, pieces))
         if not self.disputed.isdisjoint(ways) or not (self.is_name or signs_in(pieces) <= self.signs):
@@ -85,17 +86,11 @@ def learn_rule(sightings: Sequence[Sighting], lexicon: Lexicon) -> Rule:
     _learn_ways(sightings, rule, lexicon)
     rule.affixes = _affixes(sightings, next(iter(found)), lexicon) if len(found) == 1 else None
     for text in sorted({each.text for each in sightings}):
-        pieces = rule._by_cutting(text, lexicon)
+        pieces = rule.by_cutting(text, lexicon)
         # Other digits may spell another instance.
         if pieces is not None and not any(p.known and p.text != p.text.translate(ZEROED) for p, _ in pieces):
             rule.cuts[text.translate(ZEROED)] = pieces
     return rule
-
-
-def _common_start(texts: list[str]) -> str:
-    return "".join(
-        a for a, _ in takewhile(lambda pair: pair[0] == pair[1], zip(min(texts), max(texts), strict=False))
-    )
 
 
 def _nearly_all(count: int, total: int) -> bool:
@@ -127,8 +122,8 @@ def _affixes(sightings: Sequence[Sighting], name: str, lexicon: Lexicon) -> tupl
     named = [(each.text, each.values[name]) for each in sightings if each.named]
     if len(named) < _FEWEST_FOR_AFFIXES or lexicon.ontology.by_name[name].kind not in _AS_WRITTEN:
         return None
-    prefix = _common_start([text.partition(values[0].shown)[0] for text, values in named])
-    suffix = _common_start([text.rpartition(values[-1].shown)[2][::-1] for text, values in named])[::-1]
+    prefix = commonprefix([text.partition(values[0].shown)[0] for text, values in named])
+    suffix = commonprefix([text.rpartition(values[-1].shown)[2][::-1] for text, values in named])[::-1]
     fitting = sum(
         inner.startswith(values[0].shown) and inner.endswith(values[-1].shown)
         for text, values in named

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from zlib import crc32
 
 from deepweave.annotation import Analysis, AnnotatedRecord
-from deepweave.annotation.admission import NAMED_KINDS
 from deepweave.annotation.cutting import WHOLE, trim
 from deepweave.annotation.fragments import Fragment
 from deepweave.annotation.search import Naming
@@ -15,7 +14,7 @@ from deepweave.annotation.table import Table
 from deepweave.evolution.learning.observations import MOST_SIGHTINGS, Observation, Sign, pooled
 from deepweave.ontology import Attribute, Lexicon, Ontology, words_of
 from deepweave.records import Carrier, cue_phrases
-from deepweave.values import Kind
+from deepweave.values import NAMED_KINDS, Kind
 
 COMMON = 0.3  # the probability under which an attribute takes a column on any clue, and only then
 

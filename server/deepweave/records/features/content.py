@@ -40,15 +40,8 @@ def content_features(reading: Reading, context: Context) -> Features:
             before = outline.size[outline.texts_before[main.index]] - outline.size[first]
             places.append(before / (outline.size[last] - outline.size[first]))
             path = outline.paths[main.index]
-            repeats.append(
-                len(
-                    {
-                        link.get("href")
-                        for n in links
-                        if outline.paths[n.index] == path and (link := outline.links[n.index])
-                    }
-                )
-            )
+            alike = [outline.links[node.index] for node in links if outline.paths[node.index] == path]
+            repeats.append(len({link.get("href") for link in alike if link}))
     return {
         "with link": share_with(outline.anchors, spans),
         "priced and named": priced * mean([len(node.text) > 12 for node in main_links]),

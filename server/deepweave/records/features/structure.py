@@ -62,9 +62,8 @@ def _holds_two(reading: Reading) -> bool:
     for start, end in reading.spans:
         count, index = 0, start
         while index < end:
-            alike = marks[index] == marks[start] and len(nodes[index].children) >= 0.8 * len(
-                nodes[start].children
-            )
+            is_as_full = len(nodes[index].children) >= 0.8 * len(nodes[start].children)
+            alike = marks[index] == marks[start] and is_as_full
             count += alike and reading.outline.has_text(nodes[index])
             index = nodes[index].end
         openings.append(count)

@@ -1,4 +1,4 @@
-"""The steps of an analysis as plain data: the readings weighed, and why each column got its name."""
+"""Why each column got its name, or none."""
 
 from __future__ import annotations
 
@@ -6,9 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
-from math import copysign, log
+from math import copysign
 from statistics import fmean
 
+from deepweave.annotation.explanation.reasons import LONGEST_TEXT, MOST_REASONS, NEGLIGIBLE, Reason
 from deepweave.annotation.history import History, Option
 from deepweave.annotation.model import Model
 from deepweave.annotation.pipeline import Analysis
@@ -16,42 +17,12 @@ from deepweave.annotation.results import Value
 from deepweave.annotation.search import Naming
 from deepweave.annotation.table import Table
 from deepweave.annotation.traits import Features
-from deepweave.pages import Node, text_of
-from deepweave.records import Carrier, Cell, Context, Form, Ranker, Rated
+from deepweave.records import Carrier, Cell
 from deepweave.values import Kind
 
-_MOST_READINGS = 5
-_MOST_REASONS = 4
 _MOST_SAMPLES = 3
-_LONGEST_TEXT = 200
-_NEGLIGIBLE = 0.1
 _PRIORS = ("bias", "log probability", "required")  # starts of features that say nothing about a column
 _DERIVED = {Kind.UNIT: "unit", Kind.LINK: "link", Kind.IMAGE: "picture"}
-
-
-@dataclass(frozen=True)
-class Reason:
-    feature: str
-    weight: float  # in log odds
-
-
-@dataclass(frozen=True)
-class Difference(Reason):
-    """What a reading gains or loses against the chosen one. A value is None where it does not apply."""
-
-    value: float | None = None
-    chosen_value: float | None = None
-
-
-@dataclass(frozen=True)
-class ExplainedReading:
-    form: str
-    records: int
-    path: str | None
-    first_record: str | None
-    probability: float
-    corr: float | None  # Corr(D,O) of the stretch that it covers
-    differences: list[Difference]
 
 
 @dataclass(frozen=True)
@@ -72,75 +43,6 @@ class ExplainedColumn:
     log_odds: float | None = None
     reasons: list[Reason] = field(default_factory=list)
     runner_up: Candidate | None = None  # of an unnamed column, the best attribute that it did not get
-
-
-def explain_readings(context: Context, analysis: Analysis, ranker: Ranker) -> list[ExplainedReading]:
-    """The chosen reading, the likeliest others, and the best of each remaining form."""
-    chosen, *others = (rated for rated in analysis.readings if rated.features)
-    others.sort(key=lambda rated: -rated.probability)
-    shown = others[: _MOST_READINGS - 1]
-    for rated in others:
-        if all(rated.reading.form is not other.reading.form for other in (chosen, *shown)):
-            shown.append(rated)
-    return [_reading(rated, context, _differences(rated, chosen, ranker)) for rated in (chosen, *shown)]
-
-
-def _reading(rated: Rated, context: Context, differences: list[Difference]) -> ExplainedReading:
-    reading, nodes = rated.reading, context.page.nodes
-    path = text = corr = None
-    if reading.spans:
-        start, end = reading.spans[0]
-        if reading.form is Form.DETAIL and context.headline:
-            start, end = context.headline[0].index, context.headline[0].end
-        path, text = _path(nodes, start, end), text_of(nodes[start:end])[:_LONGEST_TEXT]
-        corr = round(context.evidence.relevancy(reading.extent), 3) if context.lexicon else None
-    probability = round(rated.probability, 4)
-    return ExplainedReading(str(reading.form), len(reading.spans), path, text, probability, corr, differences)
-
-
-def _path(nodes: list[Node], start: int, end: int) -> str:
-    """Such as `ul.results > li`, or `#list > dt + dd` for a record of several siblings."""
-
-    def step(node: Node) -> str:
-        names = [f"#{name}" for name in node.get("id").split() if not any(map(str.isdigit, name))]
-        names += [f".{name}" for name in node.get("class").split()]
-        return node.tag + "".join(names[:1])[:30]
-
-    first = nodes[start]
-    siblings = [step(node) for node in nodes[start:end] if node.parent is first.parent and not node.text]
-    steps = [" + ".join([*siblings[:2], "…"] if len(siblings) > 3 else siblings)] if siblings else []
-    for ancestor in first.ancestors():
-        steps.insert(0, step(ancestor))
-        if len(steps) == 3 or steps[0] != ancestor.tag:
-            break
-    return " > ".join(steps)
-
-
-def _differences(rated: Rated, chosen: Rated, ranker: Ranker) -> list[Difference]:
-    """The ranker is not linear, so each feature is weighed by giving the chosen reading the other's value."""
-    ours, theirs = chosen.features, rated.features
-    variants: dict[str, list[str]] = defaultdict(list)  # "size" and "size, single" are one feature
-    for name in ours | theirs:
-        if ours.get(name) != theirs.get(name):
-            variants["form" if name.removeprefix("is ") in set(Form) else name.partition(", ")[0]].append(
-                name
-            )
-    base = ranker.score(ours)
-    found = []
-    for feature, names in variants.items():
-        swapped = {name: value for name, value in ours.items() if name not in names}
-        swapped |= {name: theirs[name] for name in names if name in theirs}
-        values = (round(float(each[feature]), 3) if feature in each else None for each in (theirs, ours))
-        weight = round(ranker.score(swapped) - base, 2)
-        # The chosen one's weak points are no merit of a reading that they do not apply to.
-        if weight < 0 or any(name in theirs for name in names):
-            found.append(Difference(feature, weight, *values))
-    if rated.probability and chosen.probability:
-        # What the ranker does not account for comes from annotating the contenders on trial.
-        gain = log(rated.probability) - log(chosen.probability) - (ranker.score(theirs) - base)
-        found.append(Difference("trial annotation", round(gain, 2)))
-    found.sort(key=lambda difference: -abs(difference.weight))
-    return [difference for difference in found[:_MOST_REASONS] if abs(difference.weight) >= _NEGLIGIBLE]
 
 
 def explain_columns(analysis: Analysis, model: Model) -> list[ExplainedColumn]:
@@ -189,7 +91,7 @@ def _naming_of(name: str, value: Value, number: int, analysis: Analysis) -> Nami
 
 
 def _samples(texts: Iterable[str]) -> list[str]:
-    return [text[:_LONGEST_TEXT] for text in list(dict.fromkeys(texts))[:_MOST_SAMPLES]]
+    return [text[:LONGEST_TEXT] for text in list(dict.fromkeys(texts))[:_MOST_SAMPLES]]
 
 
 class _Judge:
@@ -261,6 +163,6 @@ class _Judge:
         ]
         log_odds = self._model.log_odds(option.role, *groups)
         # Those that pull the way of the verdict: for an attribute that fits, against one that does not.
-        reasons = [reason for reason in reasons if reason.weight * copysign(1, log_odds) >= _NEGLIGIBLE]
+        reasons = [reason for reason in reasons if reason.weight * copysign(1, log_odds) >= NEGLIGIBLE]
         reasons.sort(key=lambda reason: -abs(reason.weight))
-        return Candidate(option.attribute.name, round(log_odds, 2), reasons[:_MOST_REASONS])
+        return Candidate(option.attribute.name, round(log_odds, 2), reasons[:MOST_REASONS])
