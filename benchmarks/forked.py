@@ -25,7 +25,7 @@ from deepweave.evolution.checks import consistency
 from deepweave.integration import batching
 from deepweave.integration.validation import validator_of
 from deepweave.ontology import load_ontology
-from deepweave.store import Store, dw, term
+from deepweave.store import Store, Writer, dw, term
 
 PATIENCE_SECONDS = 120
 
@@ -75,7 +75,7 @@ def meanwhile(manager: Callable[[], Any]) -> Iterator[Any]:
 
 
 class Command:
-    """`marks` are the times at which it began, began or ended a write, and ended."""
+    """`marks` are the times at which it began, began a write, changed quads, ended a write, and ended."""
 
     def __init__(self, words: Sequence[object], folder: Path) -> None:
         self.marks: list[float] = []
@@ -129,7 +129,7 @@ class Command:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         os.dup2(self._errors.fileno(), 2)
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        turn, writing = Lock(), Store.writing
+        turn, writing, replace = Lock(), Store.writing, Writer.replace
 
         def tell(what: object) -> None:
             with turn:
@@ -142,7 +142,11 @@ class Command:
                 yield writer
             tell(time.monotonic())
 
-        Store.writing = marked
+        def replaced(*arguments: Any) -> None:
+            replace(*arguments)
+            tell(time.monotonic())
+
+        Store.writing, Writer.replace = marked, replaced
         _overhear("ingest", "on_page", tell)
         _overhear("harvest", "on_event", tell)
         sys.argv[1:] = map(str, words)

@@ -127,7 +127,7 @@ class Job:
         return pages
 
     def under_way(self, chance: random.Random) -> Command:
-        """The command at a random moment: any write, or any time between two, is as likely as another."""
+        """The command at a random moment: each stretch between two marks is as likely as another."""
         while True:
             self.reset()
             mark, (start, end) = chance.choice(list(enumerate(pairwise(self.marks))))
