@@ -1,7 +1,6 @@
 """The check command."""
 
 import json
-from contextlib import closing
 from itertools import groupby
 
 from click.exceptions import Exit
@@ -19,7 +18,7 @@ def check(format: str) -> None:
     from deepweave.cli.messages import ProgressBar, counted, say
     from deepweave.workspace import one_line
 
-    with closing(ProgressBar()) as progress:
+    with ProgressBar() as progress:
         report = current_workspace().check(progress)
     for remedy, faults in groupby(
         sorted(report.faults, key=lambda each: each.remedy), lambda each: each.remedy

@@ -46,11 +46,10 @@ def undo(correction: str) -> None:
 
 
 def _report(mended: "Mended", verb: str) -> None:
-    from deepweave.cli.messages import counted, say
+    from deepweave.cli.messages import counted, say, say_trouble
 
     correction = mended.correction
     say(f"{verb} {correction.id}: {counted(mended.records, 'record')} of {correction.source} changed.")
     for proposal in mended.proposals:
         say(f"Proposal {proposal.id} waits for `deepweave ontology accept`: {proposal.summary}")
-    for failure in mended.failures:
-        say(f"error: {failure}")
+    say_trouble(*mended.failures)

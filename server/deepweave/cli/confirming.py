@@ -2,13 +2,9 @@
 
 from collections.abc import Mapping
 
-from click import BadParameter, argument, option
+from click import argument, option
 
-from deepweave.cli.options import (
-    Commands,
-    current_workspace,
-    store_options,
-)
+from deepweave.cli.options import Commands, current_workspace, store_options, values_by_name
 
 app = Commands()
 
@@ -45,12 +41,7 @@ def confirm(record: str, attributes: tuple[str, ...], undo: bool) -> None:
 @store_options
 def correct(record: str, values: tuple[str, ...]) -> None:
     """Set a stored record's values. They then count as confirmed."""
-    corrections: dict[str, list[str]] = {}
-    for pair in values:
-        name, sign, value = pair.partition("=")
-        if not sign:
-            raise BadParameter(f"{pair!r} is not ATTRIBUTE=VALUE, as in price=12.50")
-        corrections.setdefault(name.strip(), []).append(value)
+    corrections = values_by_name(values, "price=12.50")
     _show(current_workspace().edits.correct(record, corrections))
 
 

@@ -4,12 +4,7 @@ from typing import TYPE_CHECKING
 
 from click import argument
 
-from deepweave.cli.options import (
-    Commands,
-    current_workspace,
-    format_option,
-    store_options,
-)
+from deepweave.cli.options import Commands, current_workspace, format_option, store_options
 
 if TYPE_CHECKING:
     from deepweave.integration import Entity
@@ -59,7 +54,7 @@ def undo(reference: str) -> None:
 @store_options
 def sources(format: str) -> None:
     """List the stored sources, with their current records, pages and latest capture."""
-    from deepweave.cli.querying import print_rows
+    from deepweave.cli.printing import print_rows
 
     print_rows(current_workspace().sources.list(), format)
 

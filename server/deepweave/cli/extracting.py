@@ -6,26 +6,17 @@ import json
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from functools import partial
-from itertools import chain, groupby, islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from deepweave.cli.messages import ProgressBar, counted, say, say_redesign, say_suggestion, say_trouble
+from deepweave.cli.printing import print_tables
 from deepweave.errors import PageError, RedesignError
-from deepweave.ontology import Ontology
 from deepweave.settings import Settings
-from deepweave.values import Kind
-from deepweave.workspace import (
-    PageResult,
-    Record,
-    Records,
-    csv_lines,
-    json_line,
-    one_line,
-    ontology_of,
-)
+from deepweave.workspace import PageResult, Record, Records, csv_lines, ontology_of
 from deepweave.workspace.extraction import shaped_pages
 from deepweave.workspace.results import Shape, ShapedPage
 from deepweave.workspace.shaping import (
@@ -67,7 +58,7 @@ def run_extract(
         first = list(islice(outcomes, 1))  # a batch that cannot start must not leave a header behind
         return _reported(chain(first, outcomes), tally)
 
-    with closing(progress), ExitStack() as running:
+    with progress, ExitStack() as running:
         if format == "jsonl":
             for result in results(json_ends):
                 print(json_text(result), end="", flush=True)
@@ -106,11 +97,6 @@ def _reported(
             yield outcome
 
 
-def print_jsonl(records: Iterable[Record]) -> None:
-    lines = (json_line({name: getattr(record, name) for name in Record.__slots__}) for record in records)
-    print(*lines, sep="", end="", flush=True)
-
-
 def _print_all_columns(results: Iterable[ShapedPage[list[dict[str, Any]]]]) -> None:
     """They are known only after the last page, so the records wait on disk."""
     from tempfile import TemporaryFile
@@ -129,44 +115,3 @@ def _print_all_columns(results: Iterable[ShapedPage[list[dict[str, Any]]]]) -> N
 def _bare_records(result: ShapedPage[list[dict[str, Any]]]) -> Iterator[Record]:
     nothing: dict[str, Any] = {}
     return (Record(result.page, result.source, "", fields, nothing, nothing) for fields in result.shape)
-
-
-def print_tables(records: Records, ontology: Ontology | None) -> None:
-    """One table for a domain. Without one, each source has its own columns and so its own table."""
-    if ontology:
-        left_out = _print_table(records, ontology)
-    else:
-        left_out = []
-        by_source = groupby(sorted(records, key=lambda record: record.source), lambda record: record.source)
-        for number, (source, group) in enumerate(by_source):
-            print("\n" * bool(number) + one_line(source))
-            left_out += _print_table(Records(group), None)
-    if left_out:
-        sys.stdout.flush()
-        say(f"No room for {', '.join(dict.fromkeys(left_out))}; --format csv or jsonl has every column.")
-
-
-def _print_table(records: Records, ontology: Ontology | None) -> list[str]:
-    from deepweave.cli.tables import Table
-
-    filled = Counter(name for record in records for name in record.fields)
-    names = [name for name in ontology.by_name if filled[name]] if ontology else list(filled)
-    links = {name for record in records for name, value in record.fields.items() if "://" in str(value)}
-
-    def importance(name: str) -> float:
-        if ontology is None:
-            return 0 if name in links else filled[name]
-        attribute = ontology.by_name[name]
-        if attribute.kind in (Kind.LINK, Kind.IMAGE):
-            return 0
-        return ontology.by_name[attribute.unit_of or name].probability * filled[name]
-
-    ranked = sorted(range(len(names)), key=lambda column: -importance(names[column]))
-    rows = records.rows(names)
-    page, source, *_ = rows.columns
-    origin = [source, page] if ontology else [page]
-    columns = [*names, *origin]
-    # Where rows come from several sites, which one matters more than a rare attribute.
-    early = 4 if ontology and len({record.source for record in records}) > 1 else len(names)
-    order = [*ranked[:early], len(names), *ranked[early:], *range(len(names) + 1, len(columns))]
-    return Table(columns, ([row[column] for column in columns] for row in rows)).print_preview(order)

@@ -77,13 +77,14 @@ def harvest(
     cover: int,
 ) -> None:
     """Search live sites through their forms, store the results, and print those that match."""
-    from deepweave.cli.harvesting import Printer
+    from deepweave.cli.harvest_reports import Printer
+    from deepweave.cli.messages import say
 
     if bool(query) == bool(queries):
         raise BadParameter("give either --query, as in --query title=dune, or --queries FILE")
     printer = Printer(format, show, bool(queries), changes, prices)
     workspace = current_workspace()
-    with printer.interruptible():
+    try:
         report = workspace.harvest(
             domain,
             queries or [query],
@@ -96,6 +97,9 @@ def harvest(
             cover=cover,
             on_event=printer,
         )
+    except KeyboardInterrupt:
+        say("Interrupted. The same command goes on from here.")
+        raise
     raise Exit(int(report.failed))
 
 
@@ -160,10 +164,9 @@ def add(
 @store_options
 def list_sources(format: str) -> None:
     """List the live sites in the sources file."""
-    from deepweave.cli.querying import print_rows
+    from deepweave.cli.printing import print_rows
 
-    workspace = current_workspace()
-    print_rows(workspace.sources.live_table(), format)
+    print_rows(current_workspace().sources.live_table(), format)
 
 
 @source.command()
@@ -174,8 +177,7 @@ def remove(name: str) -> None:
     """Take a live site out of the sources file. Its stored records stay."""
     from deepweave.cli.messages import say
 
-    workspace = current_workspace()
-    gone = workspace.sources.drop(name).name
+    gone = current_workspace().sources.drop(name).name
     say(f"{gone} is no longer harvested. `deepweave remove-source {gone}` deletes what is stored of it.")
 
 

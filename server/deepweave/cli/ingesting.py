@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from contextlib import closing
 from pathlib import Path
 
-from deepweave.cli.messages import ProgressBar, counted, say, say_redesign, say_trouble
+from deepweave.cli.messages import ProgressBar, counted, say, say_evolution, say_redesign, say_trouble
 from deepweave.errors import RedesignError
 from deepweave.settings import Settings
 from deepweave.workspace import IngestReport, Workspace
-from deepweave.workspace.results import Evolution
 
 
 def run_ingest(
@@ -23,7 +20,7 @@ def run_ingest(
     max_pages: int,
     details: bool,
 ) -> int:
-    with closing(ProgressBar()) as progress:
+    with ProgressBar() as progress:
         report = Workspace(settings=settings).ingest(
             pages,
             domain,
@@ -47,28 +44,6 @@ def run_ingest(
     say_evolution(report.domain, report.evolution)
     say(_summary(report))
     return 1 if report.failures else 0
-
-
-def say_evolution(domain: str, evolution: Evolution) -> None:
-    for failure in evolution.failures:
-        say_trouble(failure)
-    if evolution.learned:
-        actions = Counter(change.action for change in evolution.learned)
-        learned = [
-            f"{count:,} {one if count == 1 else several}"
-            for one, several in (("alias", "aliases"), ("instance", "instances"), ("marker", "markers"))
-            if (count := actions[f"add-{one}"])
-        ]
-        say(
-            f"{domain} learned {', '.join(learned)}, and is now at version {evolution.version}; "
-            f"`deepweave ontology diff {domain} {evolution.version - 1} {evolution.version}` shows them."
-        )
-    if evolution.waiting:
-        new = sum(proposal.kind == "attribute" for proposal in evolution.waiting)
-        waiting = counted(len(evolution.waiting), "change") + f" ({counted(new, 'new attribute')})" * bool(
-            new
-        )
-        say(f"Waiting in `deepweave ontology proposals {domain}`: {waiting}.")
 
 
 def _summary(report: IngestReport) -> str:

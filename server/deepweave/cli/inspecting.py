@@ -7,7 +7,7 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
-from deepweave.cli.messages import ProgressBar, say, say_suggestion
+from deepweave.cli.messages import ProgressBar, say_suggestion, say_trouble
 from deepweave.errors import DeepweaveError, PageError
 from deepweave.pages import STANDARD_INPUT, find_inputs
 from deepweave.pages.highlighting import is_highlighted
@@ -26,10 +26,10 @@ def run_inspect(
     outcomes = inspect_pages(
         pages, domain, settings=settings, progress=progress, on_suggestion=suggested.append
     )
-    with closing(progress), closing(outcomes):
+    with progress, closing(outcomes):
         for outcome in outcomes:
             if isinstance(outcome, PageError):
-                say(f"error: {outcome}")
+                say_trouble(outcome)
                 failed += 1
                 continue
             if html:  # first, since the report's reader may stop early
@@ -37,7 +37,7 @@ def run_inspect(
             if format == "jsonl":
                 print(json_line(outcome.as_dict()), end="", flush=True)
             else:
-                from deepweave.cli.report import report_lines
+                from deepweave.cli.inspection_reports import report_lines
 
                 print(*[""] * bool(printed), *report_lines(outcome), sep="\n", flush=True)
             printed += 1

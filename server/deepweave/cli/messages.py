@@ -1,10 +1,11 @@
-"""Standard error: messages about pages, and the progress bar."""
+"""Standard error: messages about pages and what was learned, and the progress bar."""
 
 from __future__ import annotations
 
 import sys
 import time
-from typing import TYPE_CHECKING, Any
+from collections import Counter
+from typing import TYPE_CHECKING, Any, Self
 
 from deepweave.errors import PageError
 from deepweave.workspace import PageReport, PageResult, one_line
@@ -12,7 +13,7 @@ from deepweave.workspace import PageReport, PageResult, one_line
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-    from deepweave.workspace.results import ShapedPage
+    from deepweave.workspace.results import Evolution, ShapedPage
 
 _PATIENCE_SECONDS = 1
 
@@ -25,11 +26,12 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def say_trouble(page: PageResult | ShapedPage[Any] | PageReport | PageError) -> None:
-    if isinstance(page, PageError):
-        say(f"error: {page}")
-    elif page.why_empty:
-        say(f"{page.page}: no records: {page.why_empty}")
+def say_trouble(*pages: PageResult | ShapedPage[Any] | PageReport | PageError) -> None:
+    for page in pages:
+        if isinstance(page, PageError):
+            say(f"error: {page}")
+        elif page.why_empty:
+            say(f"{page.page}: no records: {page.why_empty}")
 
 
 def say_suggestion(domain: str) -> None:
@@ -44,6 +46,26 @@ def say_redesign(pages: int, wrapper: object) -> None:
     )
 
 
+def say_evolution(domain: str, evolution: Evolution) -> None:
+    say_trouble(*evolution.failures)
+    if evolution.learned:
+        actions = Counter(change.action for change in evolution.learned)
+        learned = [
+            f"{count:,} {one if count == 1 else several}"
+            for one, several in (("alias", "aliases"), ("instance", "instances"), ("marker", "markers"))
+            if (count := actions[f"add-{one}"])
+        ]
+        say(
+            f"{domain} learned {', '.join(learned)}, and is now at version {evolution.version}; "
+            f"`deepweave ontology diff {domain} {evolution.version - 1} {evolution.version}` shows them."
+        )
+    if evolution.waiting:
+        new = sum(proposal.kind == "attribute" for proposal in evolution.waiting)
+        waiting = counted(len(evolution.waiting), "change")
+        waiting += f" ({counted(new, 'new attribute')})" if new else ""
+        say(f"Waiting in `deepweave ontology proposals {domain}`: {waiting}.")
+
+
 class ProgressBar:
     """Appears on a terminal once a run has lasted a second, and leaves no trace."""
 
@@ -51,6 +73,12 @@ class ProgressBar:
         self._wanted = wanted and sys.stderr.isatty()
         self._started = time.monotonic()
         self._bar: Progress | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def __call__(self, done: int, total: int) -> None:
         if self._bar:

@@ -1,10 +1,21 @@
 """What the commands share: arguments, options, and the settings that these give."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
-from click import Choice, Command, Context, Group, IntRange, Parameter, argument, get_current_context, option
+from click import (
+    BadParameter,
+    Choice,
+    Command,
+    Context,
+    Group,
+    Parameter,
+    argument,
+    get_current_context,
+    option,
+)
 from click.exceptions import Exit
 
 import deepweave
@@ -63,8 +74,20 @@ def current_workspace() -> "deepweave.Workspace":
     return deepweave.Workspace(settings=current_settings())
 
 
-def store_options(command: Function) -> Function:
-    return _store_option(config_option(command))
+def together(*decorators: Decorator) -> Decorator:
+    """As if they stood above a command in this order."""
+    return lambda command: reduce(lambda inner, decorator: decorator(inner), reversed(decorators), command)
+
+
+def values_by_name(pairs: Iterable[str], example: str) -> dict[str, list[str]]:
+    """From arguments of the form ATTRIBUTE=VALUE."""
+    values: dict[str, list[str]] = {}
+    for pair in pairs:
+        name, sign, value = pair.partition("=")
+        if not sign:
+            raise BadParameter(f"{pair!r} is not ATTRIBUTE=VALUE, as in {example}")
+        values.setdefault(name.strip(), []).append(value)
+    return values
 
 
 domain_name_argument = argument("name", help="The domain's name.")
@@ -81,38 +104,16 @@ domain_option = option(
     metavar="NAME|FILE",
     help="A stored or built-in domain, such as books, or an ontology file.",
 )
-source_option = option(
-    "--source", metavar="NAME", help="The pages' source. By default their host, or folder and template."
-)
 render_option = setting(
     "--render/--no-render", help="Lay the pages out in a browser first, with no network or scripts."
-)
-wrapper_option = option(
-    "--wrapper", "-w", type=Path, metavar="FILE", help="Read the pages with a wrapper from `learn`."
-)
-max_pages_option = option(
-    "--pages",
-    "max_pages",
-    type=IntRange(min=1),
-    default=1,
-    show_default=True,
-    metavar="N",
-    help="Follow an address's next pages, up to this many in all.",
 )
 details_option = option(
     "--details", is_flag=True, help="Also fetch each record's own page, and merge its fields."
 )
-jobs_option = setting(
-    "--jobs",
-    "-j",
-    type=int,
-    metavar="N",
-    help="Read pages in N processes. By default all cores for a big batch.",
-)
-scheduler_option = setting("--scheduler", metavar="ADDRESS", help="Read the pages on this Dask cluster.")
 config_option = setting(
     "--config", type=Path, metavar="FILE", help="Settings in TOML. By default deepweave.toml."
 )
 _store_option = setting(
     "--store", metavar="FOLDER|URL", help="The store, or its SPARQL server. By default .deepweave."
 )
+store_options = together(_store_option, config_option)

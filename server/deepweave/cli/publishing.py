@@ -5,14 +5,7 @@ from pathlib import Path
 
 from click import BadParameter, argument, option
 
-import deepweave
-from deepweave.cli.options import (
-    Commands,
-    current_settings,
-    current_workspace,
-    format_option,
-    store_options,
-)
+from deepweave.cli.options import Commands, current_workspace, format_option, store_options, values_by_name
 
 app = Commands()
 
@@ -48,12 +41,7 @@ def export(
     """Write the store's data as RDF, or a domain's table."""
     from deepweave.workspace.table import Selection
 
-    wanted: dict[str, list[str]] = {}
-    for pair in filters:
-        name, sign, value = pair.partition("=")
-        if not sign:
-            raise BadParameter(f"{pair!r} is not ATTRIBUTE=VALUE, as in format=Paperback")
-        wanted.setdefault(name.strip(), []).append(value)
+    wanted = values_by_name(filters, "format=Paperback")
     is_piped = output in (None, Path("-"))
     if is_piped and format in ("xlsx", "parquet") and sys.stdout.isatty():
         raise BadParameter(f"{format} is not for a terminal; add --output FILE")
@@ -70,8 +58,7 @@ def export(
 @store_options
 def shapes(domain: str | None) -> None:
     """Print the SHACL shapes that stored records and exports pass."""
-    workspace = current_workspace()
-    sys.stdout.write(workspace.exports.shapes(domain))
+    sys.stdout.write(current_workspace().exports.shapes(domain))
 
 
 @app.command()
@@ -92,9 +79,9 @@ def restore(file: Path) -> None:
     """Make a store from a backup, in a new or empty folder, or in a server."""
     from deepweave.cli.messages import say
 
-    settings = current_settings()
-    restored = deepweave.Workspace(settings=settings).restore(file)
-    say(f"Restored {settings.store_name} as it was at {restored.time}.")
+    workspace = current_workspace()
+    restored = workspace.restore(file)
+    say(f"Restored {workspace.settings.store_name} as it was at {restored.time}.")
 
 
 @app.command()

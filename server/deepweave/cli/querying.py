@@ -5,16 +5,16 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from textwrap import fill, indent
 
-from deepweave.cli.messages import counted, say
+from deepweave.cli.messages import say
+from deepweave.cli.printing import print_counted, print_rows
 from deepweave.errors import QueryError
 from deepweave.settings import Settings
 from deepweave.store import lexical
 from deepweave.texts import naming, text_of
-from deepweave.workspace import FORMATS, MediaTypes, Rows, Workspace, cell_text, csv_lines, json_line
+from deepweave.workspace import FORMATS, MediaTypes, Workspace, json_line
 from deepweave.workspace.saved import SavedQuery, saved_queries, saved_query
 
 _FORMS = {"rows": "SELECT", "boolean": "ASK", "graph": "CONSTRUCT or DESCRIBE"}
@@ -47,7 +47,7 @@ def run_query(argument: str, parameters: tuple[str, ...], format: str | None, se
     if answer.form == "boolean":
         print(cells[0][0])
     else:
-        _print_table(columns, cells)
+        print_counted(columns, cells)
 
 
 def run_queries(name: str | None) -> None:
@@ -61,19 +61,6 @@ def run_queries(name: str | None) -> None:
             print(f"    -p {each.name}={each.type.upper()}  {each.help}{note}")
 
 
-def print_rows(rows: Rows, format: str) -> None:
-    if format == "jsonl":
-        sys.stdout.writelines(map(json_line, rows))
-    elif format == "csv":
-        sys.stdout.writelines(rows_as_csv(rows))
-    else:
-        _print_table(rows.columns, [list(map(cell_text, row.values())) for row in rows])
-
-
-def rows_as_csv(rows: Rows) -> Iterator[str]:
-    return csv_lines([rows.columns, *(row.values() for row in rows)])
-
-
 def run_set_aside(format: str, settings: Settings) -> None:
     rows = Workspace(settings=settings).set_aside()
     if format != "table":
@@ -83,17 +70,9 @@ def run_set_aside(format: str, settings: Settings) -> None:
             [row["page"], row["attribute"] or "(record)", row["shown"] or row["text"], row["reason"]]
             for row in rows
         ]
-        _print_table(["page", "set aside", "shown as", "reason"], cells)
+        print_counted(["page", "set aside", "shown as", "reason"], cells)
     else:
         say("Nothing is set aside.")
-
-
-def _print_table(columns: list[str], rows: list[list[str]]) -> None:
-    from deepweave.cli.tables import Table
-
-    Table(columns, rows).print_whole()
-    sys.stdout.flush()
-    say(counted(len(rows), "row"))
 
 
 def _query(argument: str, settings: Settings) -> SavedQuery:

@@ -1,6 +1,5 @@
 """The commands that learn, explain and use wrappers."""
 
-from contextlib import closing
 from pathlib import Path
 
 from click import argument, option
@@ -92,10 +91,9 @@ def use(source: str, wrapper: Path, domain: str | None) -> None:
     from deepweave.cli.messages import ProgressBar, counted, say, say_trouble
 
     wrappers = current_workspace().wrappers
-    with closing(ProgressBar()) as progress:
+    with ProgressBar() as progress:
         used = wrappers.use(source, wrapper, domain, progress=progress)
-    for failure in used.failures:
-        say_trouble(failure)
+    say_trouble(*used.failures)
     kept = f"; {counted(len(used.failures), 'page')} left as before" if used.failures else ""
     read = f"{counted(used.records, 'record')} on {counted(used.pages, 'page')}"
     say(f"{used.source}: the wrapper read {read}{kept}")
@@ -122,10 +120,9 @@ def forget(source: str, annotate: bool, domain: str | None) -> None:
     from deepweave.cli.messages import ProgressBar, say, say_trouble
 
     wrappers = current_workspace().wrappers
-    with closing(ProgressBar()) as progress:
+    with ProgressBar() as progress:
         failures = wrappers.forget(source, domain, annotate=annotate, progress=progress)
-    for failure in failures:
-        say_trouble(failure)
+    say_trouble(*failures)
     say(f"{source} has no wrapper now. Its stored {'pages are annotated' if annotate else 'records stay'}.")
     raise Exit(1 if failures else 0)
 

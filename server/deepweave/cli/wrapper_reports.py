@@ -48,8 +48,7 @@ def report_learning(report: LearnReport, output: Path, compare: bool = False) ->
         fields.append([field.name, field.kind, len(shown), shown[-1] if shown else None])
     Table(["field", "kind", "records", "last value"], fields).print_preview(range(4))
     sys.stdout.flush()
-    for failure in report.failures:
-        say_trouble(failure)
+    say_trouble(*report.failures)
     for line in (*(f"warning: {miss}" for miss in report.misses), *report.notes):
         say(line)
     found = f"{counted(len(records), 'record')} on {counted(len(report.results), 'example page')}"

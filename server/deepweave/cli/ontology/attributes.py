@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from click import argument, option
 
-from deepweave.cli.ontology.editing import despite_option, dry_run_option, run_change
-from deepweave.cli.options import Commands, Decorator, domain_name_argument, store_options
+from deepweave.cli.ontology.editing import change_options, run_change
+from deepweave.cli.options import Commands, Decorator, domain_name_argument
 
 if TYPE_CHECKING:
     from deepweave.evolution.execution import Outcome
@@ -38,9 +38,7 @@ def _texts(flag: str, name: str, help: str) -> Decorator:
 @option("--required", is_flag=True, help="A record without it is invalid.")
 @option("--many", is_flag=True, help="A record may have several values.")
 @option("--description", default="", metavar="TEXT", help="What it means.")
-@despite_option
-@dry_run_option
-@store_options
+@change_options
 def add(
     name: str,
     attribute: str,
@@ -78,32 +76,20 @@ def add(
 @domain_name_argument
 @name_argument
 @argument("to", metavar="NEW", help="Its new name.")
-@despite_option
-@dry_run_option
-@store_options
+@change_options
 def rename(name: str, attribute: str, to: str, despite: tuple[str, ...], dry_run: bool) -> None:
     """Rename an attribute. The old term stays, deprecated."""
-    run_change(
-        despite,
-        dry_run,
-        lambda edits: edits.rename(name, attribute, to),
-    )
+    run_change(despite, dry_run, lambda edits: edits.rename(name, attribute, to))
 
 
 @app.command()
 @domain_name_argument
 @name_argument
 @argument("into", help="The attribute that takes its words and values.")
-@despite_option
-@dry_run_option
-@store_options
+@change_options
 def merge(name: str, attribute: str, into: str, despite: tuple[str, ...], dry_run: bool) -> None:
     """Merge an attribute into another. Its term stays, deprecated."""
-    run_change(
-        despite,
-        dry_run,
-        lambda edits: edits.merge(name, attribute, into),
-    )
+    run_change(despite, dry_run, lambda edits: edits.merge(name, attribute, into))
 
 
 @app.command()
@@ -114,9 +100,7 @@ def merge(name: str, attribute: str, into: str, despite: tuple[str, ...], dry_ru
 @option("--many/--single", default=None, help="Whether a record may have several.")
 @option("--minimum", metavar="NUMBER|none", help="The lowest valid value.")
 @option("--maximum", metavar="NUMBER|none", help="The highest valid value.")
-@despite_option
-@dry_run_option
-@store_options
+@change_options
 def retype(
     name: str,
     attribute: str,
@@ -141,9 +125,7 @@ def retype(
 @app.command()
 @domain_name_argument
 @name_argument
-@despite_option
-@dry_run_option
-@store_options
+@change_options
 def retire(name: str, attribute: str, despite: tuple[str, ...], dry_run: bool) -> None:
     """Take an attribute out of the records. Its term stays, deprecated."""
     run_change(despite, dry_run, lambda edits: edits.retire(name, attribute))
@@ -155,9 +137,7 @@ def retire(name: str, attribute: str, despite: tuple[str, ...], dry_run: bool) -
 @argument("texts", nargs=-1, required=True, metavar="TEXT...", help="Labels that pages give the attribute.")
 @option("--language", default="", metavar="TAG", help="Their language, such as de.")
 @remove_option
-@despite_option
-@dry_run_option
-@store_options
+@change_options
 def alias(
     name: str,
     attribute: str,
@@ -184,9 +164,7 @@ def alias(
 @_texts("--spelling", "spellings", "Another way to write the value.")
 @option("--broader", metavar="VALUE", help="What they come under: a model's make.")
 @remove_option
-@despite_option
-@dry_run_option
-@store_options
+@change_options
 def instance(
     name: str,
     attribute: str,

@@ -1,6 +1,5 @@
 """The command that builds an ontology."""
 
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -62,7 +61,7 @@ def build(
     from deepweave.cli.messages import ProgressBar
 
     workspace = current_workspace()
-    with closing(ProgressBar()) as progress:
+    with ProgressBar() as progress:
         report = workspace.build(
             name, pages, forms=forms, examples=examples, replace=replace, progress=progress
         )
@@ -76,8 +75,7 @@ def _print_report(report: "BuildReport", has_forms: bool) -> None:
 
     rows = [[a.name, a.kind, a.origin, a.sources, list(a.labels), list(a.values)] for a in report.attributes]
     Table(["attribute", "kind", "from", "sources", "labels", "values"], rows).print_whole()
-    for failure in report.failures:
-        say_trouble(failure)
+    say_trouble(*report.failures)
     for miss in report.misses:
         say(f"warning: {miss}")
     if has_forms and not report.form_fields:

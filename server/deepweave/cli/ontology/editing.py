@@ -1,6 +1,7 @@
 """The commands that change an ontology as a whole, and the one that only checks it."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from click import Choice, argument, option
@@ -12,6 +13,7 @@ from deepweave.cli.options import (
     domain_name_argument,
     format_option,
     store_options,
+    together,
 )
 
 if TYPE_CHECKING:
@@ -29,23 +31,19 @@ despite_option = option(
     help="Go ahead although this check fails. It can be repeated.",
 )
 dry_run_option = option("--dry-run", is_flag=True, help="Only run the checks, and show what would change.")
+change_options = together(despite_option, dry_run_option, store_options)
 
 
-def run_change(
-    despite: tuple[str, ...],
-    dry_run: bool,
-    edit: Callable[["Edits"], "Outcome"],
-) -> None:
-    from deepweave.cli.ontology.verdicts import run_edit
+def run_change(despite: tuple[str, ...], dry_run: bool, edit: Callable[["Edits"], "Outcome"]) -> None:
+    from deepweave.cli.ontology.verdicts import report_change
 
-    raise Exit(run_edit(current_workspace(), despite, dry_run, edit))
+    edits = partial(current_workspace().edits.using, despite=despite, dry_run=dry_run)
+    raise Exit(report_change(lambda progress: edit(edits(progress=progress)), dry_run))
 
 
 @app.command("import")
 @file_argument
-@despite_option
-@dry_run_option
-@store_options
+@change_options
 def import_(file: str, despite: tuple[str, ...], dry_run: bool) -> None:
     """Make a file the next version of its domain, or the first."""
     run_change(despite, dry_run, lambda edits: edits.import_file(file))
@@ -84,9 +82,7 @@ def rollback(name: str, version: int, dry_run: bool) -> None:
 @domain_name_argument
 @argument("file", required=False, help="SHACL shapes to add.")
 @option("--remove", multiple=True, metavar="RULE", help="The name of a rule to remove.")
-@despite_option
-@dry_run_option
-@store_options
+@change_options
 def rules(
     name: str, file: str | None, remove: tuple[str, ...], despite: tuple[str, ...], dry_run: bool
 ) -> None:

@@ -3,7 +3,7 @@
 from click import argument, option
 from click.exceptions import Exit
 
-from deepweave.cli.ontology.editing import despite_option, dry_run_option
+from deepweave.cli.ontology.editing import change_options
 from deepweave.cli.options import (
     Commands,
     current_workspace,
@@ -24,8 +24,7 @@ def proposals(name: str | None, decided: bool, format: str) -> None:
     """List the changes that wait for your word, with their evidence."""
     from deepweave.cli.ontology.reviewing import print_proposals
 
-    workspace = current_workspace()
-    print_proposals(workspace.proposals.waiting(name, decided=decided), format)
+    print_proposals(current_workspace().proposals.waiting(name, decided=decided), format)
 
 
 @app.command()
@@ -34,9 +33,7 @@ def proposals(name: str | None, decided: bool, format: str) -> None:
 @option("--supported", is_flag=True, help="Also all that are well supported, as in a pinned domain.")
 @option("--as", "new_name", metavar="ATTRIBUTE", help="Another name for a new attribute.")
 @option("--into", metavar="ATTRIBUTE", help="Give the proposal's words to this attribute instead.")
-@despite_option
-@dry_run_option
-@store_options
+@change_options
 def accept(
     name: str,
     ids: tuple[str, ...],
@@ -49,8 +46,7 @@ def accept(
     """Make proposed changes as one version, if the checks pass."""
     from deepweave.cli.ontology.reviewing import run_accept
 
-    workspace = current_workspace()
-    raise Exit(run_accept(workspace, name, ids, supported, new_name, into, despite, dry_run))
+    raise Exit(run_accept(current_workspace(), name, ids, supported, new_name, into, despite, dry_run))
 
 
 @app.command()
@@ -61,6 +57,5 @@ def reject(name: str, ids: tuple[str, ...]) -> None:
     """Reject proposals, so that they are not made again."""
     from deepweave.cli.messages import say
 
-    workspace = current_workspace()
-    for proposal in workspace.proposals.reject(name, ids):
+    for proposal in current_workspace().proposals.reject(name, ids):
         say(f"rejected: {proposal.summary}")

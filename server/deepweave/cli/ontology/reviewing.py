@@ -5,10 +5,9 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Sequence
-from contextlib import closing
 
 from deepweave.cli.messages import ProgressBar, counted, say
-from deepweave.cli.ontology.verdicts import run_edit
+from deepweave.cli.ontology.verdicts import report_change
 from deepweave.cli.tables import Table
 from deepweave.evolution.execution import Outcome
 from deepweave.evolution.proposals import Proposal
@@ -45,10 +44,9 @@ def run_accept(
             say("No well-supported proposal waits.")
             return 0
 
-    def accept(_: object) -> Outcome:
-        with closing(ProgressBar()) as progress:
-            return workspace.proposals.accept(
-                domain, ids, name=name, into=into, despite=despite, dry_run=dry_run, progress=progress
-            )
+    def accept(progress: ProgressBar) -> Outcome:
+        return workspace.proposals.accept(
+            domain, ids, name=name, into=into, despite=despite, dry_run=dry_run, progress=progress
+        )
 
-    return run_edit(workspace, despite, dry_run, accept)
+    return report_change(accept, dry_run)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
 
 from deepweave.cli.messages import ProgressBar, counted, say, say_trouble
 from deepweave.errors import DeepweaveError
@@ -12,40 +11,36 @@ from deepweave.evolution.checks import WAIVABLE, RefusedError, Report
 from deepweave.evolution.execution import Outcome
 from deepweave.ontology import Ontology
 from deepweave.workspace import Workspace, one_line
-from deepweave.workspace.editing import Edits
 
 _MOST_RECORDS = 5
 _MOST_CHANGES = 20
 
 
-def run_edit(
-    workspace: Workspace, despite: Sequence[str], dry_run: bool, edit: Callable[[Edits], Outcome]
-) -> int:
+def report_change(change: Callable[[ProgressBar], Outcome], dry_run: bool) -> int:
     try:
-        with closing(ProgressBar()) as progress:
-            outcome = edit(workspace.edits.using(despite=despite, dry_run=dry_run, progress=progress))
+        with ProgressBar() as progress:
+            outcome = change(progress)
     except RefusedError as error:
         say("error: the change is refused, and nothing has changed")
-        for line in report_lines(error.report):
+        for line in _report_lines(error.report):
             say(line)
         failed = dict.fromkeys(conflict.check for conflict in error.report.conflicts)
         if failed.keys() <= set(WAIVABLE):
             say(f"If you mean it, add {' '.join(f'--despite {check}' for check in failed)}.")
         return 1
-    say_outcome(outcome, dry_run)
+    _say_outcome(outcome, dry_run)
     return 1 if outcome.failures else 0
 
 
-def say_outcome(outcome: Outcome, dry_run: bool = False) -> None:
+def _say_outcome(outcome: Outcome, dry_run: bool) -> None:
     name, number = outcome.version.ontology.name, outcome.version.number
     for change in outcome.changes[:_MOST_CHANGES]:
         print(one_line(change.describe()), flush=True)
     if (more := len(outcome.changes) - _MOST_CHANGES) > 0:
         print(f"and {more:,} more", flush=True)
-    for line in report_lines(outcome.report):
+    for line in _report_lines(outcome.report):
         say(line)
-    for failure in outcome.failures:
-        say_trouble(failure)
+    say_trouble(*outcome.failures)
     again = f"; {counted(outcome.pages, 'page')} annotated again" if outcome.pages else ""
     if not outcome.is_new:
         say(f"Nothing changes: {name} stays at version {number}{again}.")
@@ -71,12 +66,12 @@ def run_check(
         print(json.dumps(vars(report) | {"passed": not status, "conflicts": conflicts}, indent=2))
     else:
         verdict = counted(len(report.conflicts), "conflict") if report.conflicts else "no conflict"
-        for line in (*report_lines(report), f"{file}: {verdict}"):
+        for line in (*_report_lines(report), f"{file}: {verdict}"):
             print(one_line(line))
     return status
 
 
-def report_lines(report: Report) -> Iterator[str]:
+def _report_lines(report: Report) -> Iterator[str]:
     for conflict in report.conflicts:
         yield conflict.summary
         yield from (f"  {record}" for record in conflict.records[:_MOST_RECORDS])

@@ -8,8 +8,8 @@ from math import inf
 from rich.cells import cell_len, chop_cells, set_cell_size
 
 from deepweave.annotation.explanation import Difference, ExplainedColumn, ExplainedReading, Reason
+from deepweave.cli.feature_wording import column_reason, reading_reason
 from deepweave.cli.messages import counted
-from deepweave.cli.wording import column_reason, reading_reason
 from deepweave.workspace import Inspection, one_line
 
 _WIDTH = 80

@@ -5,14 +5,10 @@ from __future__ import annotations
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-from deepweave.cli.extracting import print_jsonl, print_tables
-from deepweave.cli.ingesting import say_evolution
-from deepweave.cli.messages import counted, say
-from deepweave.cli.querying import print_rows, rows_as_csv
+from deepweave.cli.messages import counted, say, say_evolution
+from deepweave.cli.printing import print_jsonl, print_rows, print_tables, rows_as_csv
 from deepweave.cli.tables import Table
 from deepweave.errors import SettingsError
 from deepweave.store.disk import writing_to
@@ -21,7 +17,6 @@ from deepweave.workspace.harvesting.changes import CHANGES
 from deepweave.workspace.harvesting.reports import Event, HarvestReport, PageHarvested, SearchReport
 
 _WORDING = {
-    "blocked": "blocked",
     "login": "blocked by a log-in wall",
     "captcha": "blocked by a CAPTCHA",
     "robots": "blocked by robots.txt",
@@ -44,14 +39,6 @@ class Printer:
         for path in self._files.values():
             if path.is_dir() or not path.parent.is_dir():
                 raise SettingsError(f"{path}: cannot be written; name a file in a folder that exists")
-
-    @contextmanager
-    def interruptible(self) -> Iterator[None]:
-        try:
-            yield
-        except KeyboardInterrupt:
-            say("Interrupted. The same command goes on from here.")
-            raise
 
     def __call__(self, event: Event) -> None:
         if isinstance(event, SearchReport):
