@@ -1,10 +1,11 @@
-"""Bytes to text, for pages and for every file that a user writes."""
+"""What pages and users write: bytes to text, and what to say when it cannot be used."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from difflib import get_close_matches
 from io import IncrementalNewlineDecoder
 from pathlib import Path
 
@@ -24,6 +25,14 @@ class TextError(Exception):
 
 def clean_text(text: str) -> str:
     return _NOT_TEXT.sub("\ufffd", text)
+
+
+def did_you_mean(
+    name: str, choices: Iterable[str], likeness: float = 0.6, shown: Callable[[str], str] = str
+) -> str:
+    """A hint for a message, or "" if no choice is as like the name as that."""
+    close = get_close_matches(name, list(choices), 1, likeness)
+    return f"did you mean {shown(close[0])}?" if close else ""
 
 
 def encoding_of(data: bytes, *, from_web: bool = False) -> str:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ from tomlkit.exceptions import TOMLKitError
 from deepweave.errors import HarvestError
 from deepweave.harvest.sources import LiveSource, checked_source
 from deepweave.store.disk import write_whole
-from deepweave.texts import naming, read_text
+from deepweave.texts import did_you_mean, naming, read_text
 
 FORMAT_VERSION = 1
 MAX_SOURCES_BYTES = 1_000_000
@@ -35,8 +34,8 @@ def source_named(name: str, sources: list[LiveSource]) -> LiveSource:
     known = {source.name.lower(): source for source in sources}
     if source := known.get(name.strip().lower()):
         return source
-    close = get_close_matches(name.lower(), known, 1)
-    fix = f"did you mean {known[close[0]].name}?" if close else "`deepweave source list` lists them"
+    hint = did_you_mean(name.lower(), known, shown=lambda key: known[key].name)
+    fix = hint or "`deepweave source list` lists them"
     raise HarvestError(f"there is no live source {name!r}; {fix}")
 
 

@@ -12,14 +12,14 @@ from deepweave.integration.confirming import confirm_values, forget_values
 from deepweave.integration.copies import PageCopy, complete_index, copy_of, keep_copies, restored_page
 from deepweave.integration.correcting import plan_corrections, write_corrections
 from deepweave.integration.corrections import Correction, corrections_of, with_corrections
-from deepweave.integration.current import Outcome, annotation_quads, outlive_pages, store_page, stored_source
-from deepweave.integration.entities import Entity, Member, decide, entity_of, link_pages
+from deepweave.integration.current import outlive_pages, store_page, stored_source
+from deepweave.integration.entities import Entity, decide, entity_of, link_pages
 from deepweave.integration.ledger import Capture, Entry, Ledger
 from deepweave.integration.likeness import Likeness, likeness_of, short_hash
 from deepweave.integration.literals import is_numeric, rdf_value, spelled
 from deepweave.integration.probes import Statement, violations_in
 from deepweave.integration.quads import CapturedPage, attribute_values, record_ids, record_iri, statements_of
-from deepweave.integration.rereading import Reread, annotate_backlog, reread
+from deepweave.integration.rereading import annotate_backlog, reread
 from deepweave.integration.rules import rule_flaws
 from deepweave.integration.shapes import shapes_turtle
 from deepweave.integration.source_wrappers import (
@@ -32,7 +32,7 @@ from deepweave.integration.source_wrappers import (
 from deepweave.integration.sources import Removed, remove_source, source_named, source_summaries
 from deepweave.integration.spots import spots_of
 from deepweave.integration.stored import StoredRecord, Written, find_record, stored_details, valid_records
-from deepweave.integration.validation import Fault, Validator, Verdict
+from deepweave.integration.validation import Validator, Verdict
 from deepweave.integration.vocabulary import telling_words
 from deepweave.integration.wrapped import Wrapped, attributes_for, stored_wrapped, wrapped_quad, wrapped_quads
 
@@ -43,14 +43,10 @@ __all__ = [
     "Correction",
     "Entity",
     "Entry",
-    "Fault",
     "Ledger",
     "Likeness",
-    "Member",
-    "Outcome",
     "PageCopy",
     "Removed",
-    "Reread",
     "Statement",
     "StoredRecord",
     "Validator",
@@ -59,7 +55,6 @@ __all__ = [
     "WrapperUse",
     "Written",
     "annotate_backlog",
-    "annotation_quads",
     "attribute_values",
     "attributes_for",
     "complete_index",

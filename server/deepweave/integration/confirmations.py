@@ -17,7 +17,7 @@ from deepweave.integration.quads import CapturedPage, record_ids, statements_of
 from deepweave.integration.retyping import retyped
 from deepweave.integration.validation import Validator
 from deepweave.ontology import Attribute, Ontology
-from deepweave.store import Names, Reader, Version, dw, lexical, prov, term
+from deepweave.store import TYPE, Names, Reader, Version, date_time, dw, lexical, prov
 from deepweave.values import Kind
 
 
@@ -35,8 +35,7 @@ class Confirmation:
 
     def attribute_in(self, ontology: Ontology) -> Attribute | None:
         """None while the ontology lacks it. The fact then rests, until a version has it again."""
-        successors = {term.name: term.successor for term in ontology.retired}
-        successors |= {name: name for name in ontology.by_name}
+        successors = ontology.successors
         successor = next((successors[name] for name in self.names if name in successors), None)
         return ontology.by_name[successor] if successor else None
 
@@ -62,11 +61,11 @@ class Confirmation:
         iri = names.iri("confirmation", short_hash(self.domain, self.digest, self.record_id, self.names[0]))
         details = {"id": self.record_id, "names": self.names, "kind": self.kind, **details_of(self.record)}
         statements: list[tuple[NamedNode, NamedNode | Literal]] = [
-            (term("rdf", "type"), dw("Confirmation")),
+            (TYPE, dw("Confirmation")),
             (dw("domain"), names.domain(self.domain)),
             (dw("pageHash"), Literal(self.digest)),
             (dw("details"), json_literal(details)),
-            (prov("generatedAtTime"), Literal(self.time.isoformat(), datatype=term("xsd", "dateTime"))),
+            (prov("generatedAtTime"), date_time(self.time.isoformat())),
         ]
         return [Quad(iri, name, value, names.confirmed) for name, value in statements]
 

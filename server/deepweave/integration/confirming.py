@@ -107,12 +107,5 @@ def _opened(store: Store, record: str) -> Iterator[_Stored]:
         entry, record_id, details, version = find_record(record, writer)
         if entry.key in backlog(writer):
             raise StoreError(f"{record}: another command is annotating its page again; try again after it")
-        yield _Stored(
-            store,
-            writer,
-            entry,
-            record_id,
-            details,
-            version,
-            confirmations_of(writer, entry.domain, entry.digest),
-        )
+        of_page = confirmations_of(writer, entry.domain, entry.digest)
+        yield _Stored(store, writer, entry, record_id, details, version, of_page)

@@ -12,6 +12,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from deepweave.errors import NotFoundError, PageError
+from deepweave.integration.details import compact_json
 from deepweave.integration.ledger import Entry, Ledger
 from deepweave.integration.vocabulary import words_on
 from deepweave.pages import Box, Document, Page, parse_page
@@ -33,14 +34,13 @@ class PageCopy(NamedTuple):
 
 def copy_of(page: Page) -> PageCopy:
     nodes = page.nodes
-    appearance = json.dumps(
+    appearance = compact_json(
         {
             **_circumstances(page.document),
             "struck": [node.index for node in nodes if node.struck],
             "hidden": [node.index for node in nodes if node.hidden],
             "boxes": [(node.index, *node.box) for node in nodes if node.box],
-        },
-        separators=(",", ":"),
+        }
     )
     return PageCopy(
         page.document.digest,
@@ -115,7 +115,7 @@ def complete_index(store: Store) -> None:
             entries = list(Ledger(reader).entries())
         for entry in entries:
             if not index.has(entry.digest):
-                with suppress(PageError):
+                with suppress(PageError):  # `deepweave check` names a page whose copy is damaged
                     index.add([(entry.digest, words_on(restored_page(store, entry)))])
         index.mark_complete()
 

@@ -34,8 +34,9 @@ def plan_corrections(
     wrong, right = ontology.attribute(attribute), ontology.attribute(to) if to else None
     if wrong is right:
         raise OntologyError(f"the column is {wrong.name} already")
-    for each in (each for each in (wrong, right) if each and each.kind is Kind.UNIT):
-        raise OntologyError(f"{each.name} comes with {each.unit_of}, and has no column of its own")
+    for each in (wrong, right):
+        if each and each.kind is Kind.UNIT:
+            raise OntologyError(f"{each.name} comes with {each.unit_of}, and has no column of its own")
     if swap and not right:
         raise OntologyError("a swap needs the other column's attribute")
     page = reread(store, entry, ontology)

@@ -19,7 +19,7 @@ from deepweave.integration.quads import CapturedPage
 from deepweave.integration.retyping import typed_by_user
 from deepweave.integration.spots import EMBEDDED, Spot
 from deepweave.ontology import Attribute, Ontology
-from deepweave.store import Names, Reader, dw, lexical, term
+from deepweave.store import TYPE, Names, Reader, dw, lexical
 from deepweave.values import Kind
 
 Spots = Mapping[int, Spot]
@@ -55,7 +55,7 @@ class Correction:
 
     def quads(self, names: Names) -> list[Quad]:
         statements: list[tuple[NamedNode, NamedNode | Literal]] = [
-            (term("rdf", "type"), dw("Correction")),
+            (TYPE, dw("Correction")),
             (dw("source"), names.source(self.source)),
             (dw("corrects"), json_literal(asdict(self) | {"time": self.time.isoformat()})),
         ]
@@ -104,8 +104,7 @@ def spot_of(value: Value, spots: Spots) -> Spot:
 
 def current(name: str | None, ontology: Ontology) -> Attribute | None:
     """The attribute that has or had the name."""
-    successors = {term.name: term.successor for term in ontology.retired}
-    return ontology.by_name.get(name or "") or ontology.by_name.get(successors.get(name or "") or "")
+    return ontology.by_name.get(ontology.successors.get(name or "") or "")
 
 
 def corrections_of(reader: Reader, domain: str | None = None, source: str | None = None) -> list[Correction]:
@@ -142,8 +141,9 @@ def _corrected(
     moves = [(current(each.to, ontology), each.moved_from(record, spots, ontology)) for each in corrections]
     values = {name: tuple(v for v in own if (name, v) not in gone) for name, own in record.values.items()}
     for target, taken in moves:
-        for read in _read_as(target, taken, ontology) if target else ():
-            assert target
+        if target is None:
+            continue
+        for read in _read_as(target, taken, ontology):
             kept = values.get(target.name, ()) if target.many else ()
             values |= read | {target.name: (*kept, *read[target.name])}
     units = {unit.name for name, own in values.items() if own and (unit := ontology.unit(name))}

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode, Quad
 
+from deepweave.integration.details import compact_json
 from deepweave.integration.likeness import Likeness, short_hash
 from deepweave.store import Names, Reader, dw, lexical
 
@@ -91,7 +92,7 @@ class Entry:
         }
         return [
             Quad(page, dw("pageHash"), Literal(self.digest), names.details),
-            Quad(page, dw("ledger"), Literal(json.dumps(state, separators=(",", ":"))), names.details),
+            Quad(page, dw("ledger"), Literal(compact_json(state)), names.details),
             *(Quad(page, dw("lists"), listing, names.details) for listing in self.listings()),
         ]
 

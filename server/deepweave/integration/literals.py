@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import re
 from decimal import Decimal
-from functools import lru_cache
 from urllib.parse import quote
 
-from pyoxigraph import Literal, NamedNode, Quad, Store
+from pyoxigraph import Literal, NamedNode
 
 from deepweave.pages import is_on_the_web
-from deepweave.store import lexical, term
+from deepweave.store import as_kept, lexical, term
 from deepweave.texts import clean_text
 from deepweave.values import Kind, Scalar
 
@@ -44,14 +43,7 @@ def as_stored(value: NamedNode | Literal) -> str:
         return value.value
     if datatype == term("xsd", "decimal") and _SHORT_NUMBER.fullmatch(value.value):
         return canonical(value.value)
-    return _read_back(value)
-
-
-@lru_cache(maxsize=10_000)
-def _read_back(value: Literal) -> str:
-    store, name = Store(), value.datatype
-    store.add(Quad(name, name, value))
-    return lexical(next(iter(store)).object)
+    return lexical(as_kept(value))
 
 
 def is_numeric(kind: Kind) -> bool:

@@ -19,14 +19,13 @@ from deepweave.integration.spots import Spot
 from deepweave.integration.validation import Verdict
 from deepweave.integration.wrapped import Wrapped
 from deepweave.ontology import Ontology
-from deepweave.store import Names, Version, dw, prov, term
+from deepweave.store import TYPE, Names, Version, date_time, dw, prov, term
 from deepweave.store.sessions import GraphName
 from deepweave.texts import clean_text
 from deepweave.values import Kind
 
 CURRENT = DefaultGraph()
 
-_TYPE = term("rdf", "type")
 _property = lru_cache(maxsize=1024)(NamedNode)
 
 
@@ -62,8 +61,8 @@ def statements_of(page: CapturedPage, version: Version, names: Names) -> list[li
     ontology = version.ontology
     key = page_key(page.source, page.digest, ontology.name)
     shared: list[Statement] = [
-        (_TYPE, dw("Record")),
-        (_TYPE, NamedNode(ontology.namespace + ontology.class_name)),
+        (TYPE, dw("Record")),
+        (TYPE, NamedNode(ontology.namespace + ontology.class_name)),
         (dw("source"), names.source(page.source)),
         (prov("wasDerivedFrom"), capture_iri(key, page.capture, names)),
         (dw("annotatedWith"), names.version(ontology.name, version.number)),
@@ -105,8 +104,8 @@ def capture_quads(entry: Entry, names: Names) -> Iterator[Quad]:
     for capture in entry.captures:
         iri = capture_iri(entry.key, capture, names)
         graph = CURRENT if entry.is_current and capture is entry.latest else names.history
-        time = Literal(capture.time.isoformat(), datatype=term("xsd", "dateTime"))
-        yield Quad(iri, _TYPE, dw("Capture"), graph)
+        time = date_time(capture.time.isoformat())
+        yield Quad(iri, TYPE, dw("Capture"), graph)
         yield Quad(iri, dw("capturedFrom"), names.source(entry.source), graph)
         yield Quad(iri, prov("generatedAtTime"), time, graph)
         yield Quad(iri, dw("pageHash"), Literal(entry.digest), graph)
@@ -117,7 +116,7 @@ def capture_quads(entry: Entry, names: Names) -> Iterator[Quad]:
 
 
 def source_quads(source: str, names: Names) -> Iterator[Quad]:
-    yield Quad(names.source(source), _TYPE, dw("Source"), CURRENT)
+    yield Quad(names.source(source), TYPE, dw("Source"), CURRENT)
     yield Quad(names.source(source), term("rdfs", "label"), Literal(clean_text(source)), CURRENT)
 
 
@@ -132,7 +131,7 @@ def fault_quads(
     values = attribute_values(record, ontology)
     for number, fault in enumerate(verdict.faults, 1):
         statements: list[Statement] = [
-            (_TYPE, dw("Fault")),
+            (TYPE, dw("Fault")),
             (dw("record"), iri),
             (dw("page"), names.iri("page", entry.key)),
             # Repeated here because the record may be in any of three graphs, and a union of them is slow.

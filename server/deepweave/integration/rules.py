@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence, Set
-from difflib import get_close_matches
 
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, parse
 
@@ -12,10 +11,11 @@ from deepweave.integration.literals import canonical, rdf_value
 from deepweave.integration.probes import Statement, Violation, violations_in, violations_of
 from deepweave.ontology import PREFIXES, Ontology
 from deepweave.ontology.terms import split_iri
-from deepweave.store import Node, dw, lexical, term
+from deepweave.store import TYPE, Node, dw, lexical, term
+from deepweave.texts import did_you_mean
 
 _SH = PREFIXES["sh"]
-_TYPE, _FIRST, _DECIMAL = term("rdf", "type"), term("rdf", "first"), term("xsd", "decimal")
+_FIRST, _DECIMAL = term("rdf", "first"), term("xsd", "decimal")
 _TARGETS = ("targetClass", "targetSubjectsOf")
 _NAMING_ATTRIBUTES = ("targetSubjectsOf", "path", "equals", "disjoint", "lessThan", "lessThanOrEquals")
 # SHACL Core, without what looks beyond one record. SPARQL and JavaScript could fetch or run anything.
@@ -48,7 +48,7 @@ class Rules:
         self._seen = {NamedNode(ontology.namespace + name) for name in ontology.by_name}
         if not any(quad.predicate == term("sh", "closed") for quad in quads):
             self._seen &= {quad.object for quad in quads}
-        self._seen.add(_TYPE)
+        self._seen.add(TYPE)
 
     def violations(self, records: Sequence[Sequence[Statement]]) -> list[list[tuple[str, Statement | None]]]:
         """For each record, the reasons why it fails, each with the value at fault if there is one."""
@@ -66,7 +66,7 @@ def rule_flaws(ontology: Ontology) -> list[str]:
     if (flaws := _flaws(ontology)) or not ontology.rules:
         return flaws
     record = NamedNode("urn:deepweave:example")
-    statements: list[Statement] = [(_TYPE, NamedNode(iri)) for iri in _classes(ontology)]
+    statements: list[Statement] = [(TYPE, NamedNode(iri)) for iri in _classes(ontology)]
     statements += [
         (NamedNode(ontology.namespace + a.name), rdf_value("1", a.kind)) for a in ontology.attributes
     ]
@@ -100,8 +100,8 @@ def _statement_flaws(quad: Quad, rule: list[Quad], defined: Set[Node], ontology:
     is_own = isinstance(value, NamedNode) and text.startswith(ontology.namespace)
     is_attribute = is_own and text.removeprefix(ontology.namespace) in ontology.by_name
     if predicate.startswith(_SH) and name not in _ACCEPTED:
-        close = get_close_matches(name, sorted(_ACCEPTED), 1, 0.85)
-        fix = f"did you mean sh:{close[0]}?" if close else "a rule is SHACL Core on one record's own values"
+        hint = did_you_mean(name, _ACCEPTED, 0.85, "sh:{}".format)
+        fix = hint or "a rule is SHACL Core on one record's own values"
         yield f"sh:{name} is not accepted; {fix}"
     elif name == "targetClass":
         if text not in _classes(ontology):
@@ -135,7 +135,7 @@ def _reason(violation: Violation) -> str:
 
 
 def _culprit(violation: Violation, record: Sequence[Statement]) -> Statement | None:
-    own = [each for each in record if each[0].value == violation.path and each[0] != _TYPE]
+    own = [each for each in record if each[0].value == violation.path and each[0] != TYPE]
     if violation.is_surplus and own:
         return own[-1]
     return next((each for each in own if _as_stored(each)[1].value == violation.value), None)

@@ -12,7 +12,7 @@ from deepweave.errors import StoreError
 from deepweave.integration.ledger import Entry
 from deepweave.integration.likeness import short_hash
 from deepweave.integration.quads import CURRENT
-from deepweave.store import Reader, Writer, dw, lexical, term
+from deepweave.store import TYPE, Reader, Writer, dw, lexical
 
 
 class WrapperUse(NamedTuple):
@@ -42,7 +42,7 @@ def use_wrapper(writer: Writer, sources: Iterable[str], domain: str, text: str) 
     iri = names.iri("wrapper", wrapper_id)
     old: list[Quad] = []
     new = [
-        Quad(iri, term("rdf", "type"), dw("Wrapper"), CURRENT),
+        Quad(iri, TYPE, dw("Wrapper"), CURRENT),
         Quad(iri, dw("wrapperFile"), Literal(text), names.details),
     ]
     for use in uses:
@@ -64,7 +64,7 @@ def wrapper_quads_of(source: str, others: Iterable[Entry], reader: Reader) -> It
     needed = {entry.wrapper for entry in others} | {use.wrapper for use in uses if use.source != source}
     for file in reader.match(None, dw("wrapperFile"), None, names.details):
         if file.subject not in {names.iri("wrapper", each) for each in needed}:
-            yield from (file, Quad(file.subject, term("rdf", "type"), dw("Wrapper"), CURRENT))
+            yield from (file, Quad(file.subject, TYPE, dw("Wrapper"), CURRENT))
 
 
 def _subject(use: WrapperUse, reader: Reader) -> NamedNode:

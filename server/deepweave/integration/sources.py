@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from difflib import get_close_matches
 
 from pyoxigraph import NamedNode, Quad
 
@@ -20,6 +19,7 @@ from deepweave.integration.ledger import Entry, Ledger
 from deepweave.integration.quads import source_quads, unlinked_quad
 from deepweave.integration.source_wrappers import wrapper_quads_of
 from deepweave.store import Reader, Store, backlog_quad, dw, lexical
+from deepweave.texts import did_you_mean
 
 
 @dataclass(frozen=True)
@@ -51,11 +51,8 @@ def remove_source(store: Store, name: str) -> Removed:
         for entry in own:
             old = [*page_quads(entry, writer), *_decisions(entry, writer)]
             if (entry.domain, entry.digest) not in shared:
-                old += (
-                    q
-                    for each in confirmations_of(writer, entry.domain, entry.digest)
-                    for q in each.quads(names)
-                )
+                confirmations = confirmations_of(writer, entry.domain, entry.digest)
+                old += (quad for each in confirmations for quad in each.quads(names))
             old.append(backlog_quad(entry.key, entry.domain, names))
             writer.replace(old, [unlinked_quad(entry.key, entry.key, names)])
         link_pages(writer)
@@ -78,8 +75,8 @@ def source_named(name: str, reader: Reader) -> str:
         [known[name]] if name in known else [known[each] for each in known if each.lower() == name.lower()]
     )
     if len(fitting) != 1:
-        close = fitting or get_close_matches(name, set(known.values()), 1)
-        fix = f"did you mean {close[0]}?" if close else "`deepweave sources` lists them"
+        hint = did_you_mean(name, fitting, 0) or did_you_mean(name, known.values())
+        fix = hint or "`deepweave sources` lists them"
         raise NotFoundError(f"the store has no source {name!r}; {fix}")
     return fitting[0]
 

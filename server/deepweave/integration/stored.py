@@ -35,9 +35,13 @@ class FoundRecord(NamedTuple):
     version: Version  # its domain's newest
 
 
+def last_part(reference: str) -> str:
+    return reference.strip().strip("<>").rpartition("/")[2]
+
+
 def find_record(record: str, reader: Reader) -> FoundRecord:
     """A record is named by its IRI, or by that IRI's last part."""
-    key, _, record_id = record.strip().strip("<>").rpartition("/")[2].partition("-")
+    key, _, record_id = last_part(record).partition("-")
     entry = Ledger(reader).with_key(key) if re.fullmatch(r"[0-9.]+", record_id) else None
     details = entry and stored_details(record_iri(key, record_id, reader.names), reader)
     if not entry or not details or not (version := latest_version(reader, entry.domain)):

@@ -20,9 +20,8 @@ from deepweave.integration.rules import Rules
 from deepweave.integration.shapes import shapes_of
 from deepweave.integration.value_classes import ValueClasses, order_class
 from deepweave.ontology import Ontology
-from deepweave.store import term
+from deepweave.store import TYPE
 
-_TYPE = term("rdf", "type")
 _MOST_REMEMBERED = 50_000  # answers
 
 
@@ -142,7 +141,7 @@ def validator_of(ontology: Ontology) -> Validator:
 
 
 def _outline(statements: list[Statement]) -> Hashable:
-    return _counted(tuple([(name, value) if name == _TYPE else name for name, value in statements]))
+    return _counted(tuple([(name, value) if name == TYPE else name for name, value in statements]))
 
 
 @lru_cache(maxsize=4096)

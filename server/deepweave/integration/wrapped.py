@@ -17,7 +17,7 @@ from pyoxigraph import Literal, Quad
 
 from deepweave.annotation import AnnotatedRecord, Annotation, Value
 from deepweave.errors import OntologyError
-from deepweave.integration.details import details_of, record_from
+from deepweave.integration.details import compact_json, details_of, record_from
 from deepweave.integration.literals import LINKS, is_numeric
 from deepweave.integration.retyping import retyped, typed_by_user
 from deepweave.ontology import Attribute, Ontology, lexicon_of, split_humps
@@ -41,7 +41,7 @@ class Wrapped(NamedTuple):
             "records": [details_of(record) for record in annotation.records],
             "why_empty": annotation.why_empty,
         }
-        return cls(wrapper_id, json.dumps(reading, separators=(",", ":")))
+        return cls(wrapper_id, compact_json(reading))
 
     def records(self) -> list[AnnotatedRecord]:
         """With the wrapper's fields, and without their units."""
@@ -87,8 +87,7 @@ def stored_wrapped(key: str, reader: Reader) -> Wrapped | None:
 
 def attributes_for(fields: Iterable[str], ontology: Ontology) -> dict[str, Attribute]:
     """By an attribute's name or former name, or else by the alias of one that no other field has."""
-    successors = {term.name: term.successor for term in ontology.retired}
-    successors |= {name: name for name in ontology.by_name}
+    successors = ontology.successors
     spelled = {_letters(name): name for name in successors}
     terms = {field: field if field in successors else spelled.get(_letters(field)) for field in fields}
     found = {field: name for field, term in terms.items() if term and (name := successors[term])}

@@ -6,7 +6,6 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
-from difflib import get_close_matches
 from typing import NamedTuple
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, Triple, parse
@@ -14,6 +13,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Quad, Triple, parse
 from deepweave.errors import OntologyError
 from deepweave.ontology.terms import DW, RDF, short
 from deepweave.resources import ONTOLOGY
+from deepweave.texts import did_you_mean
 
 Term = NamedNode | BlankNode | Literal | Triple
 
@@ -123,6 +123,5 @@ class Node(NamedTuple):
         for predicate in self.statements:
             if predicate not in known and predicate.startswith(DW):
                 names = sorted(map(short, known))
-                close = get_close_matches(short(predicate), names, n=1, cutoff=0.8)
-                fix = f"did you mean {close[0]}?" if close else f"use one of {', '.join(names)}"
+                fix = did_you_mean(short(predicate), names, 0.8) or f"use one of {', '.join(names)}"
                 raise self.error(f"{short(predicate)} is not a term that can stand here; {fix}")

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from decimal import Decimal
-from difflib import get_close_matches
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from deepweave.errors import OntologyError
+from deepweave.texts import did_you_mean
 from deepweave.values import Kind
 
 Pick = Literal["first", "last", "only"]
@@ -97,6 +97,11 @@ class Ontology:
         return {attribute.name: attribute for attribute in self.attributes}
 
     @cached_property
+    def successors(self) -> dict[str, str | None]:
+        """For each name that an attribute has or had, its name now: None if it was retired for good."""
+        return {term.name: term.successor for term in self.retired} | {name: name for name in self.by_name}
+
+    @cached_property
     def headline(self) -> Attribute | None:
         return next((each for each in self.attributes if each.kind is Kind.NAME), None)
 
@@ -122,6 +127,6 @@ class Ontology:
         if name in self.by_name:
             return self.by_name[name]
         successors = [term.successor for term in self.retired if term.name == name and term.successor]
-        close = successors or get_close_matches(name, self.by_name, 1)
-        fix = f"did you mean {close[0]}?" if close else f"it has {', '.join(self.by_name)}"
+        hint = did_you_mean(name, successors, 0) or did_you_mean(name, self.by_name)
+        fix = hint or f"it has {', '.join(self.by_name)}"
         raise OntologyError(f"{self.name} has no attribute {name!r}; {fix}")

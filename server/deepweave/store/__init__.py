@@ -1,12 +1,12 @@
 """Quads, ontology versions and saved pages on disk, and the workers that answer queries."""
 
-from deepweave.store.answers import Answer, Node, lexical, plain_value
+from deepweave.store.answers import Answer, Node, as_kept, lexical, plain_value
 from deepweave.store.backlog import backlog, backlog_quad, unlinked
 from deepweave.store.clauses import with_terms
 from deepweave.store.decisions import file_hash_quads, is_pinned, set_pinned, undone_keys, undone_quads
 from deepweave.store.disk import write_whole
 from deepweave.store.faults import READ_ONLY, QueryStoppedError
-from deepweave.store.names import Names, dw, prov, term
+from deepweave.store.names import TYPE, Names, date_time, dw, prov, term
 from deepweave.store.pool import QueryPool
 from deepweave.store.sessions import Reader, Writer
 from deepweave.store.store import FORMAT_VERSION, Store
@@ -23,11 +23,12 @@ from deepweave.store.versions import (
     stored_name,
 )
 from deepweave.store.visibility import is_public_graph
-from deepweave.store.words import WordIndex, word_index
+from deepweave.store.words import word_index
 
 __all__ = [
     "FORMAT_VERSION",
     "READ_ONLY",
+    "TYPE",
     "Answer",
     "Cause",
     "LogEntry",
@@ -39,12 +40,13 @@ __all__ = [
     "Reader",
     "Store",
     "Version",
-    "WordIndex",
     "Writer",
     "add_templates",
     "add_version",
+    "as_kept",
     "backlog",
     "backlog_quad",
+    "date_time",
     "domain_names",
     "domain_prefixes",
     "dw",

@@ -5,15 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from pyoxigraph import (
     BlankNode,
     Literal,
     NamedNode,
+    Quad,
     QueryBoolean,
     QueryResultsFormat,
     RdfFormat,
+    Store,
     Triple,
     parse,
     parse_query_results,
@@ -54,6 +57,14 @@ def lexical(node: Node | None) -> str:
     if node is None:
         return ""
     return node.value if isinstance(node, NamedNode | Literal) else str(node)
+
+
+@lru_cache(maxsize=10_000)
+def as_kept(literal: Literal) -> Node:
+    """As the embedded store spells it, which only the store can tell."""
+    store, name = Store(), literal.datatype
+    store.add(Quad(name, name, literal))
+    return next(iter(store)).object
 
 
 def plain_value(node: Node | None) -> Plain:

@@ -33,6 +33,5 @@ def undone_quads(keys: Iterable[str], domain: str, names: Names) -> list[Quad]:
 def file_hash_quads(reader: Reader, domain: str, digest: str) -> tuple[list[Quad], list[Quad]]:
     """The quads to remove and to add, so that this is the file that the domain was last read from."""
     subject, graph = reader.names.domain(domain), reader.names.details
-    return reader.match(subject, dw("fileHash"), None, graph), [
-        Quad(subject, dw("fileHash"), Literal(digest), graph)
-    ]
+    old = reader.match(subject, dw("fileHash"), None, graph)
+    return old, [Quad(subject, dw("fileHash"), Literal(digest), graph)]

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from urllib.parse import quote
 
-from pyoxigraph import NamedNode
+from pyoxigraph import Literal, NamedNode
 
-from deepweave.ontology import PREFIXES
+from deepweave.ontology import PREFIXES, builtin_domains
 
 
 @cache
@@ -23,6 +23,13 @@ def dw(name: str) -> NamedNode:
 
 def prov(name: str) -> NamedNode:
     return term("prov", name)
+
+
+def date_time(iso: str) -> Literal:
+    return Literal(iso, datatype=term("xsd", "dateTime"))
+
+
+TYPE = term("rdf", "type")
 
 
 @dataclass(frozen=True)
@@ -45,6 +52,11 @@ class Names:
     @cached_property
     def prefixes(self) -> dict[str, str]:
         return {**PREFIXES, "dwg": self.base + "graph/"}
+
+    @cached_property
+    def query_prefixes(self) -> dict[str, str]:
+        """A query may name a built-in domain that the store does not have yet."""
+        return {name: f"urn:deepweave:{name}:" for name in builtin_domains()} | self.prefixes
 
     @cached_property
     def catalog(self) -> NamedNode:

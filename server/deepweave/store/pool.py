@@ -17,7 +17,6 @@ from types import SimpleNamespace
 from typing import Any
 
 from deepweave.errors import QueryError, StoreError
-from deepweave.ontology import builtin_domains
 from deepweave.settings import Settings
 from deepweave.store.answers import Answer
 from deepweave.store.clauses import Dataset, dataset_of, without_services
@@ -36,7 +35,7 @@ class QueryPool:
         self._settings = store.settings
         self._turns = threading.Semaphore(_MOST_WORKERS)
         self._idle: list[_Worker] = []
-        self._prefixes = {name: f"urn:deepweave:{name}:" for name in builtin_domains()} | store.names.prefixes
+        self._prefixes = store.names.query_prefixes
 
     def answer(
         self,

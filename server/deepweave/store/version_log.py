@@ -11,7 +11,7 @@ from typing import NamedTuple
 from pyoxigraph import Literal, NamedNode, Quad
 
 from deepweave.store.answers import lexical
-from deepweave.store.names import Names, dw, term
+from deepweave.store.names import TYPE, Names, dw, term
 from deepweave.store.sessions import Reader
 from deepweave.texts import clean_text
 
@@ -76,7 +76,7 @@ def change_quads(
     for rank, change in enumerate(changes, 1):
         node = NamedNode(f"{version.value}/change/{rank}")
         yield Quad(version, dw("change"), node, names.catalog)
-        yield Quad(node, term("rdf", "type"), dw("Change"), names.catalog)
+        yield Quad(node, TYPE, dw("Change"), names.catalog)
         yield Quad(node, dw("rank"), Literal(rank), names.catalog)
         if change.attribute:
             yield Quad(node, dw("attribute"), NamedNode(namespace + change.attribute), names.catalog)

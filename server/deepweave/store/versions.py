@@ -13,7 +13,7 @@ from pyoxigraph import Literal, NamedNode, Quad, Triple
 from deepweave.errors import OntologyError
 from deepweave.ontology import Ontology, ontology_triples, parse_ontology
 from deepweave.store.answers import lexical
-from deepweave.store.names import dw, prov, term
+from deepweave.store.names import TYPE, date_time, dw, prov, term
 from deepweave.store.sessions import Reader, Writer
 from deepweave.store.version_log import Cause, LoggedChange, change_quads
 
@@ -101,14 +101,14 @@ def add_version(
         )
     number = latest_number(writer, name) + 1
     version, domain, header = names.version(name, number), names.domain(name), NamedNode(ontology.iri)
-    now = Literal(datetime.now(UTC).isoformat(), datatype=term("xsd", "dateTime"))
+    now = date_time(datetime.now(UTC).isoformat())
     quads = [Quad(each.subject, each.predicate, each.object, version) for each in ontology_triples(ontology)]
     quads += [
         Quad(header, term("owl", "versionIRI"), version, version),
-        Quad(domain, term("rdf", "type"), dw("Domain"), names.catalog),
+        Quad(domain, TYPE, dw("Domain"), names.catalog),
         Quad(domain, dw("prefix"), Literal(name), names.catalog),
         Quad(domain, dw("namespace"), Literal(ontology.namespace), names.catalog),
-        Quad(version, term("rdf", "type"), dw("OntologyVersion"), names.catalog),
+        Quad(version, TYPE, dw("OntologyVersion"), names.catalog),
         Quad(version, dw("domain"), domain, names.catalog),
         Quad(version, dw("number"), Literal(number), names.catalog),
         Quad(version, dw("cause"), Literal(cause), names.catalog),

@@ -8,7 +8,7 @@ from deepweave.errors import SettingsError
 from deepweave.integration.entities.offers import id_of
 from deepweave.integration.ledger import Ledger
 from deepweave.pages.sources import NO_FOLDER
-from deepweave.store import Reader, dw, term
+from deepweave.store import TYPE, Reader, dw
 from deepweave.workspace.workspace import Workspace
 
 _ANY_PAGE = """
@@ -39,7 +39,7 @@ class SourceNames:
         if self._workspace.settings.publish_folder_names:
             return
         with self._workspace.store.reading() as reader:
-            typed = reader.match(None, term("rdf", "type"), dw("Source"), DefaultGraph())
+            typed = reader.match(None, TYPE, dw("Source"), DefaultGraph())
             fresh = {quad.subject for quad in typed} - self._cleared
             names = sorted(name for source in fresh if (name := _folder_name(reader, source)))
         if names:

@@ -10,12 +10,11 @@ from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, seriali
 
 from deepweave.integration import attribute_values, rdf_value
 from deepweave.ontology import PREFIXES, Ontology
-from deepweave.store import dw, prov, term
+from deepweave.store import TYPE, dw, prov, term
 from deepweave.texts import clean_text
 from deepweave.workspace.results import PageResult
 
 _COLUMNS = "urn:deepweave:column:"
-_TYPE = term("rdf", "type")
 
 
 def write_turtle(results: Iterable[PageResult], ontology: Ontology | None, output: IO[bytes]) -> None:
@@ -29,16 +28,16 @@ def _triples(results: Iterable[PageResult], ontology: Ontology | None) -> Iterat
     for number, result in enumerate((result for result in results if result.records), 1):
         if result.source not in sources:
             sources[result.source] = BlankNode(f"source{len(sources) + 1}")
-            yield Triple(sources[result.source], _TYPE, dw("Source"))
+            yield Triple(sources[result.source], TYPE, dw("Source"))
             yield Triple(sources[result.source], term("rdfs", "label"), Literal(clean_text(result.source)))
         capture = BlankNode(f"page{number}")
-        yield Triple(capture, _TYPE, dw("Capture"))
+        yield Triple(capture, TYPE, dw("Capture"))
         yield Triple(capture, dw("file"), Literal(clean_text(result.page)))
         for rank, record in enumerate(result.annotation.records, 1):
             subject = BlankNode(f"page{number}-{rank}")
-            yield Triple(subject, _TYPE, dw("Record"))
+            yield Triple(subject, TYPE, dw("Record"))
             if ontology:
-                yield Triple(subject, _TYPE, NamedNode(ontology.namespace + ontology.class_name))
+                yield Triple(subject, TYPE, NamedNode(ontology.namespace + ontology.class_name))
                 yield from (Triple(subject, *statement) for statement in attribute_values(record, ontology))
             else:
                 for name, values in record.values.items():

@@ -3,6 +3,6 @@
 from deepweave.integration.entities.clustering import clusters_of
 from deepweave.integration.entities.keys import Keys
 from deepweave.integration.entities.linking import link_pages
-from deepweave.integration.entities.reviewing import Entity, Member, decide, entity_of
+from deepweave.integration.entities.reviewing import Entity, decide, entity_of
 
-__all__ = ["Entity", "Keys", "Member", "clusters_of", "decide", "entity_of", "link_pages"]
+__all__ = ["Entity", "Keys", "clusters_of", "decide", "entity_of", "link_pages"]

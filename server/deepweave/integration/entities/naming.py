@@ -12,11 +12,9 @@ from deepweave.integration.entities.clustering import is_split
 from deepweave.integration.entities.offers import Offer, entity_iri
 from deepweave.integration.likeness import short_hash
 from deepweave.integration.quads import CURRENT
-from deepweave.store import Reader, dw, term
+from deepweave.store import TYPE, Reader, dw, term
 
 REPLACED_BY = term("dcterms", "isReplacedBy")
-
-_TYPE = term("rdf", "type")
 
 
 def name_entities(
@@ -37,10 +35,10 @@ def name_entities(
                 ids[place] = _id(offers, attempt)
                 iri = entity_iri(ids[place], names)
                 said = reader.match(iri, None, None, CURRENT)
-                if all(quad.predicate != _TYPE for quad in said):
+                if all(quad.predicate != TYPE for quad in said):
                     break
             old += said
-            new.append(Quad(iri, _TYPE, dw("Entity")))
+            new.append(Quad(iri, TYPE, dw("Entity")))
             earlier = {entity for each in offers for entity in (each.entity, *each.inherited) if entity}
             origins = {entity_iri(ids[heirs[entity]], names) for entity in earlier}
             new += [Quad(iri, dw("splitFrom"), origin, CURRENT) for origin in origins]

@@ -14,7 +14,7 @@ from deepweave.integration.entities.profiles import Profile, Trait
 from deepweave.integration.ledger import Ledger
 from deepweave.integration.probes import Statement
 from deepweave.integration.quads import CURRENT, quads_about, record_iri
-from deepweave.store import Names, Reader, dw, lexical, term
+from deepweave.store import TYPE, Names, Reader, date_time, dw, lexical
 
 
 class Sighting(NamedTuple):
@@ -71,9 +71,9 @@ class Offer(NamedTuple):
         first, last = min(each.first for each in self.sightings), self.sightings[-1].last
         yield Quad(iri, dw("sightings"), Literal(state), names.details)
         yield from (Quad(iri, dw("block"), Literal(block), names.details) for block in self.blocks)
-        yield Quad(iri, term("rdf", "type"), dw("Offer"))
-        yield Quad(iri, dw("firstSeen"), Literal(first, datatype=term("xsd", "dateTime")))
-        yield Quad(iri, dw("lastSeen"), Literal(last, datatype=term("xsd", "dateTime")))
+        yield Quad(iri, TYPE, dw("Offer"))
+        yield Quad(iri, dw("firstSeen"), date_time(first))
+        yield Quad(iri, dw("lastSeen"), date_time(last))
         for sighting in self.sightings:
             entry = ledger.with_key(sighting.page) if sighting.page in pages else None
             if entry and sighting.record in entry.records:

@@ -17,7 +17,7 @@ from deepweave.integration.entities.naming import REPLACED_BY
 from deepweave.integration.entities.offers import Offer, entity_iri, id_of, stored_offer
 from deepweave.integration.ledger import Ledger
 from deepweave.integration.quads import CURRENT, record_iri
-from deepweave.integration.stored import stored_details
+from deepweave.integration.stored import last_part, stored_details
 from deepweave.ontology.terms import split_iri
 from deepweave.store import Reader, Writer, dw, lexical
 
@@ -55,7 +55,7 @@ def decide(writer: Writer, action: Literal["join", "split", "undo"], references:
         raise DeepweaveError(f"{action} needs {'two different offers' if action == JOIN else 'a record'}")
     if len(domains := sorted({offer.domain for offer in offers.values()})) > 1:
         raise DeepweaveError(f"an entity lies within one domain, and these are of {' and '.join(domains)}")
-    if action == SPLIT and (whole := [each for each in references if "-" not in _last_part(each)]):
+    if action == SPLIT and (whole := [each for each in references if "-" not in last_part(each)]):
         raise DeepweaveError(f"{whole[0]}: is an entity; name the records that are to leave it")
     linking, decision = Linking(writer), f"{action} {secrets.token_hex(8)}"
     for offer in map(linking.offer, offers):
@@ -65,12 +65,8 @@ def decide(writer: Writer, action: Literal["join", "split", "undo"], references:
     return entity_of(writer, stored_offer(found[0][0].id, writer).entity)
 
 
-def _last_part(reference: str) -> str:
-    return reference.strip().strip("<>").rpartition("/")[2]
-
-
 def _offers(reader: Reader, reference: str) -> list[Offer]:
-    names, name = reader.names, _last_part(reference)
+    names, name = reader.names, last_part(reference)
     records: list[object] = []
     graphs = (CURRENT, names.history)
     if re.fullmatch("[0-9a-f]+", name):

@@ -20,7 +20,7 @@ from deepweave.store.external.layout import Layout
 from deepweave.store.external.results import selected
 from deepweave.store.external.server import CutShortError, Server
 from deepweave.store.external.terms import sent
-from deepweave.store.names import term
+from deepweave.store.names import TYPE
 from deepweave.store.sessions import GraphName, Reader, Writer
 
 _Pattern = tuple[Any, ...]  # subject, predicate and value, each a term or None
@@ -60,9 +60,8 @@ class ExternalReader(Reader):
         value: NamedNode | None = None,
         graph: GraphName | None = None,
     ) -> Iterator[Quad]:
-        if (
-            subject or value or isinstance(self, Writer)
-        ):  # in an order that does not depend on what was fetched when
+        if subject or value or isinstance(self, Writer):
+            # In an order that does not depend on what was fetched when.
             return iter(sorted(self.match(subject, predicate, value, graph), key=str))
         graphs = self._own(graph)
         return (quad for each in graphs for quad in self._read([(None, predicate, None)], [each]))
@@ -92,7 +91,7 @@ class ExternalReader(Reader):
             for prefix, name in _PREFIXED.findall(query)
             if prefix in prefixes
         }
-        for predicate in named | ({term("rdf", "type")} if re.search(r"\sa\s", query) else set()):
+        for predicate in named | ({TYPE} if re.search(r"\sa\s", query) else set()):
             quads.extend(self.match(None, predicate, None, None))
         return Reader(quads, self.names).select(query)
 

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import Any
 
-import pyoxigraph
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, Triple, serialize
 
+from deepweave.store.answers import as_kept
 from deepweave.store.names import term
 
 _BLANK = "urn:deepweave:blank:"  # a blank node's label means nothing in the next request
@@ -48,12 +47,9 @@ def meant(node: Any) -> Any:
     return node
 
 
-@lru_cache(maxsize=4096)
 def _canonical(literal: Literal) -> Any:
     """As the embedded store spells it. Virtuoso gives a duration as 9000.0 seconds or as 14 months."""
     if literal.datatype == _DURATION and (number := _NUMBER.fullmatch(literal.value)):
         sign, amount, fraction = number.groups()
         literal = Literal(f"{sign}PT{amount}S" if fraction else f"{sign}P{amount}M", datatype=_DURATION)
-    store = pyoxigraph.Store()
-    store.add(Quad(_LONG_IRI, _LONG_IRI, literal))
-    return next(iter(store)).object
+    return as_kept(literal)

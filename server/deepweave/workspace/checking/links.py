@@ -11,11 +11,9 @@ from deepweave.integration.entities.naming import REPLACED_BY
 from deepweave.integration.entities.offers import decisions_of, entity_iri, id_of, stored_offer
 from deepweave.integration.entities.repeats import repeats_of
 from deepweave.integration.quads import CURRENT, capture_quads
-from deepweave.store import Reader, dw, lexical, term
+from deepweave.store import TYPE, Reader, dw, lexical
 from deepweave.store.sessions import GraphName
 from deepweave.workspace.checking.report import UNREADABLE, Damage, lacks
-
-_TYPE = term("rdf", "type")
 
 
 def link_faults(entries: Mapping[str, Entry], ledger: Ledger, reader: Reader) -> Iterator[Damage]:
@@ -31,7 +29,7 @@ def link_faults(entries: Mapping[str, Entry], ledger: Ledger, reader: Reader) ->
             yield Damage("provenance", iri, "its sightings cannot be read")
             continue
         entities.add((entity := entity_iri(offer.entity, names)).value)
-        for subject, fault in lacks([*quads, Quad(entity, _TYPE, dw("Entity"))], reader):
+        for subject, fault in lacks([*quads, Quad(entity, TYPE, dw("Entity"))], reader):
             yield Damage("provenance", subject, fault)
         sighted = {(each.page, each.record) for each in offer.sightings}
         if not sighted <= unlinked:
@@ -70,6 +68,6 @@ def view_faults(entries: Mapping[str, Entry], reader: Reader) -> Iterator[Damage
 def _strays(
     reader: Reader, kind: str, known: set[str], fault: str, graph: GraphName = CURRENT
 ) -> Iterator[Damage]:
-    for quad in reader.scan(None, _TYPE, dw(kind), graph):
+    for quad in reader.scan(None, TYPE, dw(kind), graph):
         if (iri := lexical(quad.subject)) not in known:
             yield Damage("view", iri, fault)

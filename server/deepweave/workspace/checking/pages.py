@@ -14,7 +14,7 @@ from deepweave.integration.quads import CURRENT, capture_iri, capture_quads, qua
 from deepweave.integration.stored import faulty_attributes
 from deepweave.integration.validation import validator_of
 from deepweave.ontology import Ontology
-from deepweave.store import Reader, Store, dw, prov, term
+from deepweave.store import TYPE, Reader, Store, dw, prov
 from deepweave.store.sessions import GraphName
 from deepweave.workspace.checking.report import RESTORE, Damage, Part, ingesting_anew, lacks
 
@@ -56,8 +56,8 @@ class StoredPage:
     def _record_faults(self, record: StoredRecord, graph: GraphName) -> Iterator[Damage]:
         entry, ontology, names, reader = self._entry, self._ontology, self._names, self._reader
         provenance = [
-            (term("rdf", "type"), dw("Record")),
-            (term("rdf", "type"), NamedNode(ontology.namespace + ontology.class_name)),
+            (TYPE, dw("Record")),
+            (TYPE, NamedNode(ontology.namespace + ontology.class_name)),
             (dw("source"), names.source(entry.source)),
             (prov("wasDerivedFrom"), capture_iri(entry.key, entry.latest, names)),
             (dw("annotatedWith"), names.version(entry.domain, entry.version)),

@@ -10,9 +10,7 @@ from typing import Any
 from pyoxigraph import DefaultGraph, NamedNode, Quad
 
 from deepweave.ontology import Ontology
-from deepweave.store import Reader, is_public_graph, lexical, term
-
-_TYPE = term("rdf", "type")
+from deepweave.store import TYPE, Reader, is_public_graph, lexical
 
 
 def exported_quads(reader: Reader, only: Ontology | None, every_graph: bool) -> Iterator[Quad]:
@@ -39,6 +37,6 @@ def exported_quads(reader: Reader, only: Ontology | None, every_graph: bool) -> 
 
 def _belongs(reader: Reader, subject: Any, own: NamedNode) -> bool:
     """A record of that class, or what one leads to: its entity, offer, capture and source."""
-    if any(reader.scan(subject, _TYPE, own)):
+    if any(reader.scan(subject, TYPE, own)):
         return True
-    return any(any(reader.scan(link.subject, _TYPE, own)) for link in reader.scan(None, None, subject))  # type: ignore[arg-type]
+    return any(any(reader.scan(link.subject, TYPE, own)) for link in reader.scan(None, None, subject))  # type: ignore[arg-type]

@@ -13,12 +13,12 @@ from pyoxigraph import BlankNode, DefaultGraph, NamedNode, Quad, Triple
 
 from deepweave.ontology import PREFIXES, builtin_domains, load_ontology, ontology_triples
 from deepweave.resources import ONTOLOGY, SHAPES
-from deepweave.store import Names, Reader, domain_prefixes, dw, is_public_graph, lexical, term
+from deepweave.store import TYPE, Names, Reader, domain_prefixes, dw, is_public_graph, lexical, term
 from deepweave.store.versions import version_graph
 
 MOST_MENTIONS = 50
 
-_TYPE, _LABEL = term("rdf", "type"), term("rdfs", "label")
+_LABEL = term("rdfs", "label")
 
 
 @dataclass
@@ -37,8 +37,7 @@ class Resource:
 
 def namespaces(reader: Reader) -> dict[str, str]:
     """By prefix: those that queries have."""
-    built_in = {name: f"urn:deepweave:{name}:" for name in builtin_domains()}
-    return built_in | reader.names.prefixes | domain_prefixes(reader)
+    return reader.names.query_prefixes | domain_prefixes(reader)
 
 
 def describe(reader: Reader, iri: NamedNode, public: bool) -> Resource | None:
@@ -89,7 +88,7 @@ def _stored(resource: Resource, reader: Reader, public: bool) -> bool:
     said = {quad.predicate: quad for quad in own}
     if moved := said.get(term("dcterms", "isReplacedBy")):
         resource.moved_to = lexical(moved.object)
-    if typed := said.get(_TYPE):
+    if typed := said.get(TYPE):
         statuses: dict[object, str] = {names.history: "not current", names.set_aside: "set aside"}
         resource.status = statuses.get(typed.graph_name, "")
         if typed.object == dw("OntologyVersion"):
@@ -111,7 +110,7 @@ def _stored_term(resource: Resource, reader: Reader) -> bool:
     iri, names = NamedNode(resource.iri), reader.names
     if resource.iri.startswith(tuple(PREFIXES.values())):
         return False  # a version only declares it
-    holding = [quad.graph_name for quad in reader.scan(iri, _TYPE) if is_public_graph(names, quad.graph_name)]
+    holding = [quad.graph_name for quad in reader.scan(iri, TYPE) if is_public_graph(names, quad.graph_name)]
     if not holding:
         return False
     version: Any = max(holding, key=_number)

@@ -11,7 +11,7 @@ from typing import IO, Any
 from pyoxigraph import DefaultGraph, NamedNode
 
 from deepweave.ontology import PREFIXES, Attribute, Ontology
-from deepweave.store import Reader, dw, lexical, plain_value, term
+from deepweave.store import TYPE, Reader, dw, lexical, plain_value
 from deepweave.values import Kind
 
 Json = dict[str, Any]
@@ -90,7 +90,7 @@ def _entities(reader: Reader, ontology: Ontology) -> Iterator[tuple[str, list[Sa
             values[quad.predicate.value].append(quad.object)
         return values
 
-    for typed in reader.scan(None, term("rdf", "type"), own, current):
+    for typed in reader.scan(None, TYPE, own, current):
         record: Any = typed.subject
         for link in reader.scan(record, dw("entity"), None, current):
             entity: Any = link.object

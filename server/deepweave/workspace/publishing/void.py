@@ -11,7 +11,7 @@ from pyoxigraph import BlankNode, DefaultGraph, Literal, NamedNode, Triple
 
 from deepweave.ontology import PREFIXES
 from deepweave.settings import Settings
-from deepweave.store import Reader, domain_prefixes, dw, term
+from deepweave.store import TYPE, Reader, domain_prefixes, dw, term
 from deepweave.workspace.publishing.resources import Resource, namespaces
 
 VOID = "http://rdfs.org/ns/void#"
@@ -27,17 +27,16 @@ def describe_dataset(reader: Reader, settings: Settings, address: str) -> Resour
     dataset = NamedNode(f"{document.value.replace('#', '')}#dataset")
     triples = [
         *_statements(dataset, reader, settings, address),
-        Triple(document, term("rdf", "type"), _void("DatasetDescription")),
+        Triple(document, TYPE, _void("DatasetDescription")),
         Triple(document, NamedNode(FOAF + "primaryTopic"), dataset),
     ]
     return Resource(dataset.value, namespaces(reader) | {"void": VOID, "foaf": FOAF}, triples)
 
 
 def _statements(dataset: NamedNode, reader: Reader, settings: Settings, address: str) -> Iterator[Triple]:
-    kind = term("rdf", "type")
     vocabularies = [*domain_prefixes(reader).values(), PREFIXES["dw"], PREFIXES["prov"]]
     said: list[tuple[NamedNode, Any]] = [
-        (kind, _void("Dataset")),
+        (TYPE, _void("Dataset")),
         (term("dcterms", "title"), Literal(settings.dataset_title)),
         (NamedNode(FOAF + "homepage"), NamedNode(address)),
         (_void("uriSpace"), Literal(reader.names.base)),
@@ -54,13 +53,13 @@ def _statements(dataset: NamedNode, reader: Reader, settings: Settings, address:
         publisher = _iri(settings.publisher) or BlankNode("publisher")
         said.append((term("dcterms", "publisher"), publisher))
         if isinstance(publisher, BlankNode):
-            details.append(Triple(publisher, kind, NamedNode(FOAF + "Agent")))
+            details.append(Triple(publisher, TYPE, NamedNode(FOAF + "Agent")))
             details.append(Triple(publisher, NamedNode(FOAF + "name"), Literal(settings.publisher)))
-    if example := next(reader.scan(None, kind, dw("Record"), DefaultGraph()), None):
+    if example := next(reader.scan(None, TYPE, dw("Record"), DefaultGraph()), None):
         said.append((_void("exampleResource"), example.subject))
     said += (
         (term("dcterms", "source"), each.subject)
-        for each in reader.scan(None, kind, dw("Source"), DefaultGraph())
+        for each in reader.scan(None, TYPE, dw("Source"), DefaultGraph())
     )
     for number, (own, count) in enumerate(reader.select(_CLASSES)[1], 1):
         part = BlankNode(f"class{number}")
