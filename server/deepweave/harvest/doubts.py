@@ -90,9 +90,12 @@ def _columns(listed: Sequence[Listed], source: str, ontology: Ontology) -> list[
             continue
         usual = [name for name, _ in Counter(name for row in rows for name in row).most_common()]
         is_whole = all(len(row) <= 1 for row in rows)
-        place = (rank, alike) if is_whole else (0, 1)
-        columns += [
-            Correction(ontology.name, source, name, None, path, lead, is_whole, "", [], 0, now, *place, True)
-            for name in ((usual[:1] or [""]) if is_whole else usual)
-        ]
+        column = Correction(
+            ontology.name, source, attribute="", to=None, path=path, lead=lead, is_whole=is_whole, label="",
+            examples=[], records=0, time=now, is_probed=True,
+        )  # fmt: skip
+        if is_whole:
+            columns.append(replace(column, attribute=next(iter(usual), ""), rank=rank, alike=alike))
+        else:
+            columns += [replace(column, attribute=name) for name in usual]
     return columns

@@ -23,7 +23,7 @@ _TEXTS = {
     "wrapper": (r"[^\0]+", "the path of a wrapper file"),
     "language": (r"(?i)[a-z]{2,3}([-_][a-z0-9]{2,4}){0,2}", "a language tag, such as de or en-GB"),
     "currency": (r"[A-Za-z]{3}", "a currency's code, such as EUR"),
-    "proxy": (r"(?i)(https?|socks5h?)://\S+|\$\{\w+\}", "an address such as http://proxy.example:3128"),
+    "proxy": (r"(?i)https?://\S+|\$\{\w+\}", "an address such as http://proxy.example:3128"),
 }
 _KEYS = (*_TEXTS, "browser", "delay", "headers", "fields")
 
@@ -95,13 +95,10 @@ def _text(key: str, value: object) -> str:
     form, wanted = _TEXTS[key]
     if not isinstance(value, str) or ((text := value.strip()) and not re.fullmatch(form, text)):
         raise ValueError(f"{key} must be {wanted}")
-    if (
-        key == "currency"
-        and text
-        and currency_code(text.upper(), Hints(currency=text.upper())) != text.upper()
-    ):
+    code = text.upper()
+    if key == "currency" and code and currency_code(code, Hints(currency=code)) != code:
         raise ValueError(f"{key} must be {wanted}")
-    return {"currency": text.upper(), "language": text.replace("_", "-")}.get(key, text)
+    return {"currency": code, "language": text.replace("_", "-")}.get(key, text)
 
 
 def _expanded(text: str) -> str:

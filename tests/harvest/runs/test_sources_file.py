@@ -50,6 +50,7 @@ def test_a_file_saved_on_windows(tmp_path, encoding):
         (SHOP + 'curency = "EUR"', "source shop: unknown key 'curency'; did you mean currency"),
         (SHOP + 'currency = "XYZ"', "currency must be"),
         (SHOP + "delay = -1", "delay must be"),
+        (SHOP + 'proxy = "socks5://127.0.0.1:1"', "proxy must be an address such as http"),
         (SHOP + 'headers = {A = "x\\nB: y"}', "headers must be"),
         (SHOP.replace("https://", "file:///"), "url must be an address"),
         (SHOP.replace("shop]", "shop.example]"), "needs quotes"),

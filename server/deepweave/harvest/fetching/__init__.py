@@ -5,7 +5,6 @@ from deepweave.harvest.fetching.content import is_shell
 from deepweave.harvest.fetching.fetched import Fetched
 from deepweave.harvest.fetching.fetcher import Fetcher
 from deepweave.harvest.fetching.secrets import without_secrets
-from deepweave.harvest.fetching.session import Session
 from deepweave.harvest.fetching.tab import Tab
 
-__all__ = ["Fetched", "Fetcher", "Request", "Session", "Tab", "is_shell", "without_secrets"]
+__all__ = ["Fetched", "Fetcher", "Request", "Tab", "is_shell", "without_secrets"]

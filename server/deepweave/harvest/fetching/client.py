@@ -41,8 +41,9 @@ class Client:
     def close(self) -> None:
         self._wire.close()
 
-    def name(self, address: object) -> str:
-        return self.identity.secrets.removed_from(str(address))
+    def redacted(self, text: object) -> str:
+        """An address or a message as it may be shown."""
+        return self.identity.secrets.removed_from(str(text))
 
     def is_at_source(self, address: str) -> bool:
         with suppress(FetchError):
@@ -63,7 +64,7 @@ class Client:
 
     def send(self, request: Request, script_headers: Mapping[str, str] | None = None) -> httpx.Response:
         """The answer at the end of the redirects, whatever its status."""
-        url = _url(request.address, self.name(request.address))
+        url = _url(request.address, self.redacted(request.address))
         # A page's adverts and trackers are not worth waiting for.
         is_aside = script_headers is not None and not self.is_at_source(request.address)
         retries = 0 if is_aside else self.settings.fetch_retries
@@ -73,7 +74,12 @@ class Client:
         address, content_type = str(response.url), response.headers.get("content-type", "")
         try:
             document = served_document(
-                response.content, content_type, self.name(address), address, datetime.now(UTC), self.settings
+                response.content,
+                content_type,
+                self.redacted(address),
+                address,
+                datetime.now(UTC),
+                self.settings,
             )
             return parse_page(document, self.settings)
         except PageError as error:
@@ -81,24 +87,26 @@ class Client:
 
     def checked_page(self, response: httpx.Response) -> Page:
         """Raises if the answer is a wall, an error or no page."""
-        name, status = self.name(response.url), response.status_code
+        name, status = self.redacted(response.url), response.status_code
         media_type = response.headers.get("content-type", "text/html").partition(";")[0]
         if not response.is_success:
             raise self.error_of(response)
         if not is_html(media_type) and media_type != "text/plain":
-            raise FetchError(name, f"is not an HTML page: it holds {self.name(media_type)} data", status)
+            raise FetchError(name, f"is not an HTML page: it holds {self.redacted(media_type)} data", status)
         return self.checked(self.page_of(response), status, redirected=bool(response.history))
 
     def checked(self, page: Page, status: int = 200, redirected: bool = False) -> Page:
         self.identity.note_page(page)
         if wall := wall_in(page, status, redirected):
-            raise BlockedError(self.name(page.document.address), self.name(wall.cause), status, wall.kind)
+            raise BlockedError(
+                self.redacted(page.document.address), self.redacted(wall.cause), status, wall.kind
+            )
         return page
 
     def error_of(self, response: httpx.Response) -> FetchError:
-        name, status = self.name(response.url), response.status_code
+        name, status = self.redacted(response.url), response.status_code
         if wall := self._wall_of(response):
-            return BlockedError(name, self.name(wall.cause), status, wall.kind)
+            return BlockedError(name, self.redacted(wall.cause), status, wall.kind)
         return FetchError(name, f"answers with status {status} {response.reason_phrase}".strip(), status)
 
     def _wall_of(self, response: httpx.Response) -> Wall | None:
@@ -122,16 +130,16 @@ class Client:
                 return response
             history.append(httpx.Response(response.status_code, request=response.request))
             location = response.headers["location"]
-            before, url = url, _url(location, self.name(location), str(url))
+            before, url = url, _url(location, self.redacted(location), str(url))
             if Origin.of(url) != Origin.of(before):
                 headers = {}
             if response.status_code not in (307, 308):
                 request = replace(request, method="GET", body=b"", content_type="")
-        raise FetchError(self.name(history[0].url), f"redirects more than {_MOST_REDIRECTS} times")
+        raise FetchError(self.redacted(history[0].url), f"redirects more than {_MOST_REDIRECTS} times")
 
     def _delay_for(self, url: httpx.URL, retries: int) -> float:
         """Raises unless robots.txt allows the address."""
-        name, agent = self.name(url), self.identity.robot_name
+        name, agent = self.redacted(url), self.identity.robot_name
         try:
             rules = self._hosts.robots(Origin.of(url), partial(self._robots_file, retries=retries))
         except BlockedError:
@@ -164,7 +172,11 @@ class Client:
     def _retrying(
         self, build: Callable[[], httpx.Request], url: httpx.URL, delay: float, retries: int
     ) -> httpx.Response:
-        name, pace, longest = self.name(url), self._hosts.pace(Origin.of(url)), self.settings.max_wait_seconds
+        name, pace, longest = (
+            self.redacted(url),
+            self._hosts.pace(Origin.of(url)),
+            self.settings.max_wait_seconds,
+        )
         for attempt in range(retries + 1):
             backoff = min(max(delay, 0.1) * 2 ** (attempt - 1), longest) if attempt else 0
             try:
@@ -178,7 +190,7 @@ class Client:
             except FAULTS as fault:
                 if attempt < retries and may_pass(fault):
                     continue
-                raise FetchError(name, self.name(cause_of(fault, self.settings))) from None
+                raise FetchError(name, self.redacted(cause_of(fault, self.settings))) from None
             self.identity.note(response)
             if response.status_code not in _PASSING:
                 break

@@ -128,7 +128,7 @@ class Relay:
         request, traffic = route.request, self.traffic
         traffic.count += 1
         if cause := self._beyond_limits():
-            raise FetchError(self._client.name(request.url), cause)
+            raise FetchError(self._client.redacted(request.url), cause)
         self.cookies.take_from_browser()
         headers = {name: value for name, value in request.headers.items() if not name.startswith(_NOT_SENT)}
         body, content_type = request.post_data_buffer or b"", headers.pop("content-type", "")

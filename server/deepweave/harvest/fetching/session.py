@@ -23,9 +23,8 @@ if TYPE_CHECKING:
     from deepweave.harvest.fetching.archive import Archive
 
 _MOST_REFRESHES = 5
-_REFRESH = re.compile(
-    r"""\s*\d(?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE
-)  # within 10 s
+# One that forwards within 10 s.
+_REFRESH = re.compile(r"""\s*\d(?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
 
 
 class Session:
@@ -46,7 +45,7 @@ class Session:
         self._running.close()
 
     def without_secrets(self, text: str) -> str:
-        return self._client.name(text)
+        return self._client.redacted(text)
 
     @contextmanager
     def aside(self, purpose: str) -> Iterator[None]:

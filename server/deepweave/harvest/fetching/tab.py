@@ -49,7 +49,7 @@ class Tab:
         self._window = chromium.run(lambda browser: Window(browser, client, assets))
 
     def open(self, response: httpx.Response, fragment: str) -> None:
-        self._name = self._client.name(response.url)
+        self._name = self._client.redacted(response.url)
         self._step(lambda: self._window.go(response, fragment))
 
     def close(self) -> None:
@@ -125,7 +125,7 @@ class Tab:
 
     def _page(self, snapshot: str) -> Page:
         html, charset, address = json.loads(snapshot)
-        settings, name = self._client.settings, self._client.name(address)
+        settings, name = self._client.settings, self._client.redacted(address)
         if not address.startswith(("http://", "https://")):
             raise FetchError(self._name, "leads to a page that is not on the web")
         try:

@@ -77,7 +77,7 @@ class Window:
             limit = self._client.settings.render_timeout_seconds
             cause = f"took over {limit:g} s to render; the setting render_timeout_seconds raises the limit"
         except Error as error:
-            cause = f"cannot be rendered: {self._client.name(error.message.splitlines()[0])}"
+            cause = f"cannot be rendered: {self._client.redacted(error.message.splitlines()[0])}"
         else:
             if not traffic.fatal:
                 return snapshot

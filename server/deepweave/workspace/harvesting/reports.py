@@ -66,9 +66,7 @@ class SearchReport:
     message: str = ""  # why, unless it is complete
     pages: int = 0
     matches: list[Match] = field(default_factory=list, repr=False)
-    unjudged: list[Match] = field(
-        default_factory=list, repr=False
-    )  # they do not show a value that was asked for
+    unjudged: list[Match] = field(default_factory=list, repr=False)  # without a value that was asked for
     others: list[Match] = field(default_factory=list, repr=False)  # listed, but no match
     applied: tuple[str, ...] = ()  # the conditions that the form did not take exactly
     notes: list[str] = field(default_factory=list)
