@@ -147,6 +147,14 @@ def habits(locale: Locale) -> list[str | None]:
     return [None if locale.language == "en" and mark == "," else mark, order]
 
 
+def year_first_languages() -> list[str]:
+    """Those whose short dates start with a year of two digits, which could pass for a day."""
+    languages = (name for name in locale_identifiers() if "_" not in name)
+    return sorted(
+        name for name in languages if re.match("yy[^y]", Locale(name).date_formats["short"].pattern)
+    )
+
+
 def currencies() -> dict[str, Any]:
     countries = sorted(get_global("territory_currencies"))
     by_country = {country: code for country in countries if (code := currency_of(country))}
@@ -198,6 +206,7 @@ def derive() -> dict[str, Any]:
         "habits": {f"{x.language}-{x.territory}": habits(x) for x in national},
         "country_by_language": {x.language: home_of(x.language) for x in national},
         "language_by_country": {x.territory: language_of(x.territory or "") for x in national},
+        "year_first_languages": year_first_languages(),
         **currencies(),
     }
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from deepweave.values.folding import level
 from deepweave.values.kinds import Hints
 from deepweave.values.lexicon import Lexicon, ends_text
-from deepweave.values.locales import CLDR, locale_of
+from deepweave.values.locales import CLDR, country_of_host, locale_of
 
 
 class Trust(Enum):
@@ -75,7 +75,10 @@ _INFORMAL_SIGNS = {
     "ILS": 'NIS, ש"ח, ש״ח',
     "AUD": "AU $",
     "NZD": "NZ $",
-    "HKD": "HK $",
+    "HKD": "HK $, $, 元",
+    "MOP": "$, 元",
+    "NAD": "$",
+    "DOP": "$",
 }
 _INFORMAL_NAMES = {
     "AED MAD": "dirham, dirhams, درهم",
@@ -120,12 +123,13 @@ def _signs() -> dict[str, Sign]:
     for symbol in "$£€¥":
         for code in users[symbol]:
             users |= {f"{code}{space}{symbol}": [code] for space in ("", " ") if _trust(code) != Trust.WORD}
-    names = CLDR["currency_names"] | dict.fromkeys(("dollar", "dollars", "dólares"), users["$"])
+    dollars = [code for code in users["$"] if code.endswith("D")]  # the others are pesos and the like
+    names = CLDR["currency_names"] | dict.fromkeys(("dollar", "dollars", "dólares"), dollars)
     names |= {name: codes.split() for codes, each in _INFORMAL_NAMES.items() for name in each.split(", ")}
 
     def sign(spelling: str, codes: list[str], trust: Trust) -> Sign:
         unique = tuple(dict.fromkeys(codes))
-        default = _DEFAULTS.get("$" if codes is users["$"] else spelling)
+        default = _DEFAULTS.get("$" if codes is dollars else spelling)
         return Sign(unique, unique[0] if len(unique) == 1 else default, trust)
 
     signs = {name: sign(name, codes, Trust.NAME) for name, codes in names.items()}
@@ -145,8 +149,16 @@ SIGNS = Lexicon(SIGN_TABLE)
 @lru_cache(maxsize=256)
 def code_of(sign: Sign, hints: Hints) -> str | None:
     """Of the currencies that share a sign: the page's own, else its country's, else the best known."""
-    local = (CLDR["currency_by_country"].get(country) for country in locale_of(hints).countries)
-    return next((code for code in (hints.currency, *local) if code in sign.codes), sign.default)
+    locale, by_country = locale_of(hints), CLDR["currency_by_country"]
+    for code in (hints.currency, *map(by_country.get, locale.countries)):
+        if code in sign.codes:
+            return code
+    if sign.trust == Trust.NAME or locale.language == "en" or country_of_host(hints.host or ""):
+        return sign.default
+    # "$" on a Spanish page is as likely a peso, and on a French one Canadian.
+    spoken_in = (tag[-2:] for tag in CLDR["habits"] if tag[:-3] == locale.language)
+    rivals = set(map(by_country.get, spoken_in)).intersection(sign.codes) - {sign.default}
+    return None if rivals and len(sign.codes) > 1 else sign.default
 
 
 def currency_code(text: str, hints: Hints) -> str | None:

@@ -65,6 +65,8 @@ def _choose_orders(dates: list[Date], locale: Locale) -> set[str]:
         return {"dmy"}  # no locale puts the month first with dots
     if locale.date_order in orders and (locale.date_order != "ymd" or locale.language != "en"):
         return {str(locale.date_order)}
+    if not locale.language and len(dates) == 1:
+        return orders  # a lone "26/6/21" may well start with its year
     return orders - {"ymd"} or orders
 
 

@@ -39,16 +39,25 @@ class Locale(NamedTuple):
 @lru_cache(maxsize=256)
 def locale_of(hints: Hints) -> Locale:
     language, region = _parse_tag(hints.language or "")
-    host_country = _country_of_host(hints.host or "")
+    host_country = country_of_host(hints.host or "")
     language = language or CLDR["language_by_country"].get(host_country)
     # English is spelled in too many ways to stand for one country.
     home = None if language == "en" else CLDR["country_by_language"].get(language)
+    if "hant" in (hints.language or "").lower():
+        home = "TW"  # traditional characters are not the mainland's
     countries = tuple(country for country in (host_country, region, home) if country)
     known = (CLDR["habits"].get(f"{language}-{country}") for country in countries)
     mark, order = next(filter(None, known), ("." if language == "en" else None, None))
     if language == "en" and host_country and f"en-{host_country}" not in CLDR["habits"]:
         mark = order = None  # "en-US" is many a template's default, wherever the shop is
+    if re.split("[-_]", (hints.language or "").lower())[0] in CLDR["year_first_languages"]:
+        order = "ymd"  # also where the country's main language differs, as Basque does
     return Locale(language, countries, mark, order)
+
+
+def home_of(currency: str) -> Locale:
+    """An ISO 4217 code starts with its country's."""
+    return locale_of(Hints(host=f"home.{currency[:2]}"))
 
 
 def _parse_tag(tag: str) -> tuple[str | None, str | None]:
@@ -58,7 +67,7 @@ def _parse_tag(tag: str) -> tuple[str | None, str | None]:
     return (language if language in CLDR["country_by_language"] else None), region
 
 
-def _country_of_host(host: str) -> str | None:
+def country_of_host(host: str) -> str | None:
     *labels, last = host.partition(":")[0].rstrip(".").split(".")
     country = _country(last) if labels else None
     return None if country in _VANITY_DOMAINS and labels[-1] != "com" else country

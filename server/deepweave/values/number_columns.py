@@ -10,7 +10,7 @@ from deepweave.values.amounts import OTHER_MARK, ambiguous_spellings, proven_mar
 from deepweave.values.currencies import SIGNS, code_of
 from deepweave.values.kinds import Hints, Kind, Reading
 from deepweave.values.lexicon import is_letter
-from deepweave.values.locales import CLDR, Locale, locale_of
+from deepweave.values.locales import CLDR, Locale, home_of, locale_of
 from deepweave.values.mentions import find_mentions
 from deepweave.values.money import Price
 from deepweave.values.money_ranges import match_price
@@ -32,12 +32,22 @@ def read_prices(texts: Sequence[str], hints: Hints) -> list[Reading | None]:
     numbers = [price.number for price in prices if price]
     mark = proven_mark(numbers) or _price_mark(numbers, set(codes) - {None}, locale)
     values = [
-        value_of(price.number, mark, locale) if price and (mark or not _may_have_mils(price, code)) else None
+        value_of(price.number, mark, locale)
+        if price and not _is_in_doubt(price, code, mark, locale)
+        else None
         for price, code in zip(prices, codes, strict=True)
     ]
     return [
         None if value is None else Reading(value, code) for value, code in zip(values, codes, strict=True)
     ]
+
+
+def _is_in_doubt(price: Price, code: str | None, mark: str | None, locale: Locale) -> bool:
+    """With no language stated, "₺3,6 B" may be Turkish for thousands or English for billions."""
+    scales = (term.scale for term in price.number.terms if term.scale)
+    if code and not locale.language and any(home_of(code).choose(s) != locale.choose(s) for s in scales):
+        return True
+    return not mark and _may_have_mils(price, code)
 
 
 def _may_have_mils(price: Price, code: str | None) -> bool:
@@ -75,7 +85,7 @@ def _price_mark(numbers: list[Number], codes: set[str | None], locale: Locale) -
     code = codes.pop()
     digits = CLDR["currency_digits"].get(code, 2)
     if digits == 3:
-        mark, home = locale.decimal_mark or ".", locale_of(Hints(host=f"home.{str(code)[:2]}"))
+        mark, home = locale.decimal_mark or ".", home_of(str(code))
         return mark if home.countries[0] in locale.countries or mark == (home.decimal_mark or ".") else None
     countries = locale.countries or (("US",) if locale.language == "en" else ())
     is_local = any(CLDR["currency_by_country"].get(country) == code for country in countries)
