@@ -31,6 +31,7 @@ class Settings:
     store_url: str
     store_user: str
     store_password: str = field(repr=False)
+    store_plain_login: bool
     store_update_url: str
     store_graphs_url: str
     store_timeout_seconds: float
@@ -73,6 +74,7 @@ class Settings:
     max_page_depth: int
     render: bool
     browser: str
+    browser_sandbox: bool
     render_timeout_seconds: float
     user_agent: str
     fetch_delay_seconds: float

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import shutil
+import sys
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -43,6 +44,8 @@ _SERVED = {"stylesheet": "text/css", "image": "image/png", "font": "application/
 
 class Chromium:
     """A browser with no network of its own, on a thread of its own. Use it as a context manager."""
+
+    runs_scripts = True
 
     def __init__(self, settings: Settings | None = None) -> None:
         from concurrent.futures import ThreadPoolExecutor  # slow to import
@@ -85,9 +88,8 @@ class Chromium:
                 "or `pip install '.[render]'` in deepweave's checkout"
             ) from None
         program = find_browser(self._settings.browser)
-        failure = ""
-        # Chromium's sandbox cannot start as root or in most containers.
-        for sandbox in (True, False):
+        failure, choices = "", self._sandbox_choices()
+        for sandbox in choices:
             try:
                 self._playwright = self._playwright or self._running.enter_context(sync_playwright())
                 return self._playwright.chromium.launch(
@@ -98,12 +100,23 @@ class Chromium:
                 )
             except Error as error:
                 failure = error.message.splitlines()[0]
+        if all(choices):
+            failure += (
+                "; if its sandbox cannot start here, browser_sandbox = false runs sites' scripts without it"
+            )
         raise DeepweaveError(f"cannot start {program} (the setting browser names another): {failure}")
+
+    def _sandbox_choices(self) -> tuple[bool, ...]:
+        """It cannot start as root, or in most containers. Only pages without scripts fall back to none."""
+        if not self._settings.browser_sandbox or (sys.platform != "win32" and os.geteuid() == 0):
+            return (False,)
+        return (True,) if self.runs_scripts else (True, False)
 
 
 class Renderer(Chromium):
     """One browser for many saved pages."""
 
+    runs_scripts = False
     _tab: _Tab | None = None
 
     def render(self, document: Document, *, styles: bool = False) -> Page:

@@ -146,3 +146,9 @@ def test_source_on_this_machine_does_without_the_environments_proxy(serve, fetch
     monkeypatch.setenv("HTTP_PROXY", proxy.address)
     fetcher().session(server.address).fetch(server.address)
     assert (server.paths, proxy.connections) == (["/"], 0)
+
+
+def test_proxy_gets_no_name_with_a_private_address_among_its_public_ones():
+    guard = Guard(origin("http://shop.test"), lambda host, port: [PUBLIC, "10.0.0.5"])
+    with pytest.raises(RefusalError, match="private"):
+        guard.addresses(guard.own, every=True)

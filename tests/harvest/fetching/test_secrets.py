@@ -102,3 +102,24 @@ def test_warc_is_not_added_to_another_kind_of_file(fetcher, tmp_path):
     with pytest.raises(DeepweaveError, match="is not a WARC file"):
         fetcher(file)
     assert file.read_text() == "Mine"
+
+
+def test_token_under_a_name_that_says_nothing_is_sent_and_not_stored(visit):
+    form = (
+        f"<form action=/find><input name=q><input type=hidden name=t value={RANDOM}><button>Search</button>"
+    )
+    links = "".join(f'<a href="/{path}?n=1&amp;z={RANDOM[::-1]}">Dune</a>' for path in "abc")
+    server, session = visit({"/": form, "/find": links})
+    home = session.fetch(server.address)
+    found = session.fetch(submit(search_forms(home.page)[0], {"q": "dune"}))
+    assert server.paths[-1] == f"/find?q=dune&t={RANDOM}"
+    assert RANDOM not in home.document.html
+    assert found.document.address == f"{server.address}/find?q=dune"
+    assert found.document.html == links.replace(f"&amp;z={RANDOM[::-1]}", "")
+
+
+def test_random_value_that_names_a_thing_stays(visit):
+    html = f'<a href="/item?p={RANDOM}">Dune</a><input type=hidden name=p value={RANDOM}>'
+    html += "".join(f'<a href="/item?shop={RANDOM[::-1]}&n={number}">Emma</a>' for number in range(4))
+    server, session = visit({"/": html})
+    assert session.fetch(server.address).document.html == html

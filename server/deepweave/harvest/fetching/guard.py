@@ -61,8 +61,11 @@ class Guard:
         self._resolver = resolver
         self._own_is_private: bool | None = None
 
-    def addresses(self, origin: Origin) -> list[str]:
-        """The IP addresses at which an origin may be reached. Connect to these, never to its name."""
+    def addresses(self, origin: Origin, every: bool = False) -> list[str]:
+        """The IP addresses at which an origin may be reached. Connect to these, never to its name.
+
+        With `every`, for a proxy that takes its pick, one address that is not allowed refuses the name.
+        """
         try:
             found = self._resolver(origin.host, origin.port)
         except UnicodeError:
@@ -74,7 +77,7 @@ class Guard:
                 self._own_is_private = not public
             if self._own_is_private:
                 return found
-        if not public:
+        if not public or (every and public != found):
             raise RefusalError("leads to a private or loopback address that is not the source's own")
         return public
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from urllib.parse import quote, unquote
@@ -26,12 +27,16 @@ _SESSION = re.compile(r".*sess(?:ion)?|(?:osc|mscs|connect)?sid|zenid")  # or a 
 _RANDOM = re.compile(
     r"(?=[a-z]{0,64}\d)(?=\d{0,64}[a-z])[a-z\d]{16}|[\da-f]{8}(?:-[\da-f]{4}){3}-", re.IGNORECASE
 )
+_NAMES_A_THING = re.compile(r"id|sku|code|product|item|variant|categor|page|next|cursor", re.IGNORECASE)
+_SHORTEST_UNNAMED = 20  # longer than a VIN
+_FEWEST_PATHS = 3
 _PLAIN = re.compile(r"[A-Z]?[a-z]*|[\d.]*")
 _HARMLESS_HEADER = re.compile(r"accept.*|user-agent|referer|origin|host|cookie|x-requested-with|.*-control")
 
 _USER = re.compile(r"(?<=://)[^\s/?#\"'<>\\]+@")
 _PATH_PARAMETER = re.compile(r";([\w.-]{1,40})=([^\s/?#;&\"'<>\\]+)")
 _QUERY = re.compile(r"\?([^\s?#\"'<>\\=]+=[^\s#\"'<>\\]*)")
+_VALUE = re.compile(r"""(\bvalue=["']?)([^\s"'<>]+)""", re.IGNORECASE)
 _AMPERSAND = re.compile(r"(&(?:amp;|#38;)?)")
 _ASSIGNMENT = re.compile(r"""(?<![\w.-])([\w.-]{3,60})["']?\s*[:=]\s*["']([\w.+/\\=:~-]{6,4096})["']""")
 
@@ -62,6 +67,7 @@ class Secrets:
         self._given: dict[str, set[str]] = {}  # each with its spellings
         self._learned: dict[str, set[str]] = {}  # the newest last
         self._identifiers: set[str] = set()  # parameters that only look like tokens
+        self._unnamed: dict[str, str] = {}  # tokens that only their use gives away, with their names
 
     def add(self, *values: str) -> None:
         self._given |= {value: _spellings(value) for value in values if len(value) >= _SHORTEST}
@@ -95,6 +101,7 @@ class Secrets:
         for name, value in _named_values(page):
             if name not in self._identifiers and is_secret(name, value):
                 self._learn(value)
+        self._unnamed = dict(list(self._unnamed.items())[-_MOST_LEARNED:]) | _unnamed_tokens(page)
 
     def _learn(self, value: str) -> None:
         """A word or a number would be taken out of the records too."""
@@ -108,6 +115,10 @@ class Secrets:
         known = set[str]().union(*self._given.values(), *self._learned.values())
         for spelling in sorted(known, key=lambda spelling: (-len(spelling), spelling)):
             text = text.replace(spelling, REDACTED)
+        if self._unnamed:  # not in paths and texts, where such a value may name a thing after all
+            text = _VALUE.sub(
+                lambda at: at[1] + REDACTED if html.unescape(at[2]) in self._unnamed else at[0], text
+            )
         return text
 
     def _query(self, found: re.Match[str]) -> str:
@@ -120,7 +131,7 @@ class Secrets:
         return "".join((separator if place else "?") + each for place, (separator, each) in enumerate(kept))
 
     def _is_secret(self, name: str, value: str) -> bool:
-        known = value in self._given or value in self._learned
+        known = value in self._given or value in self._learned or self._unnamed.get(value) == name
         return known or (name not in self._identifiers and is_secret(name, value))
 
 
@@ -134,6 +145,30 @@ def _parameters(text: str) -> Iterator[tuple[str, str]]:
         for parameter in _AMPERSAND.split(query)[::2]:
             name, _, value = parameter.partition("=")
             yield unquote(name), unquote(value)
+
+
+def _unnamed_tokens(page: Page) -> dict[str, str]:
+    """Random values that most links carry to different places, or that only a hidden field has."""
+    links = [node.get("href") for node in page.nodes if node.tag == "a" and node.get("href")[:1] not in "#"]
+    places: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for link in links:
+        for pair in _parameters(link):
+            places[pair].append(link.partition("?")[0])
+    pairs = [
+        pair
+        for pair, paths in places.items()
+        if 2 * len(paths) > len(links) and len(set(paths)) >= _FEWEST_PATHS
+    ]
+    fields = (element.attributes for element in page.dom.css("input[type=hidden i][name][value]"))
+    hidden = [(each["name"] or "", each["value"] or "") for each in fields]
+    shown = " ".join([page.document.address or "", *links, *(node.text for node in page.nodes if node.text)])
+    pairs += (pair for pair in list(filter(_looks_random, hidden))[:_MOST_LEARNED] if pair[1] not in shown)
+    return {value: name for name, value in filter(_looks_random, pairs)}
+
+
+def _looks_random(parameter: tuple[str, str]) -> bool:
+    name, value = parameter
+    return len(value) >= _SHORTEST_UNNAMED and bool(_RANDOM.search(value)) and not _NAMES_A_THING.search(name)
 
 
 def _named_values(page: Page) -> Iterator[tuple[str, str]]:

@@ -114,7 +114,7 @@ class Wire(httpcore.NetworkBackend):
     def _check_for_proxy(self) -> None:
         """The proxy makes the connection. Of names that only it can resolve, it gets the source's alone."""
         try:
-            self._guard.addresses(self._origin)
+            self._guard.addresses(self._origin, every=True)
         except socket.gaierror:
             if not self._guard.is_source(self._origin):
                 raise

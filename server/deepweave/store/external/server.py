@@ -64,7 +64,7 @@ class Server:
         self.has_snapshots = False  # whether a query never sees part of an update
         self.rows_given = 0  # how many it is known to give in one answer
         self._timeout = settings.store_timeout_seconds
-        self._login = Login(settings.store_user, settings.store_password)
+        self._login = Login(settings.store_user, settings.store_password, settings.store_plain_login)
         self._client = httpx.Client(auth=self._login if settings.store_user else None)
         self._queries, updates, graphs = _endpoints(settings.store_url)
         self._updates = settings.store_update_url or updates
