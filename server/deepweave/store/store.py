@@ -9,12 +9,12 @@ import os
 import shutil
 import traceback
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import pyoxigraph
 from filelock import FileLock, Timeout
@@ -27,6 +27,8 @@ from deepweave.store.pages import PageFolder, page_name
 from deepweave.store.sessions import Reader, Writer
 from deepweave.store.snapshots import Snapshot, Snapshots, opened
 from deepweave.store.versions import domain_prefixes
+
+Result = TypeVar("Result")
 
 FORMAT_VERSION = 1
 
@@ -150,6 +152,10 @@ class Store:
         """Like `reading`, and sure to see no later write. On a server, that costs more."""
         with self.reading() as reader:
             yield reader
+
+    def consistently(self, read: Callable[[], Result]) -> Result:
+        """The result of a function that reads the store, and has seen all of each write or none."""
+        return read()
 
     @contextmanager
     def snapshot(self) -> Iterator[Snapshot]:

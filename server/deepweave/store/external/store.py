@@ -90,6 +90,15 @@ class ExternalStore(Store):
             if not self._is_still(reader.revision):
                 raise self._restless()
 
+    def consistently(self, read: Callable[[], Result]) -> Result:
+        """It reads again if a commit came between, and in the end makes the writers wait."""
+        for _ in range(_ATTEMPTS):
+            revision, result = self._settled().revision, read()
+            if self._is_still(revision):
+                return result
+        with self._claimed():
+            return read()
+
     def verify_database(self) -> None:
         """That is the server's own affair."""
 

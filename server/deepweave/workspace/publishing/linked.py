@@ -24,8 +24,12 @@ class Linked:
             node = NamedNode(iri)
         except ValueError:
             return None
-        with self._workspace.store.reading() as reader:
-            return describe(reader, node, public)
+
+        def read() -> Resource | None:
+            with self._workspace.store.reading() as reader:
+                return describe(reader, node, public)
+
+        return self._workspace.store.consistently(read)
 
     def at(self, kind: str, path: str, *, public: bool = False) -> Resource | None:
         """What is at kind/path under the base IRI. ontology/PREFIX/NAME is a term, whatever its own IRI."""

@@ -50,6 +50,9 @@ class Table:
         """Some rows, and the facets of all. `grouped` gives entities, by default the largest first."""
         if number < 1 or not 1 <= size <= _LARGEST_PAGE:
             raise QueryError(f"pages count from 1, and hold from 1 to {_LARGEST_PAGE} rows")
+        return self._store.consistently(lambda: self._page(selection, number, size, grouped))
+
+    def _page(self, selection: Selection, number: int, size: int, grouped: bool) -> TablePage:
         with self._live.current() as (frame, reader):
             selected = Selected(frame, selection)
             places, part = selected.in_order(), slice((number - 1) * size, number * size)
@@ -73,13 +76,16 @@ class Table:
 
     def plot(self, selection: Selection = _EVERYTHING, attribute: str | None = None) -> dict[str, Any]:
         """The quartiles of a number, by default the price, for each currency or unit and each source."""
-        with self._live.current() as (frame, _):
-            return spreads_of(frame, Selected(frame, selection).places, attribute)
+        frame = self._store.consistently(self._frame)
+        return spreads_of(frame, Selected(frame, selection).places, attribute)
 
     def coverage(self) -> dict[str, Any]:
         """How many of each source's records have each attribute."""
+        return coverage_of(self._store.consistently(self._frame))
+
+    def _frame(self) -> Frame:
         with self._live.current() as (frame, _):
-            return coverage_of(frame)
+            return frame
 
     def _version(self, reader: Reader) -> Version:
         version = latest_version(reader, self._domain)
@@ -87,7 +93,7 @@ class Table:
         return version
 
     def _all_rows(self) -> Iterator[Row]:
-        with self._store.reading() as reader:
+        with self._store.at_one_moment(may_lock=False) as reader:
             ontology = self._version(reader).ontology
             entries = (entry for entry in Ledger(reader).entries() if entry.domain == self._domain)
             for source, time, key in sorted(
@@ -98,7 +104,7 @@ class Table:
                     yield row_of(iri, source, time, ontology, reader, has_faults)
 
     def _selected_rows(self, selection: Selection) -> Iterator[Row]:
-        with self._live.current() as (frame, reader):
+        with self._store.at_one_moment(may_lock=False), self._live.current() as (frame, reader):
             for place in Selected(frame, selection).in_order():
                 yield frame.row(place, reader)
 
