@@ -117,7 +117,9 @@ def test_a_list_of_one_is_read_by_the_shape_of_a_longer_list(live_store):
     workspace, site = live_store("marginalia")
     for title, author in [("Dracula", "Bram Stoker"), ("Frankenstein", "Mary Shelley")]:
         site.requests.clear()
-        (record,) = workspace.harvest("books", {"title": title}).records
+        report = workspace.harvest("books", {"title": title})
+        assert any("empty search" in note for note in report.searches[0].notes) == (title == "Dracula")
+        (record,) = report.records
         assert [record.fields[name] for name in ("title", "author", "series")] == [
             title,
             [author],

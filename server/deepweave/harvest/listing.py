@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from deepweave.annotation import Analysis, AnnotatedRecord, Annotation, link_of
 from deepweave.ontology import Ontology, words_of
 from deepweave.pages import Document, Page, text_of
-from deepweave.records import Context, cue_phrases
+from deepweave.records import Context, Form, cue_phrases, fitted_ranker, rate_readings
 
 _TEXTS_ABOVE = 40
 _MOST_NODES = 12  # of a line whose number is in an element of its own
@@ -37,6 +37,18 @@ def sameness(record: AnnotatedRecord, ontology: Ontology | None) -> str:
     """Equal for a record that a later page lists again."""
     said = f"{record.text} {link_of(record, ontology)}".encode(errors="replace")
     return hashlib.blake2b(said, digest_size=8).hexdigest()
+
+
+def is_about_one(result: ResultPage) -> bool:
+    """By its reading, or since reviews follow its one record and it counts no more results."""
+    if len(records := result.annotation.records) != 1:
+        return False
+    context, analysis = Context(result.page, None), result.analysis
+    readings = analysis.readings if analysis else rate_readings(context, fitted_ranker())
+    if readings[0].reading.form is Form.DETAIL:
+        return True
+    start = context.outline.texts_before[records[0].place[0]]
+    return (result.total or 1) == 1 and context.texts_until("reviews", start) is not None
 
 
 def stated_total(context: Context, records: Sequence[AnnotatedRecord]) -> int:

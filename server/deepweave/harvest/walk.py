@@ -13,9 +13,8 @@ from deepweave.errors import BlockedError, DeepweaveError, PageError
 from deepweave.forms import NextPage, Request, Translation, next_page
 from deepweave.harvest.details import with_detail_pages
 from deepweave.harvest.fetching import Fetched, Tab
-from deepweave.harvest.listing import ResultPage, has_scripts, loads_on_scrolling, sameness
+from deepweave.harvest.listing import ResultPage, has_scripts, is_about_one, loads_on_scrolling, sameness
 from deepweave.pages import Page
-from deepweave.records import Form
 
 if TYPE_CHECKING:
     from deepweave.harvest.site import Site
@@ -158,9 +157,9 @@ class Walk:
                 self._end(Ending.COMPLETE)
 
     def _following(self, fetched: Fetched, result: ResultPage) -> NextPage | None:
-        """A page about one thing has no next results, but may link to the next thing."""
-        is_detail = result.analysis and result.analysis.readings[0].reading.form is Form.DETAIL
-        return None if is_detail or not result.annotation.records else next_page(fetched.page)
+        """A page about one thing has no next results, but may link to the next thing or to more reviews."""
+        following = next_page(fetched.page) if result.annotation.records else None
+        return None if following and is_about_one(result) else following
 
     def _hides_more(self, result: ResultPage, following: NextPage | None) -> bool:
         """Whether it takes the browser to get the results after these."""

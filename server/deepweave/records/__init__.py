@@ -1,6 +1,6 @@
 """Data areas, segmentation and alignment."""
 
-from deepweave.records.area import Record, cut_records, rate_readings, read_records
+from deepweave.records.area import Record, cut_records, detail_probability, rate_readings, read_records
 from deepweave.records.cells import Carrier, Cell
 from deepweave.records.choice import Rated, best_first, support
 from deepweave.records.context import Context
@@ -22,6 +22,7 @@ __all__ = [
     "best_first",
     "cue_phrases",
     "cut_records",
+    "detail_probability",
     "fitted_ranker",
     "rate_readings",
     "read_records",

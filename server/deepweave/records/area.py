@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 from math import exp, inf
@@ -44,6 +45,11 @@ def rate_readings(context: Context, ranker: Ranker) -> list[Rated]:
         for each in readings
     ]
     return best_first(rated, context)
+
+
+def detail_probability(readings: Iterable[Rated]) -> float:
+    """That the page is about one thing."""
+    return sum(each.probability for each in readings if each.reading.form is Form.DETAIL)
 
 
 def _score_hopeful(

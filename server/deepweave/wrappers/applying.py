@@ -10,7 +10,7 @@ from deepweave.annotation import AnnotatedRecord, Annotation, Value
 from deepweave.errors import PageError, RedesignError
 from deepweave.ontology import Ontology
 from deepweave.pages import Page
-from deepweave.records import Context
+from deepweave.records import Context, detail_probability, fitted_ranker, rate_readings
 from deepweave.wrappers.css import is_styled, styles_of
 from deepweave.wrappers.css_reading import check_fonts, read_by_appearance
 from deepweave.wrappers.dom import text_in
@@ -24,9 +24,11 @@ from deepweave.wrappers.redesign import (
     is_familiar,
     with_nodes,
 )
+from deepweave.wrappers.suggestions import is_suggested
 
 Values = dict[str, tuple[Value, ...]]
 _SUREST = 0.99
+_PERHAPS = 0.1
 _BY_APPEARANCE = "the site seems redesigned, so the page was read by its appearance; learn the wrapper again"
 
 
@@ -62,7 +64,16 @@ def _by_structure(wrapper: Wrapper, page: Page, ontology: Ontology | None) -> An
             read = _read(wrapper, page, _rows(wrapper, page, wide=True), ontology)
         if not read:
             return Annotation((), explain_absence(wrapper, context))
+    if wrapper.records and not wrapper.records.suggestions and _only_suggests(page, read[0][0]):
+        return Annotation((), "the page is about one thing, and its list only suggests others")
     return _checked(wrapper, page, read)
+
+
+def _only_suggests(page: Page, first: Row) -> bool:
+    """A page of bestsellers has such a heading too, so the whole page is read, which is slow."""
+    if not is_suggested(first.nodes[0]):
+        return False
+    return detail_probability(rate_readings(Context(with_nodes(page), None), fitted_ranker())) > _PERHAPS
 
 
 def _checked(wrapper: Wrapper, page: Page, read: list[tuple[Row, Values]]) -> Annotation:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from deepweave.ontology import Lexicon
 from deepweave.pages import Node, Page
-from deepweave.records import Context, Form, Reading, fitted_ranker, rate_readings
+from deepweave.records import Context, Form, Reading, detail_probability, fitted_ranker, rate_readings
 from deepweave.wrappers.occurrences import Occurrence
 
 Span = tuple[int, int]
@@ -51,9 +51,11 @@ def find_area(
     page: Page, examples: Sequence[Sought], lexicon: Lexicon | None, like: int | None
 ) -> Area | None:
     """The likeliest list that has each example in a record of its own, on the path `like` if it can be."""
-    readings = rate_readings(Context(page, lexicon), fitted_ranker())
+    readings = rate_readings(context := Context(page, lexicon), fitted_ranker())
     placer = _Placer(page, examples)
-    lists = [(placer.placed(r.reading.spans), r.probability) for r in readings if _is_list(r.reading, page)]
+    lists = [
+        (placer.placed(spans), r.probability) for r in readings if (spans := _as_list(r.reading, context))
+    ]
     plain = [(placer.placed(spans), _PLAIN_LIST) for spans in placer.plain_lists(like)]
 
     def merit(area: Area, probability: float) -> float:
@@ -66,14 +68,24 @@ def find_area(
     values = [each for each in examples[0] if each]
     is_read_so = sum(probability for area, probability in lists if area.coverage == 1) >= _LIKELY
     is_built_so = len(values) > 1 and best.peers >= _FEWEST_PEERS
-    is_about_one = sum(r.probability for r in readings if r.reading.form is Form.DETAIL) > 0.5
+    is_about_one = detail_probability(readings) > 0.5
     is_about_one |= _is_headline((each for occurrences in values for each in occurrences), page)
     return best._replace(is_likely=best.coverage == 1 and (is_read_so or is_built_so) and not is_about_one)
 
 
-def _is_list(reading: Reading, page: Page) -> bool:
-    is_an_item = reading.form is Form.SINGLE and page.nodes[reading.spans[0][0]].tag == "li"
-    return reading.form is Form.LIST or is_an_item
+def _as_list(reading: Reading, context: Context) -> Sequence[Span]:
+    """A lone result is a list of one if it is an item, or if the page speaks of results."""
+    if reading.form is not Form.SINGLE:
+        return reading.spans if reading.form is Form.LIST else ()
+    span = reading.spans[0]
+    tops = top_nodes(context.page, span)
+    # The list's own elements hold no more than the result does, so the innermost is the record.
+    while len(tops) == 1 and tops[0].tag != "li" and tops[0].end > tops[0].index + 1:
+        span = tops[0].index, tops[0].end
+        tops = top_nodes(context.page, (span[0] + 1, span[1]))
+    if len(tops) == 1 and tops[0].tag == "li":
+        return [(tops[0].index, tops[0].end)]
+    return [span] if context.cues.get("results") else ()
 
 
 def _is_headline(occurrences: Iterable[Occurrence], page: Page) -> bool:

@@ -183,6 +183,7 @@ _RULE = _PATHS | {
     "siblings": index_in(1, 10**6),
     "strict": _is_flag,
     "adverts": _is_flag,
+    "suggestions": _is_flag,
 }
 _WRAPPER: dict[str, Check] = {
     "fields": _some(_anything, 1, MAX_FIELDS),

@@ -85,6 +85,7 @@ class RecordRule:
     siblings: int = 1  # in a record, at most
     strict: bool = True  # whether the rule also finds other things, such as headings
     adverts: bool = False  # whether records that are marked as paid for count
+    suggestions: bool = False  # whether the examples were in a list such as "also bought"
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from deepweave.wrappers.model import Field, Labelled, RecordRule
 from deepweave.wrappers.selectors import LONGEST_PATH, PathFinder, css_of, select
 from deepweave.wrappers.sightings import Sightings
 from deepweave.wrappers.specimens import Specimens
+from deepweave.wrappers.suggestions import is_suggested
 
 _NEARLY_ALL = 0.85
 
@@ -56,7 +57,11 @@ def learn_rule(records: Sequence[Labelled], specimens: Specimens, finder: PathFi
         wide = ()  # the page uses the same markup for other things
     given = ([specimens.dom[node.dom_id] for node in record.nodes] for record in records if record.given)
     adverts = any(is_advert(nodes, text_in(nodes)) for nodes in given)
-    return RecordRule(paths, wide, siblings=1 if is_single else 2 * siblings, adverts=adverts)
+    firsts = {id(record.page): record.nodes[0] for record in reversed(records)}.values()
+    suggestions = any(is_suggested(specimens.dom[node.dom_id]) for node in firsts)
+    return RecordRule(
+        paths, wide, siblings=1 if is_single else 2 * siblings, adverts=adverts, suggestions=suggestions
+    )
 
 
 def extra_records(rule: RecordRule, records: Sequence[Labelled], pages: Sequence[Page]) -> list[Labelled]:

@@ -31,7 +31,7 @@ class Resetting:
         self._budget = run.workspace.settings.reset_requests
         self._sample: ResultPage | None = None
 
-    def learns_from_sample(self, result: ResultPage) -> bool:
+    def learns_from_sample(self, result: ResultPage, notes: list[str]) -> bool:
         """A new source's first results may be too few to read. An empty search then shows a whole list."""
         site = self._run.site
         if site.record_shape or self._budget <= 0 or not self._is_too_short(result):
@@ -41,6 +41,7 @@ class Resetting:
         before = site.session.requests
         with suppress(FetchError):  # a site may well refuse it
             if not site.form(Query()).translate(Query()).missing:
+                notes.append("made one empty search, to learn its lists; reset_requests = 0 prevents that")
                 self._sample = site.probe(Query())
         self._budget -= site.session.requests - before
         if not self._run.stopped.is_set():

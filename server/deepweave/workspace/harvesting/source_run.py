@@ -142,7 +142,7 @@ class SourceRun:
         progress.taken = {str(condition): how for condition, how in walk.translation.taken.items()}
         first = None
         for result in walk:
-            if self._resetting.learns_from_sample(result):
+            if self._resetting.learns_from_sample(result, progress.notes):
                 self._fetch(key, query, progress)
                 return
             self._check_running()
