@@ -1,3 +1,4 @@
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
@@ -42,6 +43,11 @@ def test_values_are_typed_and_a_record_has_its_whole_text(wrapper):
     record = annotation_of(wrapper, shop([card("Oak bed", "€1,250.00")])).records[0]
     assert record.text == "Oak bed €1,250.00 Add to cart"
     assert [record.values[name][0].typed for name in ("price", "currency")] == [Decimal(1250), "EUR"]
+
+
+def test_an_ambiguous_sign_is_the_currency_that_the_source_states(wrapper):
+    page = parse_page(replace(make_document(LATER_PAGE), currency="CAD"))
+    assert {record.values["currency"][0].typed for record in apply_wrapper(wrapper, page).records} == {"CAD"}
 
 
 def test_a_whole_page_gives_the_same_values_with_their_places(wrapper):

@@ -87,7 +87,7 @@ def type_column(
     known = [_instance(text, field, ontology) for text in texts] if ontology else texts
     if kind in AS_SHOWN:
         return [[Reading(text)] for text in known]
-    readings = read_column(kind, known, Hints(page.language, page.host))
+    readings = read_column(kind, known, Hints(page.language, page.host, page.document.currency))
     if kind is Kind.QUANTITY:
         readings = [
             reading and Reading(reading.value, _unit(context[max(context.find(text), 0) :], ontology))
