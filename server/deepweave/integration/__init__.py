@@ -12,11 +12,12 @@ from deepweave.integration.confirming import confirm_values, forget_values
 from deepweave.integration.copies import PageCopy, complete_index, copy_of, keep_copies, restored_page
 from deepweave.integration.correcting import plan_corrections, write_corrections
 from deepweave.integration.corrections import Correction, corrections_of, with_corrections
-from deepweave.integration.current import outlive_pages, store_page, stored_source
+from deepweave.integration.current import store_page, stored_source
 from deepweave.integration.entities import Entity, decide, entity_of, link_pages
 from deepweave.integration.ledger import Capture, Entry, Ledger
 from deepweave.integration.likeness import Likeness, likeness_of, short_hash
 from deepweave.integration.literals import is_numeric, rdf_value, spelled
+from deepweave.integration.moving import outlive_pages
 from deepweave.integration.probes import Statement, violations_in
 from deepweave.integration.quads import CapturedPage, attribute_values, record_ids, record_iri, statements_of
 from deepweave.integration.rereading import annotate_backlog, reread
@@ -29,7 +30,13 @@ from deepweave.integration.source_wrappers import (
     wrapper_text,
     wrapper_uses,
 )
-from deepweave.integration.sources import Removed, remove_source, source_named, source_summaries
+from deepweave.integration.sources import (
+    Removed,
+    record_counts,
+    remove_source,
+    source_named,
+    source_summaries,
+)
 from deepweave.integration.spots import spots_of
 from deepweave.integration.stored import StoredRecord, Written, find_record, stored_details, valid_records
 from deepweave.integration.validation import Validator, Verdict
@@ -75,6 +82,7 @@ __all__ = [
     "outlive_pages",
     "plan_corrections",
     "rdf_value",
+    "record_counts",
     "record_ids",
     "record_iri",
     "remove_source",

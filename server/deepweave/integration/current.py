@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from datetime import datetime
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 
-from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad
+from pyoxigraph import Literal, NamedNode, Quad
 
 from deepweave.integration.captures import known_entry, merged, new_entry, read_as, settle
 from deepweave.integration.confirmations import Confirmation, confirmations_of, with_confirmations
 from deepweave.integration.corrections import corrections_of, with_corrections
 from deepweave.integration.ledger import Entry, Ledger
 from deepweave.integration.marks import marks_of
+from deepweave.integration.moving import note_change
 from deepweave.integration.quads import (
     CURRENT,
     CapturedPage,
@@ -144,36 +143,8 @@ def _rewritten(
     if known and known.source != entry.source:
         old += _emptied_source(known, reader)
     for before, after in changed:
-        _note_change(before, after, old, new, reader)
+        note_change(before, after, old, new, reader)
     return entry, old, new
-
-
-def outlive_pages(writer: Writer, keys: Iterable[str], time: datetime) -> None:
-    """Move to history those of the pages that have not been captured since that time."""
-    changes = [
-        (entry, replace(entry, outlived=time.timestamp(), recaptured=frozenset(range(len(entry.records)))))
-        for entry in map(Ledger(writer).with_key, keys)
-        if entry and entry.latest.time < time
-    ]
-    change_entries(writer, changes)
-
-
-def change_entries(writer: Writer, changes: Iterable[tuple[Entry, Entry]]) -> None:
-    """Each comes as it is and as it shall be. Its records move to the graphs where they then belong."""
-    old: list[Quad] = []
-    new: list[Quad] = []
-    for before, after in changes:
-        _note_change(before, after, old, new, writer)
-    writer.replace(old, new)
-
-
-def _note_change(before: Entry, after: Entry, old: list[Quad], new: list[Quad], reader: Reader) -> None:
-    names = reader.names
-    old += [*before.quads(names), *capture_quads(before, names)]
-    new += [*after.quads(names), *capture_quads(after, names)]
-    for quad, moved in _moved_records(before, after, reader):
-        old.append(quad)
-        new.append(moved)
 
 
 def _record_quads(
@@ -204,29 +175,6 @@ def _record_quads(
     for record_id, attribute in page.confirmed:
         confirmed = NamedNode(version.ontology.namespace + attribute)
         yield Quad(record_iri(key, record_id, names), dw("confirmed"), confirmed, names.details)
-
-
-def _moved_records(before: Entry, after: Entry, reader: Reader) -> Iterator[tuple[Quad, Quad]]:
-    """The quads that change graph, capture or version, each with what it becomes."""
-    names = reader.names
-    provenance = {
-        prov("wasDerivedFrom"): capture_iri(after.key, after.latest, names),
-        dw("annotatedWith"): names.version(after.domain, after.version),
-    }
-
-    def graph(entry: Entry, index: int) -> NamedNode | DefaultGraph:
-        return names.history if index in entry.superseded else CURRENT
-
-    places = [
-        (record_iri(before.key, record_id, names), graph(before, index), graph(after, index))
-        for index, record_id in enumerate(before.records)
-    ]
-    places += [(iri, names.set_aside, names.set_aside) for iri in faulty_records(before, reader)]
-    reader.expect(iri for iri, *_ in places)
-    for iri, origin, target in places:
-        if origin != target or (before.latest, before.version) != (after.latest, after.version):
-            for quad in reader.match(iri, None, None, origin):
-                yield quad, Quad(iri, quad.predicate, provenance.get(quad.predicate, quad.object), target)
 
 
 def page_quads(entry: Entry, reader: Reader) -> Iterator[Quad]:

@@ -64,8 +64,12 @@ class Entry:
         return self.recaptured | {place for place, each in enumerate(self.records) if each in self.repeated}
 
     @property
+    def current_records(self) -> int:
+        return len(self.records) - len(self.superseded)
+
+    @property
     def is_current(self) -> bool:
-        return len(self.superseded) < len(self.records)
+        return self.current_records > 0
 
     def seen_at(self, capture: Capture) -> Entry:
         return replace(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -35,8 +35,16 @@ def source_summaries(reader: Reader) -> Iterator[tuple[str, int, int, datetime]]
     for entry in Ledger(reader).entries():
         by_source[entry.source].append(entry)
     for source, entries in sorted(by_source.items()):
-        records = sum(len(entry.records) - len(entry.superseded) for entry in entries)
+        records = sum(entry.current_records for entry in entries)
         yield source, records, len(entries), max(entry.latest.time for entry in entries)
+
+
+def record_counts(reader: Reader) -> list[tuple[str, str, int]]:
+    """The current records by domain and source, counted from the pages, which are far fewer."""
+    counts = Counter[tuple[str, str]]()
+    for entry in Ledger(reader).entries():
+        counts[entry.domain, entry.source] += entry.current_records
+    return [(*key, count) for key, count in sorted(counts.items()) if count]
 
 
 def remove_source(store: Store, name: str) -> Removed:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Callable, Generator, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -15,21 +16,15 @@ from deepweave.ontology import Ontology
 from deepweave.pages import Page
 from deepweave.records import Context, fitted_ranker, rate_readings
 from deepweave.settings import Settings
-from deepweave.workspace.batches import (
-    Pages,
-    Progress,
-    Result,
-    inputs_of,
-    page_reader,
-    run_step,
-    settings_with,
-)
+from deepweave.workspace.arguments import inputs_of, settings_with
+from deepweave.workspace.batches import Pages, Progress, Result, page_reader, run_step
 from deepweave.workspace.domains import find_domain
 from deepweave.workspace.templates import learn_templates
 from deepweave.workspace.workers import Crew, Step, batch_inputs, per_page
 
 Domain = str | Path | Ontology | None
 OnSuggestion = Callable[[str], object]
+_log = logging.getLogger(__name__)
 _MOST_PAGES_READ = 6  # for a suggestion alone, in case the first have no records
 
 
@@ -79,8 +74,10 @@ def _analysing(
         context, ballot = Context.of(page, ontology), DomainPoll(1)
         analysis = templates.analyse(context, settings.min_confidence)
         if is_asked:
-            with suppress(Exception):  # a hint must never cost a page its records
+            try:
                 ballot.ask(context, analysis.readings)
+            except Exception:  # a hint must never cost a page its records
+                _log.debug("%r: no domain could be suggested", page.document.name, exc_info=True)
         result = finish(context, analysis)
         page.discard()
         return result, ballot

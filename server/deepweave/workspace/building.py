@@ -21,14 +21,9 @@ from deepweave.evolution.execution import execute
 from deepweave.examples import Example, read_examples
 from deepweave.ontology import Ontology
 from deepweave.store import Version, latest_version, stored_name
-from deepweave.workspace.batches import (
-    Pages,
-    Progress,
-    inputs_of,
-    page_reader,
-    settings_with,
-)
-from deepweave.workspace.sampling import Sampler
+from deepweave.workspace.arguments import inputs_of, settings_with
+from deepweave.workspace.batches import Pages, Progress, page_reader
+from deepweave.workspace.sampling import BuildSampler
 
 if TYPE_CHECKING:
     from deepweave.workspace.workspace import Workspace
@@ -65,7 +60,7 @@ def build(
     if not (inputs or form_inputs or given):
         raise OntologyError("nothing to build from; give result pages, search forms or examples")
     with page_reader(settings_with(workspace.settings, render)) as read:
-        sampler = Sampler(read)
+        sampler = BuildSampler(read)
         samples = sampler.samples(inputs, given, progress)
         form_fields = sampler.form_fields(form_inputs)
     if sampler.failures and not (samples or form_fields):

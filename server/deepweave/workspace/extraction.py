@@ -15,13 +15,8 @@ from deepweave.pages import Origin, SourceNamer, origin_of
 from deepweave.records import Context
 from deepweave.settings import Settings
 from deepweave.workspace.analyses import Domain, OnSuggestion, each_analysis, ontology_of
-from deepweave.workspace.batches import (
-    Pages,
-    Progress,
-    checked_source,
-    settings_with,
-    with_fetched,
-)
+from deepweave.workspace.arguments import checked_source, settings_with, with_fetched
+from deepweave.workspace.batches import Pages, Progress
 from deepweave.workspace.results import PageResult, Records, Shape, ShapedPage, announce, page_result
 from deepweave.workspace.shaping import result_of, whole
 

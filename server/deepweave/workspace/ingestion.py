@@ -33,7 +33,7 @@ from deepweave.store import (
     latest_number,
     latest_version,
 )
-from deepweave.workspace.batches import Input, Progress, Reader
+from deepweave.workspace.batches import Input, PageReader, Progress
 from deepweave.workspace.intake import read_pages
 from deepweave.workspace.page_reading import InHand, ReadPage
 from deepweave.workspace.results import Evolution, PageReport
@@ -45,7 +45,7 @@ def ingest_pages(
     store: Store,
     version: Version,
     inputs: list[Input],
-    read: Reader,
+    read: PageReader,
     source: str | None,
     captured: datetime | None,
     progress: Progress | None,

@@ -23,7 +23,8 @@ from deepweave.records import Context
 from deepweave.settings import Settings
 from deepweave.values import Kind
 from deepweave.workspace.analyses import Domain, OnSuggestion, each_analysis, ontology_of
-from deepweave.workspace.batches import Pages, Progress, inputs_of, settings_with, with_fetched
+from deepweave.workspace.arguments import inputs_of, settings_with, with_fetched
+from deepweave.workspace.batches import Pages, Progress
 
 
 @dataclass(frozen=True)

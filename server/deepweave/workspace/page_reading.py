@@ -32,7 +32,7 @@ from deepweave.pages import Origin, Page, origin_of
 from deepweave.records import Context
 from deepweave.settings import Settings
 from deepweave.store import Names, Version
-from deepweave.workspace.batches import Reader, page_reader
+from deepweave.workspace.batches import PageReader, page_reader
 from deepweave.workspace.workers import Step, Task, per_page
 from deepweave.workspace.wrapper_choice import Chosen
 from deepweave.workspace.wrapping import WrapperRunner, WrapperTrace
@@ -52,7 +52,7 @@ class ReadPage(NamedTuple):
 class InHand(NamedTuple):
     """What a caller that comes with one page at a time has already."""
 
-    read: Reader
+    read: PageReader
     validator: Validator | None = None
     analysis: Analysis | None = None
     keeps_page: bool = False  # it goes on using the page that `read` gives

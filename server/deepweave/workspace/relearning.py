@@ -11,7 +11,8 @@ from deepweave.integration import Entry, record_iri, stored_details, stored_wrap
 from deepweave.ontology import Ontology
 from deepweave.settings import Settings
 from deepweave.store import Reader
-from deepweave.workspace.batches import Pages, each_page, inputs_of, page_reader, settings_with
+from deepweave.workspace.arguments import inputs_of, settings_with
+from deepweave.workspace.batches import Pages, each_page, page_reader
 from deepweave.workspace.recognising import KnownRecords, Shown, shown_of
 from deepweave.workspace.teaching import LearnReport, teach
 

@@ -18,8 +18,8 @@ from deepweave.ontology import Attribute
 from deepweave.pages import Page, SourceNamer, origin_of
 from deepweave.workspace.batches import (
     Input,
+    PageReader,
     Progress,
-    Reader,
     Result,
     each_page,
     run_step,
@@ -30,8 +30,8 @@ MOST_PAGES = 120
 _MOST_EXAMPLE_PAGES = 100
 
 
-class Sampler:
-    def __init__(self, read: Reader) -> None:
+class BuildSampler:
+    def __init__(self, read: PageReader) -> None:
         self._read = read
         self.failures: list[PageError] = []
         self.left_out = 0

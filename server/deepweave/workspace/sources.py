@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from deepweave.harvest import LiveSource, sources_file
 from deepweave.integration import Removed, remove_source, source_summaries
-from deepweave.store import Version
+from deepweave.workspace.adopting import version_for
 from deepweave.workspace.domains import find_domain
 from deepweave.workspace.results import Rows
 
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 
 class Sources:
-    def __init__(self, workspace: Workspace, adopt: Callable[[str | Path], tuple[Version, bool]]) -> None:
-        self._workspace, self._adopt = workspace, adopt
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
         self._file = workspace.settings.sources_file
 
     def list(self) -> Rows:
@@ -53,7 +53,7 @@ class Sources:
         table |= {key: value for key, value in options.items() if value is not None and value != {}}
         source = sources_file.add_source(self._file, name.strip(), table, replace)
         if found.is_file:
-            self._adopt(domain)  # from now on its name finds it
+            version_for(self._workspace, domain)  # from now on its name finds it
         return source
 
     def drop(self, name: str) -> LiveSource:

@@ -15,7 +15,8 @@ from deepweave.ontology import Ontology
 from deepweave.pages import Page, is_remote, site_of
 from deepweave.settings import Settings, without_login
 from deepweave.workspace.analyses import Domain, ontology_of
-from deepweave.workspace.batches import each_page, page_reader, settings_with
+from deepweave.workspace.arguments import settings_with
+from deepweave.workspace.batches import each_page, page_reader
 from deepweave.workspace.results import PageResult, page_result
 from deepweave.workspace.wrapping import WrapperRunner
 from deepweave.wrappers import Miss, Wrapper, save_wrapper

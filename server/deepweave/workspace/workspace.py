@@ -2,28 +2,20 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from deepweave.errors import OntologyError, PageError, SettingsError
-from deepweave.ontology import Ontology, builtin_domains
+from deepweave.errors import PageError
+from deepweave.ontology import Ontology
 from deepweave.settings import Settings, load_settings, with_store
-from deepweave.store import (
-    Answer,
-    QueryPool,
-    Store,
-    Version,
-    lexical,
-    plain_value,
-)
-from deepweave.workspace.domains import find_domain
+from deepweave.store import Answer, Node, QueryPool, Store, lexical, plain_value
+from deepweave.workspace.adopting import no_domain, version_for
 from deepweave.workspace.formats import CSV, N_TRIPLES, RESULTS_JSON, TSV, TURTLE, MediaTypes, csv_lines
-from deepweave.workspace.results import IngestReport, PageReport, Rows, announce, tell
+from deepweave.workspace.results import IngestReport, PageReport, Rows, announce
 from deepweave.workspace.resuming import resumed
 from deepweave.workspace.saved import saved_query
 
@@ -84,12 +76,8 @@ class Workspace:
         A `wrapper` brings its own domain, and also reads its sources' later pages.
         Without `on_page`, a page that cannot be read gives a `PageWarning`, and is raised if none can be.
         """
-        from deepweave.workspace.batches import (
-            checked_source,
-            page_reader,
-            settings_with,
-            with_fetched,
-        )
+        from deepweave.workspace.arguments import capture_time, checked_source, settings_with, with_fetched
+        from deepweave.workspace.batches import page_reader
         from deepweave.workspace.ingestion import evolve, ingest_pages
         from deepweave.workspace.workers import batch_inputs
         from deepweave.workspace.wrapper_choice import domain_for
@@ -100,12 +88,12 @@ class Workspace:
         if domain is None and loaded:
             domain = domain_for(self, loaded, wrapper)
         if domain is None:
-            raise self._no_domain(pages)
+            raise no_domain(pages, self.settings)
         pages = with_fetched(pages, domain, self.settings, max_pages, details, loaded)
         settings = settings_with(self.settings, render, jobs, scheduler)
         inputs = batch_inputs(pages, settings)
         with page_reader(settings) as read:
-            version, is_new = self._version(domain)
+            version, is_new = version_for(self, domain)
             report = IngestReport(version.ontology.name, version.number, is_new)
             for page in ingest_pages(
                 self.store, version, inputs, read, source, time, progress, loaded, settings=settings
@@ -148,7 +136,9 @@ class Workspace:
         job = job or (WATCHLIST + queries.name if isinstance(queries, Path) else "")
         options = HarvestOptions(limit, details, Path(warc) if warc else None, fresh, accept, cover, job)
         work = plan(domain, queries, sources, self.settings)
-        versions = {name: self._version(domain or name)[0] for name in {source.domain for source, _ in work}}
+        versions = {
+            name: version_for(self, domain or name)[0] for name in {source.domain for source, _ in work}
+        }
         return harvest(self, work, versions, options, on_event)
 
     def build(
@@ -172,8 +162,7 @@ class Workspace:
 
     def query(self, sparql: str) -> Rows:
         """The answer as plain Python values. A graph has a row for each triple."""
-        columns, rows = self.answer(sparql).table()
-        return Rows(columns, (map(plain_value, row) for row in rows))
+        return _rows(*self.answer(sparql).table())
 
     def saved(self, name: str, /, **arguments: object) -> Rows:
         """Run one of the `saved_queries`."""
@@ -209,17 +198,15 @@ class Workspace:
 
     def set_aside(self) -> Rows:
         """The records and values that failed validation, each with its reason."""
-        return self._saved("set-aside")
+        with self.store.reading() as reader:
+            return _rows(*reader.select(saved_query("set-aside").text))
 
     def counts(self) -> Rows:
         """The number of current records by domain and source."""
-        from deepweave.integration import Ledger
+        from deepweave.integration import record_counts
 
-        counts = Counter[tuple[str, str]]()
         with self.store.reading() as reader:
-            for entry in Ledger(reader).entries():  # far fewer than the records
-                counts[entry.domain, entry.source] += len(entry.records) - len(entry.superseded)
-        return Rows(["domain", "source", "records"], ((*key, n) for key, n in sorted(counts.items()) if n))
+            return Rows(["domain", "source", "records"], record_counts(reader))
 
     def table(self, domain: str) -> Table:
         """A stored domain's current records, from all sources."""
@@ -308,7 +295,7 @@ class Workspace:
         """The stored sources, to list and remove, and the live ones in the sources file."""
         from deepweave.workspace.sources import Sources
 
-        return Sources(self, self._version)
+        return Sources(self)
 
     @property
     def columns(self) -> Columns:
@@ -350,37 +337,6 @@ class Workspace:
     def _pool(self) -> QueryPool:
         return QueryPool(self.store)
 
-    def _saved(self, name: str) -> Rows:
-        with self.store.reading() as reader:
-            columns, rows = reader.select(saved_query(name).text)
-        return Rows(columns, (map(plain_value, row) for row in rows))
 
-    def _no_domain(self, pages: Pages) -> OntologyError:
-        from deepweave.workspace.analyses import suggest_domain
-
-        choices = f"one of {', '.join(builtin_domains())}, or the path of a Turtle file"
-        if fitting := suggest_domain(pages, settings=self.settings):
-            choices = f"these pages look like {fitting}, so add --domain {fitting}"
-        return OntologyError(f"ingest needs a domain: {choices}")
-
-    def _version(self, domain: str | Path) -> tuple[Version, bool]:
-        """A name means the store's version. A file that differs from the store's is the next version."""
-        from deepweave.evolution.execution import adopt, follow_file
-
-        ontology, number, is_file = find_domain(domain, self.settings)
-        if number:
-            return Version(ontology, number), False
-        self.create()
-        outcome = follow_file(self.store, Path(domain), ontology) if is_file else adopt(self.store, ontology)
-        tell([*outcome.report.notes, *(f"error: {failure}" for failure in outcome.failures)])
-        return outcome.version, outcome.is_new
-
-
-def capture_time(captured: str | datetime) -> datetime:
-    try:
-        time = datetime.fromisoformat(captured.strip().upper()) if isinstance(captured, str) else captured
-        return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
-    except (ValueError, OverflowError):
-        raise SettingsError(
-            f"the capture time {captured!r} is not ISO 8601; write 2025-03-31 or 2025-03-31T14:00+02:00"
-        ) from None
+def _rows(columns: Sequence[str], rows: Iterable[Iterable[Node | None]]) -> Rows:
+    return Rows(columns, (map(plain_value, row) for row in rows))

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from deepweave.integration.current import change_entries
 from deepweave.integration.entities.offers import Offer
 from deepweave.integration.ledger import Ledger
+from deepweave.integration.moving import change_entries
 from deepweave.store import Writer
 
 

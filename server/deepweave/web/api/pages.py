@@ -22,8 +22,8 @@ from deepweave.web.api.uploads import (
 )
 from deepweave.web.context import current_workspace
 from deepweave.workspace import PageResult
-from deepweave.workspace.batches import Progress, checked_source
-from deepweave.workspace.workspace import capture_time
+from deepweave.workspace.arguments import capture_time, checked_source
+from deepweave.workspace.batches import Progress
 from deepweave.workspace.wrapper_choice import domain_for
 from deepweave.workspace.wrapping import lacking_fields
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, Any
@@ -11,6 +12,7 @@ from typing import IO, Any
 from pyoxigraph import DefaultGraph, NamedNode
 
 from deepweave.ontology import PREFIXES, Attribute, Ontology
+from deepweave.resources import ONTOLOGY
 from deepweave.store import TYPE, Reader, dw, lexical, plain_value
 from deepweave.values import Kind
 
@@ -18,51 +20,12 @@ Json = dict[str, Any]
 Said = dict[str, list[Any]]  # a record's values, by the IRI of their property
 
 _SCHEMA = re.compile(r"https?://schema\.org/(\w+)")
-# Where an attribute maps to several properties, one of these is written, else its namesake.
-_PREFERRED = (
-    *("name", "price", "brand", "provider", "datePublished", "vehicleModelDate", "availableAtOrFrom"),
-    *("reviewCount", "sku", "seller", "genre", "fuelEfficiency", "image"),
-)
-_OF_OFFER = frozenset(
-    (
-        *("price", "lowPrice", "priceCurrency", "availability", "itemCondition", "inventoryLevel", "sku"),
-        *("seller", "offeredBy", "availableAtOrFrom", "shippingDetails", "url"),
-    )
-)
-_NESTED = {
-    **dict.fromkeys(("ratingValue", "ratingCount", "reviewCount"), ("aggregateRating", "AggregateRating")),
-    **dict.fromkeys(("engineDisplacement", "enginePower"), ("vehicleEngine", "EngineSpecification")),
-    "shippingRate": ("shippingDetails", "OfferShippingDetails"),
-}
-_NAMED = {
-    Kind.PERSON: "Person",
-    Kind.ORGANIZATION: "Organization",
-    Kind.PLACE: "Place",
-    "brand": "Brand",
-    "isPartOf": "CreativeWork",
-    "departureAirport": "Airport",
-    "arrivalAirport": "Airport",
-}
-# These take only the members of an enumeration, so any other value is left out.
-_MEMBERS = {
-    "availability": {
-        "in stock": "InStock",
-        "out of stock": "OutOfStock",
-        "limited stock": "LimitedAvailability",
-        "pre-order": "PreOrder",
-        "back order": "BackOrder",
-        "discontinued": "Discontinued",
-    },
-    "itemCondition": {
-        **{state: f"{state.title()}Condition" for state in ("new", "used", "refurbished", "damaged")},
-        **dict.fromkeys(("certified", "demonstrator"), "UsedCondition"),
-    },
-    "bookFormat": {
-        **{format: format.title() for format in ("hardcover", "paperback")},
-        **dict.fromkeys(("audiobook", "audio cd", "audio cassette"), "AudiobookFormat"),
-        "ebook": "EBook",
-    },
-}
+_TERMS = tomllib.loads((ONTOLOGY / "publishing" / "schema_org.toml").read_text("utf-8"))
+_PREFERRED: list[str] = _TERMS["preferred"]
+_OF_OFFER = frozenset(_TERMS["of_offer"])
+_NESTED: dict[str, list[str]] = _TERMS["nested"]
+_NAMED: dict[str, str] = _TERMS["named"]
+_MEMBERS: dict[str, dict[str, str]] = _TERMS["members"]
 # Written out, so that a reader fetches nothing.
 _CONTEXT = {"@vocab": PREFIXES["schema"], **{name: {"@type": "@id"} for name in ("url", "image", *_MEMBERS)}}
 
@@ -138,11 +101,8 @@ class _Profile:
             if not (nodes := record.get(namespace + attribute.name)):
                 continue
             unit = next(map(lexical, record.get(namespace + holder.name, ())), None) if holder else None
-            if not (
-                values := [
-                    each for node in nodes if (each := _value(node, attribute, name, unit)) is not None
-                ]
-            ):
+            given = (_value(node, attribute, name, unit) for node in nodes)
+            if not (values := [each for each in given if each is not None]):
                 continue
             value = values if len(values) > 1 else values[0]
             if name == "fuelEfficiency" and "100" in (unit or ""):

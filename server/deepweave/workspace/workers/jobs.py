@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, Protocol
 from deepweave.errors import DeepweaveError, PageError
 from deepweave.pages import Page
 from deepweave.settings import Settings
-from deepweave.workspace.batches import Input, Reader, Result, run_step
+from deepweave.workspace.batches import Input, PageReader, Result, run_step
 
 Task = tuple[Input, Any]  # a page, and a note on what to do with it
 Step = Callable[[list[Task]], list[Result | PageError]]  # one result for each task
@@ -65,7 +65,7 @@ class Runner(ExitStack):
             return packed(DeepweaveError(f"a worker failed: {type(error).__name__}: {error}"))
 
 
-def per_page(read: Reader, step: Callable[[Page, Any], Result]) -> Step[Result]:
+def per_page(read: PageReader, step: Callable[[Page, Any], Result]) -> Step[Result]:
     def run(item: Input, note: object) -> Result | PageError:
         return run_step(item, read, lambda page: step(page, note))
 

@@ -10,7 +10,8 @@ from deepweave.errors import PageError
 from deepweave.pages import is_remote
 from deepweave.pages.inputs import pages_in_warc
 from deepweave.settings import Settings
-from deepweave.workspace.batches import Input, Pages, inputs_of
+from deepweave.workspace.arguments import inputs_of
+from deepweave.workspace.batches import Input, Pages
 from deepweave.workspace.workers.crew import Crew
 from deepweave.workspace.workers.jobs import Step
 
