@@ -18,7 +18,7 @@ INLINE = frozenset(
 NO_CONTENT = frozenset("script style template head title link meta noembed noframes datalist".split())
 OPAQUE = frozenset("svg select textarea iframe object video audio canvas map".split())
 STRUCK_TAGS = frozenset(("s", "strike", "del"))
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
+HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 INVISIBLE = "\u200b\u200e\u200f\u00ad\ufeff\u2060"
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _NO_ATTRS: Mapping[str, str | None] = {}
@@ -128,7 +128,7 @@ def build_nodes(body: LexborNode, limit: int = sys.maxsize) -> list[Node]:
 
 def _hide_or_strike(node: Node) -> None:
     style = node.get("style").lower()
-    node.hidden = node.hidden or "hidden" in node.attrs or bool(_HIDING_STYLE.search(style))
+    node.hidden = node.hidden or "hidden" in node.attrs or bool(HIDING_STYLE.search(style))
     node.struck = node.struck or node.tag in STRUCK_TAGS or "line-through" in style
 
 

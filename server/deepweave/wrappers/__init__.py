@@ -4,7 +4,7 @@ from deepweave.annotation.finding import Miss
 from deepweave.wrappers.applying import apply_wrapper
 from deepweave.wrappers.files import load_wrapper, save_wrapper, wrapper_from_json, wrapper_to_json
 from deepweave.wrappers.learning import learn
-from deepweave.wrappers.model import Field, Labelled, RecordRule, Wrapper
+from deepweave.wrappers.model import Field, Labelled, Wrapper
 from deepweave.wrappers.training import Lesson, train
 
 __all__ = [
@@ -12,7 +12,6 @@ __all__ = [
     "Labelled",
     "Lesson",
     "Miss",
-    "RecordRule",
     "Wrapper",
     "apply_wrapper",
     "learn",

@@ -15,7 +15,7 @@ from deepweave.wrappers.candidates import Candidate, candidates_of, is_emphasis
 from deepweave.wrappers.css import font_of
 from deepweave.wrappers.css_areas import record_areas
 from deepweave.wrappers.css_looks import looks
-from deepweave.wrappers.grouping import Found, Row, settle
+from deepweave.wrappers.grouping import Found, Row, keep_likeliest
 from deepweave.wrappers.learners import Sample, choose, load_model
 from deepweave.wrappers.learners.model import index_in, is_text, list_of, map_of, row_of
 from deepweave.wrappers.model import Field, Wrapper
@@ -108,7 +108,7 @@ def read_by_appearance(styles: Mapping[str, Any], fields: Sequence[Field], page:
         for node in filter(row_of_node.__contains__, found):
             row_of_node[node].found.setdefault(name, []).append(found[node])
     for row in rows:
-        settle(row.found, fields)
+        keep_likeliest(row.found, fields)
     return rows
 
 

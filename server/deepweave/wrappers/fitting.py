@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from deepweave.wrappers.candidates import Candidate
 from deepweave.wrappers.cuts import Cut
-from deepweave.wrappers.features import FAMILIES, family_of, own_label, wording
+from deepweave.wrappers.features import FAMILIES, family_of
 from deepweave.wrappers.grouping import LEAST_BELIEF, candidates_on, owner_of
+from deepweave.wrappers.labels import own_label, wording
 from deepweave.wrappers.learners import LEARNERS, NA, Model, Sample, Trial, choose, compare
 from deepweave.wrappers.model import Field, Labelled, Meaning
 from deepweave.wrappers.selecting import Seen, select_flags
@@ -54,7 +55,7 @@ class FieldFitter:
         self._content = _content_flags(labels, sightings)
 
     def fit(self, name: str, sightings: Sightings, meaning: Meaning) -> Fitted:
-        labels, flags_of = self._labels[name], self._specimens.flags
+        labels = self._labels[name]
         elements = [candidate.element for found in labels.values() for candidate in found]
         paths = (
             self._paths.within(elements, self._owners) if self._is_list else self._paths.exclusive(elements)
@@ -70,7 +71,7 @@ class FieldFitter:
             for rival, (record, _) in zip(rivals, others, strict=True)
             if record in labels or not is_usual or record not in self._filled
         ]
-        flags = select_flags(values, sure, {flag for path in paths for flag in _flags_of(path[-1])})
+        flags = select_flags(values, sure, {flag for path in paths for flag in _step_flags(path[-1])})
         families = tuple(family for family in FAMILIES if family in set(map(family_of, flags)))
         tags = [path[-1].tag for path in paths]
         if not self._is_list and any(family_of(flag) in ("label", "before") for flag in flags):
@@ -78,7 +79,7 @@ class FieldFitter:
             tags += [(each.parent or each).tag or "" if each.tag == "a" else "a" for each in elements]
         wide: tuple[Path, ...] = tuple((Step(tag),) for tag in dict.fromkeys(tags))[:MOST_PATHS]
         strangers = [
-            Seen(frozenset(flags_of(each, families)), self._groups[record])
+            Seen(frozenset(self._specimens.flags(each, families)), self._groups[record])
             for record, each in self._others(wide, sightings, labels, apart_from=paths)
         ]
         shown = {each.flags.intersection(flags) for each in values}
@@ -158,7 +159,7 @@ def _content_flags(labels: Mapping[str, Labels], sightings: Mapping[str, Sightin
     return flags
 
 
-def _flags_of(step: Step) -> list[str]:
+def _step_flags(step: Step) -> list[str]:
     return [f"tag={step.tag}", f"id={step.id}", *(f"class={name}" for name in step.classes)]
 
 

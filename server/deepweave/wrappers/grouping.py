@@ -125,11 +125,11 @@ def find_values(
         if not is_found and field.wide and (field.required or only):
             search(field, filter(field.is_named, candidates_on(dom, css_of(*field.wide), field.source)))
     for row in rows:
-        settle(row.found, fields)
+        keep_likeliest(row.found, fields)
     return rows
 
 
-def settle(found: dict[str, list[Found]], fields: Sequence[Field]) -> None:
+def keep_likeliest(found: dict[str, list[Found]], fields: Sequence[Field]) -> None:
     """A field of one value takes its likeliest candidate, and of equals the first."""
     for field in fields:
         if not field.many and len(found.get(field.name, ())) > 1:

@@ -14,7 +14,7 @@ from deepweave.values import Hints, Kind, Reading, read_column, split_people
 from deepweave.wrappers.model import Field, Meaning
 from deepweave.wrappers.occurrences import ADDRESS_ATTRIBUTES
 
-Row = Mapping[str, Sequence[str]]
+Texts = Mapping[str, Sequence[str]]  # an example's values, by field
 ADDRESSES = frozenset({Kind.LINK, Kind.IMAGE})
 AS_SHOWN = WORDS | ADDRESSES | {Kind.UNIT}
 _CURRENCY = "currency"
@@ -37,7 +37,7 @@ def declared_meaning(name: str, ontology: Ontology) -> Meaning:
     return Meaning(attribute.kind, attribute.many, unit, attribute.exceeds)
 
 
-def inferred_meanings(rows: Sequence[Row], sources: Mapping[str, str], hints: Hints) -> dict[str, Meaning]:
+def inferred_meanings(rows: Sequence[Texts], sources: Mapping[str, str], hints: Hints) -> dict[str, Meaning]:
     """Without an ontology, a field is typed only where all its examples are values of one kind."""
     meanings = {}
     for name, source in sources.items():

@@ -41,7 +41,7 @@ class Specimens:
             elements = [n for n in nodes[record.nodes[0].index : record.nodes[-1].end] if not n.text]
             small = [self.dom[node.dom_id] for node in elements if node.end - node.index <= largest]
             found = [candidate for element in small for candidate in candidates_of(element, source)]
-        elif (found := self._inside.get((record, source), [])) == []:
+        elif not (found := self._inside.get((record, source), [])):
             found = self._inside[record, source] = self._all_inside(record, source)
         return [candidate for candidate in found if sightings.cut(candidate.text)][:_MOST_IN_A_RECORD]
 

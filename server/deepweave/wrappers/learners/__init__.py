@@ -1,7 +1,7 @@
 """Classifiers of nodes. scikit-learn fits them; they are kept as JSON and applied without it."""
 
 from deepweave.wrappers.learners.catalogue import LEARNERS, fit, load_model
-from deepweave.wrappers.learners.choosing import Judge, Trial, choose, compare
+from deepweave.wrappers.learners.choosing import Trial, choose, compare
 from deepweave.wrappers.learners.model import Model
 from deepweave.wrappers.learners.training import NA, Features, Sample
 
@@ -9,7 +9,6 @@ __all__ = [
     "LEARNERS",
     "NA",
     "Features",
-    "Judge",
     "Model",
     "Sample",
     "Trial",

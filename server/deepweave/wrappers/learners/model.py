@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from heapq import nlargest
 from typing import Any
 
 from deepweave.wrappers.learners.training import Features
@@ -37,9 +38,7 @@ class Model(ABC):
     def explain(self, label: str) -> list[str]:
         """What speaks most for a label."""
         evidence = self._evidence(self.labels.index(label)) if label in self.labels else {}
-        return sorted((name for name in evidence if evidence[name] > 0), key=lambda n: -evidence[n])[
-            :_EXPLAINED
-        ]
+        return nlargest(_EXPLAINED, (name for name in evidence if evidence[name] > 0), evidence.__getitem__)
 
     def to_json(self) -> Data:
         return {"learner": self.learner, "labels": self.labels, **self._data}
