@@ -6,9 +6,9 @@ from collections import Counter, defaultdict
 from functools import cached_property
 from itertools import chain
 
-from deepweave.ontology import words_of
+from deepweave.ontology import cue_phrases, words_of
 from deepweave.pages import Node
-from deepweave.records import Carrier, Cell, Context, Form, Record, cue_phrases
+from deepweave.records import Carrier, Cell, Context, Form, Record
 from deepweave.values import Kind, person_likeness
 
 _SMALLEST_PICTURE = 30

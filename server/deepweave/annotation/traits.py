@@ -13,8 +13,8 @@ from deepweave.annotation.columns import Column
 from deepweave.annotation.cutting import WHOLE
 from deepweave.annotation.fragments import Fragment
 from deepweave.annotation.lead import Leads, nearest_elements
-from deepweave.ontology import words_of
-from deepweave.records import Carrier, Cell, Context, Form, cue_phrases
+from deepweave.ontology import cue_phrases, words_of
+from deepweave.records import Carrier, Cell, Context, Form
 from deepweave.values import Kind, is_year, person_likeness
 
 Features = dict[str, float]

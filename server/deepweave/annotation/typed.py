@@ -8,8 +8,8 @@ from typing import NamedTuple
 from deepweave.annotation.columns import Column
 from deepweave.annotation.cutting import trim
 from deepweave.annotation.fragments import Fragment
-from deepweave.ontology import Attribute, Instance, Lexicon
-from deepweave.records import Context, cue_phrases
+from deepweave.ontology import Attribute, Instance, Lexicon, cue_phrases
+from deepweave.records import Context
 from deepweave.values import Kind, Scalar, read_column, split_people
 
 _AS_SHOWN = (Kind.TEXT, Kind.PERSON, Kind.ORGANIZATION, Kind.CODE)

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import re
-from functools import cache
 
-from deepweave.ontology import Phrases, load_cues, split_humps, words_of
+from deepweave.ontology import Phrases, cue_phrases, split_humps, words_of
 
 DATE_PARTS = ("day", "month", "year")
 
@@ -13,10 +12,8 @@ _LONGEST = 300
 _HYPHENED = re.compile(r"^\w-|-\w$")  # "check-in" and "all-wheel" are words of their own
 
 
-@cache
 def phrases_of(stem: str = "cues") -> Phrases[str]:
-    cues = load_cues(f"forms/{stem}")
-    return Phrases((phrase, cue) for cue, phrases in cues.items() for phrase in phrases)
+    return cue_phrases(f"forms/{stem}")
 
 
 def cues_in(*texts: str, stem: str = "cues") -> set[str]:

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from deepweave.annotation import Analysis, AnnotatedRecord, Annotation, link_of
-from deepweave.ontology import Ontology, words_of
+from deepweave.ontology import Ontology, cue_phrases, words_of
 from deepweave.pages import Document, Page, text_of
-from deepweave.records import Context, Form, cue_phrases, fitted_ranker, rate_readings
+from deepweave.records import Context, Form, fitted_ranker, rate_readings
 
 _TEXTS_ABOVE = 40
 _MOST_NODES = 12  # of a line whose number is in an element of its own
@@ -74,10 +74,6 @@ def _totals(line: str) -> Iterator[int]:
                 after = words[hit.end : hit.end + ("finding" in hit.meanings)]
                 near = (*words[max(0, hit.start - 3) : hit.end], *after)
                 yield from (int(word) for word in near if word.isdecimal() and len(word) < 10)
-
-
-def has_scripts(page: Page) -> bool:
-    return page.dom.css_first("script:not([type*=json])") is not None
 
 
 def loads_on_scrolling(page: Page) -> bool:

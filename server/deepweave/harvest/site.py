@@ -9,8 +9,8 @@ from functools import lru_cache
 from deepweave.annotation import Annotation, Method, analyse
 from deepweave.errors import HarvestError
 from deepweave.forms import Query, Request, Search, search_forms
-from deepweave.harvest.fetching import Fetched, Fetcher, Tab, is_shell
-from deepweave.harvest.listing import ResultPage, has_scripts, stated_total
+from deepweave.harvest.fetching import Fetched, Fetcher, Tab, has_scripts, is_shell
+from deepweave.harvest.listing import ResultPage, stated_total
 from deepweave.harvest.sources import LiveSource
 from deepweave.harvest.walk import Bookmark, Walk
 from deepweave.ontology import Ontology, lexicon_of

@@ -12,8 +12,8 @@ from urllib.parse import unquote_plus
 from deepweave.errors import BlockedError, DeepweaveError, PageError
 from deepweave.forms import NextPage, Request, Translation, next_page
 from deepweave.harvest.details import with_detail_pages
-from deepweave.harvest.fetching import Fetched, Tab
-from deepweave.harvest.listing import ResultPage, has_scripts, is_about_one, loads_on_scrolling, sameness
+from deepweave.harvest.fetching import Fetched, Tab, has_scripts
+from deepweave.harvest.listing import ResultPage, is_about_one, loads_on_scrolling, sameness
 from deepweave.pages import Page
 
 if TYPE_CHECKING:

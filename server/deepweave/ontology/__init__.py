@@ -3,6 +3,7 @@
 from deepweave.ontology.files import (
     OntologyFile,
     builtin_domains,
+    cue_phrases,
     file_triples,
     load_cues,
     load_ontology,
@@ -44,6 +45,7 @@ __all__ = [
     "all_labels",
     "builtin_domains",
     "check_name",
+    "cue_phrases",
     "file_triples",
     "is_name",
     "lexicon_of",

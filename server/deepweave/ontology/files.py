@@ -14,6 +14,7 @@ from pyoxigraph import Triple
 
 from deepweave.errors import OntologyError
 from deepweave.ontology.graph import Graph, shipped_graph
+from deepweave.ontology.lexicon import Phrases
 from deepweave.ontology.model import Ontology, Rule
 from deepweave.ontology.reading import read_ontology
 from deepweave.ontology.rules import rules_in
@@ -90,6 +91,12 @@ def load_cues(stem: str = "cues") -> Mapping[str, tuple[str, ...]]:
     """Phrases that mean the same on any site, by what they signal."""
     cues = {short(node.iri): node.texts(SKOS + "altLabel") for node in shipped_graph(stem).named_nodes()}
     return MappingProxyType({name: tuple(sorted(phrases)) for name, phrases in cues.items() if phrases})
+
+
+@cache
+def cue_phrases(stem: str = "cues") -> Phrases[str]:
+    """The same, ready to be looked for."""
+    return Phrases((phrase, cue) for cue, phrases in load_cues(stem).items() for phrase in phrases)
 
 
 @cache

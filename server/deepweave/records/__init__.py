@@ -4,7 +4,6 @@ from deepweave.records.area import Record, cut_records, detail_probability, rate
 from deepweave.records.cells import Carrier, Cell
 from deepweave.records.choice import Rated, best_first, support
 from deepweave.records.context import Context
-from deepweave.records.cues import cue_phrases
 from deepweave.records.outline import Outline
 from deepweave.records.ranking import Ranker, fitted_ranker
 from deepweave.records.reading import Form, Reading
@@ -20,7 +19,6 @@ __all__ = [
     "Reading",
     "Record",
     "best_first",
-    "cue_phrases",
     "cut_records",
     "detail_probability",
     "fitted_ranker",

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from deepweave.ontology import cue_phrases
 from deepweave.pages import Node
 from deepweave.records.choice import Rated
 from deepweave.records.context import Context
-from deepweave.records.cues import cue_phrases
 from deepweave.records.reading import Form, Reading
 
 _MOST_ROWS = 2

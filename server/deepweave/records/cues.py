@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import re
-from functools import cache
 from itertools import pairwise
 
-from deepweave.ontology import Hit, Phrases, load_cues
+from deepweave.ontology import Hit, cue_phrases
 from deepweave.values import is_year
 
 # "1-20 of 345" and "21 to 40 von 345", in any language.
@@ -15,11 +14,6 @@ _RANGE = re.compile(
 )
 _OPENING = 16  # words; deeper in a text, "no results" is a quotation
 _COUNTING, _NONE = frozenset(("results", "count")), frozenset[str]()
-
-
-@cache
-def cue_phrases() -> Phrases[str]:
-    return Phrases((phrase, cue) for cue, phrases in load_cues().items() for phrase in phrases)
 
 
 def find_cues(text: str, words: tuple[str, ...]) -> frozenset[str]:

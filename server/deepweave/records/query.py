@@ -7,8 +7,7 @@ from collections import Counter
 from collections.abc import Mapping
 from urllib.parse import parse_qsl, unquote_plus
 
-from deepweave.ontology import words_of
-from deepweave.records.cues import cue_phrases
+from deepweave.ontology import cue_phrases, words_of
 from deepweave.records.outline import Outline
 
 _QUERY_NAME = re.compile(r"^(q|k|s|kw|qt|st|text)$|query|keyword|search|term|title", re.IGNORECASE)

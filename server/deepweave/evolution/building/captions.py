@@ -13,9 +13,9 @@ from deepweave.annotation.fragments import CONJUNCTIONS, Fragment
 from deepweave.annotation.kinds import typed_text
 from deepweave.annotation.stock import measure_of
 from deepweave.annotation.table import Table
-from deepweave.ontology import words_of
+from deepweave.ontology import cue_phrases, words_of
 from deepweave.pages import Node
-from deepweave.records import Carrier, Cell, cue_phrases
+from deepweave.records import Carrier, Cell
 from deepweave.values import Kind
 
 _LETTERS = r"[^\W\d_][^\W\d_]*[.²³]?(?:[-/'][^\W\d_]+[.²³]?){0,8}"

@@ -12,8 +12,8 @@ from deepweave.annotation.fragments import Fragment
 from deepweave.annotation.search import Naming
 from deepweave.annotation.table import Table
 from deepweave.evolution.learning.observations import MOST_SIGHTINGS, Observation, Sign, pooled
-from deepweave.ontology import Attribute, Lexicon, Ontology, words_of
-from deepweave.records import Carrier, cue_phrases
+from deepweave.ontology import Attribute, Lexicon, Ontology, cue_phrases, words_of
+from deepweave.records import Carrier
 from deepweave.values import NAMED_KINDS, Kind
 
 COMMON = 0.3  # the probability under which an attribute takes a column on any clue, and only then

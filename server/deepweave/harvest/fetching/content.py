@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cached_property
 
-from deepweave.ontology import Phrases, load_cues, words_of
+from deepweave.ontology import cue_phrases, words_of
 from deepweave.pages import Node, Page
-from deepweave.records import Context, cue_phrases
+from deepweave.records import Context
 
 _MOST_TEXTS = 14
 _MOST_CHARACTERS = 700
@@ -21,17 +21,11 @@ _MOUNT = re.compile(
 )
 
 
-@cache
-def _phrases() -> Phrases[str]:
-    return Phrases((phrase, cue) for cue, phrases in load_cues("harvest/cues").items() for phrase in phrases)
-
-
 def cues_of(text: str) -> set[str]:
     """Of ontology/harvest/cues.ttl, and of those that any page is read with."""
     words = words_of(text[:400])
-    return {
-        cue for phrases in (_phrases(), cue_phrases()) for hit in phrases.among(words) for cue in hit.meanings
-    }
+    hits = cue_phrases("harvest/cues").among(words) + cue_phrases().among(words)
+    return {cue for hit in hits for cue in hit.meanings}
 
 
 class Content:
@@ -85,10 +79,12 @@ class Content:
 
     @cached_property
     def is_shell(self) -> bool:
-        dom = self.page.dom
-        if not dom.css_first("script:not([type*=json i])") or not self.is_sparse:
+        if not has_scripts(self.page) or not self.is_sparse:
             return False
-        notices = [*(each.text() for each in dom.css("noscript")), *(node.text for node in self.prose)]
+        notices = [
+            *(each.text() for each in self.page.dom.css("noscript")),
+            *(node.text for node in self.prose),
+        ]
         # A class is weaker evidence than an id: it counts where headings are all that the page has.
         is_bare = not self.has_box and all(self._context.outline.headings[node.index] for node in self.prose)
         marks = ("id", "class") if is_bare else ("id",)
@@ -102,6 +98,10 @@ class Content:
 def is_shell(page: Page) -> bool:
     """Whether the page leaves its content to a script."""
     return Content(page).is_shell
+
+
+def has_scripts(page: Page) -> bool:
+    return page.dom.css_first("script:not([type*=json i])") is not None
 
 
 def is_text_box(node: Node) -> bool:

@@ -6,10 +6,9 @@ import re
 from collections import Counter
 from math import log1p
 
-from deepweave.ontology import words_of
+from deepweave.ontology import cue_phrases, words_of
 from deepweave.pages import Item
 from deepweave.records.context import Context
-from deepweave.records.cues import cue_phrases
 from deepweave.records.features.measures import Features, mean, nearness, sample_of
 from deepweave.records.outline import HEADINGS
 from deepweave.records.reading import Reading
