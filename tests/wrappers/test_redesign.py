@@ -71,3 +71,16 @@ def test_a_redesigned_page_about_one_thing():
     with pytest.raises(RedesignError):
         annotation_of(wrapper, renamed(page("Ash bed", "$7.00")))
     assert read(wrapper, page("Ash bed", "")) == [{"name": "Ash bed"}]
+
+
+def test_unlabelled_fields_that_change_places_are_noticed():
+    makers = ["Ann Lee", "Peter Lund", "Maria Okafor", "John Marsh", "Alice Moreno"] * 2
+
+    def table(rows):
+        return site("<table>" + "".join(f"<tr><td>{a}<td>{b}<td>$9.50" for a, b in rows) + "</table>")
+
+    rows = list(zip(NAMES, makers, strict=True))
+    wrapper = taught((table(rows[:5]), {"name": "Oak table", "maker": "Ann Lee", "price": "$9.50"}))
+    assert [record["name"] for record in read(wrapper, table(rows[5:]))] == NAMES[5:]
+    with pytest.raises(RedesignError, match="name and maker seem to have changed places"):
+        read(wrapper, table(row[::-1] for row in rows[5:]))

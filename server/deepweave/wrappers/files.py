@@ -72,7 +72,7 @@ def _laid_out(data: Any, level: int) -> str:
 
 
 def _field_data(field: Field) -> dict[str, Any]:
-    plain = ("name", "kind", "many", "unit", "exceeds", "required", "names", "source")
+    plain = ("name", "kind", "many", "unit", "exceeds", "required", "names", "source", "traits")
     return {name: getattr(field, name) for name in plain} | {
         "paths": _paths_data(field.paths),
         "wide": _paths_data(field.wide),
@@ -176,6 +176,9 @@ _FIELD = _PATHS | {
     ),
     "cut": _anything,
     "model": _anything,
+    "traits": lambda value: (
+        list_of(is_number)(value) and len(value) in (0, 3) and all(0 <= n < 99 for n in value)
+    ),
 }
 _RULE = _PATHS | {
     "anchor": _maybe(_is_name),

@@ -41,6 +41,7 @@ class Field:
     source: str  # which text of an element is a candidate
     cut: Cut
     model: Model  # tells the field from NA
+    traits: tuple[float, ...] = ()  # of its usual values
 
     @cached_property
     def css(self) -> str:

@@ -15,6 +15,7 @@ from deepweave.records import Context, Form, fitted_ranker, rate_readings
 from deepweave.values import Kind
 from deepweave.wrappers.grouping import LEAST_BELIEF, Row, candidates_on, owner_of
 from deepweave.wrappers.model import Field, Labelled, Wrapper
+from deepweave.wrappers.swaps import swapped
 
 MOST_LOOKS = 5000
 _DIGITS = re.compile(r"\d+")
@@ -94,6 +95,8 @@ def _may_be_records(wrapper: Wrapper, nodes: list[Node], is_list: bool, context:
 
 def check_fields(wrapper: Wrapper, page: Page, rows: Sequence[Row]) -> None:
     """Raises where a usual field is gone from the records, and they show signs of having been rebuilt."""
+    if pair := swapped(wrapper.fields, rows):
+        raise misfit(page, f"{pair[0].name} and {pair[1].name} seem to have changed places")
     usual = [field for field in wrapper.fields if field.required]
     lost = [f for f in usual if sum(f.name in row.found for row in rows) <= _HARDLY_ANY * len(rows)]
     if not lost:

@@ -22,6 +22,7 @@ from deepweave.wrappers.selectors import PathFinder
 from deepweave.wrappers.sightings import Sightings, sight
 from deepweave.wrappers.specimens import Specimens
 from deepweave.wrappers.spreading import Labels, spread
+from deepweave.wrappers.swaps import traits_of
 
 _NUMERIC = frozenset(
     {Kind.MONEY, Kind.QUANTITY, Kind.DECIMAL, Kind.PERCENT, Kind.YEAR, Kind.DATE, Kind.TIME, Kind.ISBN}
@@ -72,7 +73,9 @@ def train(records: Sequence[Labelled], ontology: Ontology | None = None, *, comp
         rule = replace(rule, strict=bool(others) or rule.siblings > 1)
     fitter = FieldFitter(studied, labels, sightings, specimens, paths, is_list, compare)
     fitted = [fitter.fit(name, sightings[name], meanings[name]) for name in sightings]
-    fields = tuple(each.field for each in fitted)
+    found_again = [_relabelled(record, labels, sightings) for record in studied]
+    shown = {name: [text for each in found_again for text in each.shown.get(name, ())] for name in sightings}
+    fields = tuple(replace(each.field, traits=traits_of(shown[each.field.name])) for each in fitted)
     wrapper = Wrapper(
         fields,
         rule and anchored(rule, records, fields),
@@ -80,7 +83,6 @@ def train(records: Sequence[Labelled], ontology: Ontology | None = None, *, comp
         ontology.name if ontology else None,
         round(fmean(each.chosen.f1 for each in fitted), 4),
     )
-    found_again = [_relabelled(record, labels, sightings) for record in studied]
     trials = _pooled([trial for each in fitted for trial in each.trials])
     attainable = fmean(each.attainable for each in fitted)
     return Lesson(
