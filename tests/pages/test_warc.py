@@ -41,6 +41,11 @@ PACKINGS = {
 LONG = "<p>" + random.Random(1).randbytes(100_000).hex()
 
 
+def test_an_impossible_date_does_not_cost_the_page(save):
+    dated = record("<p>Old").replace(b"2025-03-04T10:30:00Z", b"0001-01-01T00:00:00+01:00")
+    assert pages(save("a.warc", dated)) == ["<p>Old"]
+
+
 @pytest.mark.parametrize("name", PACKINGS)
 def test_pages_among_other_records(save, name):
     packed = gzip.compress("<p>Zoë".encode("cp1252"))

@@ -83,6 +83,12 @@ def test_a_corrected_column_can_be_corrected_again_or_left_out(workspace):
     assert FIRMS[0] in record["leftover"] and not {"publisher", "seller", "series"} & set(record["values"])
 
 
+def test_the_page_of_a_record_that_is_all_a_users_word_says_so(workspace):
+    row = rows(workspace)[0]
+    workspace.edits.correct(row.record, dict.fromkeys(row.fields) | {"title": "Another Road"})
+    assert "The record is from embedded markup or from a user" in workspace.evidence(row.id).html()
+
+
 def test_two_columns_swap_and_keep_their_currency(workspace):
     mended = correct(workspace, "shipping", "price", swap=True)
     assert (column(workspace, "price"), column(workspace, "currency")) == ([30, 20, 25], ["EUR"] * 3)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 
@@ -34,3 +34,8 @@ class Document:
         """
         text = self.html + "".join(detail.digest for detail in self.details.values())
         return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()
+
+
+def in_utc(time: datetime) -> datetime:
+    """A time without a zone is in UTC already. One at the calendar's very end raises `OverflowError`."""
+    return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)

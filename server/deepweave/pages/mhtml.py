@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
 from deepweave.errors import PageError
+from deepweave.pages.document import in_utc
 
 if TYPE_CHECKING:
     from email.message import Message
@@ -81,8 +82,6 @@ def _date(message: Message) -> datetime | None:
     from email.utils import parsedate_to_datetime
 
     try:
-        date = parsedate_to_datetime(str(message["Date"]))
-        # "-0000", which Chromium writes, is UTC but is parsed as no zone.
-        return date.replace(tzinfo=date.tzinfo or UTC).astimezone(UTC)
+        return in_utc(parsedate_to_datetime(str(message["Date"])))  # Chromium's "-0000" gives no zone
     except (ValueError, OverflowError):
         return None

@@ -25,7 +25,7 @@ from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecordLoader
 
 from deepweave.errors import PageError
-from deepweave.pages.document import Document
+from deepweave.pages.document import Document, in_utc
 from deepweave.pages.reading import GZIP_MAGIC, UNPACKS_TOO_FAR, WARC_MAGIC, too_large, unpacks_too_far
 from deepweave.pages.remote import RemoteFile, file_at
 from deepweave.pages.responses import is_html, served_document, unpacked
@@ -208,7 +208,6 @@ def _content_type(record: Any) -> str:
 
 def _date(text: str) -> datetime | None:
     try:
-        date = datetime.fromisoformat(text)
-    except ValueError:
+        return in_utc(datetime.fromisoformat(text))
+    except (ValueError, OverflowError):
         return None
-    return date.replace(tzinfo=date.tzinfo or UTC)

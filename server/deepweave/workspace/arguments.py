@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from deepweave.errors import PageError, SettingsError
 from deepweave.pages import Document, find_inputs, is_on_the_web
+from deepweave.pages.document import in_utc
 from deepweave.pages.inputs import ArchiveLister, in_turn
 from deepweave.settings import Settings, load_settings, with_options
 from deepweave.texts import clean_text
@@ -72,7 +73,7 @@ def settings_with(
 def capture_time(captured: str | datetime) -> datetime:
     try:
         time = datetime.fromisoformat(captured.strip().upper()) if isinstance(captured, str) else captured
-        return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
+        return in_utc(time)
     except (ValueError, OverflowError):
         raise SettingsError(
             f"the capture time {captured!r} is not ISO 8601; write 2025-03-31 or 2025-03-31T14:00+02:00"

@@ -58,8 +58,7 @@ class Evidence:
         else:
             raise NotFoundError(f"the record has no {attribute}; it has {', '.join(values)}")
         marks = [Mark(v.node, name, v.shown) for name in names for v in values[name] if v.node is not None]
-        caption = (
-            "" if marks else f"The {attribute} is from embedded markup or from a user, and is not shown."
-        )
+        unseen = f"The {attribute or 'record'} is from embedded markup or from a user, and is not shown."
+        caption = "" if marks else unseen
         page = restored_page(self._store, self._entry)
         return highlight(page, [self._record.place], marks, caption, anchor="dw-value")
