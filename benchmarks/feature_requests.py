@@ -15,7 +15,7 @@ from playwright.sync_api import sync_playwright
 from ratios import Bench
 from server import serving
 
-from deepweave.pages.rendering import find_browser
+from deepweave.pages.browser import find_browser
 
 Timing = tuple[str, float]
 

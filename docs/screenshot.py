@@ -8,7 +8,7 @@ from threading import Thread
 from playwright.sync_api import sync_playwright
 
 from deepweave import Workspace
-from deepweave.pages.rendering import find_browser
+from deepweave.pages.browser import find_browser
 from deepweave.settings import default_settings
 from deepweave.web import Server
 

@@ -1,6 +1,5 @@
 """Settings: the defaults in config/, then a TOML file, then the environment, then the caller's own."""
 
-import difflib
 import math
 import os
 import re
@@ -14,7 +13,7 @@ from urllib.parse import unquote
 
 from deepweave.errors import SettingsError
 from deepweave.resources import CONFIG
-from deepweave.texts import naming, read_text
+from deepweave.texts import did_you_mean, naming, read_text
 
 MAX_SETTINGS_BYTES = 100_000
 
@@ -137,13 +136,8 @@ def default_settings() -> Settings:
 def load_settings(file: Path | None = None, **overrides: object) -> Settings:
     """The settings in force. An override of None is ignored, so unset options can be passed straight on."""
     chosen = file or os.environ.get(_FILE_VARIABLE) or (_LOCAL_FILE if _LOCAL_FILE.exists() else None)
-    given = {name: value for name, value in overrides.items() if value is not None}
-    return Settings(
-        **vars(default_settings())
-        | (_from_file(Path(chosen)) if chosen else {})
-        | _from_environment()
-        | _checked(given, "options")
-    )
+    stated = (_from_file(Path(chosen)) if chosen else {}) | _from_environment()
+    return with_options(replace(default_settings(), **stated), **overrides)
 
 
 def with_options(settings: Settings, **options: object) -> Settings:
@@ -180,7 +174,7 @@ def _from_environment() -> dict[str, Any]:
     for variable, value in sorted(os.environ.items()):  # so STORE_URL comes after STORE
         name = variable.removeprefix(_PREFIX).lower()
         # Containers and scripts share the prefix, so only a setting or a slip for one is ours to judge.
-        if value and variable.startswith(_PREFIX) and difflib.get_close_matches(name, _TYPES, 1, 0.75):
+        if value and variable.startswith(_PREFIX) and did_you_mean(name, _TYPES, 0.75):
             values |= _checked({name: value}, f"${variable}")
     return values
 
@@ -215,9 +209,7 @@ def _with_server(values: Mapping[str, object]) -> dict[str, object]:
 def _advice(name: str, value: object) -> str:
     if isinstance(value, dict):
         return "settings go at the top of the file, under no [table]"
-    if close := difflib.get_close_matches(name.lower(), _TYPES, 1):
-        return f"did you mean {close[0]}?"
-    return f"the settings are {', '.join(_TYPES)}"
+    return did_you_mean(name.lower(), _TYPES) or f"the settings are {', '.join(_TYPES)}"
 
 
 def _converted(name: str, value: object) -> object:

@@ -14,7 +14,7 @@ from tests.awkward.texts import shop
 import deepweave
 from deepweave.errors import DeepweaveError
 from deepweave.ontology import load_ontology
-from deepweave.pages.rendering import find_browser
+from deepweave.pages.browser import find_browser
 
 SECRET = "canary-5821"
 TURTLE = """@prefix : <urn:boats:> . @prefix dw: <urn:deepweave:vocab:> .

@@ -7,7 +7,7 @@ import pytest
 from examples.live import SITES
 
 from deepweave.errors import DeepweaveError
-from deepweave.pages.rendering import find_browser
+from deepweave.pages.browser import find_browser
 
 
 def has(row, attribute, word):

@@ -5,7 +5,8 @@ from types import SimpleNamespace
 import pytest
 
 from deepweave.errors import DeepweaveError
-from deepweave.pages.rendering import Chromium, Renderer
+from deepweave.pages.browser import Chromium
+from deepweave.pages.rendering import Renderer
 from deepweave.settings import load_settings
 
 playwright = pytest.importorskip("playwright.sync_api")

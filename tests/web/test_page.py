@@ -17,7 +17,7 @@ from werkzeug.serving import make_server
 
 from deepweave import Workspace, extract, make_document
 from deepweave.errors import DeepweaveError
-from deepweave.pages.rendering import find_browser
+from deepweave.pages.browser import find_browser
 from deepweave.settings import default_settings
 from deepweave.web import create_app
 

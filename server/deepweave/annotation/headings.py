@@ -18,7 +18,6 @@ _LONGEST_HEADING = 140
 _CONFIDENCE = 0.8
 _CURRENCY = re.compile(r"\b[A-Z]{3}\b|[A-Z]{0,2}[^\w\s.,:;()\[\]/|*-]")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
-_NO_HINTS = Hints()
 
 
 def _texts_above(record: Record, context: Context, limit: int = 0) -> list[Node]:
@@ -49,7 +48,7 @@ def stated_currency(records: list[Record], context: Context) -> str | None:
     ]
     for texts in (embedded, headers, above, alone):
         signs = [sign for text in texts for sign in _CURRENCY.findall(text)]
-        codes = {code for sign in signs if "$" not in sign and (code := currency_code(sign, _NO_HINTS))}
+        codes = {code for sign in signs if "$" not in sign and (code := currency_code(sign))}
         if len(codes) == 1:
             return codes.pop()
     return None

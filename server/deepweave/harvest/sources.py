@@ -6,11 +6,11 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from deepweave.errors import HarvestError
+from deepweave.texts import did_you_mean
 from deepweave.values import Hints, currency_code
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
@@ -82,10 +82,7 @@ def _checked(key: str, value: object) -> Any:
     elif isinstance(value, Mapping) and "url" in value:
         raise ValueError(f'a name with a dot needs quotes, as in [sources."shop.{key}"]')
     else:
-        close = get_close_matches(key, _KEYS, 1)
-        raise ValueError(
-            f"unknown key {key!r}; " + (f"did you mean {close[0]}?" if close else f"use {', '.join(_KEYS)}")
-        )
+        raise ValueError(f"unknown key {key!r}; " + (did_you_mean(key, _KEYS) or f"use {', '.join(_KEYS)}"))
     if not fits:
         raise ValueError(f"{key} must be {wanted}")
     return value

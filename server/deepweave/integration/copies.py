@@ -59,7 +59,7 @@ def _circumstances(document: Document) -> dict[str, Any]:
 
 def _document(name: str, html: str, kept: dict[str, Any]) -> Document:
     details = {link: _document(link, each["html"], each) for link, each in kept.get("details", {}).items()}
-    stated = {key: kept.get(key) for key in ("address", *_STATED)}
+    stated: dict[str, Any] = {key: kept.get(key) for key in ("address", *_STATED)}
     return Document(name, html, details=details, **stated)
 
 

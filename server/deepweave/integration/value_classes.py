@@ -40,7 +40,7 @@ class ValueClasses:
         text = value.value
         if name in self._links:
             scheme = _SCHEME.match(text)
-            return name, type(value), scheme and scheme[0]
+            return name, isinstance(value, NamedNode), scheme and scheme[0]
         if isinstance(value, Literal):
             datatype = value.datatype
             if datatype == _STRING:

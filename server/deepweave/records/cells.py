@@ -12,7 +12,7 @@ from unicodedata import category
 from deepweave.ontology import words_of
 from deepweave.pages import Node
 from deepweave.records.outline import Outline
-from deepweave.values import Hints, Kind, Mention, currency_code, find_mentions
+from deepweave.values import Kind, Mention, currency_code, find_mentions
 
 _EMPHASIS = frozenset(("b", "strong", "em", "i", "u", "mark", "font", "span"))
 _HIGHLIGHT = re.compile(r"high-?light|hilite|\bmatch|search-?(term|word)|keyword", re.IGNORECASE)
@@ -20,7 +20,6 @@ _WHOLE_AMOUNT = re.compile(r"(?:^|\D[ ]?)\d{1,3}(?:[., ]?\d{3})*(?: ?[.,])?$")
 _CENTS = re.compile(r"(?:[.,]? ?(?:\d\d|-)|[.,]\d)(?: ?[^\w\s]| ?[^\W\d]{2,3})?")
 _POWERS = {"2": "²", "3": "³"}
 _LENGTH = re.compile(r"(?<![^\W\d])(?:[cdkm]?m|ft|in|yd)$")
-_NO_HINTS = Hints()
 
 
 class Carrier(StrEnum):
@@ -120,7 +119,7 @@ class CellReader:
             return ""
         if len(cell.text) > 24 or any(other.tag in ("br", "tr", "li") for other in between):
             return None
-        if node.text[0].isdigit() and len(cell.text) <= 5 and currency_code(cell.text, _NO_HINTS):
+        if node.text[0].isdigit() and len(cell.text) <= 5 and currency_code(cell.text):
             return " " if node.spaced else ""
         if len(node.text) > 8 or not any(map(str.isdigit, cell.text)):
             return None

@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 from deepweave.ontology import Attribute, Lexicon, words_of
 from deepweave.records.cues import find_cues
-from deepweave.values import Hints, Kind, currency_code, find_mentions, is_year
+from deepweave.values import Kind, currency_code, find_mentions, is_year
 
 _LONGEST_READ = 160
 _BARE_AMOUNT = re.compile(r"\d{1,4}[.,](?:\d\d|[-–])|\d{1,3}[.,]\d{3}(?:[.,]\d\d)?")
 _TELLING = frozenset(Kind) - {Kind.DECIMAL}
 _DATES = frozenset((Kind.DATE, Kind.YEAR))
-_NO_HINTS = Hints()
 
 
 class Signs(NamedTuple):
@@ -82,7 +81,7 @@ def _kinds(text: str) -> frozenset[Kind]:
     if not (mentions := find_mentions(text)) and len(text) > 4:
         return frozenset()
     kinds = {mention.kind for mention in mentions}
-    if (len(text) <= 4 and currency_code(text, _NO_HINTS)) or (mentions and _BARE_AMOUNT.fullmatch(text)):
+    if (len(text) <= 4 and currency_code(text)) or (mentions and _BARE_AMOUNT.fullmatch(text)):
         kinds.add(Kind.MONEY)
     if any(is_year(text[m.start : m.end]) for m in mentions):
         kinds.add(Kind.YEAR)

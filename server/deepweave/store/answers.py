@@ -64,7 +64,8 @@ def as_kept(literal: Literal) -> Node:
     """As the embedded store spells it, which only the store can tell."""
     store, name = Store(), literal.datatype
     store.add(Quad(name, name, literal))
-    return next(iter(store)).object
+    kept: Node = next(iter(store)).object
+    return kept
 
 
 def plain_value(node: Node | None) -> Plain:

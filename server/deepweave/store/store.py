@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import errno
 import gzip
 import json
 import os
@@ -22,6 +21,7 @@ from filelock import FileLock, Timeout
 from deepweave.errors import DamagedError, NotFoundError, SettingsError, StoreError
 from deepweave.settings import Settings
 from deepweave.store.disk import PARTIAL, partial_name, write_whole
+from deepweave.store.failures import busy, explained, no_store
 from deepweave.store.names import Names
 from deepweave.store.pages import PageFolder, page_name
 from deepweave.store.sessions import Reader, Writer
@@ -35,8 +35,6 @@ FORMAT_VERSION = 1
 _HEADER = "store.json"
 _LOCK = "lock"
 _DEFAULT_BASE = "http://localhost:8000/"
-# RocksDB gives no number, only the words.
-_NO_ROOM = [os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)]
 
 
 class Store:
@@ -217,27 +215,12 @@ def _external() -> type[Store]:
     return ExternalStore
 
 
-def no_store(shown: str) -> StoreError:
-    return StoreError(f"{shown}: there is no store here; ingest pages first, or name another")
-
-
 def check_format(header: dict[str, Any], shown: str) -> None:
     if header["format"] > FORMAT_VERSION:
         raise StoreError(
             f"{shown}: the store has format {header['format']}, and this release reads up to "
             f"{FORMAT_VERSION}; upgrade deepweave"
         )
-
-
-def busy(shown: object, seconds: float) -> StoreError:
-    return StoreError(
-        f"{shown}: another process has been writing for {seconds:g} s; "
-        "try again, or raise the setting lock_timeout_seconds"
-    )
-
-
-def no_room(shown: object, cause: str) -> StoreError:
-    return StoreError(f"{shown}: cannot write: {cause.lower()}; make room, and run the command again")
 
 
 def base_iri(settings: Settings, name: str = "") -> str:
@@ -257,21 +240,3 @@ def file_lock(path: Path, settings: Settings) -> Iterator[None]:
             yield
     except Timeout:
         raise busy(settings.store_name, settings.lock_timeout_seconds) from None
-
-
-@contextmanager
-def explained(path: Path | str, is_reading: bool = False) -> Iterator[None]:
-    try:
-        yield
-    except BrokenPipeError:  # an export's reader has left
-        raise
-    except FileExistsError:
-        raise StoreError(f"{path}: is a file, and a store is a folder") from None
-    except OSError as error:
-        if cause := next((each for each in _NO_ROOM if each in str(error)), None):
-            if is_reading:  # so it is an export's disk that is full
-                raise
-            raise no_room(path, cause) from error
-        raise StoreError(f"{path}: cannot use the store: {error.strerror or error}") from error
-    except RuntimeError as error:  # how pyoxigraph reports a corrupt database
-        raise DamagedError(str(path), f"the store is damaged: {error}", "restore a backup") from error

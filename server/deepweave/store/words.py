@@ -7,8 +7,9 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
 
 from deepweave.errors import DamagedError, StoreError
+from deepweave.store.failures import no_room
 from deepweave.store.snapshots import MADE_AGAIN
-from deepweave.store.store import Store, no_room
+from deepweave.store.store import Store
 
 _FILE = "words.sqlite"
 _SCHEMA = """

@@ -142,6 +142,7 @@ def _signs() -> dict[str, Sign]:
     return signs
 
 
+_NO_HINTS = Hints()
 SIGN_TABLE = _signs()
 SIGNS = Lexicon(SIGN_TABLE)
 
@@ -161,7 +162,7 @@ def code_of(sign: Sign, hints: Hints) -> str | None:
     return None if rivals and len(sign.codes) > 1 else sign.default
 
 
-def currency_code(text: str, hints: Hints) -> str | None:
+def currency_code(text: str, hints: Hints = _NO_HINTS) -> str | None:
     """The ISO 4217 code for a text that is only a currency's sign, code or name."""
     text = level(text).strip()
     word = SIGNS.after(text, 0)

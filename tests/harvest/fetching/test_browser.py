@@ -7,7 +7,7 @@ from deepweave.errors import BlockedError, DeepweaveError, FetchError
 from deepweave.forms import Request, search_forms
 from deepweave.harvest.fetching import is_shell
 from deepweave.pages import find_inputs, read_document, text_of
-from deepweave.pages.rendering import find_browser
+from deepweave.pages.browser import find_browser
 
 LIST = """<div id=app></div><script>
 let page = 0;

@@ -17,7 +17,7 @@ from deepweave.harvest.fetching.content import Content
 from deepweave.harvest.fetching.fetched import Fetched
 from deepweave.harvest.fetching.tab import Tab
 from deepweave.pages import Page
-from deepweave.pages.rendering import Chromium
+from deepweave.pages.browser import Chromium
 
 if TYPE_CHECKING:
     from deepweave.harvest.fetching.archive import Archive

@@ -22,7 +22,7 @@ from deepweave.harvest.fetching.fetched import Fetched
 from deepweave.harvest.fetching.relay import Traffic
 from deepweave.harvest.fetching.window import Window
 from deepweave.pages import Node, Page, make_document, parse_page
-from deepweave.pages.rendering import Chromium
+from deepweave.pages.browser import Chromium
 
 if TYPE_CHECKING:
     from deepweave.harvest.fetching.archive import Archive

@@ -21,7 +21,8 @@ from deepweave.store.external.graphs import dropping, size_of, upload
 from deepweave.store.external.locks import claimed
 from deepweave.store.external.pages import MARK, given_place
 from deepweave.store.external.store import ExternalStore
-from deepweave.store.store import FORMAT_VERSION, base_iri, explained
+from deepweave.store.failures import explained
+from deepweave.store.store import FORMAT_VERSION, base_iri
 
 _LOADED_AT_ONCE = 100_000
 

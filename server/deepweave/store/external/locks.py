@@ -18,7 +18,7 @@ from pyoxigraph import NamedNode
 from deepweave.errors import StoreError
 from deepweave.store.external.commits import clearing, finish
 from deepweave.store.external.control import Claim, Control, State
-from deepweave.store.store import busy
+from deepweave.store.failures import busy
 
 LEASE_SECONDS = 20.0  # a writer that shows no sign of life for this long is taken for dead
 
