@@ -146,9 +146,9 @@ def _add_column(
 
 def _record(wrapper: Wrapper, page: Page, row: Row, values: Values) -> AnnotatedRecord:
     if wrapper.records:
-        text, tops = text_in(row.nodes), row.nodes
+        text = text_in(row.nodes)
     else:
         candidates = {each.candidate.key: each.candidate for found in row.found.values() for each in found}
-        text, tops = " ".join(each.text for each in candidates.values()), row.nodes
-    nodes = [node for top in tops if (node := page.node_of(top))] if page.nodes else []
+        text = " ".join(each.text for each in candidates.values())
+    nodes = row.tops(page) if page.nodes else []
     return AnnotatedRecord((nodes[0].index, nodes[-1].end) if nodes else (0, 0), text, values)

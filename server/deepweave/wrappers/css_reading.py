@@ -17,7 +17,7 @@ from deepweave.wrappers.css_areas import record_areas
 from deepweave.wrappers.css_looks import looks
 from deepweave.wrappers.grouping import Found, Row, keep_likeliest
 from deepweave.wrappers.learners import Sample, choose, load_model
-from deepweave.wrappers.learners.model import index_in, is_text, list_of, map_of, row_of
+from deepweave.wrappers.learners.checks import index_in, is_text, list_of, map_of, row_of
 from deepweave.wrappers.model import Field, Wrapper
 from deepweave.wrappers.occurrences import dom_nodes
 
@@ -34,7 +34,7 @@ def learn_appearance(wrapper: Wrapper, readings: Sequence[tuple[Page, Sequence[R
     groups: dict[Node, Node] = {}
     for page, rows in readings:
         for row in rows:
-            tops = _tops(page, row)
+            tops = row.tops(page)
             groups |= dict.fromkeys(_within(page, tops), tops[0])
             for name, found in row.found.items():
                 for node in filter(None, (_node_of(page, each.candidate) for each in found)):
@@ -112,10 +112,6 @@ def read_by_appearance(styles: Mapping[str, Any], fields: Sequence[Field], page:
     return rows
 
 
-def _tops(page: Page, row: Row) -> list[Node]:
-    return [node for top in row.nodes if (node := page.node_of(top))]
-
-
 def _within(page: Page, tops: Sequence[Node]) -> list[Node]:
     return page.nodes[tops[0].index : tops[-1].end]
 
@@ -170,7 +166,7 @@ def _record_rule(readings: Sequence[tuple[Page, Sequence[Row]]]) -> list[Any]:
     extents = Counter(
         (place, len(tops) - place - 1)
         for name, page, row, candidate in single
-        if name == anchor and (node := page.node_of(candidate.first)) and (tops := _tops(page, row))
+        if name == anchor and (node := page.node_of(candidate.first)) and (tops := row.tops(page))
         for place, top in enumerate(tops)
         if top.index <= node.index < top.end
     )

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from deepweave.ontology import load_cues
+from deepweave.pages import Node, Page
 from deepweave.wrappers.candidates import PHRASE, Candidate, candidates_of, wrapped_candidates
 from deepweave.wrappers.dom import children_of
 from deepweave.wrappers.model import Field, RecordRule
@@ -27,6 +28,9 @@ class Found(NamedTuple):
 class Row(NamedTuple):
     nodes: Sequence[LexborNode]  # the record's top nodes
     found: dict[str, list[Found]]
+
+    def tops(self, page: Page) -> list[Node]:
+        return [node for top in self.nodes if (node := page.node_of(top))]
 
 
 def accepted(field: Field, candidate: Candidate) -> Found | None:

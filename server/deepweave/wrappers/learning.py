@@ -14,7 +14,7 @@ from deepweave.values import Kind
 from deepweave.wrappers.applying import rows_by_structure
 from deepweave.wrappers.dom import tidy
 from deepweave.wrappers.meanings import attribute_called
-from deepweave.wrappers.model import Labelled, Wrapper
+from deepweave.wrappers.model import Labelled, Wrapper, pages_of
 from deepweave.wrappers.settling import settle
 from deepweave.wrappers.training import Lesson, train
 
@@ -63,7 +63,7 @@ def _is_same(value: str, text: str) -> bool:
 
 def _unlearned(wrapper: Wrapper, records: list[Labelled]) -> Iterator[Miss]:
     """With what the wrapper gives in their place."""
-    for page in {id(record.page): record.page for record in records}.values():
+    for page in pages_of(records):
         rows = [(page.node_of(row.nodes[0]), row) for row in rows_by_structure(wrapper, page)]
         for record in (each for each in records if each.page is page and each.given):
             own = [

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -120,3 +120,12 @@ class Labelled:
     values: Mapping[str, list[Node]] = field(default_factory=dict)  # where each starts
     shown: Mapping[str, list[str]] = field(default_factory=dict)  # the same values as text
     given: bool = False  # as an example; the values of the others are yet to be found, or were inferred
+
+    @property
+    def inside(self) -> list[Node]:
+        """All its nodes."""
+        return self.page.nodes[self.nodes[0].index : self.nodes[-1].end]
+
+
+def pages_of(records: Iterable[Labelled]) -> list[Page]:
+    return list({id(record.page): record.page for record in records}.values())

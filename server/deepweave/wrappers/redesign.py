@@ -14,7 +14,7 @@ from deepweave.pages.tree import build_nodes
 from deepweave.records import Context, Form, fitted_ranker, rate_readings
 from deepweave.values import Kind
 from deepweave.wrappers.grouping import LEAST_BELIEF, Row, candidates_on, owner_of
-from deepweave.wrappers.model import Field, Labelled, Wrapper
+from deepweave.wrappers.model import Field, Labelled, Wrapper, pages_of
 from deepweave.wrappers.swaps import swapped
 
 MOST_LOOKS = 5000
@@ -38,9 +38,8 @@ def looks_of(nodes: Iterable[Node]) -> set[int]:
 
 
 def with_fingerprint(wrapper: Wrapper, records: Sequence[Labelled]) -> Wrapper:
-    inside = {node for each in records for node in each.page.nodes[each.nodes[0].index : each.nodes[-1].end]}
-    pages = {id(record.page): record.page for record in records}.values()
-    around = (node for page in pages for node in page.nodes if node not in inside)
+    inside = {node for each in records for node in each.inside}
+    around = (node for page in pages_of(records) for node in page.nodes if node not in inside)
     own, others = (frozenset(sorted(looks_of(nodes))[:MOST_LOOKS]) for nodes in (inside, around))
     return replace(wrapper, inside=own, around=others)
 

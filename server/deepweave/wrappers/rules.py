@@ -9,7 +9,7 @@ from dataclasses import replace
 from deepweave.pages import Node, Page
 from deepweave.wrappers.dom import text_in
 from deepweave.wrappers.grouping import find_records, is_advert
-from deepweave.wrappers.model import Field, Labelled, RecordRule
+from deepweave.wrappers.model import Field, Labelled, RecordRule, pages_of
 from deepweave.wrappers.selectors import LONGEST_PATH, PathFinder, css_of, select
 from deepweave.wrappers.sightings import Sightings
 from deepweave.wrappers.specimens import Specimens
@@ -82,7 +82,7 @@ def anchored(rule: RecordRule, records: Sequence[Labelled], fields: Sequence[Fie
     """Records of several siblings are found around the field that marks each of them most surely."""
     if rule.siblings == 1:
         return rule
-    pages = {id(record.page): record.page for record in records}.values()
+    pages = pages_of(records)
     places = {node.dom_id: (record, place) for record in records for place, node in enumerate(record.nodes)}
     sizes = sorted(len(record.nodes) for record in records)
 

@@ -34,11 +34,11 @@ class Specimens:
 
     def inside(self, record: Labelled, sightings: Sightings) -> list[Candidate]:
         """A record's candidates from which the field's cut gets a value."""
-        source, nodes = sightings.source, record.page.nodes
+        source = sightings.source
         if source == WHOLE:
             shown = [record.page.node_of(c.element) for each in sightings.candidates.values() for c in each]
             largest = 2 * max((node.end - node.index for node in shown if node), default=0) + _SLACK
-            elements = [n for n in nodes[record.nodes[0].index : record.nodes[-1].end] if not n.text]
+            elements = [node for node in record.inside if not node.text]
             small = [self.dom[node.dom_id] for node in elements if node.end - node.index <= largest]
             found = [candidate for element in small for candidate in candidates_of(element, source)]
         elif not (found := self._inside.get((record, source), [])):
@@ -46,7 +46,7 @@ class Specimens:
         return [candidate for candidate in found if sightings.cut(candidate.text)][:_MOST_IN_A_RECORD]
 
     def _all_inside(self, record: Labelled, source: str) -> list[Candidate]:
-        nodes = record.page.nodes[record.nodes[0].index : record.nodes[-1].end]
+        nodes = record.inside
         places = {node.dom_id: node.index for node in nodes}
         holders = [node for node in nodes if not node.text]
         if len(record.nodes) > 1 and (parent := record.nodes[0].parent):

@@ -15,7 +15,7 @@ from deepweave.values import Hints, Kind
 from deepweave.wrappers.fitting import FieldFitter
 from deepweave.wrappers.learners import Trial
 from deepweave.wrappers.meanings import declared_meaning, inferred_meanings
-from deepweave.wrappers.model import Labelled, Meaning, RecordRule, Wrapper
+from deepweave.wrappers.model import Labelled, Meaning, RecordRule, Wrapper, pages_of
 from deepweave.wrappers.redesign import with_fingerprint
 from deepweave.wrappers.rules import anchored, extra_records, learn_rule, tightened
 from deepweave.wrappers.selectors import PathFinder
@@ -47,7 +47,7 @@ class Lesson:
 
 def train(records: Sequence[Labelled], ontology: Ontology | None = None, *, compare: bool = False) -> Lesson:
     """`records` are all those of some pages, in page order. A page about one thing has its body as record."""
-    pages = list({id(record.page): record.page for record in records}.values())
+    pages = pages_of(records)
     specimens, paths = Specimens(pages), PathFinder([page.dom for page in pages])
     names = dict.fromkeys(name for record in records for name in record.values)
     sightings = {name: found for name in names if (found := sight(name, records, specimens.dom))}
@@ -134,8 +134,7 @@ def _sample(records: list[Labelled]) -> list[Labelled]:
     seen: Counter[frozenset[tuple[str, str]]] = Counter()
     turns = {}
     for record in records:
-        nodes = record.page.nodes[record.nodes[0].index : record.nodes[-1].end]
-        build = frozenset((node.tag, node.get("class")) for node in nodes)
+        build = frozenset((node.tag, node.get("class")) for node in record.inside)
         seen[build] += 1
         turns[record] = 0 if record.given else seen[build]
     kept = set(sorted(records, key=turns.__getitem__)[: _MOST_STUDIED + sum(each.given for each in records)])

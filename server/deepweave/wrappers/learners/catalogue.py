@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from deepweave.wrappers.learners.model import Data, Model, is_text, list_of
+from deepweave.wrappers.learners.checks import is_text, list_of
+from deepweave.wrappers.learners.model import Data, Model
 from deepweave.wrappers.learners.neighbours import Neighbours, fit_neighbours
 from deepweave.wrappers.learners.sums import Sums, fit_bayes, fit_majority, fit_svm
 from deepweave.wrappers.learners.table import Table, fit_table

@@ -6,16 +6,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from math import dist, inf
 
-from deepweave.wrappers.learners.model import (
-    Data,
-    Model,
-    index_in,
-    is_number,
-    is_ranges,
-    is_text,
-    list_of,
-    row_of,
-)
+from deepweave.wrappers.learners.checks import index_in, is_number, is_ranges, is_text, list_of, row_of
+from deepweave.wrappers.learners.model import Data, Model
 from deepweave.wrappers.learners.training import Features, Training, scaled
 
 _TOUCHING = 1e-6

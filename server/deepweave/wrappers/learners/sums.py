@@ -8,7 +8,8 @@ from operator import mul
 from typing import Any
 from warnings import catch_warnings
 
-from deepweave.wrappers.learners.model import Data, Model, is_ranges, map_of
+from deepweave.wrappers.learners.checks import is_ranges, map_of
+from deepweave.wrappers.learners.model import Data, Model
 from deepweave.wrappers.learners.training import Features, Training, scaled
 
 # A template gives a field the same style every time. Without this, a variance of 0 would decide alone.

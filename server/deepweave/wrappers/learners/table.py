@@ -7,16 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 from operator import or_
 
-from deepweave.wrappers.learners.model import (
-    Data,
-    Model,
-    condition,
-    is_number,
-    is_text,
-    list_of,
-    map_of,
-    row_of,
-)
+from deepweave.wrappers.learners.checks import is_number, is_text, list_of, map_of, row_of
+from deepweave.wrappers.learners.model import Data, Model, condition
 from deepweave.wrappers.learners.training import NA, Features, Training
 
 _MOST_TESTS = 200

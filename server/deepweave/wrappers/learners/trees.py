@@ -6,16 +6,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from deepweave.wrappers.learners.model import (
-    Data,
-    Model,
-    condition,
-    index_in,
-    is_number,
-    is_text,
-    list_of,
-    row_of,
-)
+from deepweave.wrappers.learners.checks import index_in, is_number, is_text, list_of, row_of
+from deepweave.wrappers.learners.model import Data, Model, condition
 from deepweave.wrappers.learners.training import Features, Training
 
 ENSEMBLE_SIZE = 40
