@@ -11,8 +11,6 @@ from deepweave.forms.spans import Span, span_of
 from deepweave.ontology import Attribute, Ontology, lexicon_of, words_of
 from deepweave.values import Kind, Scalar
 
-CHECKED_CODES = frozenset({Kind.ISBN, Kind.GTIN, Kind.VIN})
-
 Taken = Literal["exactly", "loosely", "not"]  # how a form took a condition
 Verdict = bool | None  # None where the record does not show enough to tell
 

@@ -8,10 +8,10 @@ from dataclasses import replace
 from itertools import combinations
 
 from deepweave.errors import ConditionError, OntologyError
-from deepweave.forms.conditions import CHECKED_CODES, Condition, Query, instances_called
+from deepweave.forms.conditions import Condition, Query, instances_called
 from deepweave.forms.spans import NUMBERS, ORDERED, Span, direction_of, span_of
 from deepweave.ontology import Attribute, Ontology, lexicon_of, split_humps, words_of
-from deepweave.values import Hints, Kind, Reading, read_column
+from deepweave.values import CHECKED_CODES, Hints, Kind, Reading, read_column
 
 _LONGEST = 500
 _CONDITION = re.compile(r"([^=<>!≤≥]*+)(<=|>=|=<|=>|!=|==|[=<>≤≥])\s*+(.*)")

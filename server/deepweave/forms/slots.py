@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from deepweave.forms.conditions import CHECKED_CODES
 from deepweave.forms.cues import cues_in, is_only
 from deepweave.forms.dates import parts_asked
 from deepweave.forms.meanings import Meanings
@@ -15,7 +14,7 @@ from deepweave.forms.purposes import is_for_display, keyword_boxes
 from deepweave.forms.spans import ORDERED, direction_of
 from deepweave.forms.wording import AROUND, blank_of, choices_of, names_attributes
 from deepweave.ontology import Ontology
-from deepweave.values import Kind
+from deepweave.values import CHECKED_CODES, Kind
 
 Role = Literal["keywords", "value", "low", "high", "unknown"]
 

@@ -16,11 +16,13 @@ from urllib.parse import parse_qsl
 from deepweave.annotation import AnnotatedRecord
 from deepweave.ontology import Ontology
 from deepweave.pages import Node, Page, text_of
-from deepweave.values import Kind, find_mentions
+from deepweave.values import CHECKED_CODES, Kind, find_mentions
 
-LASTING = frozenset(
-    (Kind.NAME, Kind.PERSON, Kind.ORGANIZATION, Kind.PLACE, Kind.CODE, Kind.ISBN, Kind.GTIN, Kind.VIN)
-) | {Kind.YEAR, Kind.DATE, Kind.TIME}
+LASTING = frozenset((Kind.NAME, Kind.PERSON, Kind.ORGANIZATION, Kind.PLACE, Kind.CODE, *CHECKED_CODES)) | {
+    Kind.YEAR,
+    Kind.DATE,
+    Kind.TIME,
+}
 _NOT_ASKED = frozenset(("hidden", "submit", "button", "image", "reset", "password"))
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 # Parameters that say how a visitor came to a link, on any site.

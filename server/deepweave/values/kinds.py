@@ -36,6 +36,7 @@ class Kind(StrEnum):
     UNIT = "unit"  # the currency or unit of another attribute
 
 
+CHECKED_CODES = frozenset({Kind.ISBN, Kind.GTIN, Kind.VIN})  # with a check digit
 NAMED_KINDS = (Kind.PERSON, Kind.ORGANIZATION, Kind.PLACE)
 DERIVED_KINDS = (Kind.LINK, Kind.IMAGE, Kind.UNIT)  # they come with other values, and from no column
 

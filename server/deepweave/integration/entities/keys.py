@@ -14,13 +14,12 @@ from deepweave.integration.likeness import LASTING, short_hash, untracked
 from deepweave.integration.literals import LINKS
 from deepweave.integration.marks import offer_role
 from deepweave.ontology import Attribute, Ontology, lexicon_of, load_cues, words_of
-from deepweave.values import Kind
+from deepweave.values import CHECKED_CODES, Kind
 
 Values = Mapping[str, Sequence[str]]  # a record's, by attribute
 
-_NUMBERED = frozenset((Kind.ISBN, Kind.GTIN, Kind.VIN))
 _WORDED = frozenset((Kind.NAME, Kind.TEXT, Kind.PERSON, Kind.ORGANIZATION, Kind.PLACE))
-_SUPPORTING = (LASTING | {Kind.CHOICE}) - _NUMBERED - {Kind.CODE, Kind.NAME}  # a code may be a shop's own
+_SUPPORTING = (LASTING | {Kind.CHOICE}) - CHECKED_CODES - {Kind.CODE, Kind.NAME}  # a code may be a shop's own
 _BRACKETED = re.compile(r"[(\[（【]([^()\[\]（）【】]*)[)\]）】]")
 _SUBTITLE = re.compile(r"[:;：|]| [-–—] ")
 _SIGNS = str.maketrans({"+": " plus ", "™": " ", "'": "", "’": ""})
@@ -35,7 +34,7 @@ class Keys:
         attributes = ontology.attributes
         self._ontology, self._lexicon = ontology, lexicon_of(ontology)
         self.attribute_names = {NamedNode(ontology.namespace + each.name): each.name for each in attributes}
-        self._identifiers = [[each] for each in attributes if each.identifies or each.kind in _NUMBERED]
+        self._identifiers = [[each] for each in attributes if each.identifies or each.kind in CHECKED_CODES]
         self._identifiers += filter(None, [[each for each in attributes if each.identifies_jointly]])
         headline = [ontology.headline] if ontology.headline else []
         self._main = [each for each in attributes if each.key == "main"] or headline

@@ -13,7 +13,7 @@ from deepweave.records.features.measures import Features, mean, nearness, sample
 from deepweave.records.outline import HEADINGS
 from deepweave.records.reading import Reading
 from deepweave.records.signs import attribute_bits
-from deepweave.values import Kind
+from deepweave.values import CHECKED_CODES, Kind
 
 _QUANTITY = re.compile("qty|quantity", re.IGNORECASE)
 _USUAL = 0.8
@@ -30,7 +30,7 @@ def headline_features(context: Context, blocks: list[Reading]) -> Features:
     lists = [r for r in blocks if len(r.spans) > 2 and r.extent[0] >= node.end and _is_priced(r, context)]
     rival = max(lists, key=lambda reading: reading.size * reading.by_mark.mean**3, default=None)
     title = words_of(context.page.title[:300])
-    identified = [s for s in evidence.signs if not s.kinds.isdisjoint((Kind.ISBN, Kind.GTIN, Kind.VIN))]
+    identified = [s for s in evidence.signs if not s.kinds.isdisjoint(CHECKED_CODES)]
     heads = describes = 0.0
     if rival:
         start = rival.ranges[0][0]
