@@ -5,9 +5,9 @@ from deepweave.store.backlog import backlog, backlog_quad, unlinked
 from deepweave.store.clauses import with_terms
 from deepweave.store.decisions import file_hash_quads, is_pinned, set_pinned, undone_keys, undone_quads
 from deepweave.store.disk import write_whole
-from deepweave.store.faults import READ_ONLY, QueryStoppedError
 from deepweave.store.names import TYPE, Names, date_time, dw, prov, term
 from deepweave.store.pool import QueryPool
+from deepweave.store.query_faults import READ_ONLY, QueryStoppedError
 from deepweave.store.sessions import Reader, Writer
 from deepweave.store.store import FORMAT_VERSION, Store
 from deepweave.store.templates import add_templates, known_templates

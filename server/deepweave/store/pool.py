@@ -20,7 +20,7 @@ from deepweave.errors import QueryError, StoreError
 from deepweave.settings import Settings
 from deepweave.store.answers import Answer
 from deepweave.store.clauses import Dataset, dataset_of, without_services
-from deepweave.store.faults import QueryStoppedError, explain_syntax, stopped, too_large
+from deepweave.store.query_faults import QueryStoppedError, explain_syntax, stopped, too_large
 from deepweave.store.store import Store
 from deepweave.store.visibility import public_graphs
 

@@ -42,7 +42,7 @@ from deepweave.store.external.results import constructed, selected
 from deepweave.store.external.server import NOWHERE, RESULTS, RejectedError, TooLargeError, TooSlowError
 from deepweave.store.external.store import ExternalStore
 from deepweave.store.external.terms import sent
-from deepweave.store.faults import QueryStoppedError, stopped, too_large
+from deepweave.store.query_faults import QueryStoppedError, stopped, too_large
 from deepweave.store.store import Store
 from deepweave.store.visibility import is_public_graph
 
