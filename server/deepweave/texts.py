@@ -59,7 +59,7 @@ def _ends_of(run: re.Match[bytes]) -> bytes:
     return run[0][:8] + run[0][-8 - len(run[0]) % 2 :]
 
 
-def text_of(data: bytes, limit: int) -> str:
+def decoded(data: bytes, limit: int) -> str:
     """A file's text, without what tells one editor or system from another."""
     if len(data) > limit:
         raise TextError(f"larger than the limit of {limit:,} bytes")
@@ -72,7 +72,7 @@ def text_of(data: bytes, limit: int) -> str:
 
 def read_text(path: Path, limit: int) -> str:
     with path.open("rb") as file:
-        return text_of(file.read(limit + 1), limit)
+        return decoded(file.read(limit + 1), limit)
 
 
 def with_plain_lines(text: str) -> str:

@@ -13,7 +13,7 @@ from deepweave.cli.printing import print_counted, print_rows
 from deepweave.errors import QueryError
 from deepweave.settings import Settings
 from deepweave.store import lexical
-from deepweave.texts import naming, text_of
+from deepweave.texts import decoded, naming
 from deepweave.workspace import FORMATS, MediaTypes, Workspace, json_line
 from deepweave.workspace.saved import SavedQuery, saved_queries, saved_query
 
@@ -93,5 +93,5 @@ def _query(argument: str, settings: Settings) -> SavedQuery:
         return SavedQuery.parse("the query", argument)
     name = "the query" if argument == "-" else argument
     with naming(name, QueryError):
-        text = text_of(data, enough)
+        text = decoded(data, enough)
     return SavedQuery.parse(name, text)

@@ -7,7 +7,7 @@ from pathlib import Path as FilePath
 from typing import Any
 
 from deepweave.errors import WrapperError
-from deepweave.texts import naming, read_text, text_of
+from deepweave.texts import decoded, naming, read_text
 from deepweave.wrappers.cuts import Cut
 from deepweave.wrappers.model import Field, Wrapper
 from deepweave.wrappers.parsing import parse_wrapper
@@ -84,7 +84,7 @@ def _unusual(parts: Cut | Step) -> dict[str, Any]:
 def wrapper_from_json(text: str | bytes, name: str = "wrapper") -> Wrapper:
     if isinstance(text, bytes):
         with naming(name, WrapperError):
-            text = text_of(text, MAX_WRAPPER_BYTES)
+            text = decoded(text, MAX_WRAPPER_BYTES)
     try:
         data = json.loads(text)
     except (ValueError, RecursionError) as error:
