@@ -66,9 +66,9 @@ def read(kind, texts, hints=NONE):
         ("$870 M | $9.99 M | 310 t. € | 56 mijë EUR | Ksh elfu 25", NONE, "- | 9.99 USD | - | - | -"),
         # Signs that several currencies share
         ("$5", Hints("en-US", "shop.example.com.au"), "5 AUD"),
-        ("$5 | 5 dólares", Hints("es-MX"), "5 MXN | 5 USD"),
+        ("$5 | 5 dólares", Hints("es-MX"), "5 MXN | 5"),
         ("$5 | US$5 | 5 €", Hints("es", "tienda.example.com"), "5 | 5 USD | 5 EUR"),
-        ("5 $", Hints("fr"), "5"),
+        ("5 $ | 5 dollars canadiens", Hints("fr"), "5 | 5"),
         ("$5", Hints("es", "tienda.example.es"), "5 USD"),
         ("$5 | 5元", Hints("zh-HK"), "5 HKD | 5 HKD"),
         ("$5 | 5元", Hints("zh-Hant"), "5 TWD | 5 TWD"),

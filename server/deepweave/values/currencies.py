@@ -154,7 +154,7 @@ def code_of(sign: Sign, hints: Hints) -> str | None:
     for code in (hints.currency, *map(by_country.get, locale.countries)):
         if code in sign.codes:
             return code
-    if sign.trust == Trust.NAME or locale.language == "en" or country_of_host(hints.host or ""):
+    if locale.language == "en" or country_of_host(hints.host or ""):
         return sign.default
     # "$" on a Spanish page is as likely a peso, and on a French one Canadian.
     spoken_in = (tag[-2:] for tag in CLDR["habits"] if tag[:-3] == locale.language)
