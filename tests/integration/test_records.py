@@ -112,7 +112,7 @@ def test_a_failed_write_leaves_no_part_of_its_page(workspace, save, monkeypatch)
         write(writer, old, new)
 
     pages = [page, save("c.html", [("Walden", 1)])]
-    with monkeypatch.context() as patch, pytest.raises(StoreError, match="No space left"):
+    with monkeypatch.context() as patch, pytest.raises(StoreError, match="no space left"):
         patch.setattr(Writer, "replace", fail_after_one_page)
         workspace.ingest(pages, "books")
     assert [count for count in writes if count] == [2]

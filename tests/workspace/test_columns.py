@@ -53,9 +53,9 @@ def test_a_correction_mends_one_source_holds_for_later_pages_and_can_be_undone(w
     assert column(workspace, "publisher", "b.example") == FIRMS
     assert correct(workspace, "publisher", "seller").records == 0
     workspace.ingest(shop("a.example", LATER, "tides"), "books")
-    assert column(workspace, "seller") == [*FIRMS, "Ebb Press", "Tidewater Press"]
+    assert column(workspace, "seller") == [*FIRMS[1:], "Ebb Press", FIRMS[0]]  # a repeat shows once
     assert workspace.columns.undo(mended.correction.id).records == 5
-    assert column(workspace, "publisher")[:3] == FIRMS
+    assert column(workspace, "publisher") == [*FIRMS[1:], "Ebb Press", FIRMS[0]]
     assert workspace.columns.corrections() == workspace.proposals.waiting("books") == []
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 
 from deepweave.annotation.columns import Column
-from deepweave.annotation.cutting import KNOWN, MATCH, RUN, SEQUEL, WHOLE
 from deepweave.annotation.fragments import Fragment
 from deepweave.annotation.history import MINOR
+from deepweave.annotation.pieces import KNOWN, MATCH, RUN, SEQUEL, WHOLE
 from deepweave.annotation.traits import Features
 from deepweave.ontology import Attribute
 from deepweave.records import Carrier

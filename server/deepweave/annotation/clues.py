@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from deepweave.annotation.columns import Column
-from deepweave.annotation.cutting import SEQUEL
 from deepweave.annotation.fragments import Fragment
+from deepweave.annotation.pieces import SEQUEL
 from deepweave.annotation.traits import Features, shares
 from deepweave.ontology import Lexicon, split_humps, without_brackets, words_of
 from deepweave.ontology.terms import split_iri

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
 
-from deepweave.annotation.cutting import RUN
 from deepweave.annotation.fragments import Fragment
+from deepweave.annotation.pieces import RUN
 from deepweave.annotation.ranks import rank_amounts, rank_series
 from deepweave.ontology import Lexicon
 from deepweave.records import Carrier

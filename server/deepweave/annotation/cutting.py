@@ -1,4 +1,4 @@
-"""The stretches of a text that could each be one value."""
+"""Cuts a text into pieces, which may overlap."""
 
 from __future__ import annotations
 
@@ -6,65 +6,20 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
+from deepweave.annotation.pieces import EDGES, KNOWN, MATCH, RUN, SEQUEL, WHOLE, Piece, trim
 from deepweave.ontology import Hit, Known, Lexicon
 from deepweave.values import NAMED_KINDS, Kind, Mention, find_mentions, fold, is_year, person_likeness
 
-WHOLE = "whole"
-RUN = "run"  # words between separators, typed values or aliases
-KNOWN = "known"  # an instance in the ontology
-MATCH = "match"  # of an attribute's pattern
-SEQUEL = "sequel"  # an unknown word after an instance that has narrower ones
-
 _STRONG_SEPARATOR = re.compile(r"[|•·¦»→()\[\]（）【】]| [-–—/>~]+(?= )|--|\. (?=\d)")
 _WEAK_SEPARATOR = re.compile(r"[,;，、/]|(?<=\w{3})\. ")
-_EDGES = " \t|•·¦»→,;:，、：/\\-–—*>#~"
-_GAP = _EDGES + "().[]（）"
+_GAP = EDGES + "().[]（）"
 _SPLIT_CENTS = re.compile(r"\d[\d.,]{0,12} \d\d")
 _NO_CENTS = re.compile(r"\d,[-–]")
 _NEXT_WORD = re.compile(r" ([^\W_][\w-]*)")
 _LONGEST_CUT = 600
 _LONGEST_RUN = 200
 _LONGEST_SCANNED = 5000
-
-
-class Piece(NamedTuple):
-    form: str  # one of the names above, or the kind of a mention
-    start: int
-    end: int
-    text: str
-    known: tuple[Known, ...]  # the instances that it spells, or failing that, holds
-    spells: bool  # whether it is one of them and nothing else
-    matches: tuple[str, ...]  # the attributes whose pattern it fits
-    holds: frozenset[str]  # the kinds of the mentions inside it, and MATCH for what fits a pattern
-    before: tuple[str, ...]  # the attributes named by an alias just before it
-    after: tuple[str, ...]
-    units: tuple[Known, ...]  # the unit beside it
-    position: tuple[str, ...]  # its form, what bounds it, and how many like it come before
-    is_typed: bool  # whether it is a mention and nothing else
-
-    def with_text_of(self, text: str) -> Piece:
-        return Piece(self.form, self.start, self.end, text[self.start : self.end], *self[4:])
-
-
-def plain_piece(text: str, start: int, end: int) -> Piece:
-    """A stretch as words, with no look at what it holds."""
-    start, end = trim(text, start, end)
-    return Piece(WHOLE, start, end, text[start:end], (), False, (), frozenset(), (), (), (), (), False)
-
-
-def trim(text: str, start: int, end: int) -> tuple[int, int]:
-    inner = text[start:end]
-    start += len(inner) - len(inner := inner.lstrip(_EDGES + ".)]）"))
-    inner = inner.rstrip(_EDGES + "([（")
-    if len(inner) > 2 and inner[0] == inner[-1] == '"' and inner.count('"') == 2:
-        return start + 1, start + len(inner) - 1
-    if inner[:1] in ("(", "[", "（") and not any(mark in inner[1:-1] for mark in "()[]（）"):
-        start, inner = start + 1, inner[1:].rstrip(")]）")
-    elif inner.endswith(")") and "(" not in inner:
-        inner = inner[:-1]
-    return start, start + len(inner)
 
 
 def _continues_a_name(text: str, start: int) -> bool:

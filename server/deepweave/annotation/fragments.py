@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from deepweave.annotation.cutting import WHOLE, Piece, cut
+from deepweave.annotation.cutting import cut
 from deepweave.annotation.labels import Labels, Part
+from deepweave.annotation.pieces import WHOLE, Piece
 from deepweave.ontology import Known, Lexicon, words_of
 from deepweave.records import Carrier, Cell
 from deepweave.values import Kind

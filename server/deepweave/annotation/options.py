@@ -9,8 +9,8 @@ from math import log
 from deepweave.annotation.admission import USUAL, could_be, could_be_unaided
 from deepweave.annotation.clues import EMBEDDED
 from deepweave.annotation.columns import Column
-from deepweave.annotation.cutting import WHOLE
 from deepweave.annotation.history import MINOR, Option
+from deepweave.annotation.pieces import WHOLE
 from deepweave.annotation.traits import Features, Traits
 from deepweave.ontology import Attribute, Lexicon, words_of
 from deepweave.values import NAMED_KINDS, Kind, Reading

@@ -8,10 +8,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from deepweave.annotation.cutting import trim
 from deepweave.annotation.embedded import embedded_cells
 from deepweave.annotation.labels import Labels
 from deepweave.annotation.lead import Leads
+from deepweave.annotation.pieces import trim
 from deepweave.annotation.results import AnnotatedRecord, Value
 from deepweave.annotation.table import hints_for
 from deepweave.ontology import split_humps

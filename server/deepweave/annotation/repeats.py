@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from deepweave.annotation.columns import Column
-from deepweave.annotation.cutting import Piece
 from deepweave.annotation.history import Option
+from deepweave.annotation.pieces import Piece
 from deepweave.ontology import words_of
 from deepweave.values import Kind, Reading
 

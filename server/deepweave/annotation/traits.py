@@ -10,9 +10,9 @@ from itertools import chain, compress
 from typing import TypeVar
 
 from deepweave.annotation.columns import Column
-from deepweave.annotation.cutting import WHOLE
 from deepweave.annotation.fragments import Fragment
 from deepweave.annotation.lead import Leads, nearest_elements
+from deepweave.annotation.pieces import WHOLE
 from deepweave.ontology import cue_phrases, words_of
 from deepweave.records import Carrier, Cell, Context, Form
 from deepweave.values import Kind, is_year, person_likeness

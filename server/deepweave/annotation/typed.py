@@ -6,8 +6,8 @@ import re
 from typing import NamedTuple
 
 from deepweave.annotation.columns import Column
-from deepweave.annotation.cutting import trim
 from deepweave.annotation.fragments import Fragment
+from deepweave.annotation.pieces import trim
 from deepweave.ontology import Attribute, Instance, Lexicon, cue_phrases
 from deepweave.records import Context
 from deepweave.values import Kind, Scalar, read_column, split_people

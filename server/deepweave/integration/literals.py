@@ -11,12 +11,12 @@ from pyoxigraph import Literal, NamedNode
 from deepweave.pages import is_on_the_web
 from deepweave.store import as_kept, lexical, term
 from deepweave.texts import clean_text
-from deepweave.values import Kind, Scalar
+from deepweave.values import DECIMAL_KINDS, WHOLE_KINDS, Kind, Scalar
 
 LINKS = frozenset((Kind.LINK, Kind.IMAGE))
 DATATYPES = {
-    **dict.fromkeys((Kind.MONEY, Kind.QUANTITY, Kind.DECIMAL, Kind.PERCENT, Kind.RATING), "decimal"),
-    **dict.fromkeys((Kind.INTEGER, Kind.YEAR), "integer"),
+    **dict.fromkeys(DECIMAL_KINDS, "decimal"),
+    **dict.fromkeys(WHOLE_KINDS, "integer"),
     Kind.TIME: "time",
     Kind.DURATION: "duration",
 }

@@ -81,6 +81,6 @@ def _phrases() -> Phrases[str]:
     return Phrases(
         [
             *((phrase, cue) for cue in ("from", "upwards") for phrase in cues[cue]),
-            *((phrase, state.value) for state in states for phrase in (state.value, *state.spellings)),
+            *((phrase, state.value) for state in states for phrase in state.texts),
         ]
     )

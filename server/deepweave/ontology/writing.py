@@ -13,14 +13,14 @@ from deepweave.ontology.rdfxml import rdfxml_text
 from deepweave.ontology.terms import DCTERMS, DW, FORMAT_VERSION, OWL, RDF, RDFS, REPLACED_BY, SKOS, XSD
 from deepweave.ontology.trees import Description, Statement, Tree, predicates_in, triples_of
 from deepweave.ontology.turtle import turtle_text
-from deepweave.values import Kind
+from deepweave.values import DECIMAL_KINDS, WHOLE_KINDS, Kind
 
 _TYPE = RDF + "type"
 _LINKS = (Kind.LINK, Kind.IMAGE)
 _RANGES = {
     **dict.fromkeys(_LINKS, OWL + "Thing"),
-    **dict.fromkeys((Kind.INTEGER, Kind.YEAR), XSD + "integer"),
-    **dict.fromkeys((Kind.MONEY, Kind.QUANTITY, Kind.DECIMAL, Kind.PERCENT, Kind.RATING), XSD + "decimal"),
+    **dict.fromkeys(WHOLE_KINDS, XSD + "integer"),
+    **dict.fromkeys(DECIMAL_KINDS, XSD + "decimal"),
     # OWL 2 has no datatype for these three, and reasoners refuse XSD's.
     **dict.fromkeys((Kind.DATE, Kind.TIME, Kind.DURATION), RDFS + "Literal"),
 }

@@ -6,8 +6,10 @@ from deepweave.values.dates import is_year
 from deepweave.values.folding import fold
 from deepweave.values.kinds import (
     CHECKED_CODES,
+    DECIMAL_KINDS,
     DERIVED_KINDS,
     NAMED_KINDS,
+    WHOLE_KINDS,
     Hints,
     Kind,
     Mention,
@@ -20,8 +22,10 @@ from deepweave.values.people import split_people
 
 __all__ = [
     "CHECKED_CODES",
+    "DECIMAL_KINDS",
     "DERIVED_KINDS",
     "NAMED_KINDS",
+    "WHOLE_KINDS",
     "Hints",
     "Kind",
     "Mention",

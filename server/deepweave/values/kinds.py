@@ -37,6 +37,8 @@ class Kind(StrEnum):
 
 
 CHECKED_CODES = frozenset({Kind.ISBN, Kind.GTIN, Kind.VIN})  # with a check digit
+WHOLE_KINDS = (Kind.INTEGER, Kind.YEAR)
+DECIMAL_KINDS = (Kind.MONEY, Kind.QUANTITY, Kind.DECIMAL, Kind.PERCENT, Kind.RATING)
 NAMED_KINDS = (Kind.PERSON, Kind.ORGANIZATION, Kind.PLACE)
 DERIVED_KINDS = (Kind.LINK, Kind.IMAGE, Kind.UNIT)  # they come with other values, and from no column
 

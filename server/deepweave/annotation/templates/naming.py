@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from deepweave.annotation.assembly import Named, assemble
 from deepweave.annotation.columns import Column
-from deepweave.annotation.cutting import Piece
 from deepweave.annotation.embedded import embedded_cells
 from deepweave.annotation.fragments import Fragment
 from deepweave.annotation.labels import Labels, Part
 from deepweave.annotation.lead import Leads
+from deepweave.annotation.pieces import Piece
 from deepweave.annotation.pipeline import Analysis
 from deepweave.annotation.results import AnnotatedRecord
 from deepweave.annotation.table import Table, hints_for

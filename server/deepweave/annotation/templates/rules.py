@@ -11,7 +11,8 @@ from os.path import commonprefix
 from statistics import fmean
 from typing import NamedTuple
 
-from deepweave.annotation.cutting import Piece, cut, plain_piece
+from deepweave.annotation.cutting import cut
+from deepweave.annotation.pieces import Piece, plain_piece
 from deepweave.annotation.results import Value
 from deepweave.annotation.templates.slots import ZEROED, Way, signs_in, way_to
 from deepweave.ontology import Lexicon

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Container, Hashable, Sequence
 
-from deepweave.annotation.cutting import Piece
+from deepweave.annotation.pieces import Piece
 from deepweave.records import Carrier, Cell, Record
 from deepweave.records.outline import NO_DIGITS
 from deepweave.values import Kind

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from statistics import fmean
 
-from deepweave.annotation.cutting import RUN, WHOLE
 from deepweave.annotation.kinds import WORDS, are_akin
+from deepweave.annotation.pieces import RUN, WHOLE
 from deepweave.annotation.plain import counts_records
 from deepweave.evolution.building.captions import is_stock_phrase
 from deepweave.evolution.building.clustering import SELF_EVIDENT, cluster

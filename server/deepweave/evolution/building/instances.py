@@ -7,8 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import chain, zip_longest
 
-from deepweave.annotation.cutting import WHOLE
 from deepweave.annotation.kinds import typed_text
+from deepweave.annotation.pieces import WHOLE
 from deepweave.evolution.building.captions import is_stock_phrase
 from deepweave.evolution.building.columns import Sheet, SiteColumn
 from deepweave.evolution.building.drafts import Draft, Origin

@@ -5,8 +5,8 @@ from __future__ import annotations
 from math import log, sqrt
 from statistics import fmean
 
-from deepweave.annotation.cutting import KNOWN, RUN, SEQUEL, WHOLE
 from deepweave.annotation.kinds import NUMBERS, WORDS
+from deepweave.annotation.pieces import KNOWN, RUN, SEQUEL, WHOLE
 from deepweave.annotation.stock import measure_of
 from deepweave.evolution.building.columns import SiteColumn
 from deepweave.evolution.building.drafts import Draft, Origin

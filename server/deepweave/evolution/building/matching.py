@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from functools import cache
 from typing import NamedTuple
 
-from deepweave.annotation.cutting import WHOLE
 from deepweave.annotation.kinds import WORDS
+from deepweave.annotation.pieces import WHOLE
 from deepweave.evolution.building.columns import Sheet, SiteColumn
 from deepweave.evolution.building.drafts import Draft
 from deepweave.evolution.building.labels import Words, label_words

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from zlib import crc32
 
 from deepweave.annotation import Analysis, AnnotatedRecord
-from deepweave.annotation.cutting import WHOLE, trim
 from deepweave.annotation.fragments import Fragment
+from deepweave.annotation.pieces import WHOLE, trim
 from deepweave.annotation.search import Naming
 from deepweave.annotation.table import Table
 from deepweave.evolution.learning.observations import MOST_SIGHTINGS, Observation, Sign, pooled

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO, Any
 
 from deepweave.errors import SettingsError
-from deepweave.values import Kind
+from deepweave.values import WHOLE_KINDS
 from deepweave.workspace.formats import cell_text, csv_lines
 from deepweave.workspace.table import Column, Row
 
@@ -65,7 +65,7 @@ def write_parquet(columns: Sequence[Column], rows: Iterable[Row], output: IO[byt
         raise SettingsError("Parquet needs pyarrow: pip install 'deepweave[parquet]'") from None
 
     def type_of(column: Column) -> Any:
-        number = pyarrow.int64() if column.kind in (Kind.INTEGER, Kind.YEAR) else pyarrow.float64()
+        number = pyarrow.int64() if column.kind in WHOLE_KINDS else pyarrow.float64()
         one = number if column.numeric else pyarrow.string()
         return pyarrow.list_(one) if column.many else one
 
