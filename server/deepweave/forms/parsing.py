@@ -10,7 +10,7 @@ from itertools import combinations
 from deepweave.errors import ConditionError, OntologyError
 from deepweave.forms.conditions import Condition, Query, instances_called
 from deepweave.forms.spans import NUMBERS, ORDERED, Span, direction_of, span_of
-from deepweave.ontology import Attribute, Ontology, lexicon_of, split_humps, words_of
+from deepweave.ontology import Attribute, Ontology, attributes_called, lexicon_of, words_of
 from deepweave.values import CHECKED_CODES, Hints, Kind, Reading, read_column
 
 _LONGEST = 500
@@ -64,16 +64,11 @@ def _unquoted(text: str) -> str:
 
 
 def is_attribute(name: str, ontology: Ontology) -> bool:
-    return bool(_meanings(name, ontology))
-
-
-def _meanings(name: str, ontology: Ontology) -> tuple[str, ...]:
-    own = tuple(each for each in ontology.by_name if each.lower() == name.lower())
-    return own or lexicon_of(ontology).aliases.exact(split_humps(name))
+    return bool(attributes_called(name, ontology))
 
 
 def _attribute(name: str, ontology: Ontology) -> Attribute:
-    names = _meanings(name, ontology)
+    names = attributes_called(name, ontology)
     if len(names) > 1:
         raise ConditionError(f"{name} may mean {' or '.join(names)}; use one of these names")
     return ontology.attribute(names[0] if names else name)

@@ -124,6 +124,15 @@ def _spelled(attribute: str, instances: Iterable[Instance]) -> Iterable[tuple[st
             yield spelling, known
 
 
+def attributes_called(name: str, ontology: Ontology) -> tuple[str, ...]:
+    """What a user may mean: an attribute's name in any spelling, or else an alias."""
+    if name in ontology.by_name:
+        return (name,)
+    letters = "".join(words_of(name))
+    own = tuple(each for each in ontology.by_name if "".join(words_of(each)) == letters)
+    return own or lexicon_of(ontology).aliases.exact(split_humps(name))
+
+
 def lexicon_of(ontology: Ontology) -> Lexicon:
     return _build(_Identity(ontology))
 

@@ -8,7 +8,7 @@ from itertools import permutations
 
 from deepweave.annotation.kinds import WORDS, kind_of, typed_text
 from deepweave.annotation.stock import stock, stock_called
-from deepweave.ontology import Attribute, Ontology, lexicon_of, split_humps, words_of
+from deepweave.ontology import Attribute, Ontology, attributes_called, lexicon_of
 from deepweave.pages import Page
 from deepweave.values import Hints, Kind, Reading, read_column, split_people
 from deepweave.wrappers.model import Field, Meaning
@@ -22,12 +22,7 @@ _CURRENCY = "currency"
 
 def attribute_called(name: str, ontology: Ontology) -> Attribute:
     """By its name in any spelling, or by an alias that only it has."""
-    same = [
-        each.name
-        for each in ontology.attributes
-        if words_of(split_humps(each.name)) == words_of(split_humps(name))
-    ]
-    called = same or lexicon_of(ontology).aliases.exact(split_humps(name))
+    called = attributes_called(name, ontology)
     return ontology.attribute(called[0] if len(called) == 1 else name)
 
 

@@ -24,6 +24,7 @@ _TERMS = tomllib.loads((ONTOLOGY / "publishing" / "schema_org.toml").read_text("
 _PREFERRED: list[str] = _TERMS["preferred"]
 _OF_OFFER = frozenset(_TERMS["of_offer"])
 _NESTED: dict[str, list[str]] = _TERMS["nested"]
+_PER_HUNDRED: dict[str, str] = _TERMS["per_hundred"]
 _NAMED: dict[str, str] = _TERMS["named"]
 _MEMBERS: dict[str, dict[str, str]] = _TERMS["members"]
 # Written out, so that a reader fetches nothing.
@@ -105,8 +106,8 @@ class _Profile:
             if not (values := [each for each in given if each is not None]):
                 continue
             value = values if len(values) > 1 else values[0]
-            if name == "fuelEfficiency" and "100" in (unit or ""):
-                name = "fuelConsumption"  # fuel for a distance, and not the reverse
+            if "100" in (unit or ""):
+                name = _PER_HUNDRED.get(name, name)
             if name in _NESTED:
                 outer, kind = _NESTED[name]
                 found.setdefault(outer, {"@type": kind})[name] = value
