@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from math import exp, log, log1p
+from math import exp, inf, log, log1p
 from typing import NamedTuple
 
 from deepweave.annotation.search import Naming
@@ -39,7 +39,7 @@ class Trial(NamedTuple):
     name: str  # of the first record
 
 
-_UNTRIED = Trial(0.0, 0.0, "")
+_UNTRIED, _PERFECT = Trial(0.0, 0.0, ""), Trial(1.0, 0.0, "")
 
 
 def after_trial(readings: list[Rated], context: Context, measure: Callable[[Reading], Trial]) -> list[Rated]:
@@ -47,54 +47,97 @@ def after_trial(readings: list[Rated], context: Context, measure: Callable[[Read
     form = readings[0].reading.form
     if form is not Form.SINGLE and sum(r.probability for r in readings if r.reading.form is form) > _SETTLED:
         return readings
-    contenders = sorted(readings, key=lambda rated: -rated.probability)[:_MOST_CONTENDERS]
-    trials = {
-        rated.reading: measure(rated.reading.first(_TRIAL_RECORDS))
-        for rated in contenders
-        if rated.probability >= _LEAST_CONTENDER and rated.reading.spans
-    }
-
-    tables = [
-        rated.reading
-        for rated in contenders
-        if rated.reading.form is Form.LIST
-        and rated.probability >= _LEAST_TABLE
-        and rated.features["under a header row"]
-    ]
-
-    par = _par(context.lexicon.ontology) if context.lexicon else _PAR
-
-    def is_promoted(rated: Rated) -> bool:
-        return any(rated.features.get(sign, 0) > 0.5 for sign in _SIGNS_OF_PROMOTION)
-
-    # Each further complete record makes it less likely that a page has none.
-    complete = (
-        r.reading
-        for r in contenders
-        if trials.get(r.reading, _UNTRIED).completeness > par and not is_promoted(r)
-    )
-    longest = min(_LONG_LIST, max((len(reading.spans) for reading in complete), default=1))
-
-    def merit(rated: Rated) -> float:
-        reading = rated.reading
-        if reading.form is Form.EMPTY:
-            return _AMPLE if "noResults" in context.cues else par - _LENGTH_COST * log(longest)
-        if reading.form is Form.SINGLE and any(_holds(reading, table) for table in tables):
-            return 0.0  # its values are those of several rows
-        completeness, surprise, _ = trials.get(reading, _UNTRIED)
-        # A summary of the search has a route and a date, but no times. A list has its regularity to show.
-        gaps = _SURPRISE_COST * max(0.0, surprise - _USUAL_SURPRISE) * (reading.form is not Form.LIST)
-        # Recommendations and adverts are as complete as results.
-        most = par - _HANDICAP if is_promoted(rated) else _AMPLE
-        # A whole page always shows more attributes than one of its blocks.
-        return min(completeness, most) - gaps - _HANDICAP * (reading.form is Form.DETAIL)
-
-    odds = [rated.probability and rated.probability * exp(_WEIGHT * merit(rated)) for rated in readings]
+    contest = _Contest(readings, context, measure)
+    odds = contest.odds()
     total = sum(odds)
     ranked = best_first(
         [Rated(r.reading, r.features, odd / total) for r, odd in zip(readings, odds, strict=True)], context
     )
-    return _tightest_first(ranked, trials) if ranked[0].reading.form is Form.SINGLE else ranked
+    return contest.tightest_first(ranked) if ranked[0].reading.form is Form.SINGLE else ranked
+
+
+class _Contest:
+    def __init__(self, readings: list[Rated], context: Context, measure: Callable[[Reading], Trial]) -> None:
+        likeliest = sorted(readings, key=lambda rated: -rated.probability)[:_MOST_CONTENDERS]
+        self._readings = readings
+        self._contenders = {
+            r.reading: r for r in likeliest if r.probability >= _LEAST_CONTENDER and r.reading.spans
+        }
+        self._tables = [
+            rated.reading
+            for rated in likeliest
+            if rated.reading.form is Form.LIST
+            and rated.probability >= _LEAST_TABLE
+            and rated.features["under a header row"]
+        ]
+        self._par = _par(context.lexicon.ontology) if context.lexicon else _PAR
+        self._is_denied = "noResults" in context.cues
+        self._measure = measure
+        self._trials: dict[Reading, Trial] = {}
+
+    def odds(self) -> list[float]:
+        """Contenders are tried in turn, until those that wait could not catch up even together."""
+        waiting = dict(self._contenders)
+        while True:
+            judged = (rated for rated in self._readings if rated.probability and rated.reading not in waiting)
+            leader = max(judged, key=self._odds, default=None)
+            if leader and self._odds(leader) > sum(map(self._odds, waiting.values())):
+                break
+            self._trial(waiting.pop(next(iter(waiting))).reading)
+        # One that was spared its trial has neither gained on the leader nor lost by it.
+        most = self._merit(leader)
+        return [self._odds(rated, most if rated.reading in waiting else inf) for rated in self._readings]
+
+    def _trial(self, reading: Reading) -> Trial:
+        if reading not in self._trials:
+            self._trials[reading] = self._measure(reading.first(_TRIAL_RECORDS))
+        return self._trials[reading]
+
+    def _at_best(self, reading: Reading) -> Trial:
+        return self._trials.get(reading, _PERFECT if reading in self._contenders else _UNTRIED)
+
+    def _odds(self, rated: Rated, most_merit: float = inf) -> float:
+        return rated.probability and rated.probability * exp(_WEIGHT * min(self._merit(rated), most_merit))
+
+    def _merit(self, rated: Rated) -> float:
+        reading = rated.reading
+        if reading.form is Form.EMPTY:
+            return _AMPLE if self._is_denied else self._par - _LENGTH_COST * log(self._longest())
+        if reading.form is Form.SINGLE and any(_holds(reading, table) for table in self._tables):
+            return 0.0  # its values are those of several rows
+        completeness, surprise, _ = self._at_best(reading)
+        # A summary of the search has a route and a date, but no times. A list has its regularity to show.
+        gaps = _SURPRISE_COST * max(0.0, surprise - _USUAL_SURPRISE) * (reading.form is not Form.LIST)
+        # Recommendations and adverts are as complete as results.
+        most = self._par - _HANDICAP if _is_promoted(rated) else _AMPLE
+        # A whole page always shows more attributes than one of its blocks.
+        return min(completeness, most) - gaps - _HANDICAP * (reading.form is Form.DETAIL)
+
+    def _longest(self) -> int:
+        """Each further complete record makes it less likely that a page has none."""
+        lengths = (
+            len(reading.spans)
+            for reading, rated in self._contenders.items()
+            if self._at_best(reading).completeness > self._par and not _is_promoted(rated)
+        )
+        return min(_LONG_LIST, max(lengths, default=1))
+
+    def tightest_first(self, ranked: list[Rated]) -> list[Rated]:
+        """A block within the chosen one that has all its values is the record without the page around it."""
+        chosen = ranked[0].reading
+        is_loose = any(ranked[0].features[sign] > most for sign, most in _SIGNS_OF_THE_PAGE.items())
+        for rated in ranked if is_loose and chosen in self._contenders else ():
+            block = rated.reading
+            is_inside = block.form is Form.SINGLE and _holds(chosen, block) and block.size < 0.6 * chosen.size
+            if is_inside and block in self._contenders:
+                whole, part = self._trial(chosen), self._trial(block)
+                if part.name == whole.name and part.completeness > _AS_COMPLETE * whole.completeness:
+                    return sorted(ranked, key=lambda other: other is not rated)
+        return ranked
+
+
+def _is_promoted(rated: Rated) -> bool:
+    return any(rated.features.get(sign, 0) > 0.5 for sign in _SIGNS_OF_PROMOTION)
 
 
 def _par(ontology: Ontology) -> float:
@@ -112,25 +155,6 @@ def _weights(ontology: Ontology) -> dict[str, float]:
 
 def _holds(outer: Reading, inner: Reading) -> bool:
     return outer.extent[0] <= inner.extent[0] and inner.extent[1] <= outer.extent[1]
-
-
-def _tightest_first(ranked: list[Rated], trials: dict[Reading, Trial]) -> list[Rated]:
-    """A block within the chosen one that has all its values is the record without the page around it."""
-    chosen = ranked[0].reading
-    is_loose = any(ranked[0].features[sign] > most for sign, most in _SIGNS_OF_THE_PAGE.items())
-    whole = trials.get(chosen) if is_loose else None
-    inside = [
-        rated
-        for rated in ranked
-        if rated.reading.form is Form.SINGLE
-        and _holds(chosen, rated.reading)
-        and rated.reading.size < 0.6 * chosen.size
-        and whole
-        and (part := trials.get(rated.reading))
-        and part.name == whole.name
-        and part.completeness > _AS_COMPLETE * whole.completeness
-    ]
-    return sorted(ranked, key=lambda rated: rated is not inside[0]) if inside else ranked
 
 
 def judge_trial(namings: list[list[Naming]], ontology: Ontology) -> Trial:
