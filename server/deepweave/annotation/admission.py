@@ -64,17 +64,22 @@ def _needs_clue(attribute: Attribute, role: str) -> bool:
     return is_rare and not (attribute.kind is Kind.INTEGER and attribute.follows)
 
 
-def could_be(column: Column, attribute: Attribute, role: str, clues: Features) -> bool:
-    kind, form = attribute.kind, column.form
-    is_typed = isinstance(form, Kind)
-    is_spelled = not is_typed and not _OWN_SPELLING.isdisjoint(clues)
+def suits(form: str, attribute: Attribute, role: str, clues: Features) -> bool:
+    """Whether any column of this form and with these clues may be the attribute."""
+    kind = attribute.kind
+    is_spelled = not isinstance(form, Kind) and not _OWN_SPELLING.isdisjoint(clues)
     if not is_spelled and kind not in _FITS.get(form, (form,)):
         return False
     if kind is Kind.PERSON and form == KNOWN:
         return False  # a name counts as a whole part of its text, not where a blurb mentions it
+    return not (_WEAK_CLUES.issuperset(clues) and _needs_clue(attribute, role))
+
+
+def could_be(column: Column, attribute: Attribute, role: str, clues: Features) -> bool:
+    kind, form = attribute.kind, column.form
+    is_typed = isinstance(form, Kind)
+    is_spelled = not is_typed and not _OWN_SPELLING.isdisjoint(clues)
     has_clue = not _WEAK_CLUES.issuperset(clues)
-    if not has_clue and _needs_clue(attribute, role):
-        return False
     sample = column.sample
     if kind is Kind.CODE:
         return any(map(_is_code, sample))

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import chain, repeat
 
 from deepweave.annotation.columns import Column
 from deepweave.annotation.fragments import Fragment
@@ -17,6 +18,7 @@ from deepweave.records import Carrier, Cell, Context, Outline
 from deepweave.values import Kind
 
 Clue = tuple[str, str]  # its name, and the attribute that it points to
+Found = tuple[frozenset[Clue], ...]  # for each sampled fragment of a column
 _NAMING_ATTRIBUTES = (
     "class",
     "id",
@@ -27,7 +29,6 @@ _NAMING_ATTRIBUTES = (
     "data-label",
     "headers",
 )
-EMBEDDED = "#embedded"  # in place of an attribute: the attributes that the record's markup has a value for
 _MOST_LEVELS = 4
 _LINK_STEP = re.compile(r"(?<![\w.-])[A-Za-z_-]{4,30}(?=[=/])|(?<=#)[A-Za-z_-]{4,30}")
 _TRAILING_ZEROS = re.compile(r"[.,]00?$")
@@ -87,64 +88,66 @@ def _gist(text: str, typed: bool) -> str:
     return "".join(words_of(text))
 
 
+def by_attribute(found: Found) -> dict[str, Features]:
+    """By attribute, the share of a column that each clue holds for. Under "", for any attribute."""
+    clues = [clue for own in found for clue in own | {(name, "") for name, _ in own}]
+    shared: dict[str, Features] = defaultdict(dict)
+    for (name, attribute), share in sorted(shares(clues, len(found)).items()):
+        shared[attribute][name] = share
+    return shared
+
+
+def _each(name: str, attributes: Iterable[str]) -> Iterator[Clue]:
+    return zip(repeat(name), attributes)
+
+
 class Clues:
     def __init__(self, records: list[list[Fragment]], context: Context, lexicon: Lexicon) -> None:
+        self._records = records
         self._outline = context.outline
         self._lexicon = lexicon
         self._properties = _by_property(lexicon)
         self._cells: dict[Cell, list[Clue]] = {}
-        self._values = [
-            {known.instance.value for f in record for known in f.piece.known} for record in records
-        ]
         self._embedded: list[dict[str, list[str]]] = [defaultdict(list) for _ in records]
         for embedded, record in zip(self._embedded, records, strict=True):
-            for fragment in record:
+            for fragment in record if record and record[-1].cell.carrier is Carrier.EMBEDDED else ():
                 if fragment.cell.carrier is Carrier.EMBEDDED and (gist := self._gist(fragment)):
                     embedded[gist] += self._properties.get(fragment.cell.header, ())
+        # For each record, the attributes that its markup has a value for.
+        self.in_markup = [frozenset(chain.from_iterable(embedded.values())) for embedded in self._embedded]
+
+    @cached_property
+    def _values(self) -> list[set[str]]:
+        return [{known.instance.value for f in record for known in f.piece.known} for record in self._records]
 
     @staticmethod
     def _gist(fragment: Fragment) -> str:
         return _gist(fragment.piece.text, isinstance(fragment.piece.form, Kind))
 
-    def of(self, column: Column) -> dict[str, Features]:
-        """By attribute, the share of the column that each clue holds for. Under "", for any attribute."""
-        found = [set(self._of_fragment(fragment)) for fragment in column.sample]
-        by_attribute: dict[str, Features] = defaultdict(dict)
-        if any(found):
-            with_any = [clues | {(name, "") for name, _ in clues} for clues in found]
-            for (name, attribute), share in sorted(shares(with_any).items()):
-                by_attribute[attribute][name] = share
-        embedded = self._embedded[column.sample[0].record].values()
-        by_attribute[EMBEDDED] = {attribute: 1.0 for attributes in embedded for attribute in attributes}
-        return by_attribute
+    def of(self, column: Column) -> Found:
+        found = [frozenset(self._of_fragment(fragment)) for fragment in column.sample]
+        return tuple(found[:1] if found.count(found[0]) == len(found) else found)
 
     def _of_fragment(self, fragment: Fragment) -> Iterator[Clue]:
         piece, cell, lexicon = fragment.piece, fragment.cell, self._lexicon
-
-        def each(name: str, attributes: Iterable[str]) -> list[Clue]:
-            return [(name, attribute) for attribute in attributes]
-
-        if cell.carrier is Carrier.EMBEDDED:
-            yield from each("embedded as it", self._properties.get(cell.header, ()))
-        else:
-            if cell not in self._cells:
-                self._cells[cell] = list(self._of_cell(cell))
-            yield from self._cells[cell]
-            if embedded := self._embedded[fragment.record]:
-                yield from each("equals the embedded", embedded.get(self._gist(fragment), ()))
+        if cell not in self._cells:
+            self._cells[cell] = list(self._of_cell(cell))
+        yield from self._cells[cell]
+        if (embedded := self._embedded[fragment.record]) and cell.carrier is not Carrier.EMBEDDED:
+            yield from _each("equals the embedded", embedded.get(self._gist(fragment), ()))
         if fragment.label:
             exact, held = _named(fragment.label, lexicon)
-            yield from each("label" if fragment.opens else "earlier label", exact)
-            yield from each("label holds alias" if fragment.opens else "earlier label holds alias", held)
+            yield from _each("label" if fragment.opens else "earlier label", exact)
+            yield from _each("label holds alias" if fragment.opens else "earlier label holds alias", held)
             if not exact and not held:
                 yield "unknown label", ""
         if cell.node.struck and cell.carrier is Carrier.TEXT and piece.form in (Kind.MONEY, Kind.DECIMAL):
-            yield from each("struck out", (a.name for a in lexicon.ontology.attributes if a.exceeds))
+            yield from _each("struck out", (a.name for a in lexicon.ontology.attributes if a.exceeds))
         if fragment.before or fragment.after or fragment.units or piece.matches:
-            yield from each("alias before", fragment.before)
-            yield from each("alias after", fragment.after)
-            yield from each("unit", (known.attribute for known in fragment.units))
-            yield from each("pattern", piece.matches)
+            yield from _each("alias before", fragment.before)
+            yield from _each("alias after", fragment.after)
+            yield from _each("unit", (known.attribute for known in fragment.units))
+            yield from _each("pattern", piece.matches)
         for attribute, instance in piece.known:
             if instance.broader and instance.broader not in self._values[fragment.record]:
                 yield "instance without its broader", attribute
@@ -153,7 +156,7 @@ class Clues:
             else:
                 yield "holds instance" if piece.text.count(" ") < 7 else "mentions instance", attribute
         if piece.form == SEQUEL:
-            yield from each(
+            yield from _each(
                 "after a broader instance",
                 (
                     a.name
@@ -166,6 +169,9 @@ class Clues:
 
     def _of_cell(self, cell: Cell) -> Iterator[Clue]:
         lexicon, outline = self._lexicon, self._outline
+        if cell.carrier is Carrier.EMBEDDED:
+            yield from _each("embedded as it", self._properties.get(cell.header, ()))
+            return
         if cell.header and _shares_its_table_cell(cell, outline):
             yield from (("shared header", name) for names in _named(cell.header, lexicon) for name in names)
         elif cell.header:
@@ -175,23 +181,17 @@ class Clues:
             if not exact and not held:
                 yield "unknown header", ""
         node = cell.node.parent if cell.node.text else cell.node
-        nearest = True
+        nearest, before = True, outline.texts_before
         for _ in range(_MOST_LEVELS):
-            if node is None:
+            if node is None or (texts := before[node.end] - before[node.index]) > 8:
                 break
-            first, last = outline.text_range((node.index, node.end))
-            if last - first > 8:
-                break
-            if node.attrs:
+            if not node.attrs.keys().isdisjoint(_NAMING_ATTRIBUTES):
                 names = " ".join(filter(None, map(node.attrs.get, _NAMING_ATTRIBUTES)))
-                named = _named_in_markup(names[:300], lexicon)
-                own = nearest and last - first <= 3
-                yield from (("class" if own else "outer class", attribute) for attribute in named)
-                nearest = nearest and not named
+                if named := _named_in_markup(names[:300], lexicon):
+                    yield from _each("class" if nearest and texts <= 3 else "outer class", named)
+                    nearest = False
             node = node.parent
         if link := outline.links[cell.node.index]:
             # What stands before the link's last value names it: /author/herbert, ?publisher=12.
             steps = _LINK_STEP.findall(link.get("href")[:400])
-            yield from (
-                ("link target", attribute) for attribute in _named_in_markup(" ".join(steps), lexicon)
-            )
+            yield from _each("link target", _named_in_markup(" ".join(steps), lexicon))

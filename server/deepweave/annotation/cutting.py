@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
+from operator import itemgetter
 
 from deepweave.annotation.pieces import EDGES, KNOWN, MATCH, RUN, SEQUEL, WHOLE, Piece, trim
 from deepweave.ontology import Hit, Known, Lexicon
@@ -13,6 +13,7 @@ from deepweave.values import NAMED_KINDS, Kind, Mention, find_mentions, fold, is
 
 _STRONG_SEPARATOR = re.compile(r"[|•·¦»→()\[\]（）【】]| [-–—/>~]+(?= )|--|\. (?=\d)")
 _WEAK_SEPARATOR = re.compile(r"[,;，、/]|(?<=\w{3})\. ")
+_SEPARATOR = re.compile(f"{_STRONG_SEPARATOR.pattern}|{_WEAK_SEPARATOR.pattern}")
 _GAP = EDGES + "().[]（）"
 _SPLIT_CENTS = re.compile(r"\d[\d.,]{0,12} \d\d")
 _NO_CENTS = re.compile(r"\d,[-–]")
@@ -36,6 +37,18 @@ def _between(text: str, start: int, end: int, holes: list[tuple[int, int]]) -> I
         start = max(start, hole_end)
 
 
+def _mentions(text: str, head: str) -> list[Mention]:
+    if _SPLIT_CENTS.fullmatch(head):
+        return [Mention(Kind.DECIMAL, 0, len(head))]
+    mentions = []
+    for mention in find_mentions(text[:_LONGEST_SCANNED].rstrip()):
+        kind, start, end = mention
+        if (end <= _LONGEST_CUT and kind is not Kind.LINK) or kind in (Kind.MONEY, Kind.ISBN):
+            is_amount = kind is Kind.DECIMAL and _NO_CENTS.search(text, start, end + 2)  # "179,-"
+            mentions.append(Mention(Kind.MONEY, start, end) if is_amount else mention)
+    return mentions
+
+
 @lru_cache(maxsize=20_000)
 def cut(text: str, lexicon: Lexicon) -> tuple[Piece, ...]:
     return _Cutter(text, lexicon).pieces()
@@ -46,39 +59,22 @@ class _Cutter:
         self.text = text
         self.attributes = lexicon.ontology.by_name
         head = text[:_LONGEST_CUT].rstrip()
-        self.mentions = [
-            m
-            for m in find_mentions(text[:_LONGEST_SCANNED].rstrip())
-            if m.kind in (Kind.MONEY, Kind.ISBN) or (m.end <= _LONGEST_CUT and m.kind is not Kind.LINK)
-        ]
-        # "179,-" is an amount without its currency.
-        self.mentions = [
-            m._replace(kind=Kind.MONEY)
-            if m.kind is Kind.DECIMAL and _NO_CENTS.search(text, m.start, m.end + 2)
-            else m
-            for m in self.mentions
-        ]
-        if _SPLIT_CENTS.fullmatch(head):
-            self.mentions = [Mention(Kind.DECIMAL, 0, len(head))]
+        self.whole = trim(text, 0, len(text))
+        self.mentions = _mentions(text, head)
         self.aliases = [hit for hit in lexicon.aliases.find(head) if not _continues_a_name(head, hit.start)]
         self.units = lexicon.units.find(head) if self.mentions else []
-        self.instances: list[Hit[Known]] = []
-        for hit in lexicon.instances.find(head):
-            if self._is_plausible(hit):
-                self.instances.append(hit)
-        self.sequels = [
-            word.span(1)
-            for hit in self.instances
-            if (word := _NEXT_WORD.match(text, hit.end)) and self._has_narrower(hit)
-        ]
         self.matches = [
             (name, *match.span(1 if pattern.groups else 0))
             for name, pattern in lexicon.patterns
             for match in pattern.finditer(head)
         ]
-        self.choices = [
-            hit for hit in self.instances if any(self._kind(m.attribute) is Kind.CHOICE for m in hit.meanings)
-        ]
+        self.instances: list[Hit[Known]] = []
+        self.choices: list[Hit[Known]] = []
+        for hit in lexicon.instances.find(head):
+            if self._is_plausible(hit):
+                self.instances.append(hit)
+                if any(self._kind(meaning.attribute) is Kind.CHOICE for meaning in hit.meanings):
+                    self.choices.append(hit)
 
     def _kind(self, attribute: str) -> Kind:
         return self.attributes[attribute].kind
@@ -108,38 +104,52 @@ class _Cutter:
         )
 
     def _spans(self) -> Iterator[tuple[str, int, int]]:
-        text = self.text
-        whole = trim(text, 0, len(text))
-        if whole[0] >= whole[1]:
+        if self.whole[0] >= self.whole[1]:
             return
-        yield WHOLE, *whole
+        yield WHOLE, *self.whole
         for kind, start, end in self.mentions:
             # Neither the "1928" of "KL 1928" nor the postal code of "28111 Bremen" is a number of its own.
-            if not any(
+            if not self.matches or not any(
                 first <= start and end <= last and (first < start or self._kind(name) is Kind.PLACE)
                 for name, first, last in self.matches
             ):
                 yield kind, start, end
-        holes = [m.span() for m in _STRONG_SEPARATOR.finditer(text, 0, _LONGEST_CUT)]
+        if self._may_have_runs():
+            for start, end in self._runs():
+                yield RUN, start, end
+        for hit in self.instances:
+            yield KNOWN, hit.start, hit.end
+        for hit in self.instances:
+            if (word := _NEXT_WORD.match(self.text, hit.end)) and self._has_narrower(hit):
+                yield SEQUEL, *word.span(1)
+        for _, start, end in self.matches:
+            yield MATCH, start, end
+
+    def _may_have_runs(self) -> bool:
+        if self.mentions:
+            return self.mentions[0][1:] != self.whole
+        return bool(self.aliases or self.choices or self.matches or _SEPARATOR.search(self.text))
+
+    def _runs(self) -> Iterator[tuple[int, int]]:
+        text, limit = self.text, min(len(self.text), _LONGEST_CUT)
+        holes = [m.span() for m in _STRONG_SEPARATOR.finditer(text, 0, limit)]
         holes += [
             (m.start, m.end) for m in self.mentions if m.kind is not Kind.DECIMAL or m.end - m.start > 2
         ]
-        outer = [whole, *_between(text, 0, min(len(text), _LONGEST_CUT), holes)]
+        inner = list(_between(text, 0, limit, holes))
         if known := [hit[:2] for hit in self.choices] + [match[1:] for match in self.matches]:
-            outer += _between(text, 0, min(len(text), _LONGEST_CUT), holes + known)
-        for start, end in dict.fromkeys(outer):
+            inner += _between(text, 0, limit, holes + known)
+        for start, end in dict.fromkeys([self.whole, *inner]):
             if end - start > _LONGEST_RUN:
                 continue
-            for run in self._around_aliases(start, end):
-                yield RUN, *run
-                if (start, end) in outer[1:]:
-                    commas = [m.span() for m in _WEAK_SEPARATOR.finditer(text, *run)]
-                    yield from ((RUN, *span) for span in _between(text, *run, commas))
-                    if len(commas) > 1 or (commas and len(outer) > 2):
-                        yield from ((RUN, *span) for span in _between(text, *run, commas[-1:]))
-        yield from ((KNOWN, hit.start, hit.end) for hit in self.instances)
-        yield from ((SEQUEL, *span) for span in self.sequels)
-        yield from ((MATCH, start, end) for _, start, end in self.matches)
+            for run in self._around_aliases(start, end) if self.aliases else [(start, end)]:
+                yield run
+                if (start, end) in inner and (
+                    commas := [m.span() for m in _WEAK_SEPARATOR.finditer(text, *run)]
+                ):
+                    yield from _between(text, *run, commas)
+                    if len(commas) > 1 or len(inner) > 1:
+                        yield from _between(text, *run, commas[-1:])
 
     def _has_narrower(self, hit: Hit[Known]) -> bool:
         """Whether an unknown word after this instance may be a narrower one: a new model after its make."""
@@ -172,52 +182,64 @@ class _Cutter:
         if not side:
             return ""
         at = len(side) - 1 if direction < 0 else len(self.text) - len(side)
-        if mention := next((m for m in self.mentions if m.start <= at < m.end), None):
-            return Kind.DECIMAL if mention.kind is Kind.DATE else mention.kind
-        return "member" if any(hit.start <= at < hit.end for hit in self.choices) else "words"
+        for kind, start, end in self.mentions:
+            if start <= at < end:
+                return Kind.DECIMAL if kind is Kind.DATE else kind
+        return "member" if self.choices and any(h.start <= at < h.end for h in self.choices) else "words"
 
     def pieces(self) -> tuple[Piece, ...]:
         pieces: dict[tuple[int, int, str], Piece] = {}
-        whole = trim(self.text, 0, len(self.text))
-        ordinals: Counter[tuple[str, ...]] = Counter()
+        ordinals: dict[tuple[str, ...], int] = {}
         for form, start, end in self._spans():
             # A known value has a column of its own, wherever it stands in a longer text.
-            apart = isinstance(form, Kind) or (form in (KNOWN, SEQUEL) and (start, end) != whole)
-            if (key := (start, end, form if apart else "")) not in pieces:
+            apart = isinstance(form, Kind) or (form in (KNOWN, SEQUEL) and (start, end) != self.whole)
+            if (key := (start, -end, form if apart else "")) not in pieces:
                 pieces[key] = self._piece(form, start, end, ordinals)
-        return tuple(sorted(pieces.values(), key=lambda piece: (piece.start, -piece.end)))
+        return tuple([pieces[key] for key in sorted(pieces, key=itemgetter(0, 1))])
 
-    def _piece(self, form: str, start: int, end: int, ordinals: Counter[tuple[str, ...]]) -> Piece:
-        text = self.text
-        held = [hit for hit in self.instances if start <= hit.start and hit.end <= end]
-        holds: set[str] = {m.kind for m in self.mentions if start <= m.start and m.end <= end}
-        holds.update(MATCH for _, first, last in self.matches if start < first and last <= end)
-        spells = len(held) == 1 and not (text[start : held[0].start] + text[held[0].end : end]).strip(_GAP)
-        before = [h for h in self.aliases if h.end <= start and not text[h.end : start].strip(_GAP)]
-        after = [h for h in self.aliases if end <= h.start and not text[end : h.start].strip(" /(（[")]
-        if after and self._introduces(after[0], isinstance(form, Kind)):
-            after = []  # it belongs to what follows it
-        units = [h for h in self.units if end <= h.start <= end + 1 and not text[end : h.start].strip()]
+    def _piece(self, form: str, start: int, end: int, ordinals: dict[tuple[str, ...], int]) -> Piece:
+        text, is_typed = self.text, False
+        holds: list[str] = []
+        for kind, first, last in self.mentions:
+            is_typed = is_typed or (first <= start and end <= last)
+            if start <= first and last <= end:
+                holds.append(kind)
+        matches: tuple[str, ...] = ()
+        for name, first, last in self.matches:
+            if (first, last) == (start, end):
+                matches += (name,)
+            elif start < first and last <= end:
+                holds.append(MATCH)
+        known, spells = self._known(start, end) if self.instances else ((), False)
+        before, after = self._aliases_beside(form, start, end) if self.aliases else ((), ())
+        units = self._units_after(end) if self.units else ()
         series: tuple[str, ...] = (form,)
-        if form == KNOWN and held:
-            series += (held[0].meanings[0].attribute,)
-        elif form is Kind.DECIMAL:
-            series += (units[0].meanings[0].attribute if units else Kind.YEAR * is_year(text[start:end]),)
+        if form == KNOWN and known:
+            series += (known[0].attribute,)
         elif form == RUN:
             series += (self._bound(start, -1), self._bound(end, 1))
-        ordinals[series] += 1
-        return Piece(
-            form,
-            start,
-            end,
-            text[start:end],
-            tuple(meaning for hit in held for meaning in hit.meanings),
-            spells,
-            tuple(name for name, first, last in self.matches if (first, last) == (start, end)),
-            frozenset(holds),
-            before[-1].meanings if before else (),
-            after[0].meanings if after else (),
-            units[0].meanings if units else (),
-            (*series, str(ordinals[series])),
-            any(m.start <= start and end <= m.end for m in self.mentions),
-        )
+        elif form is Kind.DECIMAL:
+            series += (units[0].attribute if units else Kind.YEAR * is_year(text[start:end]),)
+        ordinals[series] = ordinal = ordinals.get(series, 0) + 1
+        shows = known, spells, matches, frozenset(holds), before, after, units
+        return Piece(form, start, end, text[start:end], *shows, (*series, str(ordinal)), is_typed)
+
+    def _known(self, start: int, end: int) -> tuple[tuple[Known, ...], bool]:
+        """The instances in a stretch, and whether it is one of them and nothing else."""
+        text, held = self.text, [hit for hit in self.instances if start <= hit.start and hit.end <= end]
+        if len(held) == 1:
+            return held[0].meanings, not (text[start : held[0].start] + text[held[0].end : end]).strip(_GAP)
+        return tuple([meaning for hit in held for meaning in hit.meanings]), False
+
+    def _aliases_beside(self, form: str, start: int, end: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        before: tuple[str, ...] = ()
+        for hit in self.aliases:
+            if hit.end <= start and not self.text[hit.end : start].strip(_GAP):
+                before = hit.meanings
+            elif end <= hit.start and not self.text[end : hit.start].strip(" /(（["):
+                return before, () if self._introduces(hit, isinstance(form, Kind)) else hit.meanings
+        return before, ()
+
+    def _units_after(self, end: int) -> tuple[Known, ...]:
+        beside = (h for h in self.units if end <= h.start <= end + 1 and not self.text[end : h.start].strip())
+        return next((hit.meanings for hit in beside), ())

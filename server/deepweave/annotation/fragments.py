@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from deepweave.annotation.cutting import cut
@@ -44,29 +45,67 @@ class Fragment:
 def fragments_of(number: int, cells: list[Cell], labels: Labels, lexicon: Lexicon) -> list[Fragment]:
     fragments = []
     texts = [cell for cell in cells if cell.carrier is Carrier.TEXT]
-    following = dict(pairwise(texts))
-    for place, cell, part, neighbour, continues in _parts(cells, labels, lexicon):
-        text = cell.text[part.start : part.end]
-        next_text = following[cell].text if cell in following and part.end == len(cell.text) else ""
+    following, shown = dict(pairwise(texts)), {cell.text for cell in texts}
+    for place, cell, (label, start, end), neighbour, continues in _parts(cells, labels, lexicon):
+        text = cell.text[start:end]
+        if cell.carrier is Carrier.ATTRIBUTE and cell.text in shown:
+            continue
+        own = []
         pieces = cut(text, lexicon)
-        last = max((piece.end for piece in pieces), default=0)
-        for piece in pieces:
+        for piece in pieces if cell.carrier is Carrier.TEXT else _unseen(pieces, cell, text):
             opens = piece.start == pieces[0].start or _is_qualified_number(piece, text)
-            after, units = piece.after, piece.units
-            if piece.end == last and 0 < len(next_text) <= _LONGEST_NEIGHBOUR and next_text[-1] != ":":
-                if following[cell] not in labels.pairs.captions and (
-                    piece.form in (Kind.DECIMAL, Kind.MONEY)
-                    or not next_text[0].isascii()
-                    or next_text[0] in "(["
-                ):
-                    after = after or _fitting(lexicon.aliases.exact(next_text), piece, lexicon)
-                if piece.form is Kind.DECIMAL:
-                    units = units or lexicon.units.exact(next_text)
             before = piece.before or (neighbour if opens else ())
-            if cell.carrier is not Carrier.EMBEDDED or piece.form == WHOLE or _is_the_value(piece, text):
-                labelling = part.label, opens, before, after, units, continues
-                fragments.append(Fragment(piece, cell, number, place, part.start, *labelling))
+            own.append(
+                Fragment(
+                    piece,
+                    cell,
+                    number,
+                    place,
+                    start,
+                    label,
+                    opens,
+                    before,
+                    piece.after,
+                    piece.units,
+                    continues,
+                )
+            )
+        if own and end == len(cell.text) and (next_cell := following.get(cell)):
+            _label_from_behind(own, next_cell, labels, lexicon)
+        fragments += own
     return fragments
+
+
+def _unseen(pieces: tuple[Piece, ...], cell: Cell, text: str) -> list[Piece]:
+    """A tooltip or embedded markup is one value, or holds a number."""
+    is_tooltip = cell.carrier is Carrier.ATTRIBUTE
+    return [
+        piece
+        for piece in pieces
+        if piece.form == WHOLE
+        or (
+            isinstance(piece.form, Kind)
+            and (is_tooltip or piece.start == 0 or 2 * len(piece.text) >= len(text))
+        )
+    ]
+
+
+def _label_from_behind(fragments: list[Fragment], following: Cell, labels: Labels, lexicon: Lexicon) -> None:
+    """The next cell may be the unit or the alias of what ends this one."""
+    text = following.text
+    if len(text) > _LONGEST_NEIGHBOUR or text[-1] == ":":
+        return
+    names, units = lexicon.aliases.exact(text), lexicon.units.exact(text)
+    if not (names or units):
+        return
+    last = max(fragment.piece.end for fragment in fragments)
+    for fragment in (each for each in fragments if each.piece.end == last):
+        piece = fragment.piece
+        is_suffix = piece.form in (Kind.DECIMAL, Kind.MONEY) or not text[0].isascii() or text[0] in "(["
+        if is_suffix and following not in labels.pairs.captions:
+            fragment.after = fragment.after or _fitting(names, piece, lexicon)
+        if piece.form is Kind.DECIMAL:
+            fragment.units = fragment.units or units
 
 
 def _is_qualified_number(piece: Piece, text: str) -> bool:
@@ -84,10 +123,6 @@ def _fitting(names: tuple[str, ...], piece: Piece, lexicon: Lexicon) -> tuple[st
     )
 
 
-def _is_the_value(piece: Piece, text: str) -> bool:
-    return isinstance(piece.form, Kind) and (piece.start == 0 or 2 * len(piece.text) >= len(text))
-
-
 def _parts(
     cells: list[Cell], labels: Labels, lexicon: Lexicon
 ) -> Iterator[tuple[int, Cell, Part, tuple[str, ...], bool]]:
@@ -95,11 +130,12 @@ def _parts(
     waiting = last_label = ""
     neighbour = last_neighbour = tuple[str, ...]()
     continues = False
+    captions, label_of = labels.pairs.captions, labels.pairs.label_of
     for place, cell in enumerate(cells):
         if cell.carrier is not Carrier.TEXT:
             yield from ((place, cell, part, (), False) for part in labels.parts(cell))
             continue
-        if cell in labels.pairs.captions:
+        if cell in captions:
             waiting, neighbour, continues = "", (), False
             continue
         words = words_of(cell.text[:_LONGEST_NEIGHBOUR])
@@ -112,11 +148,11 @@ def _parts(
                 continue
         if cell.text[0] in ":：" and place and not waiting:
             waiting = labels.before_colon(cells[place - 1])
-        waiting = labels.pairs.label_of.get(cell, waiting)
+        waiting = label_of.get(cell, waiting)
         parts = labels.parts(cell)
         for part in parts:
-            if part.start == 0:
-                part = part._replace(label=waiting)
+            if part.start == 0 and part.label != waiting:
+                part = Part(waiting, 0, part.end)
             if part.start < part.end:
                 last_label, last_neighbour = part.label, neighbour if part.start == 0 else ()
                 yield place, cell, part, last_neighbour, continues
@@ -126,6 +162,7 @@ def _parts(
             waiting, neighbour = last_label, last_neighbour
 
 
+@lru_cache(maxsize=4096)
 def _closing_alias(text: str, lexicon: Lexicon) -> tuple[str, ...]:
     """The alias that a cell is or ends in, unless it is the word after a number: "12 reviews"."""
     words = words_of(text[-2 * _LONGEST_NEIGHBOUR :])

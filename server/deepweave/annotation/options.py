@@ -5,9 +5,10 @@ from __future__ import annotations
 from decimal import Decimal
 from functools import lru_cache
 from math import log
+from typing import NamedTuple
 
-from deepweave.annotation.admission import USUAL, could_be, could_be_unaided
-from deepweave.annotation.clues import EMBEDDED
+from deepweave.annotation.admission import USUAL, could_be, could_be_unaided, suits
+from deepweave.annotation.clues import Clues, Found, by_attribute
 from deepweave.annotation.columns import Column
 from deepweave.annotation.history import MINOR, Option
 from deepweave.annotation.pieces import WHOLE
@@ -24,20 +25,40 @@ _COMMON = 0.3
 _ALWAYS = 0.9
 
 
-def options_for(column: Column, clues: dict[str, Features], traits: Traits, lexicon: Lexicon) -> list[Option]:
+class _Candidate(NamedTuple):
+    """What a column's form and clues say of an attribute. Many columns share it."""
+
+    attribute: Attribute
+    role: str
+    clues: Features
+    features: Features
+
+
+def options_for(column: Column, clues: Clues, traits: Traits, lexicon: Lexicon) -> list[Option]:
     options: list[Option] = []
-    for attribute, role, needs_clue in _candidates(column.form, lexicon):
-        own = clues.get(attribute.name, {})
-        if (own or not needs_clue) and could_be(column, attribute, role, own):
-            features = _features(column, attribute, role, clues, lexicon)
-            if features.get("unreadable or out of range") != 1:
+    in_markup = clues.in_markup[column.sample[0].record]
+    for attribute, role, own, features in _candidates(column.form, clues.of(column), in_markup, lexicon):
+        if could_be(column, attribute, role, own):
+            if further := _column_features(column, attribute, features, lexicon):
+                features = features | further
+            if further.get("unreadable or out of range") != 1:
                 looks = options[0].traits if options else traits.of(column)
                 options.append(Option(column, attribute, role, looks, features))
     return options
 
 
+@lru_cache(maxsize=4096)
+def _candidates(form: str, found: Found, in_markup: frozenset[str], lexicon: Lexicon) -> list[_Candidate]:
+    clues = by_attribute(found)
+    return [
+        _Candidate(attribute, role, own, _features(form, attribute, role, clues, attribute.name in in_markup))
+        for attribute, role, needs_clue in _roles(form, lexicon)
+        if ((own := clues.get(attribute.name, {})) or not needs_clue) and suits(form, attribute, role, own)
+    ]
+
+
 @lru_cache(maxsize=256)
-def _candidates(form: str, lexicon: Lexicon) -> list[tuple[Attribute, str, bool]]:
+def _roles(form: str, lexicon: Lexicon) -> list[tuple[Attribute, str, bool]]:
     """Each attribute with its role, and whether a column of this form needs a clue to be it."""
     attributes = lexicon.ontology.attributes
     roles = [(attribute, _role(attribute, attributes)) for attribute in attributes]
@@ -60,9 +81,9 @@ def _role(attribute: Attribute, attributes: tuple[Attribute, ...]) -> str:
 
 
 def _features(
-    column: Column, attribute: Attribute, role: str, clues: dict[str, Features], lexicon: Lexicon
+    form: str, attribute: Attribute, role: str, clues: dict[str, Features], in_markup: bool
 ) -> Features:
-    own, form = clues.get(attribute.name, {}), column.form
+    own = clues.get(attribute.name, {})
     of_lower = clues.get(attribute.exceeds, {}) if attribute.exceeds else {}
     prior = log(max(attribute.probability, 0.01)) / 2
     features = own | {"log probability": prior}
@@ -78,34 +99,44 @@ def _features(
     flags = {
         "labelled whole": not _LABELS.isdisjoint(own) and (form == WHOLE or isinstance(form, Kind)),
         "required": attribute.required or (attribute.kind is Kind.NAME and attribute.probability >= _ALWAYS),
-        "introduced in another role": attribute.kind in NAMED_KINDS
-        and not is_introduced
-        and _has_another_role(column, attribute, lexicon),
         "known and usual": "instance" in own and attribute.probability >= USUAL,
         "labelled as the lower": not _LABELS.isdisjoint(of_lower),
-        "differs from the embedded": attribute.name in clues[EMBEDDED]
+        "differs from the embedded": in_markup
         and _FROM_MARKUP.isdisjoint(own)
         and not (attribute.kind is Kind.CODE and "label" in own),  # markup often has an internal number
-        "a side amount": "other: unknown label" in features
-        and "after a plain amount" in column.sample[0].rank,
     }
     features |= {name: 1.0 for name, holds in flags.items() if holds}
     if isinstance(form, Kind):
         features[_kind_feature(form, attribute, own)] = 1.0
-        if attribute.kind is not Kind.CODE and (misfits := _misfits(column, attribute)):
-            features["unreadable or out of range"] = misfits
+    return features
+
+
+def _column_features(column: Column, attribute: Attribute, shared: Features, lexicon: Lexicon) -> Features:
+    features = {}
+    kind = attribute.kind
+    if kind in NAMED_KINDS and _LABELS.isdisjoint(shared) and _has_another_role(column, attribute, lexicon):
+        features["introduced in another role"] = 1.0
+    if "other: unknown label" in shared and "after a plain amount" in column.sample[0].rank:
+        features["a side amount"] = 1.0
+    if isinstance(column.form, Kind) and kind is not Kind.CODE and (misfits := _misfits(column, attribute)):
+        features["unreadable or out of range"] = misfits
     return features
 
 
 def _has_another_role(column: Column, attribute: Attribute, lexicon: Lexicon) -> bool:
     """Whether the alias before a name, or at its start, is that of another attribute of the same kind."""
     fragment = column.sample[0]
-    words = words_of(fragment.piece.text[:60])
-    opening = (
-        hit.meanings for hit in lexicon.aliases.among(words)[:1] if not hit.start and 1 < hit.end < len(words)
-    )
-    named = [lexicon.ontology.by_name[name] for name in fragment.before or next(opening, ())]
-    return all(other is not attribute for other in named) and any(o.kind is attribute.kind for o in named)
+    names = fragment.before or _opening_alias(fragment.piece.text[:60], lexicon)
+    if not names or attribute.name in names:
+        return False
+    return any(lexicon.ontology.by_name[name].kind is attribute.kind for name in names)
+
+
+@lru_cache(maxsize=16)  # each attribute asks in turn
+def _opening_alias(text: str, lexicon: Lexicon) -> tuple[str, ...]:
+    words = words_of(text)
+    hits = lexicon.aliases.among(words)
+    return hits[0].meanings if hits and not hits[0].start and 1 < hits[0].end < len(words) else ()
 
 
 def _kind_feature(form: Kind, attribute: Attribute, clues: Features) -> str:

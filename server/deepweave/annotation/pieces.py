@@ -42,6 +42,8 @@ def plain_piece(text: str, start: int, end: int) -> Piece:
 
 def trim(text: str, start: int, end: int) -> tuple[int, int]:
     inner = text[start:end]
+    if inner[:1].isalnum() and inner[-1].isalnum():
+        return start, start + len(inner)
     start += len(inner) - len(inner := inner.lstrip(EDGES + ".)]）"))
     inner = inner.rstrip(EDGES + "([（")
     if len(inner) > 2 and inner[0] == inner[-1] == '"' and inner.count('"') == 2:

@@ -66,7 +66,5 @@ def build_table(records: list[Record], form: Form, context: Context, lexicon: Le
     traits, clues = Traits(len(records), form, leads, context), Clues(fragments, context, lexicon)
     heads = [leads.cell(number).node.index for number in range(len(records))]
     columns = build_columns(fragments, heads, hints_for(records, context), lexicon)
-    options = [
-        option for column in columns for option in options_for(column, clues.of(column), traits, lexicon)
-    ]
+    options = [option for column in columns for option in options_for(column, clues, traits, lexicon)]
     return Table(context, lexicon, records, leads, fragments, columns, options)

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from itertools import chain, compress
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from itertools import compress
 from typing import TypeVar
 
 from deepweave.annotation.columns import Column
 from deepweave.annotation.fragments import Fragment
 from deepweave.annotation.lead import Leads, nearest_elements
-from deepweave.annotation.pieces import WHOLE
+from deepweave.annotation.pieces import WHOLE, Piece
 from deepweave.ontology import cue_phrases, words_of
 from deepweave.records import Carrier, Cell, Context, Form
 from deepweave.values import Kind, is_year, person_likeness
@@ -23,39 +24,44 @@ Name = TypeVar("Name")
 _DATED = re.compile(r"[ ,.(/|–-]{1,4}(?:[^\W\d]{3,10}\.? (?:\d\d?, )?)?(?:1[5-9]|20)\d\d\b")
 _BRACKETED_COUNT = re.compile(r" ?[(（]\d")
 _GROUPED = re.compile(r"\d[., ]\d{3}\b")
-_STRUCK_CLASS = re.compile(r"strike|through|cross", re.IGNORECASE)
+_SEPARATOR = re.compile(r"[|•·]| [/–-] ")
+_STAR = re.compile("[★⭐]")
+_says_struck = lru_cache(maxsize=4096)(re.compile(r"strike|through|cross", re.IGNORECASE).search)
+_TAG_STYLES = {"b": "bold", "strong": "bold", "button": "control", "label": "control", "input": "control"}
 _WORD_COUNTS = ("1", "1", *["2-4"] * 3, *["5-9"] * 5, *["10-24"] * 15)
-_DISTANCES = (
-    (-4, "well before"),
-    (0, "just before"),
-    (1, "at"),
-    (4, "just after"),
-    (12, "after"),
-    (40, "well after"),
-)
+_DISTANCE_LIMITS = (-4, 0, 1, 4, 12, 40)  # in texts
+_DISTANCES = [
+    f"{where} the lead"
+    for where in ("well before", "just before", "at", "just after", "after", "well after", "far from")
+]
+_SHORTEST_PROSE = 141
+RARE = 0.3  # of the records
 
 
-def shares(groups: Sequence[Iterable[Name]]) -> dict[Name, float]:
-    """For each name, the share of the groups that have it."""
-    if len(groups) == 1:
-        return dict.fromkeys(groups[0], 1.0)
-    return {name: count / len(groups) for name, count in Counter(chain.from_iterable(groups)).items()}
+def shares(names: Iterable[Name], count: int) -> dict[Name, float]:
+    """For each name, the share of so many fragments that have it."""
+    if count == 1:
+        return dict.fromkeys(names, 1.0)
+    return {name: times / count for name, times in Counter(names).items()}
 
 
-@lru_cache(maxsize=20_000)
-def _spelling(text: str, typed: bool) -> tuple[str, ...]:
-    if typed:
-        found = {
-            "year": is_year(text),
-            "cents": text[-3:-2] in (".", ",", " "),
-            "tenths": text[-2:-1] in (".", ","),
-            "grouped": bool(_GROUPED.search(text)),
-            "short number": len(text) <= 2,
-            "no digit": not any(map(str.isdigit, text)),
-            "round thousands": len(text) > 3 and text.endswith("000"),
-            "long number": len(text) > 4 and text.isdigit(),
-        }
-        return tuple(compress(found, found.values()))
+@lru_cache(maxsize=10_000)
+def _number_spelling(text: str) -> tuple[str, ...]:
+    found = {
+        "year": is_year(text),
+        "cents": text[-3:-2] in (".", ",", " "),
+        "tenths": text[-2:-1] in (".", ","),
+        "grouped": bool(_GROUPED.search(text)),
+        "short number": len(text) <= 2,
+        "no digit": not any(map(str.isdigit, text)),
+        "round thousands": len(text) > 3 and text.endswith("000"),
+        "long number": len(text) > 4 and text.isdigit(),
+    }
+    return tuple(compress(found, found.values()))
+
+
+@lru_cache(maxsize=10_000)
+def _word_spelling(text: str) -> tuple[str, ...]:
     words, spaced = words_of(text[:400]), text.split()
     count = len(spaced) if text.isascii() else max(len(spaced), len(words) // 2)
     cues = [hit for hit in cue_phrases().among(words[:12]) if 2 * (hit.end - hit.start) > len(words)]
@@ -67,21 +73,44 @@ def _spelling(text: str, typed: bool) -> tuple[str, ...]:
         "much like a person": person > 0.7,
         "unlike a person": person < 0.15,
         "starts in lower case": text[0].islower(),
-        "mostly lower case": 2 * sum(word.islower() for word in spaced) > len(spaced),
+        "mostly lower case": 2 * sum(map(str.islower, spaced)) > len(spaced),
         "capitals": text.isupper(),
-        "has a digit": any(map(str.isdigit, text)),
+        "has a digit": any(map(str.isdigit, words)),
         "no letter": not any(map(str.isalpha, text)),
         "like a person, two words or more": person > 0.4 and count > 1,
         "has a comma": "," in text,
         "has a bracket": "(" in text or "[" in text,
-        "has a separator": any(mark in text for mark in ("|", "•", "·", " / ", " - ", " – ")),
+        "has a separator": bool(_SEPARATOR.search(text)),
         "ends a sentence": text[-1] in ".!?" and count > 4,
     }
     return tuple(compress(found, found.values()))
 
 
-def _differs_in_detail(trait: str) -> bool:
-    return trait.endswith(("lead", "amount")) or trait in ("bias", "embedded", "link", "heading", "hidden")
+def is_in_prose(fragment: Fragment) -> bool:
+    return fragment.piece.form != WHOLE and len(fragment.cell.text) >= _SHORTEST_PROSE
+
+
+def _surroundings(fragment: Fragment, typed: bool) -> Iterator[str]:
+    start, end = fragment.span
+    before, after = fragment.cell.text[:start], fragment.cell.text[end:]
+    if before[-1:] in ("(", "[") and after[:1] in (")", "]"):
+        yield "in brackets"
+    is_told = typed and (fragment.before or fragment.after or fragment.units)
+    if before[-2:].strip().isalpha() and after[:2].strip().isalpha() and not is_told:
+        yield "between words"
+    if before and len(after) < 2 and before.rstrip()[-1:] in ",([-–|":
+        yield "set off at the end"
+    if before.rstrip().endswith(("#", "№")):
+        yield "after a number sign"
+    if not typed and _DATED.match(after):
+        yield "followed by a date"
+
+
+@cache
+def _in_detail(trait: str) -> str | None:
+    """The twin of a trait that means something else on a page about one thing."""
+    differs = trait.endswith(("lead", "amount")) or trait in ("bias", "embedded", "link", "heading", "hidden")
+    return f"{trait} in detail" if differs else None
 
 
 class Traits:
@@ -97,97 +126,99 @@ class Traits:
         self._cells: dict[Cell, tuple[str, ...]] = {}
 
     def of(self, column: Column) -> Features:
-        sample = column.sample
-        traits = shares(list(map(self._of_fragment, sample)))
-        traits["bias"] = 1.0
+        typed = isinstance(column.form, Kind)
+        names: list[str] = []
+        for fragment in column.sample:
+            cell, text = fragment.cell, fragment.piece.text
+            if cell not in self._cells:
+                self._cells[cell] = tuple(self._of_cell(cell, fragment.record))
+            names += self._cells[cell]
+            names += fragment.rank
+            names += _number_spelling(text) if typed else _word_spelling(text)
+            names += self._of_number(fragment) if typed else self._of_words(fragment.piece)
+            names += self._of_fragment(fragment, typed)
+        traits = shares(names, len(column.sample))
+        traits[f"is {column.form}"] = traits["bias"] = 1.0
+        if "embedded" in traits:  # markup says what a number is
+            traits.pop("year", None)
         if self._count > 1:
             texts = [fragment.piece.text for fragment in column.fragments]
             coverage = min(1.0, len(column.kin) / self._count)
-            traits |= {"coverage": coverage - 1, "rare": coverage < 0.3}
+            traits |= {"coverage": coverage - 1, "rare": coverage < RARE}
             if len(texts) > 2:
                 variety = (len(set(texts)) - 1) / (len(texts) - 1)
                 traits |= {"variety": variety - 0.5, "constant": variety == 0}
         if self._detail:
-            traits |= {
-                f"{name} in detail": value for name, value in traits.items() if _differs_in_detail(name)
-            }
+            traits |= {twin: value for name, value in traits.items() if (twin := _in_detail(name))}
         return traits
 
-    def _of_fragment(self, fragment: Fragment) -> list[str]:
+    def _of_fragment(self, fragment: Fragment, typed: bool) -> Iterator[str]:
         piece, cell = fragment.piece, fragment.cell
-        typed = isinstance(piece.form, Kind)
-        if cell not in self._cells:
-            self._cells[cell] = self._of_cell(fragment)
-        names = [f"is {piece.form}", *self._cells[cell], *fragment.rank, *_spelling(piece.text, typed)]
-        if cell.carrier is Carrier.EMBEDDED and "year" in names:  # markup says what a number is
-            names.remove("year")
-        start, end = fragment.span
-        found = {
-            "fills its cell": end - start >= len(cell.text) - 2,
-            "in brackets": cell.text[start - 1 : start] in ("(", "[")
-            and cell.text[end : end + 1] in (")", "]"),
-            "between words": cell.text[max(0, start - 2) : start].strip().isalpha()
-            and cell.text[end : end + 2].strip().isalpha()
-            and not (typed and (fragment.before or fragment.after or fragment.units)),
-            "in prose": piece.form != WHOLE and len(cell.text) > 140,
-            "continues a list": fragment.continues,
-            "set off at the end": start > 0
-            and end >= len(cell.text) - 1
-            and cell.text[:start].rstrip()[-1:] in ",([-–|",
-            "in a sentence": typed
-            and not (fragment.label or (fragment.before and len(cell.text) > 60))
-            and sum(word.isalpha() for word in cell.text[:200].split()) > 2,
-            "before a count in brackets": typed
-            and bool(_BRACKETED_COUNT.match(cell.text[end:] or self._next_text(cell))),
-            "after a number sign": cell.text[:start].rstrip().endswith(("#", "№")),
-            "first of its list": fragment.leads_its_list,
-            "after a star": typed
-            and any(star in cell.text[max(0, start - 2) : end + 2] for star in "★⭐")
-            and piece.text[0] != "★",
-            "followed by a date": not typed and bool(_DATED.match(cell.text, end)),
-            "counts the records": piece.text == str(fragment.record + 1),
-            "in the address": self._detail
-            and cell.carrier is not Carrier.EMBEDDED
-            and len(piece.text) > 4
-            and piece.text.lower() in self._address,
-        }
-        if not typed:
-            words = words_of(piece.text[:200])
-            found["holds the query"] = not self._context.query_words.isdisjoint(words)
-            found["is the page's title"] = (
-                self._count == 1 and len(words) > 1 and self._title.issuperset(words)
-            )
-            names += {
-                "holds a number" if kind is Kind.DECIMAL else "holds a typed value" for kind in piece.holds
-            }
-        return [*names, *compress(found, found.values())]
+        if len(piece.text) >= len(cell.text) - 2:
+            yield "fills its cell"
+        if len(piece.text) < len(cell.text):
+            yield from _surroundings(fragment, typed)
+        if is_in_prose(fragment):
+            yield "in prose"
+        if fragment.continues:
+            yield "continues a list"
+        if fragment.leads_its_list:
+            yield "first of its list"
+        if piece.text.isdecimal() and piece.text == str(fragment.record + 1):
+            yield "counts the records"
+        is_shown = self._detail and cell.carrier is not Carrier.EMBEDDED
+        if is_shown and len(piece.text) > 4 and piece.text.lower() in self._address:
+            yield "in the address"
+
+    def _of_number(self, fragment: Fragment) -> Iterator[str]:
+        text, (start, end) = fragment.cell.text, fragment.span
+        is_told = fragment.label or (fragment.before and len(text) > 60)
+        if not is_told and sum(map(str.isalpha, text[:200].split())) > 2:
+            yield "in a sentence"
+        if _BRACKETED_COUNT.match(text[end:] or self._next_text(fragment.cell)):
+            yield "before a count in brackets"
+        if _STAR.search(text, max(0, start - 2), end + 2) and text[start] != "★":
+            yield "after a star"
+
+    def _of_words(self, piece: Piece) -> Iterator[str]:
+        words = words_of(piece.text[:200])
+        if not self._context.query_words.isdisjoint(words):
+            yield "holds the query"
+        if self._count == 1 and len(words) > 1 and self._title.issuperset(words):
+            yield "is the page's title"
+        if piece.holds:
+            yield from {"holds a number" if k is Kind.DECIMAL else "holds a typed value" for k in piece.holds}
 
     def _next_text(self, cell: Cell) -> str:
         outline = self._context.outline
         place = outline.texts_before[cell.node.index] + 1
-        return "".join(node.text for node in outline.texts[place : place + 3])
+        return "".join(outline.strings[place : place + 3])
 
-    def _of_cell(self, fragment: Fragment) -> tuple[str, ...]:
-        cell, outline = fragment.cell, self._context.outline
+    def _of_cell(self, cell: Cell, record: int) -> Iterator[str]:
         if cell.carrier is Carrier.EMBEDDED:
-            return ("embedded",)
-        node = cell.node
-        near = nearest_elements(node)
-        distance = (
-            outline.texts_before[node.index]
-            - outline.texts_before[self._leads.cell(fragment.record).node.index]
-        )
-        reviews = self._context.texts_since("reviews", outline.texts_before[node.index])
-        found = {
-            "an attribute's text": cell.carrier is Carrier.ATTRIBUTE,
-            "link": outline.links[node.index] is not None,
-            "heading": outline.headings[node.index] is not None,
-            "bold": any(element.tag in ("b", "strong") for element in near),
-            "control": any(element.tag in ("button", "label", "input") for element in near),
-            "hidden": node.hidden,
-            "among reviews": self._count == 1 and reviews is not None and reviews < min(distance, 80),
-            "struck": node.struck or any(_STRUCK_CLASS.search(element.get("class")) for element in near),
-            "template text": self._leads.is_template(cell),
-            next((name for limit, name in _DISTANCES if distance < limit), "far from") + " the lead": True,
-        }
-        return tuple(compress(found, found.values()))
+            yield "embedded"
+            return
+        node, outline = cell.node, self._context.outline
+        place = outline.texts_before[node.index]
+        distance = place - outline.texts_before[self._leads.cell(record).node.index]
+        yield _DISTANCES[bisect_right(_DISTANCE_LIMITS, distance)]
+        if cell.carrier is Carrier.ATTRIBUTE:
+            yield "an attribute's text"
+        if outline.links[node.index]:
+            yield "link"
+        if outline.headings[node.index]:
+            yield "heading"
+        if node.hidden:
+            yield "hidden"
+        styles = {"struck"} if node.struck else set()
+        for element in nearest_elements(node):
+            if element.tag in _TAG_STYLES:
+                styles.add(_TAG_STYLES[element.tag])
+            if "class" in element.attrs and _says_struck(element.get("class")):
+                styles.add("struck")
+        yield from sorted(styles)
+        if self._leads.is_template(cell):
+            yield "template text"
+        reviews = self._context.texts_since("reviews", place) if self._count == 1 else None
+        if reviews is not None and reviews < min(distance, 80):
+            yield "among reviews"

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
 from deepweave.errors import OntologyError
@@ -35,18 +34,23 @@ class Pattern:
         self.groups = self._compiled.groups
 
     def finditer(self, text: str) -> list[Match[str]]:
-        return self._timed(lambda: list(self._compiled.finditer(text, timeout=MAX_PATTERN_SECONDS)))
+        return self._timed(self._find_all, text) if self._timed(self._compiled.search, text) else []
 
     def search(self, text: str) -> Match[str] | None:
-        return self._timed(lambda: self._compiled.search(text, timeout=MAX_PATTERN_SECONDS))
+        return self._timed(self._compiled.search, text)
 
     def fullmatch(self, text: str) -> Match[str] | None:
-        return self._timed(lambda: self._compiled.fullmatch(text, timeout=MAX_PATTERN_SECONDS))
+        return self._timed(self._compiled.fullmatch, text)
 
-    def _timed(self, search: Callable[[], Found]) -> Found:
-        for _ in range(2):  # the timer also runs while the process is paused
-            with suppress(TimeoutError):
-                return search()
+    def _find_all(self, text: str, timeout: float) -> list[Match[str]]:
+        return list(self._compiled.finditer(text, timeout=timeout))
+
+    def _timed(self, search: Callable[..., Found], text: str, tries: int = 2) -> Found:
+        try:
+            return search(text, timeout=MAX_PATTERN_SECONDS)
+        except TimeoutError:
+            if tries > 1:  # the timer also runs while the process is paused
+                return self._timed(search, text, tries - 1)
         raise OntologyError(
             f"the dw:pattern {self._compiled.pattern!r} of {self._attribute} took over "
             f"{MAX_PATTERN_SECONDS} s on one text; write it with no repeat inside a repeat"
