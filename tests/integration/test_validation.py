@@ -12,6 +12,7 @@ from deepweave.integration import Validator, rdf_value, shapes_turtle
 from deepweave.integration.literals import as_stored
 from deepweave.integration.probes import violations_of
 from deepweave.integration.shapes import shapes_of
+from deepweave.integration.validation import _judge_of
 from deepweave.ontology import Attribute, Ontology
 from deepweave.store import dw, prov, term
 from deepweave.values import Kind
@@ -172,6 +173,7 @@ def test_a_value_gets_the_verdict_that_pyshacl_gives_it_alone():
     alone = violations_of(shapes_of(TRIPS).values, {value: [value] for value in values})
     assert 20 < len(alone) < len(values) - 20
     for ordered in (values, values[::-1]):
+        _judge_of.cache_clear()
         verdicts = Validator(TRIPS).check([*PROVENANCE, value] for value in ordered)
         found = {value: reason for verdict in verdicts for reason, value in verdict.faults if value}
         assert found == {value: violations[0].reason for value, violations in alone.items()}

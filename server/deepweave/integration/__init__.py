@@ -9,7 +9,14 @@ from deepweave.integration.confirmations import (
     with_confirmations,
 )
 from deepweave.integration.confirming import confirm_values, forget_values
-from deepweave.integration.copies import PageCopy, complete_index, copy_of, keep_copies, restored_page
+from deepweave.integration.copies import (
+    PageCopy,
+    bare_page,
+    complete_index,
+    copy_of,
+    keep_copies,
+    restored_page,
+)
 from deepweave.integration.correcting import plan_corrections, write_corrections
 from deepweave.integration.corrections import Correction, corrections_of, with_corrections
 from deepweave.integration.current import store_page, stored_source
@@ -64,6 +71,7 @@ __all__ = [
     "annotate_backlog",
     "attribute_values",
     "attributes_for",
+    "bare_page",
     "complete_index",
     "confirm_values",
     "confirmation_faults",

@@ -7,6 +7,7 @@ import hashlib
 import json
 import sys
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -16,10 +17,12 @@ from deepweave.integration.details import compact_json
 from deepweave.integration.ledger import Entry, Ledger
 from deepweave.integration.vocabulary import words_on
 from deepweave.pages import Box, Document, Page, parse_page
+from deepweave.settings import Settings
 from deepweave.store import Store, word_index
 from deepweave.store.pages import page_name
 
 _STATED = ("language", "currency", "record_shape")  # by the page's source
+_SAVED_AT_ONCE = 8  # each file waits for the disk
 
 
 class PageCopy(NamedTuple):
@@ -65,9 +68,10 @@ def _document(name: str, html: str, kept: dict[str, Any]) -> Document:
 
 def keep_copies(store: Store, copies: Sequence[PageCopy]) -> None:
     """In the write that stores their records, so that no stored page lacks its copy or its words."""
-    for copy in copies:
-        store.save_page(copy.digest, copy.html)
-        store.save_page(copy.appearance_digest, copy.appearance, "json")
+    files = {(copy.digest, copy.html, "html") for copy in copies}
+    files |= {(copy.appearance_digest, copy.appearance, "json") for copy in copies}
+    with ThreadPoolExecutor(_SAVED_AT_ONCE) as savers:
+        list(savers.map(lambda file: store.save_page(*file), files))
     with word_index(store) as index:
         index.add((copy.digest, copy.words) for copy in copies)
 
@@ -96,14 +100,23 @@ def saved_copy(store: Store, entry: Entry) -> tuple[Document, dict[str, Any]]:
 
 def restored_page(store: Store, entry: Entry) -> Page:
     document, appearance = saved_copy(store, entry)
-    # It was within the limits of its ingest, which may have been higher than today's.
-    settings = replace(store.settings, max_page_nodes=sys.maxsize - 1, max_page_depth=sys.maxsize - 1)
-    page = parse_page(document, settings)
+    page = _parsed_again(document, store.settings)
     struck, hidden = set(appearance["struck"]), set(appearance["hidden"])
     boxes = {index: Box(*box) for index, *box in appearance["boxes"]}
     for node in page.nodes:
         node.struck, node.hidden, node.box = node.index in struck, node.index in hidden, boxes.get(node.index)
     return page
+
+
+def bare_page(copy: PageCopy, settings: Settings) -> Page:
+    """The copy's nodes, without its address and its appearance."""
+    return _parsed_again(Document(copy.digest, gzip.decompress(copy.html).decode()), settings)
+
+
+def _parsed_again(document: Document, settings: Settings) -> Page:
+    """It was within the limits of its ingest, which may have been higher than today's."""
+    no_limit = sys.maxsize - 1
+    return parse_page(document, replace(settings, max_page_nodes=no_limit, max_page_depth=no_limit))
 
 
 def complete_index(store: Store) -> None:

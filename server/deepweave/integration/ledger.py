@@ -48,7 +48,7 @@ class Entry:
     outlived: float = 0  # a Unix time: its search was then run again to the end, and did not give this text
     wrapper: str = ""  # the id of the one that read it
 
-    @property
+    @cached_property
     def key(self) -> str:
         return page_key(self.source, self.digest, self.domain)
 
@@ -78,6 +78,7 @@ class Entry:
             paths=_with(self.paths, capture.path),
         )
 
+    @cached_property
     def listings(self) -> set[Literal]:
         """Keys that two pages share if they list one thing, at one location, for one question."""
         return {
@@ -97,7 +98,7 @@ class Entry:
         return [
             Quad(page, dw("pageHash"), Literal(self.digest), names.details),
             Quad(page, dw("ledger"), Literal(compact_json(state)), names.details),
-            *(Quad(page, dw("lists"), listing, names.details) for listing in self.listings()),
+            *(Quad(page, dw("lists"), listing, names.details) for listing in self.listings),
         ]
 
 
@@ -120,7 +121,7 @@ class Ledger:
 
     def neighbours(self, entry: Entry) -> list[Entry]:
         """The other pages that may be captures of the same one."""
-        return [other for other in self._find(dw("lists"), entry.listings()) if other.key != entry.key]
+        return [other for other in self._find(dw("lists"), entry.listings) if other.key != entry.key]
 
     def _find(self, predicate: NamedNode, values: set[Literal]) -> list[Entry]:
         match, graph = self._reader.match, self._reader.names.details

@@ -21,6 +21,7 @@ DATATYPES = {
     Kind.DURATION: "duration",
 }
 
+_STRINGS = frozenset(Kind) - {*LINKS, *DATATYPES, Kind.DATE}
 _KEPT_AS_WRITTEN = frozenset((term("xsd", "string"), term("xsd", "anyURI")))
 _DATE_PRECISIONS = {len("2004"): "gYear", len("2004-06"): "gYearMonth"}
 _FRACTION = re.compile(r"-?[0-9]+\.[0-9]+")
@@ -53,6 +54,8 @@ def is_numeric(kind: Kind) -> bool:
 def rdf_value(value: Scalar, kind: Kind | None) -> NamedNode | Literal:
     """The term for a value of that kind. Whether the value really is one is for the shapes to say."""
     text = clean_text(spelled(value))
+    if kind in _STRINGS:
+        return Literal(text)
     if kind in LINKS:
         return _link(text)
     if kind is Kind.DATE:

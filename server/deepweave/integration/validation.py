@@ -64,9 +64,12 @@ class _Judge:
         return [answers[each] for each in classes]
 
 
+_judge_of = lru_cache(maxsize=12)(_Judge)  # most versions keep the shapes of the one before
+
+
 class Validator:
     def __init__(self, ontology: Ontology) -> None:
-        self._values, self._counts, self._order = map(_Judge, shapes_of(ontology))
+        self._values, self._counts, self._order = map(_judge_of, shapes_of(ontology))
         self._classes = ValueClasses(ontology)
         self._rules = Rules(ontology) if ontology.rules else None
         self._pairs = [

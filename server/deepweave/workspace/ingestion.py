@@ -15,9 +15,12 @@ from deepweave.integration import (
     CapturedPage,
     Validator,
     Written,
+    bare_page,
+    corrections_of,
     in_batches,
     keep_copies,
     link_pages,
+    spots_of,
     store_page,
     stored_source,
     use_wrapper,
@@ -106,22 +109,29 @@ def _with_sources(batch: list[ReadPage], writer: Writer) -> list[CapturedPage]:
     return pages
 
 
+def _with_spots(page: CapturedPage, read: ReadPage, settings: Settings) -> CapturedPage:
+    """Only corrections go by them, and most sources have none."""
+    return replace(page, spots=spots_of(bare_page(read.copy, settings), page.annotation.records))
+
+
 def _write(batch: list[ReadPage], store: Store, version: Version, wrapper: str) -> list[PageReport]:
-    reports = []
+    reports, name = [], version.ontology.name
     written: Written = {}
     with store.writing() as writer:
         keep_copies(store, [read.copy for read in batch])
         pages = _with_sources(batch, writer)
         if wrapper:
-            name = version.ontology.name
             use_wrapper(writer, {stored_source(page, name, writer) for page in pages}, name, wrapper)
         observations = (
             replace(observation, source=page.source)
             for page, read in zip(pages, batch, strict=True)
             for observation in read.observations or ()
         )
-        add_evidence(writer, version.ontology.name, observations)
+        add_evidence(writer, name, observations)
+        corrected = {correction.source for correction in corrections_of(writer, name)}
         for page, read in zip(pages, batch, strict=True):
+            if corrected and stored_source(page, name, writer) in corrected:
+                page = _with_spots(page, read, store.settings)
             verdicts = read.verdicts
             accepted = [verdict for verdict in verdicts if verdict.accepted]
             report = PageReport(

@@ -25,7 +25,6 @@ from deepweave.integration import (
     copy_of,
     likeness_of,
     short_hash,
-    spots_of,
     statements_of,
 )
 from deepweave.pages import Origin, Page, origin_of
@@ -130,7 +129,6 @@ class _Reader:
             likeness=likeness_of(page, annotation.records, ontology),
             annotation=with_details(page, annotation, ontology, min_confidence),
             appearance=copy.appearance_digest,
-            spots=spots_of(page, annotation.records),
             wrapped=wrapped,
         )
         if not (job.in_hand and job.in_hand.keeps_page):
