@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Container
 
 from deepweave.annotation.columns import Column
 from deepweave.annotation.fragments import Fragment
 from deepweave.annotation.history import MINOR
+from deepweave.annotation.lead import Leads
 from deepweave.annotation.pieces import KNOWN, MATCH, RUN, SEQUEL, WHOLE
-from deepweave.annotation.traits import Features
+from deepweave.annotation.traits import LIKE_A_PERSON, RARE, Features, is_in_prose
 from deepweave.ontology import Attribute
 from deepweave.records import Carrier
-from deepweave.values import NAMED_KINDS, Kind, is_year
+from deepweave.values import NAMED_KINDS, Kind, is_year, person_likeness
 
 USUAL = 0.8  # the probability from which a member of a list is expected without a clue
 
@@ -50,6 +52,9 @@ _JOINED_BEFORE = re.compile(r"(?:[A-Za-z0-9][-_/.]?|\+)$")
 _JOINED_AFTER = re.compile(r"[-_/.]?[A-Za-z0-9]")
 _WIDEST_UNKNOWN_MEMBER = 25
 _WIDEST_PLACE = 80
+_WIDEST_UNKNOWN_UNIT = 12  # with its number
+_ALL = frozenset(Kind)
+_ALL_BUT_THE_NAME = _ALL - {Kind.NAME}
 
 
 def could_be_unaided(form: str, attribute: Attribute, role: str, attributes: tuple[Attribute, ...]) -> bool:
@@ -72,19 +77,54 @@ def suits(form: str, attribute: Attribute, role: str, clues: Features) -> bool:
         return False
     if kind is Kind.PERSON and form == KNOWN:
         return False  # a name counts as a whole part of its text, not where a blurb mentions it
-    return not (_WEAK_CLUES.issuperset(clues) and _needs_clue(attribute, role))
+    return has_clue(clues) or not _needs_clue(attribute, role)
 
 
-def could_be(column: Column, attribute: Attribute, role: str, clues: Features) -> bool:
+def has_clue(clues: Features) -> bool:
+    return not _WEAK_CLUES.issuperset(clues)
+
+
+def unaided_kinds(column: Column, leads: Leads, records: int) -> Container[Kind]:
+    """What a column may be without a clue. Most are a template's wording, or scraps of a longer value."""
+    sample, first = column.sample, column.sample[0]
+    if isinstance(column.form, Kind):
+        is_wording = column.form is Kind.DECIMAL and all(map(_is_in_wording, sample))
+        return (Kind.YEAR, Kind.DATE, Kind.CODE) if is_wording else _ALL
+    is_lead = any(fragment.cell is leads.cell(fragment.record) for fragment in sample)
+    if is_lead and column.form == WHOLE:
+        return _ALL
+    if first.cell.carrier is Carrier.EMBEDDED:
+        return ()
+    is_template = not is_lead and all(leads.is_template(fragment.cell) for fragment in sample)
+    if first.cell.carrier is Carrier.ATTRIBUTE:  # a picture's text may be all that names a record
+        return () if is_template else (Kind.NAME,)
+    is_scrap = column.form == RUN and (len(column.kin) < RARE * records or all(map(is_in_prose, sample)))
+    if is_template or is_scrap:  # but a search for someone finds them in each record
+        is_person = any(person_likeness(fragment.piece.text) > LIKE_A_PERSON for fragment in sample)
+        return (Kind.CODE, Kind.PERSON) if is_person else (Kind.CODE,)
+    return _ALL if is_lead or (column.form == WHOLE and not first.piece.is_typed) else _ALL_BUT_THE_NAME
+
+
+def _is_in_wording(number: Fragment) -> bool:
+    """As in "Java 2 in 21 days" and "Guide 2004"."""
+    text, start = number.piece.text, number.span[0]
+    is_slight = len(text) < 3 or is_year(text)
+    return (
+        is_slight
+        and len(number.cell.text) > _WIDEST_UNKNOWN_UNIT
+        and number.cell.text[start - 1 : start] != "("
+    )
+
+
+def could_be(column: Column, attribute: Attribute, clues: Features) -> bool:
     kind, form = attribute.kind, column.form
     is_typed = isinstance(form, Kind)
     is_spelled = not is_typed and not _OWN_SPELLING.isdisjoint(clues)
-    has_clue = not _WEAK_CLUES.issuperset(clues)
     sample = column.sample
     if kind is Kind.CODE:
         return any(map(_is_code, sample))
     if is_typed:
-        return any(_fits_typed(fragment, kind, has_clue) for fragment in sample)
+        return any(_fits_typed(fragment, kind, has_clue(clues)) for fragment in sample)
     if kind is Kind.NAME:
         return True
     if not is_spelled and all(fragment.piece.is_typed for fragment in sample):
@@ -102,15 +142,15 @@ def could_be(column: Column, attribute: Attribute, role: str, clues: Features) -
     return not is_a_name or any(fragment.piece.holds.isdisjoint(_NEVER_IN_A_NAME) for fragment in sample)
 
 
-def _fits_typed(fragment: Fragment, kind: Kind, has_clue: bool) -> bool:
+def _fits_typed(fragment: Fragment, kind: Kind, is_told: bool) -> bool:
     piece, start = fragment.piece, fragment.span[0]
     if kind in (Kind.YEAR, Kind.DATE) and piece.form is Kind.DECIMAL:
         return is_year(piece.text)
     if kind is Kind.DECIMAL and (piece.form is Kind.MONEY or is_year(piece.text)):
-        return has_clue
+        return is_told
     if kind is Kind.MONEY:  # markup has no other way to say "price on request" than a zero
         return fragment.cell.carrier is not Carrier.EMBEDDED or not set(piece.text).isdisjoint("123456789")
-    if kind is Kind.PERCENT and not has_clue:
+    if kind is Kind.PERCENT and not is_told:
         # "-20%" and "(20%)" speak for themselves; "100% cotton" does not.
         return any(sign in fragment.cell.text[max(0, start - 1) : start + 1] for sign in "-−(")
     return True

@@ -47,11 +47,17 @@ class History:
     def features(self, option: Option, named: Sequence[Option]) -> Features | None:
         """None where the ontology's constraints rule the option out."""
         features: Features = {}
+        slot, attribute = option.column.slot, option.attribute
         for earlier in named:
-            if (relation := self._relation(option, earlier)) is None:
-                return None
-            for name in relation:
-                features[name] = 1.0
+            other = earlier.attribute
+            if (
+                earlier.column.slot == slot
+                or other.kind is attribute.kind
+                or other.name in (attribute.follows, attribute.exceeds)
+            ):
+                if (relation := self._relation(option, earlier)) is None:
+                    return None
+                features |= dict.fromkeys(relation, 1.0)
         return features
 
 

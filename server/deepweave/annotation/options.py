@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from decimal import Decimal
 from functools import lru_cache
 from math import log
 from typing import NamedTuple
 
-from deepweave.annotation.admission import USUAL, could_be, could_be_unaided, suits
+from deepweave.annotation.admission import USUAL, could_be, could_be_unaided, has_clue, suits
 from deepweave.annotation.clues import Clues, Found, by_attribute
 from deepweave.annotation.columns import Column
 from deepweave.annotation.history import MINOR, Option
@@ -34,11 +35,13 @@ class _Candidate(NamedTuple):
     features: Features
 
 
-def options_for(column: Column, clues: Clues, traits: Traits, lexicon: Lexicon) -> list[Option]:
+def options_for(
+    column: Column, clues: Clues, traits: Traits, unaided: Container[Kind], lexicon: Lexicon
+) -> list[Option]:
     options: list[Option] = []
     in_markup = clues.in_markup[column.sample[0].record]
     for attribute, role, own, features in _candidates(column.form, clues.of(column), in_markup, lexicon):
-        if could_be(column, attribute, role, own):
+        if (attribute.kind in unaided or (own and has_clue(own))) and could_be(column, attribute, own):
             if further := _column_features(column, attribute, features, lexicon):
                 features = features | further
             if further.get("unreadable or out of range") != 1:

@@ -7,7 +7,7 @@ import re
 from deepweave.annotation.columns import Column
 from deepweave.annotation.history import Option
 from deepweave.annotation.pieces import Piece
-from deepweave.ontology import words_of
+from deepweave.ontology import Attribute, words_of
 from deepweave.values import Kind, Reading
 
 _LINK_STEM = re.compile(r"(?<![\w.-])[A-Za-z_]+[=/]")
@@ -24,11 +24,13 @@ _ANOTHERS_LABEL = (
 )
 
 
-def with_repeats(chosen: Option, log_odds: dict[Option, float], leaders: set[str]) -> list[Option]:
+def may_repeat(attribute: Attribute, leaders: set[str]) -> bool:
+    return attribute.many or attribute.pick != "first" or attribute.name in leaders
+
+
+def with_repeats(chosen: Option, log_odds: dict[Option, float]) -> list[Option]:
     """Of the chosen column and those like it: all, the first, the last or none, as the attribute asks."""
     attribute = chosen.attribute
-    if not (attribute.many or attribute.pick != "first" or attribute.name in leaders):
-        return [chosen]
     least = min(log_odds[chosen] - _MARGIN, -0.5) if attribute.many else log_odds[chosen] - _MARGIN
     repeats = [o for o, odds in log_odds.items() if o is chosen or (odds > least and _repeats(chosen, o))]
     repeats.sort(key=lambda repeat: repeat.column.place)

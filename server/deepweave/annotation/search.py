@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from heapq import nlargest
+from functools import cache, reduce
 from math import exp
 from operator import itemgetter
 from typing import NamedTuple
@@ -12,13 +11,14 @@ from typing import NamedTuple
 from deepweave.annotation.columns import Column
 from deepweave.annotation.history import MINOR, History, Option, naming_order
 from deepweave.annotation.model import Model
-from deepweave.annotation.repeats import agree, with_repeats
+from deepweave.annotation.repeats import agree, may_repeat, with_repeats
 from deepweave.ontology import Attribute, Ontology
 from deepweave.values import Kind
 
 BEAM = 8
 _HOPELESS = -6.0  # log odds that history seldom rescues
 _WORTH_TRYING = -1.0
+_MOST_FOR_SHARING = 2.5  # the log odds that sharing a cell with other values can add
 _MOST_RIVALS = 24
 _MOST_TRIED = 5
 _MOST_MINOR_ODDS = 3.0
@@ -26,6 +26,8 @@ _FAR_BEHIND = 8.0
 _NEGLIGIBLE = 1e-4  # of the chosen option's odds
 
 Options = tuple[Option, ...]
+_Best = tuple[tuple[float, Options], ...]  # partial namings with their scores
+_NOTHING_NAMED: _Best = ((0.0, ()),)
 
 
 class Naming(NamedTuple):
@@ -43,6 +45,8 @@ class Search:
         self._model = model
         self._beam = beam
         self._history = History()
+        # Records that differ in a column or two have most steps of their searches in common.
+        self._best, self._odds, self._agree = cache(self._k_best), cache(self._odds_after), cache(agree)
         scored = ((option, model.log_odds(option.role, option.traits, option.clues)) for option in options)
         self.log_odds = dict(
             sorted((pair for pair in scored if pair[1] > _HOPELESS), key=lambda pair: -pair[1])
@@ -72,49 +76,58 @@ class Search:
             own = rivals[option.attribute.name]
             if len(own) < _MOST_RIVALS:
                 own.append(option)
-        best: list[tuple[float, Options]] = [(0.0, ())]
-        for name in self._order:
-            if name in rivals:
-                best += [step for score, named in best for step in self._steps(score, named, rivals[name])]
-                best = nlargest(self._beam, best, key=itemgetter(0))
-                best = [step for step in best if step[0] > best[0][0] - _FAR_BEHIND]
-        named = best[0][1]
+        tried = (
+            tuple(filter(self._may_win, rivals[name][:_MOST_TRIED])) for name in self._order if name in rivals
+        )
+        named = reduce(self._best, filter(None, tried), _NOTHING_NAMED)[0][1]
         namings = []
         for option in named:
             own = rivals[option.attribute.name]
-            others = [other for other in named if other is not option]
-            free = {r: self.log_odds[r] for r in own if self._history.features(r, others) is not None}
             judged = self._judge(option, named, own)
-            taken = with_repeats(option, free | {option: self.log_odds[option]}, self._leaders)
-            namings += [judged._replace(option=repeat) for repeat in taken]
+            if len(own) > 1 and may_repeat(option.attribute, self._leaders):
+                others = [other for other in named if other is not option]
+                free = (r for r in own if r is option or self._history.features(r, others) is not None)
+                taken = with_repeats(option, {rival: self.log_odds[rival] for rival in free})
+                namings += [Naming(repeat, *judged[1:]) for repeat in taken]
+            else:
+                namings.append(judged)
         return namings
 
-    def _odds(self, option: Option, named: Options) -> float:
+    def _may_win(self, option: Option) -> bool:
+        is_related = option.attribute.follows or option.attribute.exceeds
+        return bool(is_related) or self.log_odds[option] + _MOST_FOR_SHARING > _WORTH_TRYING
+
+    def _k_best(self, earlier: _Best, rivals: Options) -> _Best:
+        """One step: each naming so far may take one of an attribute's options."""
+        longer = [
+            # A minor attribute never outbids a usual one for its column.
+            (score + (min(odds, _MOST_MINOR_ODDS) if option.role == MINOR else odds), (*named, option))
+            for score, named in earlier
+            for option in rivals
+            if (odds := self._odds_after(option, named)) > _WORTH_TRYING
+        ]
+        best = sorted([*earlier, *longer], key=itemgetter(0), reverse=True)
+        return tuple([step for step in best[: self._beam] if step[0] > best[0][0] - _FAR_BEHIND])
+
+    def _odds_after(self, option: Option, named: Options) -> float:
         said = self._history.features(option, named)
         if said is None:
             return 10 * _HOPELESS
         return self.log_odds[option] + (self._model.log_odds(option.role, said) if said else 0.0)
 
-    def _steps(self, score: float, named: Options, rivals: list[Option]) -> Iterator[tuple[float, Options]]:
-        for option in rivals[:_MOST_TRIED]:
-            if (odds := self._odds(option, named)) > _WORTH_TRYING:
-                # A minor attribute never outbids a usual one for its column.
-                yield (
-                    score + (min(odds, _MOST_MINOR_ODDS) if option.role == MINOR else odds),
-                    (*named, option),
-                )
-
     def _judge(self, option: Option, named: Options, rivals: list[Option]) -> Naming:
         """An option's share of the odds of all that could fill its attribute, or of leaving that empty."""
-        first = named.index(option)
-        odds = self._odds(option, named[:first])
+        earlier = named[: named.index(option)]
+        odds = self._odds(option, earlier)
+        if len(rivals) == 1:
+            return Naming(option, odds, 1 / (1 + exp(-odds)))
         taken = {other.column for other in named if other.attribute is not option.attribute}
         agreeing, total = 0.0, exp(-odds)
         for rival in rivals:
             if rival is option or rival.column not in taken:
-                share = exp(min(self._odds(rival, named[:first]) - odds, 30.0))
+                share = exp(min(self._odds(rival, earlier) - odds, 30.0))
                 total += share
-                if rival is option or (share > _NEGLIGIBLE and agree(option, rival)):
+                if rival is option or (share > _NEGLIGIBLE and self._agree(option, rival)):
                     agreeing += share
         return Naming(option, odds, agreeing / total)
 

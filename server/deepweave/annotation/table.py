@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from deepweave.annotation.admission import unaided_kinds
 from deepweave.annotation.clues import Clues
 from deepweave.annotation.columns import Column, build_columns
 from deepweave.annotation.embedded import embedded_cells
@@ -66,5 +67,9 @@ def build_table(records: list[Record], form: Form, context: Context, lexicon: Le
     traits, clues = Traits(len(records), form, leads, context), Clues(fragments, context, lexicon)
     heads = [leads.cell(number).node.index for number in range(len(records))]
     columns = build_columns(fragments, heads, hints_for(records, context), lexicon)
-    options = [option for column in columns for option in options_for(column, clues, traits, lexicon)]
+    options = [
+        option
+        for column in columns
+        for option in options_for(column, clues, traits, unaided_kinds(column, leads, len(records)), lexicon)
+    ]
     return Table(context, lexicon, records, leads, fragments, columns, options)

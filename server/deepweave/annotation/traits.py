@@ -35,6 +35,7 @@ _DISTANCES = [
     for where in ("well before", "just before", "at", "just after", "after", "well after", "far from")
 ]
 _SHORTEST_PROSE = 141
+LIKE_A_PERSON = 0.4
 RARE = 0.3  # of the records
 
 
@@ -69,7 +70,7 @@ def _word_spelling(text: str) -> tuple[str, ...]:
     found = {
         f"{_WORD_COUNTS[count] if count < len(_WORD_COUNTS) else '25+'} words": True,
         "a stock phrase": bool(cues),
-        "like a person": person > 0.4,
+        "like a person": person > LIKE_A_PERSON,
         "much like a person": person > 0.7,
         "unlike a person": person < 0.15,
         "starts in lower case": text[0].islower(),
@@ -77,7 +78,7 @@ def _word_spelling(text: str) -> tuple[str, ...]:
         "capitals": text.isupper(),
         "has a digit": any(map(str.isdigit, words)),
         "no letter": not any(map(str.isalpha, text)),
-        "like a person, two words or more": person > 0.4 and count > 1,
+        "like a person, two words or more": person > LIKE_A_PERSON and count > 1,
         "has a comma": "," in text,
         "has a bracket": "(" in text or "[" in text,
         "has a separator": bool(_SEPARATOR.search(text)),

@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from deepweave.values.lexicon import is_unspaced
-from deepweave.values.name_words import is_given_name, is_initials, is_listed, word_list
+from deepweave.values.name_words import is_given_name, is_initials, is_listed, lists_of, word_list
 from deepweave.values.people import split_people
 
 _LONGEST = 400
@@ -18,6 +19,7 @@ _SURNAME_ENDINGS = (
 )
 _DOT_BEFORE_WORD = re.compile(r"\.(?=[^\W\d_]{2})")
 _is_name_word = re.compile(r"[^\W\d_]+(?:[-'’.][^\W\d_]+)*\.?").fullmatch
+_is_gaelic = re.compile("Ma?c[A-Z]|O['’][A-Z]").match
 _has_foreign_sign = re.compile(r"[\d:!?$€£%#@=_*+™®©]").search
 
 
@@ -40,6 +42,29 @@ def _name_likeness(name: str) -> float:
     return 1 / (1 + math.exp(-odds))
 
 
+class _Word(NamedTuple):
+    is_initials: bool
+    is_particle: bool
+    is_honorific: bool  # a title or a suffix
+    is_given: bool
+    is_known: bool  # as a given name or a surname
+    ends_like_surname: bool
+    oddness: float  # how much it speaks against a name, in log odds
+
+
+@lru_cache(maxsize=1 << 14)
+def _word(word: str) -> _Word:
+    lists, initials, given = lists_of(word), is_initials(word), is_given_name(word)
+    known = given or is_listed(word.rpartition("-")[2], "surnames")
+    oddness = 3.0 * (word.isascii() and not _is_name_word(word))
+    if not known:
+        oddness += 3.5 * ("ordinary" in lists) + 1.0 * _ends_like_noun(word)
+    is_particle = "particles" in lists and not given and not initials
+    is_honorific = not initials and ("titles" in lists or "suffixes" in lists)
+    ending = not known and _ends_like_surname(word)
+    return _Word(initials, is_particle, is_honorific, given, known, ending, oddness)
+
+
 def _odds(name: str) -> float:
     """Log odds, from the shape of a name and the words in it."""
     spelled = _DOT_BEFORE_WORD.sub(". ", name).replace(",", " ").split()  # "J.K.Rowling"
@@ -47,37 +72,35 @@ def _odds(name: str) -> float:
         return -6.0
     is_inverted = "," in name
     last = 0 if is_inverted else len(spelled) - 1
-    inner = [w for i, w in enumerate(spelled) if not _is_particle(w) or (i == last and not w.islower())]
-    words = [w for w in inner if is_initials(w) or not (is_listed(w, "titles") or is_listed(w, "suffixes"))]
-    initials = [word for word in words if is_initials(word)]
-    full = [word for word in words if not is_initials(word)]
+    full: list[_Word] = []
+    initials, has_particle, has_honorific = [], False, False
+    odds = -1.0 * name.islower()
+    for place, text in enumerate(spelled):
+        word = _word(text)
+        if word.is_particle and (place != last or text.islower()):
+            has_particle = True
+        elif word.is_honorific:
+            has_honorific = True
+        elif word.is_initials:
+            initials.append(text)
+        else:
+            full.append(word)
+            odds -= word.oddness + 2.5 * (text.islower() and not name.islower())
+            odds -= 1.0 * (text.isupper() and len(text) > 2 and not word.is_known and not name.isupper())
     if not full:
         return -3.0
-    given = [is_given_name(word) for word in full]
-    known = [g or is_listed(word.rpartition("-")[2], "surnames") for g, word in zip(given, full, strict=True)]
-    unknown = [word for word, is_known in zip(full, known, strict=True) if not is_known]
-
-    odds = {1: -2.0, 2: -0.5, 3: -0.9, 4: -1.8}.get(len(words), -3.0)
+    *_, given, known, endings, _ = zip(*full, strict=True)
+    odds += {1: -2.0, 2: -0.5, 3: -0.9, 4: -1.8}.get(len(full) + len(initials), -3.0)
     odds += 2.4 if given[0] or (is_inverted and any(given)) else 0.8 * any(given)
-    odds += 1.3 * (sum(known) > any(given) or any(map(_ends_like_surname, unknown)))
-    odds += 2.4 if any("." in word for word in initials) else 0.7 * any(w not in "AI" for w in initials)
-    odds += 0.8 * is_inverted + 1.2 * (len(words) < len(inner)) + 0.4 * (len(inner) < len(spelled))
-    odds -= 2.0 * (_is_particle(spelled[0]) and not is_inverted)  # or an article: "Der", "La"
-    odds -= 3.5 * sum(is_listed(word, "ordinary") for word in unknown)
-    odds -= 3.0 * sum(not _is_name_word(word) for word in full if word.isascii())
-    odds -= 1.0 * sum(map(_ends_like_noun, unknown))
-    odds -= 1.0 if name.islower() else 2.5 * sum(word.islower() for word in full)
-    odds -= 0.0 if name.isupper() else 1.0 * sum(word.isupper() and len(word) > 2 for word in unknown)
-    return odds
-
-
-@lru_cache(maxsize=1 << 13)
-def _is_particle(word: str) -> bool:
-    return is_listed(word, "particles") and not is_given_name(word) and not is_initials(word)
+    odds += 1.3 * (sum(known) > any(given) or any(endings))
+    if initials:
+        odds += 2.4 if "." in "".join(initials) else 0.7 * any(text not in "AI" for text in initials)
+    odds += 0.8 * is_inverted + 1.2 * has_honorific + 0.4 * has_particle
+    return odds - 2.0 * (_word(spelled[0]).is_particle and not is_inverted)  # or an article: "Der", "La"
 
 
 def _ends_like_surname(word: str) -> bool:
-    return bool(re.match("Ma?c[A-Z]|O['’][A-Z]", word)) or word.lower().endswith(_SURNAME_ENDINGS)
+    return bool(_is_gaelic(word)) or word.lower().endswith(_SURNAME_ENDINGS)
 
 
 def _ends_like_noun(word: str) -> bool:

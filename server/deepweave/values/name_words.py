@@ -10,20 +10,28 @@ from deepweave.values.locales import DATA
 
 
 @cache
+def _word_lists() -> dict[str, frozenset[str]]:
+    """The sections of names.txt, which are folded."""
+    _, *sections = (DATA / "names.txt").read_text(encoding="utf-8").split("\n[")
+    return {name: frozenset(words.split()) for name, words in (each.split("]\n", 1) for each in sections)}
+
+
 def word_list(section: str) -> frozenset[str]:
-    """One section of names.txt, folded."""
-    text = (DATA / "names.txt").read_text(encoding="utf-8")
-    return frozenset(text.partition(f"[{section}]\n")[2].partition("\n[")[0].split())
+    return _word_lists()[section]
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 14)
+def lists_of(word: str) -> list[str]:
+    folded = fold(word).replace(".", "")
+    return [name for name, words in _word_lists().items() if folded in words]
+
+
 def is_listed(word: str, section: str) -> bool:
-    return fold(word).replace(".", "") in word_list(section)
+    return section in lists_of(word)
 
 
-@lru_cache(maxsize=1 << 13)
 def is_given_name(word: str) -> bool:
-    return is_listed(word.partition("-")[0], "given")
+    return "given" in lists_of(word.partition("-")[0])
 
 
 _is_dotted = re.compile(r"(?:[^\W\d_]\.?-|[^\W\d_]\.){0,3}[^\W\d_]\.?").fullmatch

@@ -21,14 +21,15 @@ _NOT_NAMES = re.compile(
 _SEPARATOR = re.compile(
     r"[;/|、；／，،•]| [·+] |&(?! ?(?:associates|sons|co|company|partners)\b)", re.IGNORECASE
 )
-_is_one_plain_name = re.compile(r"(?!And )[A-Z][a-z]{2,}(?: [A-Z]\.)?(?: (?!And\b)[A-Z][a-z]{2,})+").fullmatch
+_is_bare_words = re.compile(r"[A-Za-z]+\.?(?: [A-Za-z]+\.?)*(?<!\.)").fullmatch
 # "in" and "a" join lists in Slovene and Czech, but far more often stand in a title.
 _CONJUNCTIONS = frozenset(CLDR["conjunctions"]) - {"in", "un"} | {"with", "AND", "And", "UND"}
+_MARKERS = frozenset([word.lower() for word in _CONJUNCTIONS] + ["by", "et.", "u."])
 
 
 def split_people(text: str) -> list[str]:
     """The people in a credit, as it spells them, without roles, life dates and "et al."."""
-    if _is_one_plain_name(text):
+    if _is_bare_words(text) and _MARKERS.isdisjoint(text.lower().split()):
         return [text]
     text = " ".join(_NOT_NAMES.sub(" ", " ".join(text.split())).split())
     people = []
