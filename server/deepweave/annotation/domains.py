@@ -20,7 +20,8 @@ from deepweave.annotation.search import Search
 from deepweave.annotation.table import build_table
 from deepweave.ontology import Attribute, Ontology, builtin_domains, lexicon_of, load_ontology, words_of
 from deepweave.records import Context, Form, Rated, Record, cut_records
-from deepweave.values import DERIVED_KINDS, Kind
+from deepweave.records.signs import read_signs
+from deepweave.values import CHECKED_CODES, DERIVED_KINDS, Kind
 
 _MOST_PAGES = 3
 _MOST_RECORDS = 4
@@ -31,6 +32,7 @@ _USUAL, _ESSENTIAL = 0.4, 0.9  # probabilities of appearing
 _SURE = 0.5
 _LEAST_SHARE, _AMPLE_SHARE = 0.33, 0.7  # of a domain's telling attributes, by their probabilities
 _ON_ANY_PAGE = (Kind.NAME, Kind.TEXT, Kind.DATE, *DERIVED_KINDS)
+_FACTS, _FEWEST_LABELS = CHECKED_CODES | {Kind.MONEY}, 3
 _PLAIN_KINDS = (Kind.TIME, Kind.DURATION, Kind.RATING)
 _LABELS = ("label", "header", "alias before", "alias after", "class", "embedded as it", "equals the embedded")
 _VALUES = ("instance", "instance with its broader", "holds instance", "unit")
@@ -46,14 +48,16 @@ class DomainPoll:
 
     def wants(self, place: int) -> bool:
         """Whether the page at this place in the batch should be asked, given those asked so far."""
-        return _MOST_PAGES * (place + 1) > len(self._votes) * self._pages and self._effort < _MOST_PAGES
+        is_open = self._effort < _MOST_PAGES and 2 * self._votes.count(None) < _MOST_PAGES
+        return is_open and _MOST_PAGES * (place + 1) > len(self._votes) * self._pages
 
     def ask(self, context: Context, readings: list[Rated]) -> None:
         """The first reading is the page's own. A page without records has no say."""
         if records := _first_records(context, readings):
             form = readings[0].reading.form
             self._effort += 2 if form is Form.DETAIL else 1  # each of its texts is a column of its own
-            self._votes.append(_fitting_domain(records, form, context))
+            may_fit = form is Form.DETAIL or 2 * sum(map(_states_facts, records)) >= len(records)
+            self._votes.append(_fitting_domain(records, form, context) if may_fit else None)
 
     def add(self, other: DomainPoll) -> None:
         """Count what was asked elsewhere."""
@@ -149,6 +153,13 @@ def _first_records(context: Context, readings: list[Rated]) -> list[Record]:
         records.append(replace(record, cells=cells))
         room -= len(cells)
     return records
+
+
+def _states_facts(record: Record) -> bool:
+    """Whether it has an amount, a checked code, two times or some labels. Loading the domains is slow."""
+    kinds = [kind for cell in record.cells for kind in read_signs(cell.text, None).kinds]
+    labels = sum(bool(cell.header) + f"{cell.text} ".count(": ") for cell in record.cells)
+    return not _FACTS.isdisjoint(kinds) or kinds.count(Kind.TIME) > 1 or labels >= _FEWEST_LABELS
 
 
 def _fitting_domain(records: list[Record], form: Form, context: Context) -> str | None:

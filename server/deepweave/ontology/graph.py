@@ -48,8 +48,9 @@ class Graph:
 
 
 def writable(literal: Literal) -> Literal:
-    text, faults = _UNWRITABLE.subn("\ufffd", literal.value)
-    return Literal(text, language=literal.language) if faults else literal
+    if not _UNWRITABLE.search(literal.value):
+        return literal
+    return Literal(_UNWRITABLE.sub("\ufffd", literal.value), language=literal.language)
 
 
 def shipped_graph(stem: str) -> Graph:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -24,11 +23,13 @@ _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _fold_word = lru_cache(maxsize=50_000)(fold)
 
 
-@lru_cache(maxsize=4096)  # each stage asks for the words of the same texts
-def words_of(text: str) -> tuple[str, ...]:
+def _words(text: str) -> tuple[str, ...]:
     if text.isascii():
         return tuple(_ASCII_WORD.findall(text.lower()))
     return tuple(map(_fold_word, _WORD.findall(text)))
+
+
+words_of = lru_cache(maxsize=4096)(_words)  # each stage asks for the words of the same texts
 
 
 def without_brackets(text: str) -> str:
@@ -51,12 +52,11 @@ class Phrases(Generic[Meaning]):
     """Phrases and what each can mean. Of overlapping phrases, the leftmost and longest is found."""
 
     def __init__(self, entries: Iterable[tuple[str, Meaning]]) -> None:
-        meanings: dict[tuple[str, ...], dict[Meaning, None]] = defaultdict(dict)
+        self._meanings: dict[tuple[str, ...], tuple[Meaning, ...]] = {}
         for phrase, meaning in entries:
-            if words := words_of(phrase):
-                meanings[words][meaning] = None
-        self._meanings = {words: tuple(found) for words, found in meanings.items()}
-        self._longest = {words[0]: len(words) for words in sorted(meanings, key=len)}
+            if (words := _words(phrase)) and meaning not in (others := self._meanings.get(words, ())):
+                self._meanings[words] = (*others, meaning)
+        self._longest = {words[0]: len(words) for words in sorted(self._meanings, key=len)}
 
     def exact(self, text: str) -> tuple[Meaning, ...]:
         return self._meanings.get(words_of(text), ())
