@@ -68,8 +68,7 @@ def check(reader):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_linking_in_steps_equals_linking_at_once(workspace, monkeypatch, seed):
-    monkeypatch.setattr("deepweave.integration.entities.linking._SAMPLE", 3)
+def test_linking_in_steps_equals_linking_at_once(workspace, seed):
     workspace.edits.unpin("books")  # which stores the built-in domain
     version, chance = workspace.versions.get("books"), random.Random(seed)
     with workspace.store.writing() as writer:

@@ -31,4 +31,14 @@ def test_a_load_in_bulk_comes_after_an_earlier_removal_and_before_a_later_one(tm
     writer.replace(many[:1], ())
     writer.replace((), many)
     writer.replace(many[-1:], ())
+    writer.flush()
     assert set(store) == set(many[:-1])
+
+
+def test_reading_a_new_quad_leaves_the_database_alone():
+    store = pyoxigraph.Store()
+    writer, quad = Writer(store, Names("urn:test:")), Quad(*NODES, Literal(1))
+    writer.replace((), [quad])
+    assert writer.match(None, quad.predicate, Literal(1), DefaultGraph()) == [quad]
+    assert writer.match(quad.subject, None, None, DefaultGraph()) == [quad]
+    assert not list(store)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from urllib.parse import quote
 
 from pyoxigraph import Literal, NamedNode
@@ -25,6 +25,7 @@ def prov(name: str) -> NamedNode:
     return term("prov", name)
 
 
+@lru_cache(maxsize=1024)  # the offers of a page share their times
 def date_time(iso: str) -> Literal:
     return Literal(iso, datatype=term("xsd", "dateTime"))
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
-from operator import attrgetter
 
 import pyoxigraph
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad, QuerySolutions
@@ -34,7 +33,6 @@ class Reader:
         value: NamedNode | Literal | None,
         graph: GraphName,
     ) -> list[Quad]:
-        self._reveal(subject, predicate)
         return list(self._quads.quads_for_pattern(subject, predicate, value, graph))
 
     def scan(
@@ -45,7 +43,7 @@ class Reader:
         graph: GraphName | None = None,
     ) -> Iterator[Quad]:
         """Like `match`, but lazy, and in any graph by default. Only for a snapshot, and in one thread."""
-        self._reveal(subject, predicate)
+        self.flush()
         return self._quads.quads_for_pattern(subject, predicate, value, graph)
 
     def expect(self, subjects: Iterable[NamedNode]) -> None:
@@ -55,12 +53,12 @@ class Reader:
         """Like `expect`, for the subjects that have each of these values."""
 
     def graphs(self) -> list[NamedNode]:
-        self._reveal(None, None)
+        self.flush()
         return sorted((name for name in self._quads.named_graphs() if isinstance(name, NamedNode)), key=str)
 
     def select(self, query: str) -> tuple[list[str], list[tuple[Node, ...]]]:
         """The columns and rows of one of deepweave's own queries. Users' queries go through `QueryPool`."""
-        self._reveal(None, None)
+        self.flush()
         solutions = self._quads.query(query, prefixes=self.names.prefixes)
         assert isinstance(solutions, QuerySolutions)
         return [variable.value for variable in solutions.variables], [tuple(row) for row in solutions]
@@ -68,52 +66,80 @@ class Reader:
     def close(self) -> None:
         del self._quads
 
-    def _reveal(self, subject: object, predicate: NamedNode | None) -> None:
-        """Before a read of such quads."""
+    def flush(self) -> None:
+        """Put what has been written into the database. A reader has nothing to put."""
 
 
 class Writer(Reader):
-    """New quads wait until a read could see them, since loading many at once takes half the time.
+    """New quads wait in memory and are loaded at once, which takes half the time and makes fewer files.
 
     That needs no transaction: `Store.writing` undoes a block that does not end well.
     """
 
     def __init__(self, quads: pyoxigraph.Store, names: Names, revision: str = "") -> None:
         super().__init__(quads, names, revision)
-        self._waiting = defaultdict[NamedNode, list[Quad]](list)  # by predicate
-        self._subjects: set[object] = set()  # at least those of the waiting quads
+        self._begin()
+
+    def _begin(self) -> None:
+        self._waiting = defaultdict[object, list[Quad]](list)  # by subject
+        self._subjects = defaultdict[NamedNode, list[object]](list)  # by predicate, until a read asks for it
+        self._readable = pyoxigraph.Store()  # where a subject's quads wait once a read could see them
+        self._revealed: set[object] = set()  # the subjects and predicates that were asked for there
         self._count = 0
+
+    def match(
+        self,
+        subject: NamedNode | None,
+        predicate: NamedNode | None,
+        value: NamedNode | Literal | None,
+        graph: GraphName,
+    ) -> list[Quad]:
+        if subject is not None:
+            self._reveal(subject)
+        elif predicate is None:
+            self.flush()
+        elif predicate in self._subjects:
+            self._revealed.add(predicate)
+            for each in self._subjects.pop(predicate):
+                self._reveal(each)
+        stored = super().match(subject, predicate, value, graph)
+        if (subject or predicate) not in self._revealed:
+            return stored
+        new = self._readable.quads_for_pattern(subject, predicate, value, graph)
+        return list(dict.fromkeys(chain(stored, new)))
 
     def replace(self, old: Collection[Quad], new: Collection[Quad]) -> None:
         """Remove `old`, then add `new`."""
         for quad in set(old).difference(new) if old else ():
-            self._reveal(quad.subject, quad.predicate)
-            self._quads.remove(quad)
+            self._remove(quad)
+        waiting, subjects = self._waiting, self._subjects
         for quad in new:
-            self._waiting[quad.predicate].append(quad)
-        self._subjects.update(map(attrgetter("subject"), new))
+            waiting[subject := quad.subject].append(quad)
+            subjects[quad.predicate].append(subject)
         self._count += len(new)
         if self._count > _LOAD_BATCH:
             self.flush()
 
     def flush(self) -> None:
-        self._add([*chain.from_iterable(self._waiting.values())])
-        self._waiting.clear()
-        self._subjects.clear()
-        self._count = 0
+        new = chain(self._readable, *self._waiting.values())
+        if self._count >= _FEWEST_IN_BULK:
+            self._quads.bulk_extend(new)
+        elif self._count:
+            self._quads.extend(new)
+        self._begin()
 
-    def _reveal(self, subject: object, predicate: NamedNode | None) -> None:
-        if subject is None or subject in self._subjects:
-            if predicate is None:
-                self.flush()
-            elif predicate in self._waiting:
-                self._add(self._waiting.pop(predicate))
+    def _reveal(self, subject: object) -> None:
+        if subject in self._waiting:
+            self._readable.extend(self._waiting.pop(subject))
+            self._revealed.add(subject)
 
-    def _add(self, quads: list[Quad]) -> None:
-        if len(quads) >= _FEWEST_IN_BULK:
-            self._quads.bulk_extend(quads)
-        elif quads:
-            self._quads.extend(quads)
+    def _remove(self, quad: Quad) -> None:
+        self._reveal(quad.subject)
+        if quad.subject in self._revealed and quad in self._readable:
+            self._readable.remove(quad)
+            if quad not in self._quads:  # its removal would be one more file
+                return
+        self._quads.remove(quad)
 
     def load(self, quads: Iterable[Quad]) -> None:
         """For `Store.fill`."""

@@ -18,12 +18,14 @@ class _Groups:
 
     def unite(self, offers: list[str], reason: str) -> None:
         """An offer keeps the first reason that it is given."""
+        if len(offers) < 2:
+            return
         for offer in offers[1:]:
             smaller, larger = sorted((self.of[offer], self.of[offers[0]]), key=len)
             if smaller is not larger:
                 larger += smaller
                 self.of.update(dict.fromkeys(smaller, larger))
-        for offer in offers if len(offers) > 1 else ():
+        for offer in offers:
             self.reasons.setdefault(offer, reason)
 
 
@@ -69,14 +71,20 @@ def _differ(these: list[str], those: list[str], profiles: Mapping[str, Profile])
 
 def _alike(holders: Mapping[Profile, list[str]], groups: _Groups) -> list[tuple[Profile, Profile]]:
     """The pairs that may be joined, the best supported first."""
+
+    def are_identified(one: Profile, other: Profile) -> bool:
+        return bool(one.identifiers) and groups.of[holders[one][0]] is groups.of[holders[other][0]]
+
+    pairs = [(one, other) for one, other in candidates(holders) if one is not other or len(holders[one]) > 1]
+    unsettled = {profile for pair in pairs if not are_identified(*pair) for profile in pair}
     near = defaultdict[Profile, set[Profile]](set)
-    for one, other in candidates(holders):
-        if (one is not other or len(holders[one]) > 1) and compare(one, other).alike_in:
+    for one, other in pairs if unsettled else ():
+        if (one in unsettled or other in unsettled) and compare(one, other).alike_in:
             near[one].add(other)
             near[other].add(one)
 
     def are_two_things(one: Profile, other: Profile) -> bool:
-        if one.identifiers and groups.of[holders[one][0]] is groups.of[holders[other][0]]:
+        if are_identified(one, other):
             return False
         return one.has_twin or other.has_twin or compare(one, other).differ
 
@@ -84,7 +92,8 @@ def _alike(holders: Mapping[Profile, list[str]], groups: _Groups) -> list[tuple[
     clear = {
         profile
         for profile, others in near.items()
-        if not (profile.has_twin and not profile.identifiers)
+        if profile in unsettled
+        and not (profile.has_twin and not profile.identifiers)
         and not any(are_two_things(*pair) for pair in combinations(sorted(others | {profile}), 2))
     }
     pairs = [(one, other) for one in clear for other in near[one] & clear if one <= other]

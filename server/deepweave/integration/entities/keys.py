@@ -101,7 +101,7 @@ class Keys:
             texts = record.get(attribute.name, ())
             if attribute.kind is Kind.NAME and texts:
                 texts = [self._without_keys(texts[0], named)]
-            trait = self._trait(attribute, texts, record, is_main=True)
+            trait = self._trait(attribute, texts, record, is_main=True, is_in_name=False)
             forms = _name_blocks(texts[0]) if attribute.kind is Kind.NAME and texts else {trait[2:4]}
             blocks = {short_hash(block, form) for block in blocks for form in forms if trait.values}
             traits.append(trait)
@@ -110,15 +110,15 @@ class Keys:
         for attribute in self._supporting:
             if texts := record.get(attribute.name) or named.get(attribute.name, ()):
                 is_in_name = attribute.name in named and attribute.kind is not Kind.CHOICE
-                traits.append(self._trait(attribute, texts, record, is_in_name=is_in_name))
+                traits.append(self._trait(attribute, texts, record, is_main=False, is_in_name=is_in_name))
         return Profile(identifiers, tuple(sorted(blocks)), tuple(each for each in traits if each.values))
 
-    def _trait(self, attribute: Attribute, texts: Sequence[str], record: Values, **roles: bool) -> Trait:
-        values = {_plain(text, attribute.kind) for text in texts}
-        if padding := self._padding.get(attribute.name):
-            values = {" ".join(w for w in value.split() if w not in padding) or value for value in values}
-        unit = "".join(record.get(self._units.get(attribute.name, ""), ()))
-        return Trait(attribute.name, attribute.kind.value, tuple(sorted(values - {""})), unit, **roles)
+    def _trait(
+        self, attribute: Attribute, texts: Sequence[str], record: Values, *, is_main: bool, is_in_name: bool
+    ) -> Trait:
+        name = attribute.name
+        unit = "".join(record.get(self._units[name], ())) if name in self._units else ""
+        return _trait(name, attribute.kind, tuple(texts), self._padding.get(name), unit, is_main, is_in_name)
 
     def _without_keys(self, name: str, named: dict[str, list[str]]) -> str:
         """Move supporting values, such as "2nd Edition" or "(Paperback)", from a name to `named`."""
@@ -135,11 +135,11 @@ class Keys:
         return name
 
 
-def _padding(attribute: Attribute) -> set[str]:
+def _padding(attribute: Attribute) -> frozenset[str]:
     """Words that many values hold, and some leave out: Press in a publisher, Edition in an edition."""
     labels = [alias.text for alias in attribute.aliases] if attribute.kind is Kind.TEXT else []
     phrases = [*labels, *attribute.markers] if attribute.kind in (Kind.TEXT, Kind.ORGANIZATION) else []
-    return {word for phrase in phrases for word in words_of(phrase)}
+    return frozenset(word for phrase in phrases for word in words_of(phrase))
 
 
 def _picked(record: Values, names: Sequence[str]) -> tuple[str, ...]:
@@ -161,6 +161,15 @@ def _identifying(group: list[Attribute], record: Values) -> list[str]:
 
 
 @lru_cache(maxsize=10_000)
+def _trait(
+    name: str, kind: Kind, texts: tuple[str, ...], padding: frozenset[str] | None, unit: str, *roles: bool
+) -> Trait:
+    values = {_plain(text, kind) for text in texts}
+    if padding:
+        values = {" ".join([w for w in value.split() if w not in padding]) or value for value in values}
+    return Trait(name, kind.value, tuple(sorted(values - {""})), unit, *roles)
+
+
 def _plain(text: str, kind: Kind) -> str:
     if kind is Kind.GTIN:
         return text.lstrip("0").zfill(13)  # a UPC is an EAN without its leading zero
@@ -189,7 +198,7 @@ def _name_blocks(name: str) -> set[object]:
     """The name without its brackets, and without its subtitle too. Both keep its numbers, in their order."""
     whole = _BRACKETED.sub(" ", name)
     numbers = tuple(filter(str.isdigit, _words(whole)))
-    parts = {_words(part) for part in (whole, _SUBTITLE.split(whole)[0])}
+    parts = {_words(whole), _words(_SUBTITLE.split(whole, maxsplit=1)[0])}
     return {(*sorted(set(words)), numbers) for words in parts if words}
 
 

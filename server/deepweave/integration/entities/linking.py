@@ -29,7 +29,7 @@ from deepweave.integration.probes import Statement
 from deepweave.integration.stored import Written, valid_records
 from deepweave.store import Version, Writer, dw, lexical, read_version, unlinked
 
-_SAMPLE = 16  # offers of a large block, among which a new offer looks for its like
+_SAMPLE = 16  # offers of a block, among which a new offer looks for its like
 
 
 def link_pages(writer: Writer, version: Version | None = None, written: Written | None = None) -> None:
@@ -163,6 +163,7 @@ class Linking:
         """The offers to group anew, and the new ones that only follow a stored one of their profile."""
         seeds, models = set(), {}
         self._expect_blocks(self._changed.values())
+        self._expect(each for offer in self._changed.values() for each in self._sample(offer))
         inherited = {entity for now in self._changed.values() for entity in now.inherited}
         for now in self._changed.values():
             then = self._stored[now.id]
@@ -170,7 +171,7 @@ class Linking:
             if is_known and (now.profile, now.decisions) == (then.profile, then.decisions):
                 continue
             is_new = not (now.entity or now.inherited or now.decisions)
-            if is_new and now.blocks and (model := self._model_for(now)):
+            if is_new and (model := self._model_for(now)):
                 models[now.id] = model
             else:
                 seeds.add(now.id)
@@ -179,14 +180,17 @@ class Linking:
         return ids, {offer: model for offer, model in models.items() if offer not in ids}
 
     def _model_for(self, offer: Offer) -> Offer | None:
-        """A third offer of one profile changes nothing for the others, so a large block stays unread."""
-        block = self._sharing(dw("block"), min(offer.blocks))
-        if len(block) <= _SAMPLE:
+        """A third offer of one profile changes nothing for the others, so the rest of them stay unread."""
+        block = self._sample(offer)
+        if len(block) < 2:
             return None
-        self._expect(block[:_SAMPLE])
-        sample = (self._stored[self.offer(each).id] for each in block[:_SAMPLE])
+        sample = (self._stored[self.offer(each).id] for each in block)
         same = (each for each in sample if not each.decisions and each.profile == offer.profile)
         return next(islice(same, 1, None), None)
+
+    def _sample(self, offer: Offer) -> list[str]:
+        blocks = offer.blocks
+        return self._sharing(dw("block"), min(blocks))[:_SAMPLE] if blocks else []
 
     def _neighbourhood(self, offers: set[str]) -> set[str]:
         """With all the offers that a chain of blocks or decisions ties, or tied, to them."""
@@ -194,7 +198,10 @@ class Linking:
         found, waiting = set(offers), set(offers)
         while waiting:  # in waves, so that a server is asked for many at once
             self._expect(waiting)
-            wave = [each for offer in waiting for each in (self.offer(offer), self._stored[offer])]
+            wave = [
+                *map(self.offer, waiting),
+                *(self._stored[each] for each in waiting & self._changed.keys()),
+            ]
             self._expect_blocks(wave)
             ties = {
                 dw("block"): {key for offer in wave for key in offer.blocks} - searched,

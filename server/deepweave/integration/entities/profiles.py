@@ -37,7 +37,7 @@ class Comparison(NamedTuple):
     alike_in: tuple[str, ...] = ()  # the attributes that agree, if they are enough
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)  # more than the pairs of the largest block
 def compare(one: Profile, other: Profile) -> Comparison:
     called = {name for name, _ in one.identifiers} & {name for name, _ in other.identifiers}
     if called and set(one.identifiers).isdisjoint(other.identifiers):
