@@ -11,13 +11,14 @@ from deepweave.annotation import Analysis, AnnotatedRecord, Annotation, link_of
 from deepweave.ontology import Ontology, cue_phrases, words_of
 from deepweave.pages import Document, Page, text_of
 from deepweave.records import Context, Form, fitted_ranker, rate_readings
+from deepweave.records.cues import RANGE_OF
 
 _TEXTS_ABOVE = 40
 _MOST_NODES = 12  # of a line whose number is in an element of its own
 _MOST_WORDS = 24
+_MOST_DIGITS = 9
 _QUOTED = re.compile(r"""["“„«‘].{0,300}["“”»’]""")  # the query, which may be a number
 _GROUPING = re.compile(r"(?<=\d)[.,'\s](?=\d{3}\b)")
-_RANGE_OF = re.compile(r"\b\d+ ?(?:[-–]|[^\W\d]{1,3}) ?\d+ \(?[^\W\d]{1,7} (?:[^\W\d]{1,9} )?(\d{1,9})\b")
 _SCROLLING = re.compile(r"""infinite.?scroll|IntersectionObserver|onscroll|["']scroll["']""", re.IGNORECASE)
 _LOADING = re.compile(r"\bfetch\(|XMLHttpRequest|\$\.(?:ajax|get|post)")
 
@@ -66,14 +67,14 @@ def stated_total(context: Context, records: Sequence[AnnotatedRecord]) -> int:
 
 def _totals(line: str) -> Iterator[int]:
     line = _GROUPING.sub("", _QUOTED.sub("", line))
-    if found := _RANGE_OF.search(line):
-        yield int(found[1])
+    if (found := RANGE_OF.search(line)) and len(found[3]) <= _MOST_DIGITS:
+        yield int(found[3])
     elif len(words := words_of(line)) <= _MOST_WORDS:
         for hit in cue_phrases().among(words):
             if "results" in hit.meanings or "finding" in hit.meanings:
                 after = words[hit.end : hit.end + ("finding" in hit.meanings)]
                 near = (*words[max(0, hit.start - 3) : hit.end], *after)
-                yield from (int(word) for word in near if word.isdecimal() and len(word) < 10)
+                yield from (int(word) for word in near if word.isdecimal() and len(word) <= _MOST_DIGITS)
 
 
 def loads_on_scrolling(page: Page) -> bool:

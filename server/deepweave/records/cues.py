@@ -9,8 +9,8 @@ from deepweave.ontology import Hit, cue_phrases
 from deepweave.values import is_year
 
 # "1-20 of 345" and "21 to 40 von 345", in any language.
-_RANGE = re.compile(
-    r"(?<![\d.,])(\d{1,4}) ?(?:[-–~]|[^\W\d]{1,3}) ?(\d{1,4}) \(?[^\W\d]{1,7} (?:[^\W\d]{1,9} )?\d"
+RANGE_OF = re.compile(
+    r"(?<![\d.,])(\d{1,4}) ?(?:[-–~]|[^\W\d]{1,3}) ?(\d{1,4}) \(?[^\W\d]{1,7} (?:[^\W\d]{1,9} )?(\d+)"
 )
 _OPENING = 16  # words; deeper in a text, "no results" is a quotation
 _COUNTING, _NONE = frozenset(("results", "count")), frozenset[str]()
@@ -63,7 +63,7 @@ def _says_nothing_found(hits: list[Hit[str]]) -> bool:
 
 
 def _has_range(text: str) -> bool:
-    found = _RANGE.search(text)
+    found = RANGE_OF.search(text)
     return bool(
         found
         and int(found[1]) % 10 in (0, 1)

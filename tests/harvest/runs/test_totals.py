@@ -12,6 +12,8 @@ from deepweave.records import Context
         ("<b>1,204</b> results for “1984”", 1204),
         ("« 1984 » : 12 résultats", 12),
         ("Showing 1-2 of 345", 345),
+        ("Treffer 6 bis 7 von insgesamt 1.345", 1345),
+        ("1-2 of 9780306406157", 0),
         ("Your search found 82 titles", 82),
         ("Page 1 of results", 0),
         ("Books under 20", 0),
