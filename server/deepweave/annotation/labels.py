@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from deepweave.annotation.pairs import Pairs
 from deepweave.ontology import Lexicon, words_of
 from deepweave.records import Carrier, Cell, Context, Record
 
-_COLON = re.compile(r"(?:(?<!\d):|:(?!\d))(?!//)|：")
-_LAST_WORD = re.compile(r"[^\s|•·,;()\[\]〈【（「，、。]{1,40} ?$")
+_COLON = re.compile(r"[:：](?<!\d:(?=\d))(?<!:(?=//))")  # but not of a time or an address
+_WORD_BACKWARDS = re.compile(r" ?[^\s|•·,;()\[\]〈【（「，、。]+")
 _MOST_LABEL_WORDS = 4
 _LONGEST_LABEL = 40
 
@@ -25,10 +25,16 @@ class Part(NamedTuple):
 
 def _possible_starts(text: str, begin: int, colon: int) -> list[int]:
     """Where a label that ends at a colon could start, shortest label first."""
+    begin = max(begin, colon - _LONGEST_LABEL)
+    return [begin + start for start in _word_starts(text[begin:colon])]
+
+
+@lru_cache(maxsize=1024)
+def _word_starts(text: str) -> list[int]:
     starts: list[int] = []
-    begin, end = max(begin, colon - _LONGEST_LABEL), colon
-    while len(starts) < _MOST_LABEL_WORDS and (word := _LAST_WORD.search(text, begin, end)):
-        starts.append(end := word.start())
+    end, backwards = 0, text[::-1]
+    while len(starts) < _MOST_LABEL_WORDS and (word := _WORD_BACKWARDS.match(backwards, end)):
+        starts.append(len(text) - (end := word.end()))
     return [start for start in starts if text[start].isalpha()]
 
 
@@ -47,7 +53,7 @@ class Labels:
     def _find_repeated(self) -> frozenset[str]:
         records = self._records
         seen: Counter[tuple[str, bool]] = Counter()
-        for record in records:
+        for record in records if len(records) > 1 else ():
             seen.update(
                 {
                     (cell.text[start : colon.start()], start == 0)
