@@ -141,5 +141,5 @@ def test_missing_browser_is_explained(monkeypatch, browser, advice):
 
 def test_missing_playwright_is_explained(monkeypatch):
     monkeypatch.setitem(sys.modules, "playwright.sync_api", None)
-    with pytest.raises(DeepweaveError, match="pip install playwright"):
+    with pytest.raises(DeepweaveError, match=r"playwright.*deepweave\[render]"):
         Renderer().__enter__()

@@ -150,7 +150,7 @@ def test_refusals_name_the_fix_and_leave_an_older_file(shops, tmp_path, monkeypa
     file = tmp_path / "books.parquet"
     file.write_text("older")
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    with pytest.raises(SettingsError, match="pip install pyarrow"):
+    with pytest.raises(SettingsError, match=r"pyarrow.*deepweave\[parquet]"):
         shops.exports.write(file, domain="books")
     with pytest.raises(OntologyError, match="airfares, automobiles, books"):
         shops.exports.write(file, "csv")

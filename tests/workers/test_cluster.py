@@ -107,5 +107,5 @@ def test_a_port_out_of_range_is_refused(batch, monkeypatch):
 def test_the_missing_extra_is_named(batch, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     monkeypatch.delitem(sys.modules, "deepweave.workspace.workers.cluster", raising=False)
-    with pytest.raises(ClusterError, match="pip install"):
+    with pytest.raises(ClusterError, match=r"Dask.*deepweave\[dask]"):
         deepweave.extract(batch, scheduler="tcp://127.0.0.1:0")

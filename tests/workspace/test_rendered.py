@@ -78,7 +78,7 @@ def test_without_playwright_nothing_is_done_unless_rendering_is_turned_off(monke
     monkeypatch.setitem(sys.modules, "playwright.sync_api", None)
     monkeypatch.setenv("DEEPWEAVE_RENDER", "true")
     page = deepweave.make_document(SHOP)
-    with pytest.raises(deepweave.DeepweaveError, match="pip install playwright"):
+    with pytest.raises(deepweave.DeepweaveError, match=r"playwright.*deepweave\[render]"):
         deepweave.Workspace().ingest(page, "books")
     assert not list(tmp_path.iterdir())
     assert len(deepweave.extract(page, "books", render=False)) == 3

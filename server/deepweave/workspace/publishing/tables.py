@@ -62,7 +62,7 @@ def write_parquet(columns: Sequence[Column], rows: Iterable[Row], output: IO[byt
         import pyarrow
         from pyarrow.parquet import ParquetWriter
     except ImportError:
-        raise SettingsError("Parquet needs pyarrow: pip install pyarrow") from None
+        raise SettingsError("Parquet needs pyarrow: run `pip install 'deepweave[parquet]'`") from None
 
     def type_of(column: Column) -> Any:
         number = pyarrow.int64() if column.kind in WHOLE_KINDS else pyarrow.float64()

@@ -21,10 +21,7 @@ try:
     import distributed
     from distributed.utils import silence_logging_cmgr
 except ImportError:
-    raise ClusterError(
-        "--scheduler needs Dask: run `pip install distributed`, "
-        "or `pip install '.[dask]'` in deepweave's checkout"
-    ) from None
+    raise ClusterError("--scheduler needs Dask: run `pip install 'deepweave[dask]'`") from None
 
 _LOOK_SECONDS = 1
 _LAST_PORT = 65535
