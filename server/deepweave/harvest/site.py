@@ -39,6 +39,7 @@ class Site:
         )
         self.detail = lru_cache(_DETAILS_KEPT)(self._detail)
         self.record_shape: str | None = None  # from its latest plain list
+        self.hints = frozenset[str]()  # what its form's page shows before any search
         self._by_wrapper = by_wrapper
         self._front: Page | None = None
         self._is_front_browsed = False
@@ -51,10 +52,16 @@ class Site:
                 if self._may_hide_its_form(fetched.page):
                     fetched, self._is_front_browsed = self._browsed(self.source.url), True
             self._front = fetched.page
+            self.hints = frozenset(node.text for node in fetched.page.nodes if not node.hidden)
         return self._form_on(self._front, query)
 
     def search(
-        self, query: Query, pages: int, details: bool = False, bookmark: Bookmark | None = None
+        self,
+        query: Query,
+        pages: int,
+        details: bool = False,
+        bookmark: Bookmark | None = None,
+        is_tentative: bool = False,
     ) -> Walk:
         search = self.form(query)
         translation = search.translate(query)
@@ -65,12 +72,12 @@ class Site:
             return tab.submit(live.form, again.values, again.button)
 
         start = self._sent(translation.request) or fill_in
-        return Walk(self, start, pages, details, translation, bookmark)
+        return Walk(self, start, pages, details, translation, bookmark, is_tentative)
 
     def probe(self, query: Query) -> ResultPage | None:
         """The first page of a search that is made only to learn about the site."""
         with self.session.aside("probe"):
-            return next(iter(self.search(query, pages=1)), None)
+            return next(iter(self.search(query, pages=1, is_tentative=True)), None)
 
     def open(self, pages: int, details: bool = False) -> Walk:
         """Take the source's own address as the first page of results."""

@@ -11,6 +11,7 @@ from urllib.parse import unquote_plus
 
 from deepweave.errors import BlockedError, DeepweaveError, PageError
 from deepweave.forms import NextPage, Request, Translation, next_page
+from deepweave.harvest.complaints import ComplaintError, complaint_in
 from deepweave.harvest.details import with_detail_pages
 from deepweave.harvest.fetching import Fetched, Tab, has_scripts
 from deepweave.harvest.listing import ResultPage, is_about_one, loads_on_scrolling, sameness
@@ -49,12 +50,13 @@ class Walk:
         details: bool = False,
         translation: Translation | None = None,
         bookmark: Bookmark | None = None,
+        is_tentative: bool = False,  # the query is made up, so the site may well turn it down
     ) -> None:
         self.translation = translation
         self.ending, self.reason = Ending.COMPLETE, ""
         self.missed: list[PageError] = []  # detail pages
         self._site, self._start, self._limit, self._details = site, start, limit, details
-        self._bookmark = bookmark
+        self._bookmark, self._is_tentative = bookmark, is_tentative
         self._seen: set[str] = set()
         self._number = self._listed = self._total = 0
 
@@ -102,8 +104,7 @@ class Walk:
         if not (bookmark and (following := next_page(bookmark.page)) and (step := following.request)):
             return None
         sent = unquote_plus(f"{step.address} {step.body.decode('latin-1')}")
-        typed = self.translation.values.values() if self.translation else ()
-        if not all(value in sent for values in typed for value in values):
+        if not all(value in sent for value in self._typed()):
             site.session.fetch(start)  # the site keeps the search in its session, which is a new one
         try:
             result = site.read(fetched := site.session.fetch(step))
@@ -172,6 +173,11 @@ class Walk:
             return result.total > listed and has_scripts(result.page)
         return loads_on_scrolling(result.page)
 
+    def _typed(self) -> list[str]:
+        return (
+            [value for own in self.translation.values.values() for value in own] if self.translation else []
+        )
+
     def _keys(self, result: ResultPage) -> list[str]:
         return [sameness(record, self._site.ontology) for record in result.annotation.records]
 
@@ -181,6 +187,10 @@ class Walk:
         fresh = tuple(place for place, key in enumerate(keys) if key not in self._seen)
         self._total = self._total or result.total or 0
         if not keys and result.total is None and not 0 < self._total <= self._listed:
+            if not self._is_tentative and (
+                said := complaint_in(result.page, self._typed(), self._site.hints)
+            ):
+                raise ComplaintError(result.document.name, f'the site answers with an error: "{said[:200]}"')
             self._end(Ending.EMPTY, f"page {self._number + 1} has no records: {result.annotation.why_empty}")
         elif not fresh:
             self._end(Ending.COMPLETE)

@@ -161,6 +161,44 @@ def test_a_block_is_not_reported_as_no_results(source, command):
     assert "error: inkwell: blocked by a CAPTCHA" in result.stderr
 
 
+@pytest.mark.parametrize(
+    ("title", "answer", "status"),
+    [
+        ("emma", "<h1>Error</h1><p>Please enter at least 3 characters.</p>", "failed"),
+        ("emma", "<div>Es ist ein Fehler aufgetreten.</div>", "failed"),
+        ("emma", "<h1>Error</h1><p>No results for your search.</p>", "complete"),
+        ("emma", "<p class=error role=alert>Tyvärr, hyllan är tom.</p>", "empty"),
+        ("emma", "<p hidden>Invalid search</p><a href=/help>Report an error</a>", "empty"),
+        ("emma", "<p>A title or an author is required.</p>", "empty"),
+        ("trial and error", "<h1>Trial and Error</h1><p>Hyllan är tom.</p>", "empty"),
+    ],
+)
+def test_an_error_message_is_told_from_an_empty_result(source, workspace, title, answer, status):
+    def meddle(request, response):
+        if request.path == "/s":
+            return Response(f"<title>Shop</title><main>{answer}</main>", mimetype="text/html")
+        return response.set_data(response.get_data() + b"<p>A title or an author is required.</p>")
+
+    source().meddle = meddle
+    report = workspace.harvest("books", {"title": title})
+    assert (report.searches[0].status, report.failed) == (status, status == "failed")
+
+
+def test_queries_that_the_form_turns_down_fail_alone(source, command):
+    site, page = source(), "<h1>Error</h1><p>Your search is too short.</p>"
+    site.meddle = lambda request, _: (
+        Response(page, mimetype="text/html") if request.args.get("q", "dickens") != "dickens" else None
+    )
+    Path("list.csv").write_text("author\nab\ncd\nef\ndickens\n")
+    result = command("harvest", "-d", "books", "--queries", "list.csv")
+    assert (result.exit_code, result.stderr.count('error: "Your search is too short."')) == (1, 3)
+    assert len(asked(site, "q=dickens")) == 3
+    assert command("extract", f"{site.address}s?q=ab", "-d", "books").exit_code == 1
+    site.requests.clear()
+    assert command("harvest", "-q", DICKENS, "--cover", "4").exit_code == 0
+    assert len(asked(site, "/s?")) > len(asked(site, "q=dickens"))
+
+
 def test_a_source_is_read_by_its_wrapper(source, rewriting, workspace, command):
     site = source(name="plain")
     html = site.app.test_client().get("/s?q=dickens").text

@@ -48,7 +48,7 @@ def test_nothing_is_gone_until_a_run_is_complete(source, workspace, status):
             return response.set_data(re.sub(r"\d+ results", "40 results", html))
         if "page=3" in request.full_path:
             code = {"blocked": 403, "failed": 500}.get(status, 200)
-            return Response("<h1>Sorry</h1><p>Something went wrong.</p>", code, mimetype="text/html")
+            return Response("<h1>Sorry</h1><p>That is all for today.</p>", code, mimetype="text/html")
         return None
 
     site.meddle = meddle

@@ -46,6 +46,7 @@ def covering(run: SourceRun, queries: Sequence[Query]) -> Iterator[SearchReport]
     for records in seeds:
         frontier.add(records, records)
     further, left, fruitless = _further(frontier, search, queries), run.options.cover, 0
+    run.is_covering = True
     for term, query in further:
         run.options = replace(run.options, pages=min(run.options.pages, left))
         report, new = searched(query)

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from deepweave.errors import BlockedError, DeepweaveError, HarvestError, PageError, RedesignError, StoreError
 from deepweave.forms import Query
 from deepweave.harvest import LiveSource
+from deepweave.harvest.complaints import ComplaintError
 from deepweave.harvest.fetching import Fetcher
 from deepweave.harvest.listing import ResultPage, sameness
 from deepweave.harvest.notes import read_note, write_note
@@ -49,6 +50,7 @@ class SourceRun:
     emit: Callable[[Event], object]
     stopped: Flag
     searched: list[Searched] = field(default_factory=list)
+    is_covering: bool = False  # the user's own queries are done
     _held: ExitStack = field(default_factory=ExitStack)
     _failures: int = 0
 
@@ -127,6 +129,8 @@ class SourceRun:
             progress.status, progress.message = error.kind, str(error)
             if error.kind != "robots":  # which may allow the other searches, and costs the site no request
                 self._failures = _MOST_FAILURES
+        except ComplaintError as error:
+            progress.status, progress.message = "failed", str(error)
         except Exception as error:
             is_known = isinstance(error, DeepweaveError)
             progress.status = "redesigned" if isinstance(error, RedesignError) else "failed"
@@ -134,7 +138,8 @@ class SourceRun:
             self._failures += 1 if isinstance(error, PageError) else _MOST_FAILURES
 
     def _fetch(self, key: SearchKey, query: Query, progress: Progress) -> None:
-        walk = self.site.search(query, self.options.pages, self.options.details, self._bookmark(progress))
+        options, bookmark = self.options, self._bookmark(progress)
+        walk = self.site.search(query, options.pages, options.details, bookmark, self.is_covering)
         assert walk.translation
         if missing := walk.translation.missing:
             progress.status, progress.message = "skipped", f"its form needs {', '.join(missing)}"
