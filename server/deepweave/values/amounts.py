@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import lru_cache
 
 from deepweave.values.locales import Locale
 from deepweave.values.numerals import Number
@@ -14,6 +15,7 @@ _MARK, _NO_DIGIT = re.compile("[.,]"), re.compile(r"\D")
 OTHER_MARK = {".": ",", ",": "."}
 
 
+@lru_cache(maxsize=1024)
 def _own_mark(digits: str) -> str | None:
     """The decimal mark that a spelling proves, whether it has a fraction or not."""
     marks = _MARK.findall(digits)

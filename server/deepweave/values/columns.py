@@ -22,9 +22,9 @@ _NUMBERS = (Kind.QUANTITY, Kind.INTEGER, Kind.DECIMAL, Kind.PERCENT, Kind.RATING
 
 def read_column(kind: Kind, texts: Sequence[str], hints: Hints) -> list[Reading | None]:
     """One reading for each text, or None where it holds no value of that kind or leaves it in doubt."""
-    if kind not in (Kind.MONEY, Kind.DATE, Kind.YEAR, Kind.DURATION, *_NUMBERS, *_CELL_READERS):
+    if kind not in _TYPED:
         return [Reading(text.strip()) if text.strip() else None for text in texts]
-    plain = [" ".join(level(_DIRECTION_MARKS.sub("", text)).split()) for text in texts]
+    plain = [" ".join((t if t.isascii() else level(_DIRECTION_MARKS.sub("", t))).split()) for t in texts]
     if kind == Kind.MONEY or kind in _NUMBERS:
         read = read_prices(plain, hints) if kind == Kind.MONEY else read_numbers(kind, plain, hints)
         return [each if each and _is_storable(each.value) else None for each in read]
@@ -64,6 +64,8 @@ def _read_duration(text: str, locale: Locale) -> str | None:
 
 
 def _read_isbn(text: str) -> str | None:
+    if text[:1].isdecimal() and (opening := match_isbn(text, 0, 0, expected=True)):
+        return opening.digits
     return next((isbn.digits for isbn in scan(text, partial(match_isbn, expected=True))), None)
 
 
@@ -83,3 +85,4 @@ _CELL_READERS: dict[Kind, Callable[[str], str | None]] = {
     Kind.GTIN: _read_gtin,
     Kind.VIN: _read_vin,
 }
+_TYPED = frozenset((Kind.MONEY, Kind.DATE, Kind.YEAR, Kind.DURATION, *_NUMBERS, *_CELL_READERS))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from enum import Enum
+from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from deepweave.values.lexicon import Lexicon, ends_text
 from deepweave.values.locales import CLDR, country_of_host, locale_of
 
 
-class Trust(Enum):
+class Trust(StrEnum):
     """How much a sign proves about the number beside it."""
 
     SURE = "sure"

@@ -6,6 +6,7 @@ import datetime
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from deepweave.values.dates import YEAR, Date, full_year, match_date, orders_of
 from deepweave.values.locales import Locale
@@ -20,7 +21,8 @@ _BARE_YEAR = re.compile(rf"(?<![\d$£€])(?<!\d[.,])(?<![A-Zabd-oq-z])({YEAR})(
 def read_dates(texts: Sequence[str], locale: Locale, *, years_expected: bool = False) -> list[str | None]:
     """ISO 8601 dates, each to the precision that is certain."""
     dates = [_find_date(text, years_expected) for text in texts]
-    orders = _choose_orders([date for date in dates if date and len(date.numbers) == 3], locale)
+    numeric = [date for date in dates if date and len(date.numbers) == 3]
+    orders = _choose_orders(numeric, locale) if numeric else set()
     has_years = years_expected or any(_proves_years(date) for date in dates if date)
     spelled = (date and _spell(date, orders, has_years, locale) for date in dates)
     return [
@@ -43,6 +45,7 @@ def _proves_years(date: Date) -> bool:
     return not date.numbers and date.separator == "-" and date.day is None
 
 
+@lru_cache(maxsize=1024)
 def _find_date(text: str, years_expected: bool) -> Date | None:
     if (found := _SHORT_YEAR.fullmatch(text)) and (found[1] or years_expected):
         return Date(0, len(text), full_year(found[2]))

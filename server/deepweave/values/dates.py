@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from deepweave.values.lexicon import Lexicon, Word, ends_text, is_letter, word_follows
@@ -57,11 +58,13 @@ class Date(NamedTuple):
 
 def match_date(text: str, position: int, floor: int) -> Date | None:
     """The date whose first digit is at a position."""
-    if position == floor or not is_letter(text, position - 1):
-        date = _match_numeric(text, position) or _match_marked(text, position, floor)
-        if date := date or _match_day_first(text, position):
-            return date
-    return _match_month_first(text, position, floor) or _match_year_first(text, position)
+    stands_apart = position == floor or not is_letter(text, position - 1)
+    if stands_apart and (date := _match_numeric(text, position) or _match_marked(text, position, floor)):
+        return date
+    if not _MONTHS.may_be_in(text):
+        return None
+    date = _match_day_first(text, position) if stands_apart else None
+    return date or _match_month_first(text, position, floor) or _match_year_first(text, position)
 
 
 def full_year(digits: str) -> int:
@@ -79,14 +82,15 @@ def _is_day(digits: str) -> bool:
     return len(digits) <= 2 and 1 <= int(digits) <= 31
 
 
-def orders_of(numbers: tuple[str, ...]) -> set[str]:
+@lru_cache(maxsize=1024)  # asked when a date is found, and twice when it is read
+def orders_of(numbers: tuple[str, ...]) -> frozenset[str]:
     """The orders in which three numbers are a date."""
     orders = set()
     for order in ("dmy", "mdy", "ymd"):
         year, month, day = (numbers[order.index(part)] for part in "ymd")
         if (len(year) == 2 or _is_year(year)) and _is_month(month) and _is_day(day):
             orders.add(order)
-    return orders
+    return frozenset(orders)
 
 
 def _match_numeric(text: str, position: int) -> Date | None:

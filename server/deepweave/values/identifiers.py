@@ -1,9 +1,9 @@
-"""ISBNs, GTINs and VINs. stdnum is imported on first use: it takes 25 ms, and most pages hold none."""
+"""ISBNs, GTINs and VINs. The check digits are worked out here, since importing stdnum takes 25 ms."""
 
 from __future__ import annotations
 
 import re
-from functools import lru_cache
+from operator import mul
 from typing import NamedTuple
 
 from deepweave.values.lexicon import is_letter
@@ -15,6 +15,7 @@ _ISBN_10 = re.compile(rf"(?:\d{{9}}|\d(?:[ -]?\d){{8}}[ -])[\dXx]{_END}")
 _LOOSE_ISBN_10 = re.compile(rf"\d(?:[ -]?\d){{8}}[ -]?[\dXx]{_END}")
 _GTIN = re.compile(rf"\d{{12,14}}{_END}")
 _SHORT_GTIN = re.compile(rf"\d{{8}}{_END}")
+_is_long = re.compile(r"[\d -]{9}").match
 _MOST_SEPARATORS = 4
 
 # Only North America gives VINs a check digit, so the shape has to do: no I, O or Q, and a serial number.
@@ -29,6 +30,8 @@ class Identifier(NamedTuple):
 
 def match_isbn(text: str, position: int, floor: int, *, expected: bool = False) -> Identifier | None:
     """The ISBN that begins at a position, as 13 digits."""
+    if not _is_long(text, position):
+        return None
     in_word = position > floor and is_letter(text, position - 1)
     if in_word and not expected and text[max(0, position - 4) : position].upper() not in ("ISBN", "ASIN"):
         return None
@@ -39,13 +42,23 @@ def match_isbn(text: str, position: int, floor: int, *, expected: bool = False) 
     return None
 
 
-@lru_cache(maxsize=1024)  # each is found as a sign, cut out and read
 def _as_isbn_13(spelled: str) -> str | None:
-    if spelled.count(" ") + spelled.count("-") > _MOST_SEPARATORS:
+    digits = spelled.replace(" ", "").replace("-", "")
+    if len(spelled) - len(digits) > _MOST_SEPARATORS or len(set(spelled)) == 1:
         return None
-    from stdnum import isbn
+    if len(digits) == 13:
+        return digits if _is_gtin(digits) else None
+    check = sum(map(mul, range(1, 10), map(int, digits))) % 11
+    stem = f"978{digits[:9]}"
+    return stem + _check_digit(stem) if digits[9].upper() == "0123456789X"[check] else None
 
-    return isbn.compact(spelled, convert=True) if isbn.is_valid(spelled) and len(set(spelled)) > 1 else None
+
+def _check_digit(stem: str) -> str:
+    return str(-(3 * sum(map(int, stem[::-2])) + sum(map(int, stem[-2::-2]))) % 10)
+
+
+def _is_gtin(digits: str) -> bool:
+    return digits[-1] == _check_digit(digits[:-1])
 
 
 def match_gtin(text: str, position: int, floor: int, *, expected: bool = False) -> Identifier | None:
@@ -56,6 +69,4 @@ def match_gtin(text: str, position: int, floor: int, *, expected: bool = False) 
     in_word = position > floor and is_letter(text, position - 1)
     if in_word and not text[max(0, position - 4) : position].upper().endswith(("EAN", "UPC", "GTIN")):
         return None
-    from stdnum import ean
-
-    return Identifier(position, found.end(), found[0]) if ean.is_valid(found[0]) else None
+    return Identifier(position, found.end(), found[0]) if _is_gtin(found[0]) else None

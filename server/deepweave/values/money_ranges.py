@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from deepweave.values.currencies import SIGN_TABLE
+from deepweave.values.currencies import SIGN_TABLE, SIGNS
 from deepweave.values.lexicon import is_letter
 from deepweave.values.money import Price, match_single
 from deepweave.values.money_signs import has_fraction
@@ -12,7 +12,7 @@ from deepweave.values.numerals import Number, Term, is_recent_year, match_number
 
 _RANGE = re.compile(r" ?[-–—~〜] ?| (?:to|bis|à|a|tot|até|do|до|till?) ")
 # Most prices are a text of their own in one of these two spellings, which leave nothing to weigh.
-_PLAIN = re.compile(r"(?P<opening>[$£€])?(?P<digits>[0-9]{1,3}[.,][0-9]{2})(?(opening)| ?€)")
+PLAIN_PRICE = re.compile(r"(?P<opening>[$£€])?(?P<digits>[0-9]{1,3}[.,][0-9]{2})(?(opening)| ?€)")
 _NEXT_DIGITS = re.compile(r"\D{0,6}?(?=\d)")
 
 
@@ -21,16 +21,20 @@ def match_price(text: str, position: int, floor: int, *, expected: bool = False)
 
     Where a price is `expected`, doubtful signs count and a bare amount will do.
     """
-    if plain := _PLAIN.fullmatch(text):
+    if plain := PLAIN_PRICE.fullmatch(text):
         start, end = plain.span("digits")
         if (start, 0) == (position, floor):
             number = Number(start, end, (Term(plain["digits"]),))
             return Price(0, len(text), number, SIGN_TABLE[plain["opening"] or text[-1]])
+    if not (expected or SIGNS.may_be_in(text)):
+        return None
     low = match_single(text, position, floor, expected)
     return _match_range(text, low, position, floor, expected) or low
 
 
 def _match_range(text: str, low: Price | None, position: int, floor: int, expected: bool) -> Price | None:
+    if not _RANGE.search(text, position):
+        return None
     if not low:  # "10-20 €"
         number = None if position > floor and is_letter(text, position - 1) else match_number(text, position)
         if not number or is_recent_year(number.digits):

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 from functools import lru_cache, partial
 
 from deepweave.values.amounts import OTHER_MARK, ambiguous_spellings, proven_mark, value_of
-from deepweave.values.currencies import SIGNS, code_of
+from deepweave.values.currencies import SIGN_TABLE, SIGNS, code_of
 from deepweave.values.kinds import Hints, Kind, Reading
 from deepweave.values.lexicon import is_letter
 from deepweave.values.locales import CLDR, Locale, home_of, locale_of
 from deepweave.values.mentions import find_mentions
 from deepweave.values.money import Price
-from deepweave.values.money_ranges import match_price
+from deepweave.values.money_ranges import PLAIN_PRICE, match_price
 from deepweave.values.money_signs import OTHER_UNIT, has_cents
 from deepweave.values.numerals import MEASURES, Number, Term, match_signed
 from deepweave.values.ratings import STARS, count_stars, match_percent, match_rating
@@ -21,11 +22,19 @@ from deepweave.values.scanning import principal, scan
 
 _NUMERIC = (Kind.DECIMAL, Kind.DURATION, Kind.GTIN, Kind.ISBN)  # "90 min" is a quantity too
 _STARS = re.compile(STARS)
+_is_bare = re.compile(r"\d{1,7}(?:[.,]\d\d?)?").fullmatch
 _WORD_AFTER = re.compile(r" [^\s\d]{1,10}(?= )")
 _WORD_BEFORE = re.compile(r" [^\W\d]{1,10} ?$")
 
 
 def read_prices(texts: Sequence[str], hints: Hints) -> list[Reading | None]:
+    if len(plain := list(filter(None, map(PLAIN_PRICE.fullmatch, texts)))) == len(texts):
+        return [
+            Reading(
+                Decimal(p["digits"].replace(",", ".")), code_of(SIGN_TABLE[p["opening"] or p[0][-1]], hints)
+            )
+            for p in plain
+        ]
     locale = locale_of(hints)
     prices = [_find_price(text) for text in texts]
     codes = [code_of(price.sign, hints) if price and price.sign else hints.currency for price in prices]
@@ -95,6 +104,9 @@ def _price_mark(numbers: list[Number], codes: set[str | None], locale: Locale) -
 
 
 def read_numbers(kind: Kind, texts: Sequence[str], hints: Hints) -> list[Reading | None]:
+    if all(map(_is_bare, texts)):  # each shows what its mark means
+        values = [Decimal(text.replace(",", ".")) for text in texts]
+        return [_number_reading(kind, value) for value in values]
     locale = locale_of(hints)
     numbers = [_find_number(kind, text, locale) for text in texts]
     found = [number for number in numbers if number]
@@ -104,12 +116,15 @@ def read_numbers(kind: Kind, texts: Sequence[str], hints: Hints) -> list[Reading
     def read(number: Number | None) -> Reading | None:
         if not number or (is_undecided and ambiguous_spellings([number])):
             return None
-        value = value_of(number, mark, locale)
-        if value is None or kind != Kind.INTEGER:
-            return None if value is None else Reading(value)
-        return Reading(int(value)) if value == int(value) else None
+        return _number_reading(kind, value_of(number, mark, locale))
 
     return [read(number) for number in numbers]
+
+
+def _number_reading(kind: Kind, value: Decimal | None) -> Reading | None:
+    if value is None or kind != Kind.INTEGER:
+        return None if value is None else Reading(value)
+    return Reading(int(value)) if value == int(value) else None
 
 
 def _find_number(kind: Kind, text: str, locale: Locale) -> Number | None:

@@ -20,6 +20,7 @@ _DIGITS = re.compile(
         ) (?![.,]?\d)""",
     re.VERBOSE,
 )
+_LAST_DIGITS = re.compile(r"\d{1,9}(?:[.,]\d\d?)?(?=$|[)%/:-]|[.,](?: |$))")  # no scale or group can follow
 MEASURES = Lexicon(dict.fromkeys([*CLDR["measures"], "kms", "cc", "ccm"], True))
 
 # Abbreviations this short are mostly something else: "5 km", "2 t", "3 mm".
@@ -70,6 +71,8 @@ def is_sure_scale(text: str, position: int, word: Word[Meanings]) -> bool:
 
 def match_number(text: str, position: int, is_scale: ScaleTest = is_sure_scale) -> Number | None:
     """The unsigned number that begins at a position."""
+    if last := _LAST_DIGITS.match(text, position):
+        return Number(position, last.end(), (Term(last[0]),))
     terms: list[Term] = []
     end = position
     while found := _DIGITS.match(text, end + (bool(terms) and text.startswith(" ", end))):
