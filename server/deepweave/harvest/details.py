@@ -37,4 +37,5 @@ def with_detail_pages(
                 raise
             missed.append(error)
     document = replace(result.document, details={link: page.document for link, page in details.items()})
+    site.session.archive_details(document)
     return replace(result, document=document, page=replace(result.page, document=document, details=details))

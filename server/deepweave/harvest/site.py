@@ -110,7 +110,8 @@ class Site:
         return ResultPage(document, page, annotation, analysis, total)
 
     def _detail(self, link: str) -> Document:
-        return self._as_stated(self._shown(link)[0].document)
+        with self.session.aside("detail"):
+            return self._as_stated(self._shown(link)[0].document)
 
     def _as_stated(self, document: Document) -> Document:
         language, currency = self.source.language, self.source.currency

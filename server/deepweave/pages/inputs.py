@@ -50,7 +50,7 @@ def pages_in_warc(item: str) -> list[str | PageError]:
     from deepweave.pages.warc import warc_pages  # slow to import
 
     try:
-        return list(warc_pages(item)) or [PageError(item, "is a WARC file with no HTML pages in it")]
+        return warc_pages(item) or [PageError(item, "is a WARC file with no HTML pages in it")]
     except OSError as error:
         return [unreadable(item, error)]
 

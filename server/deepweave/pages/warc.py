@@ -1,70 +1,53 @@
-"""WARC files (ISO 28500). Each page is named FILE#OFFSET, and is read only when its turn comes.
-
-warcio parses the records. They are framed here, because its own iterator ends at the first damaged one.
-"""
+"""WARC files (ISO 28500). Each page is named FILE#OFFSET, and is read only when its turn comes."""
 
 from __future__ import annotations
 
-import errno
-import gzip
-import io
-import re
-import tempfile
-import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import json
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import lru_cache
-from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from warcio.bufferedreaders import ChunkedDataReader
-from warcio.exceptions import ArchiveLoadFailed
-from warcio.recordloader import ArcWarcRecordLoader
 
 from deepweave.errors import PageError
 from deepweave.pages.document import Document, in_utc
-from deepweave.pages.reading import GZIP_MAGIC, UNPACKS_TOO_FAR, WARC_MAGIC, too_large, unpacks_too_far
+from deepweave.pages.reading import too_large
 from deepweave.pages.remote import RemoteFile, file_at
 from deepweave.pages.responses import is_html, served_document, unpacked
+from deepweave.pages.warc_frames import BLOCK, DamageError, frame, opened, records_in
 from deepweave.settings import Settings
 
 ASIDE = "Deepweave-Aside"  # marks what a harvest fetched on its way, and did not take as results
-
-_BLOCK = 1 << 16  # also the most that a record's headers may take
-_END_OF_HEADERS = re.compile(rb"\r?\n\r?\n")
-_PLAIN_START = re.compile(rb"WARC/[01]\.[0-9]+\r?\n")
-_PACKED_START = re.compile(GZIP_MAGIC + b"\x08")
+# Marks a record that stands for this list together with its detail pages. It holds their IDs by link.
+DETAILS_OF = "Deepweave-Details-Of"
+RECORD_ID = "WARC-Record-ID"
 
 
-def warc_pages(name: str) -> Iterator[str | PageError]:
+def warc_pages(name: str) -> list[str | PageError]:
     """The HTML pages that were answered with success, and an error for each damaged stretch."""
-    with _opened(file_at(name)) as file:
-        size, offset, is_lost = file.seek(0, io.SEEK_END), 0, False
-        is_packed = _is_packed(file, 0) or (name.lower().endswith(".gz") and not _copy_of(file_at(name)))
-        while offset < size:
-            try:
-                record, _, end = _frame(file, offset)
-            except _DamageError as damage:
-                if not is_lost:
-                    yield PageError(f"{name}#{offset}", f"is a damaged WARC record: {damage}")
-                offset, is_lost = _find(file, _PACKED_START if is_packed else _PLAIN_START, offset + 1), True
-                continue
-            if _is_page(record) and not record.rec_headers.get_header(ASIDE):
-                yield f"{name}#{offset}"
-            offset, is_lost = end, False
+    pages: list[str | PageError] = []
+    places: dict[str, int] = {}  # among the pages, by ID
+    for offset, record in records_in(file_at(name)):
+        if isinstance(record, DamageError):
+            pages.append(PageError(f"{name}#{offset}", f"is a damaged WARC record: {record}"))
+        elif _is_page(record) and not record.rec_headers.get_header(ASIDE):
+            places[record.rec_headers.get_header(RECORD_ID, "")] = len(pages)
+            pages.append(f"{name}#{offset}")
+        elif (listed := record.rec_headers.get_header(DETAILS_OF)) in places:
+            pages[places[listed]] = f"{name}#{offset}"
+    return pages
 
 
 def read_record(name: str, path: Path | RemoteFile, offset: int, settings: Settings) -> Document:
     try:
-        with _opened(path) as file:
-            record, data, _ = _frame(file, offset, settings.max_page_bytes + _BLOCK)
-    except _DamageError as damage:
+        with opened(path) as file:
+            record, data, _ = frame(file, offset, settings.max_page_bytes + BLOCK)
+    except DamageError as damage:
         raise PageError(name, f"is a damaged WARC record: {damage}") from None
     if not _is_page(record):
-        raise PageError(name, "is a WARC record, but not of a page")
+        return _with_details(name, path, record, settings)
     if record.length > len(data):
         raise too_large(name, settings)
     fields, headers, payload = record.rec_headers, record.http_headers, record.raw_stream
@@ -80,117 +63,27 @@ def read_record(name: str, path: Path | RemoteFile, offset: int, settings: Setti
     return replace(document, file_date=datetime.fromtimestamp(path.stat().st_mtime, UTC))
 
 
-class _DamageError(Exception):
-    pass
-
-
-class _OverlongError(_DamageError):
-    """A gzip member goes on after its record."""
-
-
-def _frame(file: IO[bytes], offset: int, kept: int = _BLOCK) -> tuple[Any, bytes, int]:
-    """The record at an offset with the first `kept` of its bytes, and where the next one starts."""
-
-    def parse(data: bytes) -> Any:
-        return ArcWarcRecordLoader(False, False).parse_record_stream(io.BytesIO(data), known_format="warc")
-
-    is_packed = _is_packed(file, offset)
+def _with_details(name: str, path: Path | RemoteFile, record: Any, settings: Settings) -> Document:
+    """A detail page that the file has lost is left out. Listing the file reports the damage."""
+    status, listed = path.stat(), record.rec_headers.get_header(DETAILS_OF)
+    if not listed or listed not in (offsets := _offsets(path.resolve(), status.st_size, status.st_mtime)):
+        raise PageError(name, "is a WARC record, but not of a page")
     try:
-        blocks = _blocks(file, offset)
-        data = bytearray(next(blocks))
-        record, headers = parse(bytes(data)), _END_OF_HEADERS.search(data)
-        size = headers.end() + int(record.rec_headers.get_header("Content-Length")) if headers else 0
-        if not record.rec_type or not headers or size < headers.end():
-            raise ValueError
-        if _PLAIN_START.search(data, 1, headers.end()):  # it ends in its headers, and the next one follows
-            raise EOFError
-        if is_packed:
-            total = len(data)
-            for block in chain([b""], blocks):
-                if (total := total + len(block)) > size + 16:
-                    raise _OverlongError("it is longer than it says")
-                data += block[: max(0, kept - len(data))]
-            is_whole, end = total >= size, file.tell()
-        else:
-            data += file.read(max(0, min(size, kept) - len(data)))
-            file.seek(offset + size - 1)
-            tail = file.read(16)
-            rest = tail[1:].lstrip(b"\r\n")
-            is_whole = bool(tail) and (tail[1:5] == b"\r\n\r\n" or WARC_MAGIC.startswith(rest[:5]))
-            end = file.tell() - len(rest)
-        if not is_whole:
-            raise _DamageError("it is not as long as it says")
-        return parse(bytes(data)) if kept > _BLOCK else record, bytes(data), end
-    except (zlib.error, EOFError):
-        raise _DamageError("it is cut off, or cannot be unpacked") from None
-    except (ArchiveLoadFailed, ValueError, TypeError, AttributeError, OverflowError):
-        raise _DamageError("its headers cannot be read") from None
+        links = {link: offsets.get(each) for link, each in json.load(record.raw_stream).items()}
+    except (ValueError, AttributeError, TypeError, RecursionError):
+        raise PageError(name, "is a damaged WARC record: its list of detail pages cannot be read") from None
+    details = {link: read_record(name, path, at, settings) for link, at in links.items() if at is not None}
+    return replace(read_record(name, path, offsets[listed], settings), details=details)
 
 
-def _is_packed(file: IO[bytes], offset: int) -> bool:
-    file.seek(offset)
-    return file.read(2) == GZIP_MAGIC
-
-
-def _blocks(file: IO[bytes], offset: int) -> Iterator[bytes]:
-    """A gzip member unpacked, which leaves the file at its end; or the first block of a plain record."""
-    is_packed = _is_packed(file, offset)
-    file.seek(offset)
-    if not is_packed:
-        yield file.read(_BLOCK)
-        return
-    unpacker = zlib.decompressobj(16 + zlib.MAX_WBITS)
-    while not unpacker.eof:
-        packed = unpacker.unconsumed_tail or file.read(_BLOCK)
-        if not (block := unpacker.decompress(packed, _BLOCK)) and not packed:
-            raise EOFError
-        yield block
-    file.seek(-len(unpacker.unused_data), io.SEEK_CUR)
-
-
-def _find(file: IO[bytes], start: re.Pattern[bytes], offset: int) -> int:
-    """Where a record may start next, or else the file's end."""
-    while True:
-        file.seek(offset)
-        block = file.read(_BLOCK)
-        if found := start.search(block):
-            return offset + found.start()
-        if len(block) < _BLOCK:
-            return offset + len(block)
-        offset += _BLOCK - 16
-
-
-@contextmanager
-def _opened(path: Path | RemoteFile) -> Iterator[IO[bytes]]:
-    copy = _copy_of(path)
-    with (Path(copy.name) if copy else path).open("rb") as file:
-        yield file
-
-
-def _copy_of(path: Path | RemoteFile) -> IO[bytes] | None:
-    status = path.stat()
-    return _unpacked_copy(path.resolve(), status.st_size, status.st_mtime)
-
-
-@lru_cache(maxsize=1)
-def _unpacked_copy(path: Path | RemoteFile, *_: float) -> IO[bytes] | None:
-    """For a file that was gzipped as a whole and not record by record, since that allows no seeking."""
-    with path.open("rb") as file, suppress(_DamageError):
-        try:
-            _frame(file, 0)
-        except _OverlongError:
-            copy = tempfile.NamedTemporaryFile(suffix=".warc")  # noqa: SIM115 - it goes when the cache drops it
-            file.seek(0)
-            # What a damaged end costs is reported with the record that it cuts.
-            with suppress(zlib.error, EOFError, gzip.BadGzipFile), gzip.open(file) as whole:
-                while block := whole.read(io.DEFAULT_BUFFER_SIZE):
-                    copy.write(block)
-                    if unpacks_too_far(copy.tell(), file.tell()):
-                        copy.close()
-                        raise OSError(errno.EFBIG, f"{UNPACKS_TOO_FAR}; gunzip it first") from None
-            copy.flush()
-            return copy
-    return None
+@lru_cache(maxsize=4)
+def _offsets(path: Path | RemoteFile, *_: float) -> dict[str, int]:
+    """Of the pages, by ID. The file cannot hold offsets, which unpacking or joining files would change."""
+    return {
+        record.rec_headers.get_header(RECORD_ID): offset
+        for offset, record in records_in(path)
+        if not isinstance(record, DamageError) and _is_page(record)
+    }
 
 
 def _is_page(record: Any) -> bool:

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from deepweave import DeepweaveError, Workspace, load_settings
+from deepweave import DeepweaveError, Workspace, extract, load_settings
 from deepweave.pages import Renderer
 
 DICKENS = "author=dickens"
@@ -42,6 +42,13 @@ def test_the_browser_is_used_where_it_is_needed(browser, source, rewriting, work
     report = workspace.harvest("books", DICKENS)
     assert report.searches[0].status == "complete"
     assert len(report.records) == sum("Dickens" in row["author"] for row in site.rows)
+
+
+def test_a_warc_ties_detail_pages_to_a_list_that_the_browser_showed(browser, source, rewriting, workspace):
+    rewriting(source(browser=True), lambda html: re.sub(r"\d+ results", "Results", html))
+    report = workspace.harvest("books", "title=persuasion", details=True, warc="week.warc")
+    assert "publisher" in report.records[0].fields
+    assert [each.fields for each in extract("week.warc", "books")] == [each.fields for each in report.records]
 
 
 def test_without_a_browser_the_first_page_is_kept_and_called_partial(source, rewriting):

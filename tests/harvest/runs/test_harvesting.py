@@ -1,4 +1,5 @@
 import csv
+import gzip
 import io
 import json
 import re
@@ -237,6 +238,23 @@ def test_a_source_is_reached_through_its_proxy(source, live, workspace):
     site = source(proxy=proxy.address)
     assert workspace.harvest("books", DICKENS, pages=1).records
     assert (site.requests, len(asked(proxy, "/s?"))) == ([], 1)
+
+
+def test_a_harvests_warc_merges_detail_pages_as_the_harvest_does(source, workspace):
+    source()
+    report = workspace.harvest("books", "author=austen", details=True, warc="week.warc.gz")
+    wanted = [each.fields for each in report.records]
+    assert wanted and all("publisher" in fields for fields in wanted)
+    assert [each.fields for each in deepweave.extract("week.warc.gz", "books")] == wanted
+    again = workspace.ingest("week.warc.gz", "books", source="inkwell")
+    assert [page.outcome for page in again.pages] == ["unchanged"] * report.searches[0].pages
+
+    # Unpacked, and with the first detail page lost.
+    plain = gzip.decompress(Path("week.warc.gz").read_bytes())
+    start = plain.rindex(b"WARC/1.1", 0, plain.index(b"Deepweave-Aside: detail"))
+    Path("cut.warc").write_bytes(plain[:start] + plain[plain.index(b"WARC/1.1", start + 1) :])
+    first, *others = (each.fields for each in deepweave.extract("cut.warc", "books"))
+    assert (first["title"], "publisher" in first, others) == (wanted[0]["title"], False, wanted[1:])
 
 
 def test_a_harvests_warc_gives_no_records_from_its_front_page(source, rewriting, workspace):

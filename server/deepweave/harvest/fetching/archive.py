@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import uuid
 from importlib.metadata import version
 from io import BytesIO
 from pathlib import Path
@@ -16,7 +18,7 @@ from deepweave.errors import DeepweaveError
 from deepweave.harvest.fetching.secrets import Secrets
 from deepweave.pages import Document
 from deepweave.pages.sniffing import starts_as_warc
-from deepweave.pages.warc import ASIDE
+from deepweave.pages.warc import ASIDE, DETAILS_OF, RECORD_ID
 from deepweave.store.disk import append_whole
 
 # Any other header may hold a secret.
@@ -58,15 +60,28 @@ class Archive:
         line = f"{request.method} {httpx.URL(document.address or '').raw_path.decode()} HTTP/1.1"
         head = StatusAndHeaders(line, _some(request.headers, _REQUEST_HEADERS), is_http_request=True)
         question = self._record("request", document, sent.encode("latin-1"), head)
-        question.rec_headers.add_header("WARC-Concurrent-To", answer.rec_headers["WARC-Record-ID"])
+        question.rec_headers.add_header("WARC-Concurrent-To", answer.rec_headers[RECORD_ID])
         self._append(question, _marked(answer, aside))
 
     def add_rendered(self, document: Document, aside: str) -> None:
         record = self._record("resource", document, document.html.encode("utf-8", "replace"), None)
         self._append(_marked(record, aside))
 
+    def add_details(self, document: Document) -> None:
+        """Tie a list to its detail pages, all of which are in the file by now."""
+        body = json.dumps({link: _id_of(each) for link, each in document.details.items()}).encode()
+        fields = {"WARC-Refers-To": _id_of(document), DETAILS_OF: _id_of(document)}
+        self._append(
+            self._records.create_warc_record(
+                document.address, "metadata", BytesIO(body), len(body), "application/json", fields
+            )
+        )
+
     def _record(self, kind: str, document: Document, body: bytes, head: StatusAndHeaders | None) -> Any:
         assert document.captured
+        fields = {"WARC-Date": f"{document.captured:%Y-%m-%dT%H:%M:%S.%fZ}"}
+        if kind != "request":
+            fields[RECORD_ID] = _id_of(document)
         if head and body:
             head.add_header("Content-Length", str(len(body)))
         return self._records.create_warc_record(
@@ -75,7 +90,7 @@ class Archive:
             BytesIO(body),
             len(body),
             warc_content_type="" if head else _UTF8,
-            warc_headers_dict={"WARC-Date": f"{document.captured:%Y-%m-%dT%H:%M:%S.%fZ}"},
+            warc_headers_dict=fields,
             http_headers=head,
         )
 
@@ -88,6 +103,10 @@ class Archive:
             append_whole(self._path, packed.getvalue())
         except OSError as error:
             raise DeepweaveError(f"{self._path}: cannot be written: {error.strerror}") from None
+
+
+def _id_of(document: Document) -> str:
+    return f"<{uuid.uuid5(uuid.NAMESPACE_URL, f'{document.address} {document.captured}').urn}>"
 
 
 def _marked(record: Any, aside: str) -> Any:

@@ -16,7 +16,7 @@ from deepweave.harvest.fetching.client import Client
 from deepweave.harvest.fetching.content import Content
 from deepweave.harvest.fetching.fetched import Fetched
 from deepweave.harvest.fetching.tab import Tab
-from deepweave.pages import Page
+from deepweave.pages import Document, Page
 from deepweave.pages.browser import Chromium
 
 if TYPE_CHECKING:
@@ -55,6 +55,10 @@ class Session:
             yield
         finally:
             self._aside = before
+
+    def archive_details(self, document: Document) -> None:
+        if self._archive and document.details:
+            self._archive.add_details(document)
 
     def fetch(self, request: str | Request) -> Fetched:
         """Raises `BlockedError` at a wall, and `FetchError` if there is no page for another reason."""

@@ -21,7 +21,7 @@ from deepweave.harvest.fetching.content import Content
 from deepweave.harvest.fetching.fetched import Fetched
 from deepweave.harvest.fetching.relay import Traffic
 from deepweave.harvest.fetching.window import Window
-from deepweave.pages import Node, Page, make_document, parse_page
+from deepweave.pages import Document, Node, Page, make_document, parse_page
 from deepweave.pages.browser import Chromium
 
 if TYPE_CHECKING:
@@ -44,6 +44,7 @@ class Tab:
         self._chromium, self._client, self._archive = chromium, client, archive
         self._fetched, self._count, self._aside = fetched, count, aside
         self._now: Fetched | None = None
+        self._taken: Document | None = None  # the first reading that had the present text
         self._name = ""
         self._is_form = False  # whether the page was only there to be filled in
         self._window = chromium.run(lambda browser: Window(browser, client, assets))
@@ -116,12 +117,14 @@ class Tab:
         fetched = self._fetched(self._client.checked(page), 200)
         if not is_same and (traffic.navigated or not grows):
             self._keep()
+        if not is_same:
+            self._taken = fetched.document
         self._now, self._name = fetched, fetched.document.name
 
     def _keep(self) -> None:
         """A page that grows is archived once, at its largest."""
-        if self._archive and self._now:
-            self._archive.add_rendered(self._now.document, "form" if self._is_form else self._aside)
+        if self._archive and self._taken:
+            self._archive.add_rendered(self._taken, "form" if self._is_form else self._aside)
 
     def _page(self, snapshot: str) -> Page:
         html, charset, address = json.loads(snapshot)
