@@ -1,7 +1,9 @@
 import gzip
+from random import Random
 
 import fsspec
 import pytest
+from fsspec.implementations.memory import MemoryFileSystem
 
 import deepweave
 from deepweave.errors import PageError
@@ -76,6 +78,47 @@ def test_an_address_gives_what_its_path_gives(address, tmp_path, ending, pages):
 def test_a_bad_address_is_explained(name, cause):
     (error,) = find_inputs([name])
     assert isinstance(error, PageError) and cause in error.cause and "pa55" not in str(error)
+
+
+@pytest.fixture
+def bucket():
+    """A file system that counts its requests, and from `failing` on fails with an exception of its own."""
+
+    class Bucket(MemoryFileSystem):
+        protocol, store, cachable = "bucket", {}, False
+        requests, failing = 0, 10**9
+
+        @classmethod
+        def _strip_protocol(cls, path):
+            return "/" + path.removeprefix("bucket://").strip("/")
+
+        def info(self, path, **options):
+            Bucket.requests += 1
+            return super().info(path, **options)
+
+        def cat_file(self, path, start=None, end=None, **options):
+            Bucket.requests += 1
+            if end > self.failing:
+                raise RuntimeError("the line went dead")
+            return super().cat_file(path, start, end)
+
+    fsspec.register_implementation("bucket", Bucket, clobber=True)
+    filler = b"WARC/1.0\r\nWARC-Type: resource\r\nContent-Length: 30000\r\n\r\n%b\r\n\r\n"
+    records = [RECORD, filler % Random(0).randbytes(30_000)]
+    Bucket().pipe_file("/crawl.warc.gz", b"".join(map(gzip.compress, records)) * 40)
+    return Bucket
+
+
+def test_the_pages_of_a_warc_file_share_their_requests(bucket):
+    outcomes = list(deepweave.extract_pages("bucket://crawl.warc.gz", jobs=1))
+    assert [isinstance(each, PageError) for each in outcomes] == [False] * 40
+    assert 0 < bucket.requests < 20
+
+
+def test_a_failure_in_the_middle_of_a_file_is_explained(bucket):
+    bucket.failing = 600_000
+    (error,) = find_inputs(["bucket://crawl.warc.gz"])
+    assert error.cause == "cannot be read: the line went dead"
 
 
 def test_examples_cannot_name_an_address(address):

@@ -5,7 +5,7 @@ from deepweave.pages.document import Document
 from deepweave.pages.inputs import find_inputs
 from deepweave.pages.markup import Item, embedded_items
 from deepweave.pages.page import Page, parse_page, skim_page
-from deepweave.pages.reading import STANDARD_INPUT, make_document, read_document
+from deepweave.pages.reading import STANDARD_INPUT, document_reader, make_document, read_document
 from deepweave.pages.remote import is_remote
 from deepweave.pages.rendering import Renderer
 from deepweave.pages.sources import Origin, SourceNamer, folder_of, origin_of, site_of
@@ -23,6 +23,7 @@ __all__ = [
     "Page",
     "Renderer",
     "SourceNamer",
+    "document_reader",
     "embedded_items",
     "find_inputs",
     "folder_of",

@@ -7,8 +7,10 @@ import io
 import re
 import sys
 import zlib
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import IO
 
@@ -31,8 +33,16 @@ _SVG = re.compile(r"(?:\s|<[?!][^<>]*>)*+<svg\b(?:(?!</svg>).)*+</svg>\s*\Z", re
 
 def read_document(name: str | Path, settings: Settings | None = None) -> Document:
     """Read a saved page, a page of a WARC file as FILE#OFFSET, or standard input for "-"."""
-    settings = settings or default_settings()
-    name = str(name)
+    return _read(str(name), settings or default_settings(), file_at)
+
+
+def document_reader(settings: Settings) -> Callable[[str | Document], Document]:
+    """For one batch. Neighbours in a remote WARC file then share their requests."""
+    archive_at = lru_cache(1)(file_at)
+    return lambda item: _read(item, settings, archive_at) if isinstance(item, str) else item
+
+
+def _read(name: str, settings: Settings, archive_at: Callable[[str], Path | RemoteFile]) -> Document:
     path = file_date = None
     try:
         if name == STANDARD_INPUT:
@@ -40,7 +50,7 @@ def read_document(name: str | Path, settings: Settings | None = None) -> Documen
         elif record := record_named(name):
             from deepweave.pages.warc import read_record  # which builds on this module
 
-            return read_record(name, *record, settings)
+            return read_record(name, archive_at(record[0]), record[1], settings)
         else:
             place = file_at(name)
             path = place.absolute()
@@ -53,11 +63,11 @@ def read_document(name: str | Path, settings: Settings | None = None) -> Documen
     return replace(make_document(data, name, settings=settings), path=path, file_date=file_date)
 
 
-def record_named(name: str) -> tuple[Path | RemoteFile, int] | None:
+def record_named(name: str) -> tuple[str, int] | None:
     """The file and offset, if the name is that of a record in a WARC file."""
     found = _RECORD_NAME.fullmatch(name)
     if found and (is_remote(name) or (not Path(name).exists() and Path(found[1]).is_file())):
-        return file_at(found[1]), int(found[2])
+        return found[1], int(found[2])
     return None
 
 

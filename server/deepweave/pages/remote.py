@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 _ADDRESS = re.compile(r"(?!https?://)(?:\w+::)*[a-z][a-z0-9+]+://", re.IGNORECASE)
 _PASSWORD = re.compile(r"://[^/:]*:[^/]*@")
-_READ_AHEAD = 1 << 18  # some file systems would fetch 50 MB for each record of a WARC file
+_BLOCK = 1 << 19  # some file systems would fetch 50 MB for each record of a WARC file
+_BLOCKS_KEPT = 4
 
 
 def is_remote(name: str) -> bool:
@@ -30,7 +31,10 @@ class Status(NamedTuple):
 
 @dataclass(frozen=True)
 class RemoteFile:
-    """As much of a `Path` as reading pages takes. Every failure is an `OSError` with its cause."""
+    """As much of a `Path` as reading pages takes. Every failure is an `OSError` with its cause.
+
+    It keeps its status and the blocks that it read last, so it serves one thread, and for one batch at most.
+    """
 
     address: str
 
@@ -47,7 +51,7 @@ class RemoteFile:
         return self
 
     def is_file(self) -> bool:
-        with self._reached() as (files, path):
+        with _reached(self.address) as (files, path):
             return bool(files.isfile(path))
 
     def stat(self) -> Status:
@@ -55,7 +59,7 @@ class RemoteFile:
 
     @cached_property
     def _status(self) -> Status:
-        with self._reached() as (files, path):
+        with _reached(self.address) as (files, path):
             try:
                 changed = files.modified(path).timestamp()
             except NotImplementedError:
@@ -64,14 +68,23 @@ class RemoteFile:
 
     @contextmanager
     def open(self, mode: str) -> Iterator[IO[bytes]]:
-        with self._reached() as (files, path):
-            file = files.open(path, mode, block_size=_READ_AHEAD)
-        with file:
-            yield file
+        self._file.seek(0)
+        yield self._file
+
+    @cached_property
+    def _file(self) -> Any:
+        """It holds no connection. A file system's own would ask for the size again, and raise anything."""
+        from fsspec.caching import BlockCache  # slow to import
+        from fsspec.spec import AbstractBufferedFile
+
+        size = self._status.st_size
+        file = AbstractBufferedFile(None, self.address, size=size, cache_type="none")
+        file.cache = BlockCache(_BLOCK, partial(_fetch, self.address, size), size, _BLOCKS_KEPT)
+        return file
 
     def files(self, is_pattern: bool) -> dict[str, list[str]]:
         """The addresses of the files here or below, each with the steps that were not given literally."""
-        with self._reached() as (files, root):
+        with _reached(self.address) as (files, root):
             found = files.glob(root, detail=True) if is_pattern else {root: files.info(root)}
             paths = [
                 path
@@ -84,18 +97,24 @@ class RemoteFile:
         literal = re.split(r"[*?[]", root)[0].count("/") + (not is_pattern)
         return {start + path: path.split("/")[literal:] for path in paths}
 
-    @contextmanager
-    def _reached(self) -> Iterator[tuple[Any, str]]:
-        import fsspec  # slow to import
 
-        if "::" in self.address.replace("[::", "["):  # a chain could end in a web address
-            raise OSError(0, "chained addresses are not supported")
-        if _PASSWORD.search(self.address):  # it would be printed and stored with each record
-            raise OSError(0, "a password belongs in fsspec's configuration, and not in the address")
-        try:
-            files, path = fsspec.url_to_fs(self.address, use_listings_cache=False)
-            yield files, path
-        except FileNotFoundError:
-            raise OSError(0, "no such file or folder") from None
-        except Exception as error:  # each file system has exceptions of its own
-            raise OSError(0, str(error) or type(error).__name__) from None
+def _fetch(address: str, size: int, start: int, end: int) -> bytes:
+    with _reached(address) as (files, path):
+        return bytes(files.cat_file(path, start=start, end=min(end, size)))
+
+
+@contextmanager
+def _reached(address: str) -> Iterator[tuple[Any, str]]:
+    import fsspec  # slow to import
+
+    if "::" in address.replace("[::", "["):  # a chain could end in a web address
+        raise OSError(0, "chained addresses are not supported")
+    if _PASSWORD.search(address):  # it would be printed and stored with each record
+        raise OSError(0, "a password belongs in fsspec's configuration, and not in the address")
+    try:
+        files, path = fsspec.url_to_fs(address, use_listings_cache=False)
+        yield files, path
+    except FileNotFoundError:
+        raise OSError(0, "no such file or folder") from None
+    except Exception as error:  # each file system has exceptions of its own
+        raise OSError(0, str(error) or type(error).__name__) from None

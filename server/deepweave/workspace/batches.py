@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from deepweave.errors import OntologyError, PageError
-from deepweave.pages import Document, Page, Renderer, parse_page, read_document
+from deepweave.pages import Document, Page, Renderer, document_reader, parse_page
 from deepweave.settings import Settings
 
 Pages = str | Path | Document | Iterable[str | Path | Document | PageError]
@@ -27,7 +27,8 @@ def page_reader(settings: Settings) -> Iterator[PageReader]:
         parse: Callable[[Document], Page] = partial(parse_page, settings=settings)
         if settings.render:
             parse = running.enter_context(Renderer(settings)).render
-        yield lambda item: parse(read_document(item, settings) if isinstance(item, str) else item)
+        read = document_reader(settings)
+        yield lambda item: parse(read(item))
 
 
 def each_page(

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 from deepweave.annotation import Annotation, with_details
 from deepweave.errors import DeepweaveError, PageError
 from deepweave.ontology import Ontology, builtin_domains, load_ontology
-from deepweave.pages import Document, Page, Renderer, folder_of, parse_page, read_document, skim_page
+from deepweave.pages import Document, Page, Renderer, document_reader, folder_of, parse_page, skim_page
 from deepweave.settings import Settings
 from deepweave.workspace.batches import Pages, Progress, page_reader
 from deepweave.workspace.domains import has_store
@@ -132,10 +132,10 @@ def _wrapping(
     if ontology:
         from deepweave.integration import Wrapped  # slow to import
 
-    folder_name = cache(folder_of)
+    folder_name, read = cache(folder_of), document_reader(settings)
 
     def skim(item: str | Document) -> Page:
-        document = read_document(item, settings) if isinstance(item, str) else item
+        document = read(item)
         return (parse_page if document.details else skim_page)(document, settings)
 
     def step(page: Page, _: None) -> tuple[ShapedPage[Shape], WrapperTrace]:
