@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode, Quad, Triple
@@ -53,8 +55,13 @@ def stored_name(reader: Reader, name: str) -> str | None:
 
 
 def latest_number(reader: Reader, name: str) -> int:
-    """Zero if the store lacks the domain. Versions are numbered without gaps."""
-    return len(reader.match(None, dw("domain"), reader.names.domain(name), reader.names.catalog))
+    """Zero if the store lacks the domain. Versions are numbered without gaps, so a few of them tell."""
+
+    def is_free(number: int) -> bool:
+        return not reader.match(reader.names.version(name, number), dw("number"), None, reader.names.catalog)
+
+    free = next(filter(is_free, (2**power for power in count())))
+    return bisect_left(range(free), True, free // 2 + 1, key=is_free) - 1
 
 
 def latest_version(reader: Reader, name: str) -> Version | None:

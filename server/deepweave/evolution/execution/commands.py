@@ -11,7 +11,7 @@ from deepweave.evolution.changes import Change, apply, keeping_terms
 from deepweave.evolution.checks import Check, Conflict, RefusedError, Report, check, check_return, screen
 from deepweave.evolution.execution.committing import Also, Outcome, Plan, Progress, State, Why, carry_out
 from deepweave.ontology import Ontology
-from deepweave.store import Cause, Store, Version
+from deepweave.store import Cause, Store, Version, undone_keys
 
 # A function is asked again if another command changes the ontology first.
 Edit = Sequence[Change] | Callable[[Ontology], Sequence[Change]]
@@ -59,8 +59,10 @@ def execute_learned(
 
     def plan(state: State) -> Plan:
         current = _stored(state, name)
+        with store.reading() as reader:
+            undone = undone_keys(reader, name)
         refused: dict[Change, tuple[Conflict, ...]] = {
-            change: (bar,) for change in changes if (bar := _bar(change, state, name))
+            change: (bar,) for change in changes if (bar := _bar(change, undone, state, name))
         }
         if allowed := [change for change in changes if change not in refused]:
             refused |= screen(store, current, allowed)
@@ -115,7 +117,7 @@ def passed(report: Report) -> Report:
     return report
 
 
-def _bar(change: Change, state: State, name: str) -> Conflict | None:
-    if change.key in state.undone:
+def _bar(change: Change, undone: set[str], state: State, name: str) -> Conflict | None:
+    if change.key in undone:
         return Conflict(Check.UNDONE, "a rollback or an edit has undone this change")
     return Conflict(Check.PINNED, f"{name} is pinned") if state.is_pinned else None

@@ -35,11 +35,10 @@ Refusals = Mapping[Change, tuple[Conflict, ...]]
 
 
 class State(NamedTuple):
-    """All that a plan depends on."""
+    """All that a plan depends on. The changes that count as undone differ only with the version."""
 
     version: Version | None
     is_pinned: bool
-    undone: set[str]
 
 
 class Plan(NamedTuple):
@@ -78,7 +77,7 @@ def carry_out(
 ) -> Outcome:
     while True:
         with store.reading() as reader:
-            state = State(latest_version(reader, name), is_pinned(reader, name), undone_keys(reader, name))
+            state = State(latest_version(reader, name), is_pinned(reader, name))
         plan, current = planner(state), state.version
         is_new = current is None or plan.ontology != current.ontology
         number = current.number if current else 0
@@ -118,7 +117,8 @@ def _follow_up(
         made = {change.key for change in step.changes}
         old += undone_quads(made, name, names)
         new += undone_quads((change.key for change in diff(step.candidate, step.current)), name, names)
-        new += undone_quads(set(_carried(undone_keys(reader, name), step)) - made, name, names)
+        if not step.is_wording:
+            new += undone_quads(set(_carried(undone_keys(reader, name), step)) - made, name, names)
 
 
 def _carried(keys: Iterable[str], step: Transition) -> Iterator[str]:
