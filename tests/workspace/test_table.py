@@ -5,6 +5,7 @@ import pytest
 
 from deepweave import QueryError, Workspace, make_document
 from deepweave.settings import default_settings
+from deepweave.store import dw
 from deepweave.workspace.table import SOURCE, Range, Selection
 
 _BOOK = """<li class="book"><h2 class="title"><a href="/book/{0}">{0}</a></h2><p>Author: {1}</p>
@@ -103,11 +104,25 @@ def test_coverage_counts_records_with_a_value(table):
     assert [(s["records"], s["counts"]["price"]) for s in table.coverage()["sources"]] == [(2, 2), (4, 3)]
 
 
-def test_a_value_that_was_set_aside_is_not_in_the_table(tmp_path):
+@pytest.mark.parametrize("is_old", [False, True], ids=["", "in a store from before pages had cells"])
+def test_a_value_that_was_set_aside_is_not_in_the_table(tmp_path, is_old):
     workspace = filled(tmp_path)
     workspace.edits.using(despite="records").retype("books", "price", maximum=50)
     assert [row["shown"] for row in workspace.set_aside()]
-    assert set(column(workspace.table("books"), "price")) == {Decimal("8.99"), Decimal("12.5"), 9, None}
+    if is_old:
+        with workspace.store.writing() as writer:
+            writer.replace(writer.match(None, dw("cells"), None, writer.names.details), ())
+    prices = column(workspace.table("books"), "price")
+    assert prices == [None, 9, Decimal("12.5"), Decimal("8.99"), None, None]
+
+
+def test_a_page_of_several_sheets_gives_the_same_table(table, monkeypatch):
+    asked = [Selection(), Selection("sea"), Selection(sort="-title")]
+    expected = [table.page(selection, grouped=True) for selection in asked]
+    monkeypatch.setattr("deepweave.workspace.table.sheets._MOST_RECORDS", 3)
+    again = Workspace(table._store.path).table("books")
+    assert [again.page(selection, grouped=True) for selection in asked] == expected
+    assert list(again.rows()) == table.page().rows
 
 
 def test_the_table_follows_another_writer(tmp_path):

@@ -1,6 +1,7 @@
 """Records to validated RDF, and the current view over all captures."""
 
 from deepweave.integration.batching import in_batches
+from deepweave.integration.cells import stored_cells
 from deepweave.integration.confirmations import (
     Confirmation,
     confirmation_faults,
@@ -106,6 +107,7 @@ __all__ = [
     "spots_of",
     "statements_of",
     "store_page",
+    "stored_cells",
     "stored_details",
     "stored_source",
     "stored_wrapped",

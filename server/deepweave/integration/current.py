@@ -8,6 +8,7 @@ from enum import StrEnum
 from pyoxigraph import Literal, NamedNode, Quad
 
 from deepweave.integration.captures import known_entry, merged, new_entry, read_as, settle
+from deepweave.integration.cells import cells_quad, cells_quads
 from deepweave.integration.confirmations import Confirmation, confirmations_of, with_confirmations
 from deepweave.integration.corrections import corrections_of, with_corrections
 from deepweave.integration.ledger import Entry, Ledger
@@ -157,6 +158,7 @@ def _record_quads(
         dw("source"): names.source(entry.source),
         prov("wasDerivedFrom"): capture_iri(key, entry.latest, names),
     }
+    faults: list[Quad] = []
     for record_id, record, verdict, details in zip(
         record_ids(records), records, verdicts, page.details, strict=True
     ):
@@ -169,7 +171,10 @@ def _record_quads(
         yield from quads_about(iri, statements, graph)
         yield Quad(iri, dw("details"), details, names.details)
         if verdict.faults:
-            yield from fault_quads(iri, record, verdict, entry, version.ontology, names)
+            faults += fault_quads(iri, record, verdict, entry, version.ontology, names)
+    yield from faults
+    valid = [record for record, verdict in zip(records, verdicts, strict=True) if verdict.accepted]
+    yield cells_quad(entry, valid, faults, version.ontology, names)
     if page.wrapped:
         yield wrapped_quad(key, page.wrapped, reader)
     for record_id, attribute in page.confirmed:
@@ -180,7 +185,7 @@ def _record_quads(
 def page_quads(entry: Entry, reader: Reader) -> Iterator[Quad]:
     names = reader.names
     yield from (*entry.quads(names), *capture_quads(entry, names), *stored_faults(entry, reader))
-    yield from wrapped_quads(entry.key, reader)
+    yield from (*cells_quads(entry, reader), *wrapped_quads(entry.key, reader))
     accepted = {record_iri(entry.key, record_id, names) for record_id in entry.records}
     reader.expect(accepted)
     for iri in accepted | faulty_records(entry, reader):

@@ -9,6 +9,7 @@ from pyoxigraph import NamedNode, Quad
 from deepweave.errors import PageError
 from deepweave.integration import Entry, Ledger, StoredRecord, attribute_values, stored_details, valid_records
 from deepweave.integration.captures import settle
+from deepweave.integration.cells import cells_from_details, stored_cells
 from deepweave.integration.copies import saved_copy
 from deepweave.integration.quads import CURRENT, capture_iri, capture_quads, quads_about, source_quads
 from deepweave.integration.stored import faulty_attributes
@@ -40,6 +41,8 @@ class StoredPage:
         if settle(entry, None, ledger)[0].recaptured != entry.recaptured:
             fault = "its current records are not those that the captures' times call for"
             yield self._damage("view", entry.latest.file, fault)
+        if stored_cells(entry, self._ontology, reader) != cells_from_details(entry, self._ontology, reader):
+            yield self._damage("view", entry.latest.file, "the table's values are not those of its records")
         present = []
         for index, record in enumerate(valid_records(entry, reader)):
             graph = names.history if index in entry.superseded else CURRENT

@@ -7,45 +7,37 @@ from __future__ import annotations
 
 import sys
 import threading
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
-from itertools import chain
+from itertools import accumulate, chain, repeat
 from typing import Any
 
-from pyoxigraph import DefaultGraph, NamedNode
+from pyoxigraph import DefaultGraph
 
 from deepweave.errors import QueryError
-from deepweave.integration import Entry, Ledger
+from deepweave.integration import Ledger
 from deepweave.integration.entities.offers import id_of
-from deepweave.integration.literals import LINKS
-from deepweave.ontology import Ontology
 from deepweave.store import Reader, Store, Version, dw, latest_number, latest_version, lexical
-from deepweave.values import Kind, fold
-from deepweave.workspace.table.loading import current_records, row_of, values_of
+from deepweave.values import Kind
 from deepweave.workspace.table.model import MARK, SOURCE, Column, Row, columns_of
-
-_Cells = tuple[Any, ...]  # a record's id, capture time, text to search and source, then its values
+from deepweave.workspace.table.sheets import PACKED, Cell, Sheet, sheets_of
 
 
 class Frame:
-    """One snapshot's. A record is a place in each column: a value, None, or for `many` a tuple."""
+    """One snapshot's. A record is a place in each column."""
 
-    def __init__(self, version: Version, records: Sequence[_Cells], reader: Reader) -> None:
-        self.version = version
+    def __init__(self, version: Version, sheets: Sequence[Sheet], reader: Reader) -> None:
+        self.version, self.sheets = version, sheets
+        *self.starts, self.size = accumulate((len(sheet.records) for sheet in sheets), initial=0)
         own = columns_of(version.ontology)
-        cells = list(zip(*records, strict=True)) or [()] * (4 + len(own))
-        self.ids, self._captured, self.texts, *values = cells
-        marks: dict[str, tuple[str, ...]] = defaultdict(tuple)
-        for record, mark in _said("mark", reader):
-            marks[record] += (mark,)
         columns = [Column(MARK, Kind.CHOICE, many=True), Column(SOURCE, Kind.CHOICE), *own]
         self.columns = {column.name: column for column in columns}
-        self.values: dict[str, Sequence[Any]] = dict(
-            zip(self.columns, [tuple(map(marks.get, self.ids)), *values], strict=True)
-        )
-        self.ranks: dict[str, list[int]] = {}  # each record's place under a sort
+        sources = chain.from_iterable(repeat(sheet.source, len(sheet.records)) for sheet in sheets)
+        self._values: dict[str, Sequence[Cell]] = {MARK: self._marks(reader), SOURCE: list(sources)}
+        self.ranks: dict[str, Sequence[int]] = {}  # each record's place under a sort
         self._totals: dict[str, Counter[Any]] = {}
         self._entities: list[str] | None = None
 
@@ -54,16 +46,37 @@ class Frame:
             raise QueryError(f"the table has no column {name!r}; it has {', '.join(self.columns)}")
         return self.columns[name]
 
+    def values(self, name: str) -> Sequence[Cell]:
+        if (values := self._values.get(name)) is None:
+            values = list(chain.from_iterable(sheet.column(name) for sheet in self.sheets))
+            if self.columns[name].kind not in PACKED:
+                self._values[name] = values
+        return values
+
+    @cached_property
+    def filled_by_source(self) -> dict[str, Counter[str]]:
+        """How many records have each column."""
+        filled = defaultdict[str, Counter[str]](Counter)
+        for sheet in self.sheets:
+            counts = filled[sheet.source]
+            counts[SOURCE] += len(sheet.records)
+            for name in sheet.cells:
+                counts[name] += len(sheet.records) - sheet.column(name).count(None)
+        return filled
+
     @cached_property
     def filled(self) -> dict[str, int]:
-        return {name: len(values) - values.count(None) for name, values in self.values.items()}
+        counts = Counter({MARK: self.size - self.values(MARK).count(None)})
+        for own in self.filled_by_source.values():
+            counts.update(own)
+        return {name: counts[name] for name in self.columns}
 
     def units(self, column: Column) -> Sequence[str | None]:
-        return self.values[column.unit] if column.unit else [None] * len(self.ids)
+        return self.values(column.unit) if column.unit else [None] * self.size
 
     def counts(self, column: Column, places: Sequence[int]) -> Counter[Any]:
-        values = self.values[column.name]
-        if len(places) < len(values):
+        values = self.values(column.name)
+        if len(places) < len(values) or column.kind in PACKED:
             return _counted(column, map(values.__getitem__, places))
         if column.name not in self._totals:
             self._totals[column.name] = _counted(column, values)
@@ -71,13 +84,41 @@ class Frame:
 
     def entities(self, reader: Reader) -> list[str]:
         if self._entities is None:
-            found = dict(_said("entity", reader))
-            self._entities = [found.get(record, record) for record in self.ids]
+            found = [""] * self.size
+            for place, entity in self._said("entity", reader):
+                found[place] = entity
+            self._entities = [entity or self.row(place, reader).id for place, entity in enumerate(found)]
         return self._entities
 
+    def place_of(self, record: str) -> int | None:
+        """By the last part of its IRI."""
+        key, _, own_id = record.partition("-")
+        for start, sheet in self._by_page.get(key, ()):
+            if own_id in sheet.records:
+                return start + sheet.records.index(own_id)
+        return None
+
     def row(self, place: int, reader: Reader) -> Row:
-        iri = NamedNode(f"{reader.names.base}record/{self.ids[place]}")
-        return row_of(iri, self.values[SOURCE][place], self._captured[place], self.version.ontology, reader)
+        number = bisect_right(self.starts, place) - 1
+        return self.sheets[number].row(place - self.starts[number], self.version.ontology, reader)
+
+    @cached_property
+    def _by_page(self) -> dict[str, list[tuple[int, Sheet]]]:
+        by_page = defaultdict(list)
+        for start, sheet in zip(self.starts, self.sheets, strict=True):
+            by_page[sheet.key].append((start, sheet))
+        return by_page
+
+    def _marks(self, reader: Reader) -> list[tuple[str, ...] | None]:
+        marks: list[tuple[str, ...] | None] = [None] * self.size
+        for place, mark in self._said("mark", reader):
+            marks[place] = (*(marks[place] or ()), mark)
+        return marks
+
+    def _said(self, name: str, reader: Reader) -> Iterator[tuple[int, str]]:
+        for quad in reader.scan(None, dw(name), None, DefaultGraph()):
+            if (place := self.place_of(id_of(quad.subject))) is not None:
+                yield place, sys.intern(lexical(quad.object))
 
 
 class LiveFrame:
@@ -86,7 +127,7 @@ class LiveFrame:
     def __init__(self, store: Store, domain: str) -> None:
         self._store, self._domain = store, domain
         self._lock = threading.Lock()
-        self._pages: dict[str, tuple[int, list[_Cells]]] = {}
+        self._pages: dict[str, tuple[int, list[Sheet]]] = {}
         self._newest: tuple[str, Frame] | None = None
 
     @contextmanager
@@ -109,39 +150,18 @@ class LiveFrame:
         pages = {}
         for entry in Ledger(reader).entries():
             if entry.domain == self._domain:
-                known = self._pages.get(key := entry.key)
+                known = self._pages.get(entry.key)
                 state = hash((entry.annotation, entry.latest.time, entry.records, entry.superseded))
-                is_same = known and known[0] == state
-                pages[key] = known if known and is_same else (state, _cells(entry, version.ontology, reader))
+                if not known or known[0] != state:
+                    known = state, list(sheets_of(entry, version.ontology, reader))
+                pages[entry.key] = known
         self._pages = pages
-        listed = sorted((own for _, own in pages.values() if own), key=lambda own: _usual_order(own[0]))
-        return Frame(version, list(chain.from_iterable(listed)), reader)
+        sheets = [sheet for _, own in pages.values() for sheet in own]
+        sheets.sort(key=lambda sheet: (sheet.source, sheet.captured, sheet.key))
+        return Frame(version, sheets, reader)
 
 
 def _counted(column: Column, values: Iterable[Any]) -> Counter[Any]:
     counts = Counter(chain.from_iterable(filter(None, values)) if column.many else values)
     del counts[None]
     return counts
-
-
-def _usual_order(first: _Cells) -> _Cells:
-    record, captured, _, source, *_ = first
-    return source, captured, record
-
-
-def _cells(entry: Entry, ontology: Ontology, reader: Reader) -> list[_Cells]:
-    searched = {each.name for each in ontology.attributes if each.kind not in LINKS}
-    many = {each.name for each in ontology.attributes if each.many}
-    records, source, captured = [], sys.intern(entry.source), entry.latest.time
-    for iri, has_faults in current_records(entry, reader):
-        values = values_of(iri, ontology, reader, has_faults)
-        words = [str(value) for name, own in values.items() if name in searched for value in own]
-        cells = {name: tuple(own) if name in many else own[0] for name, own in values.items()}
-        text = fold(" ".join([*words, source]))
-        records.append((id_of(iri), captured, text, source, *map(cells.get, ontology.by_name)))
-    return records
-
-
-def _said(name: str, reader: Reader) -> Iterator[tuple[str, str]]:
-    for quad in reader.scan(None, dw(name), None, DefaultGraph()):
-        yield id_of(quad.subject), sys.intern(lexical(quad.object))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from array import array
 from collections import Counter
 from collections.abc import Callable, Sequence
 from decimal import Decimal
@@ -12,6 +13,7 @@ from deepweave.errors import QueryError
 from deepweave.values import Hints, Kind, Scalar, fold, read_column
 from deepweave.workspace.table.frame import Frame
 from deepweave.workspace.table.model import Column, Given, Range, Selection
+from deepweave.workspace.table.sheets import BETWEEN_TEXTS
 
 Places = Sequence[int]
 
@@ -32,7 +34,8 @@ class Selected:
         self.filters = {name: _wanted(frame.column(name), given) for name, given in selection.filters.items()}
         self._found = _searched(frame, selection.search)
         if selection.records is not None:
-            self._found = [place for place in self._found if frame.ids[place] in selection.records]
+            named = set(map(frame.place_of, selection.records))
+            self._found = [place for place in self._found if place in named]
         filtered = self._filtered(self._found)
         for name, bounds in selection.ranges.items():
             self._found = _within(frame, frame.column(name), bounds, self._found, filtered)
@@ -48,9 +51,9 @@ class Selected:
 
     def _filtered(self, places: Places, apart_from: str | None = None) -> Places:
         for name, wanted in self.filters.items():
-            values = self._frame.values[name]
             if name == apart_from or not wanted:
                 continue
+            values = self._frame.values(name)
             if self._frame.columns[name].many:
                 places = [place for place in places if not wanted.isdisjoint(values[place] or ())]
             else:
@@ -59,15 +62,25 @@ class Selected:
 
 
 def _searched(frame: Frame, search: str) -> Places:
-    places: Places = range(len(frame.ids))
-    texts, words = frame.texts, set(fold(search).split())
+    if not (words := set(fold(search).split())):
+        return range(frame.size)
     if len(words) > _MOST_WORDS:
         raise QueryError(f"a search takes at most {_MOST_WORDS} words")
-    for word in sorted(words, key=len, reverse=True):
-        isbn = read_column(Kind.ISBN, [word], Hints())[0]  # stored in one spelling, and printed in several
-        other = str(isbn.value) if isbn else None
-        places = [place for place in places if word in texts[place] or (other and other in texts[place])]
+    sought = [(word, _as_isbn(word) or word) for word in sorted(words, key=len, reverse=True)]
+    places: list[int] = []
+    for start, sheet in zip(frame.starts, frame.sheets, strict=True):
+        if all(word in sheet.texts or other in sheet.texts for word, other in sought):
+            found = list(enumerate(sheet.texts.split(BETWEEN_TEXTS), start))
+            for word, other in sought:
+                found = [(place, text) for place, text in found if word in text or other in text]
+            places += [place for place, _ in found]
     return places
+
+
+def _as_isbn(word: str) -> str | None:
+    """It is stored in one spelling, and printed in several."""
+    isbn = read_column(Kind.ISBN, [word], Hints())[0]
+    return str(isbn.value) if isbn else None
 
 
 def _wanted(column: Column, given: Given | Sequence[Given]) -> set[Scalar]:
@@ -78,7 +91,7 @@ def _wanted(column: Column, given: Given | Sequence[Given]) -> set[Scalar]:
 
 
 def _within(frame: Frame, column: Column, bounds: Range, places: Places, filtered: Places) -> Places:
-    values, units = frame.values[column.name], frame.units(column)
+    values, units = frame.values(column.name), frame.units(column)
     present = {units[place] for place in filtered if values[place] is not None}
     if bounds.unit is None and len(present) > 1:
         choices = ", ".join(sorted(filter(None, present)))
@@ -126,11 +139,11 @@ def _key(column: Column) -> Callable[[Any], Any]:
     return (lambda value: value) if column.numeric or column.kind in _BOUNDS else fold
 
 
-def _ranks(frame: Frame, sort: str) -> list[int]:
+def _ranks(frame: Frame, sort: str) -> Sequence[int]:
     """Amounts sort within their currency or unit, the commonest first. Records with no value come last."""
     if sort not in frame.ranks:
         column = frame.column(sort.removeprefix("-"))
-        values, units = frame.values[column.name], frame.units(column)
+        values, units = frame.values(column.name), frame.units(column)
         if column.many:
             values = [own and own[0] for own in values]
         ordered = sorted(set(values) - {None}, key=_key(column), reverse=sort.startswith("-"))
@@ -139,8 +152,6 @@ def _ranks(frame: Frame, sort: str) -> list[int]:
         by_use = sorted(counts, key=lambda unit: (unit is None, -counts[unit], unit))
         starts = {unit: place * len(ranks) for place, unit in enumerate(by_use)}
         last = len(starts) * len(ranks)
-        frame.ranks[sort] = [
-            last if value is None else starts[unit] + ranks[value]
-            for value, unit in zip(values, units, strict=True)
-        ]
+        pairs = zip(values, units, strict=True)
+        frame.ranks[sort] = array("q", (last if v is None else starts[unit] + ranks[v] for v, unit in pairs))
     return frame.ranks[sort]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import compress
 from statistics import quantiles
 from typing import Any
 
@@ -38,8 +37,8 @@ def spreads_of(frame: Frame, places: Places, attribute: str | None) -> dict[str,
         return {"attribute": None, "units": []}
     if not (column := frame.column(name)).numeric:
         raise QueryError(f"{name} is of the kind {column.kind}, and only numbers can be plotted")
-    values, units = frame.values[name], frame.units(column)
-    sources, marks = frame.values[SOURCE], frame.values[MARK]
+    values, units = frame.values(name), frame.units(column)
+    sources, marks = frame.values(SOURCE), frame.values(MARK)
     amounts: dict[str | None, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for place in places:
         if (value := values[place]) is not None and "outdated" not in (marks[place] or ()):
@@ -59,13 +58,9 @@ def _spread(source: str, numbers: list[float]) -> dict[str, Any]:
 
 
 def coverage_of(frame: Frame) -> dict[str, Any]:
-    sources, attributes = frame.values[SOURCE], list(frame.version.ontology.by_name)
-    filled = {
-        name: Counter(compress(sources, (value is not None for value in frame.values[name])))
-        for name in attributes
-    }
+    attributes = list(frame.version.ontology.by_name)
     listed = [
-        {"source": source, "records": records, "counts": {name: filled[name][source] for name in attributes}}
-        for source, records in Counter(sources).items()
+        {"source": source, "records": filled[SOURCE], "counts": {name: filled[name] for name in attributes}}
+        for source, filled in frame.filled_by_source.items()
     ]
     return {"attributes": attributes, "sources": listed}

@@ -12,9 +12,9 @@ from deepweave.integration import Ledger
 from deepweave.ontology import Ontology
 from deepweave.store import Reader, Store, Version, latest_version
 from deepweave.workspace.table.frame import Frame, LiveFrame
-from deepweave.workspace.table.loading import current_records, row_of
 from deepweave.workspace.table.model import SOURCE, Column, Group, Row, Selection, TablePage, columns_of
 from deepweave.workspace.table.selecting import Places, Selected
+from deepweave.workspace.table.sheets import sheets_of
 from deepweave.workspace.table.summaries import coverage_of, facets_of, spreads_of
 
 _EVERYTHING = Selection()
@@ -96,12 +96,10 @@ class Table:
         with self._store.at_one_moment(may_lock=False) as reader:
             ontology = self._version(reader).ontology
             entries = (entry for entry in Ledger(reader).entries() if entry.domain == self._domain)
-            for source, time, key in sorted(
-                (entry.source, entry.latest.time, entry.key) for entry in entries
-            ):
+            for *_, key in sorted((entry.source, entry.latest.time, entry.key) for entry in entries):
                 entry = Ledger(reader).with_key(key)  # read again, since all of them would fill the memory
-                for iri, has_faults in current_records(entry, reader) if entry else ():
-                    yield row_of(iri, source, time, ontology, reader, has_faults)
+                for sheet in sheets_of(entry, ontology, reader) if entry else ():
+                    yield from (sheet.row(place, ontology, reader) for place in range(len(sheet.records)))
 
     def _selected_rows(self, selection: Selection) -> Iterator[Row]:
         with self._store.at_one_moment(may_lock=False), self._live.current() as (frame, reader):
@@ -113,7 +111,7 @@ def _groups(
     frame: Frame, places: Places, part: slice, is_sorted: bool, reader: Reader
 ) -> tuple[list[Group], int]:
     """An entity stands where its first row would. The number is that of all entities."""
-    entities, sources = frame.entities(reader), frame.values[SOURCE]
+    entities, sources = frame.entities(reader), frame.values(SOURCE)
     counts = Counter(map(entities.__getitem__, places))
     listed = list(counts) if is_sorted else sorted(counts, key=counts.__getitem__, reverse=True)
     members: dict[str, list[int]] = {entity: [] for entity in listed[part]}
