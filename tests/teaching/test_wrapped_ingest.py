@@ -138,6 +138,14 @@ def test_a_field_that_a_whole_batch_lacks_is_named(shop, caplog):
     assert "none of 105 records has price" in caplog.text
 
 
+def test_a_wrapper_that_serves_two_domains_is_relearned_in_the_one_named_or_the_newest(shop, workspace):
+    workspace.ingest("one.html", wrapper="shop.wrapper", captured="2025-03-02")
+    workspace.ingest("one.html", "books", wrapper="shop.wrapper", captured="2025-03-01")
+    page = shop.page("new.html", shop.books[:4], redesigned=True)
+    for given, wanted in ((None, "shop"), ("books", "books")):
+        assert workspace.wrappers.relearn("shop.wrapper", page, given, styles=False).wrapper.domain == wanted
+
+
 def test_relearning_needs_a_page_with_a_stored_record(shop, workspace):
     workspace.ingest("two.html", "books", wrapper="shop.wrapper")
     with pytest.raises(ExamplesError, match="no new page shows one of the 3 stored records"):

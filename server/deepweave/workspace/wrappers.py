@@ -137,7 +137,7 @@ class Wrappers:
             if isinstance(former, str) and not os.path.isfile(former):  # noqa: PTH113 (a long name must not raise)
                 entries = _entries_of(former, domain, reader)
             else:
-                entries = _entries_read_by(wrapper_of(former), reader)
+                entries = _entries_read_by(wrapper_of(former), domain, reader)
             ontology = self._workspace.ontology(entries[0].domain)
             return relearn(entries, ontology, pages, styles, reader, self._store.settings)
 
@@ -165,11 +165,15 @@ def _entries_of(source: str, domain: str | None, reader: Reader) -> Sequence[Ent
     return entries
 
 
-def _entries_read_by(wrapper: Wrapper, reader: Reader) -> Sequence[Entry]:
+def _entries_read_by(wrapper: Wrapper, domain: str | None, reader: Reader) -> Sequence[Entry]:
+    """Of several domains, by default the one with the newest page."""
     wrapper_id = short_hash(wrapper_to_json(wrapper))
-    if entries := [entry for entry in Ledger(reader).entries() if entry.wrapper == wrapper_id]:
-        return [entry for entry in entries if entry.domain == entries[0].domain]
-    raise NotFoundError("the store has no records from this wrapper; name the site's source in its place")
+    own = [entry for entry in Ledger(reader).entries() if entry.wrapper == wrapper_id]
+    if entries := [entry for entry in own if not domain or entry.domain.lower() == domain.lower()]:
+        newest = max(entries, key=lambda entry: (entry.latest.time, entry.domain))
+        return [entry for entry in entries if entry.domain == newest.domain]
+    place = domain if own else "the store"
+    raise NotFoundError(f"{place} has no records from this wrapper; name the site's source in its place")
 
 
 def _use_of(source: str, domain: str | None, reader: Reader) -> WrapperUse:
