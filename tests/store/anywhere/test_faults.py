@@ -122,6 +122,13 @@ def test_a_restore_that_broke_off_is_no_store_and_can_be_run_again(
     assert len(there.query(RECORDS)) == 4
 
 
+def test_a_refusal_in_html_is_told_as_text(proxy, new_settings):
+    page = b"<!doctype html><html lang=en><title>503</title><h1 class=big>No <urn:graph> &amp; no room</h1>"
+    proxy.fault = lambda _: (503, {}, page)
+    with pytest.raises(StoreError, match=r"status 503: No <urn:graph> & no room$"):
+        Store.create(new_settings(proxy.url))
+
+
 def test_a_server_that_is_not_there_is_named(new_settings, open_workspace, proxy, shop):
     proxy.shutdown()
     proxy.server_close()

@@ -33,6 +33,8 @@ _ENDPOINTS = {
 }
 # Virtuoso guesses an upload's type from its first 64 kB, and takes a literal with <html> in it for a page.
 _SURELY_TURTLE = b"@prefix deepweave: <urn:deepweave:> ." + b" " * 65_536 + b"\n"
+# An <iri> is no tag.
+_MARKUP = re.compile(r"<(head|title)>.*</\1>|<[/!]?\w+(?:\s[^<>]*)?/?>", re.DOTALL | re.IGNORECASE)
 _GATEWAY_FAULTS = (502, 504)
 _ATTEMPTS = 6
 _IN_MEMORY = 16_000_000
@@ -156,8 +158,8 @@ class Server:
     def _refusal(self, response: httpx.Response, what: str) -> StoreError:
         status = response.status_code
         text = response.read()[:5000].decode(errors="replace").partition("SPARQL query:")[0]
-        if "html" in response.headers.get("Content-Type", "") or text.startswith("<!DOCTYPE"):
-            text = html.unescape(re.sub(r"(?s)<head>.*</head>|<(?:/?\w+|!DOCTYPE[^>]*)>", " ", text))
+        if "html" in response.headers.get("Content-Type", "") or text.lower().startswith("<!doctype"):
+            text = html.unescape(_MARKUP.sub(" ", text))
         reason = self._login.hidden(" ".join(text.split()))[:300] or response.reason_phrase
         message = f"{self.name}: the server refused {what} with status {status}: {reason}"
         if status in (401, 403):
