@@ -98,8 +98,12 @@ def unaided_kinds(column: Column, leads: Leads, records: int) -> Container[Kind]
     is_template = not is_lead and all(leads.is_template(fragment.cell) for fragment in sample)
     if first.cell.carrier is Carrier.ATTRIBUTE:  # a picture's text may be all that names a record
         return () if is_template else (Kind.NAME,)
-    is_scrap = column.form == RUN and (len(column.kin) < RARE * records or all(map(is_in_prose, sample)))
-    if is_template or is_scrap:  # but a search for someone finds them in each record
+    is_rare, is_prose = len(column.kin) < RARE * records, all(map(is_in_prose, sample))
+    if column.form == RUN and is_rare and is_prose:
+        return ()
+    if is_template or (
+        column.form == RUN and (is_rare or is_prose)
+    ):  # but a search for someone finds them in each record
         is_person = any(person_likeness(fragment.piece.text) > LIKE_A_PERSON for fragment in sample)
         return (Kind.CODE, Kind.PERSON) if is_person else (Kind.CODE,)
     return _ALL if is_lead or (column.form == WHOLE and not first.piece.is_typed) else _ALL_BUT_THE_NAME

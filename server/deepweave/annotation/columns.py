@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain
+from operator import attrgetter
 
 from deepweave.annotation.fragments import Fragment
 from deepweave.annotation.pieces import RUN
@@ -16,6 +18,8 @@ from deepweave.records import Carrier
 from deepweave.values import Hints, Kind, Reading, read_column
 
 _MOST_SAMPLED = 8
+_COMPARED = (Kind.MONEY, Kind.DECIMAL, Kind.PERCENT)
+_part_played = attrgetter("rank", "member_of")
 
 
 @dataclass(eq=False)
@@ -60,20 +64,22 @@ class Column:
         return 2 * sum(a[0] < b[1] and b[0] < a[1] for a, b in shared) > len(shared)
 
 
-def _grouped(keyed: Iterable[tuple[Hashable, Fragment]]) -> list[list[Fragment]]:
+def _grouped(fragments: Iterable[Fragment], key: Callable[[Fragment], Hashable]) -> list[list[Fragment]]:
     groups: dict[Hashable, list[Fragment]] = defaultdict(list)
-    for key, fragment in keyed:
-        groups[key].append(fragment)
+    for fragment in fragments:
+        groups[key(fragment)].append(fragment)
     return list(groups.values())
 
 
-def _key(fragment: Fragment, lexicon: Lexicon) -> Hashable:
-    piece = fragment.piece
-    label = fragment.label and (lexicon.aliases.exact(fragment.label) or fragment.label)
-    key = fragment.cell.slot, label, piece.position
+def _key(lexicon: Lexicon, fragment: Fragment) -> Hashable:
+    piece, label = fragment.piece, fragment.label
+    key = fragment.cell.slot, label and (lexicon.aliases.exact(label) or label), piece.position
+    if not (fragment.before or fragment.after or fragment.units):
+        return key
     if isinstance(piece.form, Kind):
         return key, fragment.before[:1], fragment.after[:1], fragment.units and fragment.units[0].attribute
-    return key, fragment.before[:1] if piece.form == RUN else (), fragment.after[:1]
+    before = fragment.before[:1] if piece.form == RUN else ()
+    return (key, before, fragment.after[:1]) if before or fragment.after else key
 
 
 def _mark_members(column: Column) -> None:
@@ -88,42 +94,45 @@ def build_columns(
     records: list[list[Fragment]], leads: list[int], hints: Hints, lexicon: Lexicon
 ) -> list[Column]:
     """Columns in page order. A slot whose values play different parts in different records is divided."""
-    coarse = [
-        Column(group, hints)
-        for group in _grouped((_key(f, lexicon), f) for record in records for f in record)
-    ]
-    amounts = {
-        fragment: reading.value
-        for column in coarse
-        if column.form is Kind.MONEY or (column.form is Kind.DECIMAL and _shows_cents(column))
-        for fragment, reading in column.read(Kind.MONEY).items()
-        if reading and isinstance(reading.value, Decimal)
-    }
-    percents: list[list[Decimal]] = [[] for _ in records]
-    for column in coarse:
-        for fragment, reading in column.read(Kind.PERCENT).items() if column.form is Kind.PERCENT else ():
-            if reading and isinstance(reading.value, Decimal):
-                percents[fragment.record].append(reading.value)
-    for record, shares, lead in zip(records, percents, leads, strict=True):
-        rank_amounts(
-            [(fragment, amounts[fragment]) for fragment in record if fragment in amounts], shares[:4], lead
-        )
-        rank_series(record, lexicon.ontology)
-    for column in coarse:
-        _mark_members(column)
+    groups = _grouped(chain.from_iterable(records), partial(_key, lexicon))
+    coarse = [Column(group, hints, kin=group) for group in groups]
+    _rank(records, leads, coarse, lexicon)
     places = {f.cell.slot: f.place for record in sorted(records, key=len) for f in record}
+    columns = []
+    for column in coarse:
+        first = column.fragments[0]
+        column.place = places[column.slot] + first.span[0] / (len(first.cell.text) + 1)
+        columns += _divided(column) if len(column.fragments) > 1 else [column]
+    return sorted(columns, key=attrgetter("place"))
 
-    def place(column: Column) -> float:
-        return places[column.slot] + column.fragments[0].span[0] / (len(column.fragments[0].cell.text) + 1)
 
-    columns = [
-        Column(group, hints, place(column), column.readings, column.fragments)
-        for column in coarse
-        for group in _grouped(
-            ((fragment.rank, fragment.member_of), fragment) for fragment in column.fragments
-        )
+def _rank(records: list[list[Fragment]], leads: list[int], columns: list[Column], lexicon: Lexicon) -> None:
+    amounts: dict[Fragment, Decimal] = {}
+    percents: list[list[Decimal]] = [[] for _ in records]
+    for column in (each for each in columns if each.form in _COMPARED):
+        if column.form is Kind.PERCENT:
+            for fragment, percent in _numbers(column, Kind.PERCENT):
+                percents[fragment.record].append(percent)
+        elif column.form is Kind.MONEY or _shows_cents(column):
+            amounts.update(_numbers(column, Kind.MONEY))
+    totals = {attribute.name for attribute in lexicon.ontology.attributes if attribute.pick == "only"}
+    for record, shares, lead in zip(records, percents, leads, strict=True):
+        rank_amounts([(f, amounts[f]) for f in record if f in amounts], shares[:4], lead)
+        rank_series(record, totals)
+
+
+def _numbers(column: Column, kind: Kind) -> list[tuple[Fragment, Decimal]]:
+    return [
+        (f, read.value) for f, read in column.read(kind).items() if read and isinstance(read.value, Decimal)
     ]
-    return sorted(columns, key=lambda column: column.place)
+
+
+def _divided(column: Column) -> list[Column]:
+    _mark_members(column)
+    if len(set(map(_part_played, column.fragments))) == 1:
+        return [column]
+    groups = _grouped(column.fragments, _part_played)
+    return [Column(group, column.hints, column.place, column.readings, column.kin) for group in groups]
 
 
 def _shows_cents(column: Column) -> bool:

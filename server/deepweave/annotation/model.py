@@ -5,12 +5,15 @@ from __future__ import annotations
 import json
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import repeat
+from operator import mul
 from pathlib import Path
 
 from deepweave.annotation.traits import Features
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 ANY_ROLE = "any"
+_ZEROS = repeat(0.0)
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ class Model:
 
     def log_odds(self, role: str, *groups: Features) -> float:
         weight = self._totals.get(role, self.weights[ANY_ROLE]).get
-        return sum([weight(name, 0.0) * value for features in groups for name, value in features.items()])
+        return sum([sum(map(mul, map(weight, features, _ZEROS), features.values())) for features in groups])
 
 
 @cache

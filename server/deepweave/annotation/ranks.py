@@ -8,17 +8,21 @@ from decimal import Decimal
 from math import inf
 
 from deepweave.annotation.fragments import Fragment
-from deepweave.ontology import Ontology
 from deepweave.records import Carrier
 from deepweave.values import Kind
 
 _NEARBY = 12  # amounts, and cells
 _WORD = re.compile(r"[^\W\d]{2,}")
 _MOST_WORDS = 4
+_IN_SERIES = frozenset((Kind.TIME, Kind.DURATION, Kind.DATE, Kind.RATING))
+
+_Series = dict[str, list[tuple[Fragment, str]]]  # by kind or attribute, each with its value
 
 
 def rank_amounts(amounts: list[tuple[Fragment, Decimal]], percents: list[Decimal], lead: int) -> None:
     """`lead` is the node that heads the record."""
+    if not amounts:
+        return
     for fragment, amount in amounts:
         fragment.rank = () if amount else ("zero",)
     shown = [pair for pair in amounts if pair[0].cell.carrier is Carrier.TEXT and pair[1]]
@@ -72,32 +76,27 @@ def _saves(high: Decimal, low: Decimal, amounts: set[Decimal], percents: list[De
     )
 
 
-def rank_series(record: list[Fragment], ontology: Ontology) -> None:
+def rank_series(record: list[Fragment], totals: set[str]) -> None:
     """Mark the first and last of several times or places, the ends of a journey, and a year beside a date."""
-    series: dict[str, list[tuple[Fragment, str]]] = defaultdict(list)
-    totals = {attribute.name for attribute in ontology.attributes if attribute.pick == "only"}
+    series: _Series = defaultdict(list)
     # "1 stop (ORD)" and "duration 8 h 05" speak of the whole journey, not of one of its ends.
     about_totals = {
         fragment.place: fragment.span[0]
-        for fragment in reversed(record)
+        for fragment in (reversed(record) if totals else ())
         if not totals.isdisjoint(
             (*fragment.before, *fragment.after, *(k.attribute for k in fragment.piece.known))
         )
     }
     listed: set[str] = set()
-    for fragment in record:
+    for fragment in [each for each in record if each.piece.known or each.piece.form in _IN_SERIES]:
         piece = fragment.piece
         if fragment.cell.carrier is Carrier.TEXT and not fragment.cell.node.hidden:
-            is_end = piece.form is Kind.TIME or (piece.known and _is_shared(fragment))
-            seen = {value for _, value in series.get(piece.known[0].attribute, ())} if piece.known else set()
-            explains_total = (
-                fragment.place - 1 in about_totals and len(seen) > 1 and len(series.get(Kind.TIME, ())) != 1
-            )
-            if is_end and (about_totals.get(fragment.place, inf) <= fragment.span[0] or explains_total):
+            is_shared = len(piece.known) > 1 and _is_shared(fragment)
+            if (piece.form is Kind.TIME or is_shared) and _is_on_the_way(fragment, about_totals, series):
                 fragment.rank = ("on the way",)
-            elif piece.form in (Kind.TIME, Kind.DURATION, Kind.DATE, Kind.RATING):
+            elif piece.form in _IN_SERIES:
                 series[piece.form].append((fragment, piece.text))
-            elif piece.known and len(piece.text) < 80 and _is_shared(fragment):
+            elif is_shared and len(piece.text) < 80:
                 series[piece.known[0].attribute].append((fragment, piece.known[0].instance.value))
             elif piece.spells and piece.known[0].attribute not in listed:
                 listed.add(piece.known[0].attribute)
@@ -112,6 +111,15 @@ def rank_series(record: list[Fragment], ontology: Ontology) -> None:
         for fragment in record:
             if fragment.piece.form is Kind.DECIMAL and len(fragment.piece.text) == 4 and not fragment.rank:
                 fragment.rank = ("beside a date",)
+
+
+def _is_on_the_way(fragment: Fragment, about_totals: dict[int, int], series: _Series) -> bool:
+    known = fragment.piece.known
+    seen = {value for _, value in series.get(known[0].attribute, ())} if known else set()
+    explains_total = (
+        fragment.place - 1 in about_totals and len(seen) > 1 and len(series.get(Kind.TIME, ())) != 1
+    )
+    return about_totals.get(fragment.place, inf) <= fragment.span[0] or explains_total
 
 
 def _is_shared(fragment: Fragment) -> bool:

@@ -46,7 +46,8 @@ class Search:
         self._beam = beam
         self._history = History()
         # Records that differ in a column or two have most steps of their searches in common.
-        self._best, self._odds, self._agree = cache(self._k_best), cache(self._odds_after), cache(agree)
+        self._steps: dict[tuple[_Best, Options], _Best] = {}
+        self._agree = cache(agree)
         scored = ((option, model.log_odds(option.role, option.traits, option.clues)) for option in options)
         self.log_odds = dict(
             sorted((pair for pair in scored if pair[1] > _HOPELESS), key=lambda pair: -pair[1])
@@ -79,7 +80,7 @@ class Search:
         tried = (
             tuple(filter(self._may_win, rivals[name][:_MOST_TRIED])) for name in self._order if name in rivals
         )
-        named = reduce(self._best, filter(None, tried), _NOTHING_NAMED)[0][1]
+        named = reduce(self._k_best, filter(None, tried), _NOTHING_NAMED)[0][1]
         namings = []
         for option in named:
             own = rivals[option.attribute.name]
@@ -99,17 +100,20 @@ class Search:
 
     def _k_best(self, earlier: _Best, rivals: Options) -> _Best:
         """One step: each naming so far may take one of an attribute's options."""
+        if known := self._steps.get((earlier, rivals)):
+            return known
         longer = [
             # A minor attribute never outbids a usual one for its column.
             (score + (min(odds, _MOST_MINOR_ODDS) if option.role == MINOR else odds), (*named, option))
             for score, named in earlier
             for option in rivals
-            if (odds := self._odds_after(option, named)) > _WORTH_TRYING
+            if (odds := self._odds(option, named)) > _WORTH_TRYING
         ]
         best = sorted([*earlier, *longer], key=itemgetter(0), reverse=True)
-        return tuple([step for step in best[: self._beam] if step[0] > best[0][0] - _FAR_BEHIND])
+        kept = tuple([step for step in best[: self._beam] if step[0] > best[0][0] - _FAR_BEHIND])
+        return self._steps.setdefault((earlier, rivals), kept)
 
-    def _odds_after(self, option: Option, named: Options) -> float:
+    def _odds(self, option: Option, named: Options) -> float:
         said = self._history.features(option, named)
         if said is None:
             return 10 * _HOPELESS

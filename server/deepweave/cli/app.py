@@ -24,7 +24,7 @@ from deepweave.cli import (
 )
 from deepweave.cli.options import Commands, config_option
 
-_YOUNG_OBJECTS = 100_000
+_YOUNG_OBJECTS = 500_000
 
 
 def _show_version(context: Context, parameter: Parameter, wanted: bool) -> None:

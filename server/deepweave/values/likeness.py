@@ -20,6 +20,10 @@ _SURNAME_ENDINGS = (
 _DOT_BEFORE_WORD = re.compile(r"\.(?=[^\W\d_]{2})")
 _is_name_word = re.compile(r"[^\W\d_]+(?:[-'’.][^\W\d_]+)*\.?").fullmatch
 _is_gaelic = re.compile("Ma?c[A-Z]|O['’][A-Z]").match
+# Before any bracket, a sign that no name has and that is neither a year nor the "2" of "and 2 more".
+_shows_no_credit = re.compile(
+    r"[^(\[（【〔]*?(?:[!$€£%#@=_*™®©]|:(?<![Bb]y:) \w|\d(?<!\d\d)\d?\d?(?!\d| more| other))"
+).match
 _has_foreign_sign = re.compile(r"[\d:!?$€£%#@=_*+™®©]").search
 
 
@@ -30,7 +34,7 @@ def person_likeness(text: str) -> float:
 
 @lru_cache(maxsize=1 << 14)
 def _likeness(text: str) -> float:
-    people = split_people(text)
+    people = () if _shows_no_credit(text) else split_people(text)
     if not people or any(map(_has_foreign_sign, people)):
         return 0.0
     # A geometric mean, because one part that is no name spoils the whole: "John Wiley & Sons".

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from deepweave.values.lexicon import is_unspaced
 from deepweave.values.locales import CLDR
@@ -31,6 +32,11 @@ def split_people(text: str) -> list[str]:
     """The people in a credit, as it spells them, without roles, life dates and "et al."."""
     if _is_bare_words(text) and _MARKERS.isdisjoint(text.lower().split()):
         return [text]
+    return list(_split(text))
+
+
+@lru_cache(maxsize=4096)  # a credit is judged, and then read
+def _split(text: str) -> list[str]:
     text = " ".join(_NOT_NAMES.sub(" ", " ".join(text.split())).split())
     people = []
     for listed in _SEPARATOR.split(text):
