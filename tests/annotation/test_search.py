@@ -24,7 +24,7 @@ def named(odds, beam):
     reading = Reading(Form.SINGLE, ((0, len(context.page.nodes)),), context.outline)
     options = build_table(cut_records(reading, context, []), Form.SINGLE, context, context.lexicon).options
     for option in options:
-        option.clues["odds"] = odds[option.attribute.name, option.column.fragments[0].piece.text]
+        option.clues = {"odds": odds[option.attribute.name, option.column.fragments[0].piece.text]}
     (namings,) = Search(options, PAIR, Model({ANY_ROLE: {"odds": 1.0}}), beam).name_records(1)
     return {n.option.attribute.name: (n.option.column.fragments[0].piece.text, n.confidence) for n in namings}
 
