@@ -11,7 +11,7 @@ from urllib.parse import unquote_plus
 
 from deepweave.errors import BlockedError, DeepweaveError, PageError
 from deepweave.forms import NextPage, Request, Translation, next_page
-from deepweave.harvest.complaints import ComplaintError, complaint_in
+from deepweave.harvest.complaints import check_for_complaint
 from deepweave.harvest.details import with_detail_pages
 from deepweave.harvest.fetching import Fetched, Tab, has_scripts
 from deepweave.harvest.listing import ResultPage, is_about_one, loads_on_scrolling, sameness
@@ -186,11 +186,10 @@ class Walk:
         keys = self._keys(result)
         fresh = tuple(place for place, key in enumerate(keys) if key not in self._seen)
         self._total = self._total or result.total or 0
-        if not keys and result.total is None and not 0 < self._total <= self._listed:
-            if not self._is_tentative and (
-                said := complaint_in(result.page, self._typed(), self._site.hints)
-            ):
-                raise ComplaintError(result.document.name, f'the site answers with an error: "{said[:200]}"')
+        is_unexplained = result.total is None and not 0 < self._total <= self._listed
+        if is_unexplained and not self._is_tentative:
+            check_for_complaint(result, self._site, self._typed())
+        if is_unexplained and not keys:
             self._end(Ending.EMPTY, f"page {self._number + 1} has no records: {result.annotation.why_empty}")
         elif not fresh:
             self._end(Ending.COMPLETE)

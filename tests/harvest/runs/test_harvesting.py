@@ -185,6 +185,21 @@ def test_an_error_message_is_told_from_an_empty_result(source, workspace, title,
     assert (report.searches[0].status, report.failed) == (status, status == "failed")
 
 
+def test_the_forms_page_with_a_message_is_no_result_and_a_book_about_errors_is_one(source, workspace):
+    site = source()
+    client, (book,) = site.app.test_client(), by_dickens(site)[:1]
+    book["title"] = "Trial and Error"
+    refusal = client.get("/").text.replace("</h1>", "</h1><p>Your search is too short.</p>")
+    for html, outcome in (
+        (refusal, ("failed", 0)),
+        (client.get(f"/item/{book['id']}").text, ("complete", 1)),
+    ):
+        page = Response(html, mimetype="text/html")
+        site.meddle = lambda request, _, page=page: page if request.path == "/s" else None
+        (search,) = workspace.harvest("books", DICKENS).searches
+        assert (search.status, search.found) == outcome
+
+
 def test_queries_that_the_form_turns_down_fail_alone(source, command):
     site, page = source(), "<h1>Error</h1><p>Your search is too short.</p>"
     site.meddle = lambda request, _: (
