@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container
 
 from deepweave.annotation.columns import Column
 from deepweave.annotation.fragments import Fragment
 from deepweave.annotation.history import MINOR
-from deepweave.annotation.lead import Leads
 from deepweave.annotation.pieces import KNOWN, MATCH, RUN, SEQUEL, WHOLE
-from deepweave.annotation.traits import LIKE_A_PERSON, RARE, Features, is_in_prose
+from deepweave.annotation.traits import Features
 from deepweave.ontology import Attribute
 from deepweave.records import Carrier
-from deepweave.values import NAMED_KINDS, Kind, is_year, person_likeness
+from deepweave.values import NAMED_KINDS, Kind, is_year
 
 USUAL = 0.8  # the probability from which a member of a list is expected without a clue
 
@@ -52,9 +50,6 @@ _JOINED_BEFORE = re.compile(r"(?:[A-Za-z0-9][-_/.]?|\+)$")
 _JOINED_AFTER = re.compile(r"[-_/.]?[A-Za-z0-9]")
 _WIDEST_UNKNOWN_MEMBER = 25
 _WIDEST_PLACE = 80
-_WIDEST_UNKNOWN_UNIT = 12  # with its number
-_ALL = frozenset(Kind)
-_ALL_BUT_THE_NAME = _ALL - {Kind.NAME}
 
 
 def could_be_unaided(form: str, attribute: Attribute, role: str, attributes: tuple[Attribute, ...]) -> bool:
@@ -82,42 +77,6 @@ def suits(form: str, attribute: Attribute, role: str, clues: Features) -> bool:
 
 def has_clue(clues: Features) -> bool:
     return not _WEAK_CLUES.issuperset(clues)
-
-
-def unaided_kinds(column: Column, leads: Leads, records: int) -> Container[Kind]:
-    """What a column may be without a clue. Most are a template's wording, or scraps of a longer value."""
-    sample, first = column.sample, column.sample[0]
-    if isinstance(column.form, Kind):
-        is_wording = column.form is Kind.DECIMAL and all(map(_is_in_wording, sample))
-        return (Kind.YEAR, Kind.DATE, Kind.CODE) if is_wording else _ALL
-    is_lead = any(fragment.cell is leads.cell(fragment.record) for fragment in sample)
-    if is_lead and column.form == WHOLE:
-        return _ALL
-    if first.cell.carrier is Carrier.EMBEDDED:
-        return ()
-    is_template = not is_lead and all(leads.is_template(fragment.cell) for fragment in sample)
-    if first.cell.carrier is Carrier.ATTRIBUTE:  # a picture's text may be all that names a record
-        return () if is_template else (Kind.NAME,)
-    is_rare, is_prose = len(column.kin) < RARE * records, all(map(is_in_prose, sample))
-    if column.form == RUN and is_rare and is_prose:
-        return ()
-    if is_template or (
-        column.form == RUN and (is_rare or is_prose)
-    ):  # but a search for someone finds them in each record
-        is_person = any(person_likeness(fragment.piece.text) > LIKE_A_PERSON for fragment in sample)
-        return (Kind.CODE, Kind.PERSON) if is_person else (Kind.CODE,)
-    return _ALL if is_lead or (column.form == WHOLE and not first.piece.is_typed) else _ALL_BUT_THE_NAME
-
-
-def _is_in_wording(number: Fragment) -> bool:
-    """As in "Java 2 in 21 days" and "Guide 2004"."""
-    text, start = number.piece.text, number.span[0]
-    is_slight = len(text) < 3 or is_year(text)
-    return (
-        is_slight
-        and len(number.cell.text) > _WIDEST_UNKNOWN_UNIT
-        and number.cell.text[start - 1 : start] != "("
-    )
 
 
 def could_be(column: Column, attribute: Attribute, clues: Features) -> bool:

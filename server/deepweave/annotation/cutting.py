@@ -41,11 +41,12 @@ def _mentions(text: str, head: str) -> list[Mention]:
     if _SPLIT_CENTS.fullmatch(head):
         return [Mention(Kind.DECIMAL, 0, len(head))]
     mentions = []
-    for mention in find_mentions(text[:_LONGEST_SCANNED].rstrip()):
-        kind, start, end = mention
+    gap = len(text) - len(text.lstrip())  # after a label
+    for kind, first, last in find_mentions(text[gap:_LONGEST_SCANNED].rstrip()):
+        start, end = first + gap, last + gap
         if (end <= _LONGEST_CUT and kind is not Kind.LINK) or kind in (Kind.MONEY, Kind.ISBN):
             is_amount = kind is Kind.DECIMAL and _NO_CENTS.search(text, start, end + 2)  # "179,-"
-            mentions.append(Mention(Kind.MONEY, start, end) if is_amount else mention)
+            mentions.append(Mention(Kind.MONEY if is_amount else kind, start, end))
     return mentions
 
 

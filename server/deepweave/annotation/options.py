@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
 from decimal import Decimal
 from functools import lru_cache
 from math import log
@@ -13,6 +12,7 @@ from deepweave.annotation.clues import Clues, Found, by_attribute
 from deepweave.annotation.columns import Column
 from deepweave.annotation.history import MINOR, Option
 from deepweave.annotation.pieces import WHOLE
+from deepweave.annotation.prospects import Prospects
 from deepweave.annotation.traits import Features, Traits
 from deepweave.ontology import Attribute, Lexicon, words_of
 from deepweave.values import NAMED_KINDS, Kind, Reading
@@ -36,12 +36,13 @@ class _Candidate(NamedTuple):
 
 
 def options_for(
-    column: Column, clues: Clues, traits: Traits, unaided: Container[Kind], lexicon: Lexicon
+    column: Column, clues: Clues, traits: Traits, prospects: Prospects, lexicon: Lexicon
 ) -> list[Option]:
     options: list[Option] = []
     in_markup = clues.in_markup[column.sample[0].record]
     for attribute, role, own, features in _candidates(column.form, clues.of(column), in_markup, lexicon):
-        if (attribute.kind in unaided or (own and has_clue(own))) and could_be(column, attribute, own):
+        kinds = prospects.with_a_clue if own and has_clue(own) else prospects.unaided
+        if attribute.kind in kinds and could_be(column, attribute, own):
             if further := _column_features(column, attribute, features, lexicon):
                 features = features | further
             if further.get("unreadable or out of range") != 1:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from deepweave.annotation.admission import unaided_kinds
 from deepweave.annotation.clues import Clues
 from deepweave.annotation.columns import Column, build_columns
 from deepweave.annotation.embedded import embedded_cells
@@ -14,6 +13,7 @@ from deepweave.annotation.history import Option
 from deepweave.annotation.labels import Labels
 from deepweave.annotation.lead import Leads
 from deepweave.annotation.options import options_for
+from deepweave.annotation.prospects import prospects_of
 from deepweave.annotation.traits import Traits
 from deepweave.ontology import Lexicon, words_of
 from deepweave.records import Carrier, Cell, Context, Form, Record
@@ -70,6 +70,7 @@ def build_table(records: list[Record], form: Form, context: Context, lexicon: Le
     options = [
         option
         for column in columns
-        for option in options_for(column, clues, traits, unaided_kinds(column, leads, len(records)), lexicon)
+        if (prospects := prospects_of(column, leads, len(records), context.outline)).with_a_clue
+        for option in options_for(column, clues, traits, prospects, lexicon)
     ]
     return Table(context, lexicon, records, leads, fragments, columns, options)
