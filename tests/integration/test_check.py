@@ -112,6 +112,7 @@ DAMAGE = {
     "view: it is current, and no stored page says so": revived,
     "view: its current records are not those": forgotten("recaptured"),
     "view: its current records are not its newest": forgotten("repeated"),
+    "view: the table's values are not those": changed(dw("cells"), Literal("{}"), "details"),
     "view: no record shows this offer": added("Offer"),
     "view: this entity has no offer": added("Entity"),
     "view: it is current": added("Capture"),

@@ -20,7 +20,7 @@ from deepweave.errors import OntologyError
 from deepweave.integration.details import compact_json, details_of, record_from
 from deepweave.integration.literals import LINKS, is_numeric
 from deepweave.integration.retyping import retyped, typed_by_user
-from deepweave.ontology import Attribute, Ontology, lexicon_of, split_humps
+from deepweave.ontology import Attribute, Ontology, attributes_called, respelled
 from deepweave.store import Reader, dw, lexical
 from deepweave.values import Kind
 
@@ -86,20 +86,18 @@ def stored_wrapped(key: str, reader: Reader) -> Wrapped | None:
 
 
 def attributes_for(fields: Iterable[str], ontology: Ontology) -> dict[str, Attribute]:
-    """By an attribute's name or former name, or else by the alias of one that no other field has."""
+    """As `attributes_called`, but a field follows its attribute when that is renamed or retired.
+
+    An alias counts only for an attribute that no other field has.
+    """
     successors = ontology.successors
-    spelled = {_letters(name): name for name in successors}
-    terms = {field: field if field in successors else spelled.get(_letters(field)) for field in fields}
-    found = {field: name for field, term in terms.items() if term and (name := successors[term])}
-    for field in (field for field, term in terms.items() if not term):
-        meant = set(lexicon_of(ontology).aliases.exact(split_humps(field)))
+    terms = {field: respelled(field, successors) for field in fields}
+    found = {field: name for field, own in terms.items() if own and (name := successors[own[-1]])}
+    for field in (field for field, own in terms.items() if not own):
+        meant = set(attributes_called(field, ontology))
         if len(meant) == 1 and meant.isdisjoint(found.values()):
             found[field] = meant.pop()
     return {field: ontology.by_name[name] for field, name in found.items()}
-
-
-def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, name)).casefold()
 
 
 def _in_domain(record: AnnotatedRecord, fields: list[_Field], ontology: Ontology) -> AnnotatedRecord:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
@@ -126,11 +126,15 @@ def _spelled(attribute: str, instances: Iterable[Instance]) -> Iterable[tuple[st
 
 def attributes_called(name: str, ontology: Ontology) -> tuple[str, ...]:
     """What a user may mean: an attribute's name in any spelling, or else an alias."""
-    if name in ontology.by_name:
+    return respelled(name, ontology.by_name) or lexicon_of(ontology).aliases.exact(split_humps(name))
+
+
+def respelled(name: str, names: Collection[str]) -> tuple[str, ...]:
+    """The name, or else those that differ from it only in case, accents and separators."""
+    if name in names:
         return (name,)
     letters = "".join(words_of(name))
-    own = tuple(each for each in ontology.by_name if "".join(words_of(each)) == letters)
-    return own or lexicon_of(ontology).aliases.exact(split_humps(name))
+    return tuple(each for each in names if "".join(words_of(each)) == letters)
 
 
 def lexicon_of(ontology: Ontology) -> Lexicon:
