@@ -34,17 +34,20 @@ class Leads:
     ) -> None:
         self._context = context
         self._records = records
+        self._images = [[node for node in record.nodes if node.tag == "img"] for record in records]
         self._headline = context.headline[0] if form is Form.DETAIL and context.headline else None
-        self._sources = Counter(
-            source for record in records for source in {n.get("src") for n in record.nodes if n.tag == "img"}
-        )
         kinds = {a.kind for a in context.lexicon.ontology.attributes} if context.lexicon else set()
         self._names_people, self._has_a_name = Kind.PERSON in kinds, Kind.NAME in kinds
         self._cells = known or self._find_all()
 
     @cached_property
     def repeats(self) -> Counter[str]:
-        return Counter(text for record in self._records for text in {cell.text for cell in record.cells})
+        return Counter(chain.from_iterable({cell.text for cell in record.cells} for record in self._records))
+
+    @cached_property
+    def _sources(self) -> Counter[str]:
+        """In how many records each picture stands."""
+        return Counter(source for own in self._images for source in {node.get("src") for node in own})
 
     def is_template(self, cell: Cell) -> bool:
         return len(self._records) > 2 and 2 * self.repeats[cell.text] > len(self._records)
@@ -96,9 +99,7 @@ class Leads:
 
     def _rate(self, number: int, texts: list[Cell]) -> _Rated:
         record, outline = self._records[number], self._context.outline
-        pictured = {
-            link.get("href") for n in record.nodes if n.tag == "img" and (link := outline.links[n.index])
-        }
+        pictured = {link.get("href") for n in self._images[number] if (link := outline.links[n.index])}
         captions = {cell.text for cell in record.cells if cell.carrier is Carrier.ATTRIBUTE}
 
         def prominence(place: int, cell: Cell) -> float:
@@ -136,8 +137,8 @@ class Leads:
         lead = self.cell(number)
         lead_link = links[lead.node.index]
         found: list[tuple[bool, bool, int, str, Node]] = []
-        for node in self._records[number].nodes:
-            if node.tag == "img" and not _is_icon(node) and (address := page.image_of(node)):
+        for node in self._images[number]:
+            if not _is_icon(node) and (address := page.image_of(node)):
                 shared = self._sources[node.get("src")] > max(1, len(self._records) // 4)
                 if not (shared and address.endswith(node.get("src").lstrip("./"))):
                     link = links[node.index]

@@ -4,8 +4,9 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import cache, partial
 from typing import NamedTuple
 
 from deepweave.annotation.embedded import embedded_cells
@@ -37,23 +38,21 @@ def name_plainly(records: list[Record], form: Form, context: Context) -> list[An
     if form is Form.DETAIL:
         records[0].cells.extend(embedded_cells(records, form, context)[0])
     labels, leads = Labels(records, context), Leads(records, form, context)
-    hints = hints_for(records, context)
+    hints = cache(partial(hints_for, records, context))  # most lists have no typed column
     rows: list[dict[str, tuple[Value, ...]]] = [{} for _ in records]
     leftovers: list[list[str]] = [[] for _ in records]
     columns = _columns(records, labels)
-    after_lead = (cell for cell in records[0].cells if cell.node.index > leads.cell(0).node.index)
-    first_amount = next(
-        (cell for cell in after_lead if cell.node.text and context.is_priced(cell.node)), None
-    )
+    first_amount = _first_amount(records[0], leads.cell(0), context) if form is Form.DETAIL else None
     lead_slots = Counter(leads.cell(number).slot for number in range(0, len(records), 1 + len(records) // 8))
     lead_slot = lead_slots.most_common(1)[0][0]
     for (slot, label), entries in columns.items():
         is_lead = slot == lead_slot and not label
-        unsaid = all(leads.is_template(entry.cell) for entry in entries) or (
-            form is Form.DETAIL and entries[0].cell is not first_amount
-        )
-        numbers = counts_records({entry.record: entry.text for entry in entries})
-        if not (label or is_lead) and (unsaid or numbers or 5 * len(entries) < len(records)):
+        if not (label or is_lead) and (
+            5 * len(entries) < len(records)
+            or all(leads.is_template(entry.cell) for entry in entries)
+            or (form is Form.DETAIL and entries[0].cell is not first_amount)
+            or (len(entries[0].text) < 12 and counts_records({entry.record: entry.text for entry in entries}))
+        ):
             for entry in entries:
                 leftovers[entry.record].append(entry.text)
             continue
@@ -76,6 +75,11 @@ def name_plainly(records: list[Record], form: Form, context: Context) -> list[An
         AnnotatedRecord(record.place, record.text, row, tuple(leftover))
         for record, row, leftover in zip(records, rows, leftovers, strict=True)
     ]
+
+
+def _first_amount(record: Record, lead: Cell, context: Context) -> Cell | None:
+    later = (cell for cell in record.cells if cell.node.index > lead.node.index)
+    return next((cell for cell in later if cell.node.text and context.is_priced(cell.node)), None)
 
 
 def _columns(records: list[Record], labels: Labels) -> dict[tuple[int | str, str], list[_Entry]]:
@@ -118,10 +122,10 @@ def _common_kind(entries: list[_Entry]) -> Kind:
 
 
 def _values(
-    entries: list[_Entry], kind: Kind, hints: Hints, labelled: bool
+    entries: list[_Entry], kind: Kind, hints: Callable[[], Hints], labelled: bool
 ) -> list[tuple[Value, str | None]]:
     texts = [entry.text for entry in entries]
-    readings = [None] * len(texts) if kind is Kind.TEXT else read_column(kind, texts, hints)
+    readings = [None] * len(texts) if kind is Kind.TEXT else read_column(kind, texts, hints())
     confidence = _LABELLED if labelled else _UNLABELLED
     return [
         (
@@ -150,7 +154,7 @@ def markup_name(node: Node) -> str:
 
 def _free_name(name: str, rows: list[dict[str, tuple[Value, ...]]]) -> str:
     """Columns that never meet in a record may share a name; others are numbered."""
-    taken = {key for row in rows for key in row if key.startswith(name)}
-    return next(
-        free for n in range(1, len(taken) + 2) if (free := f"{name}{n}" if n > 1 else name) not in taken
-    )
+    free, number = name, 1
+    while any(free in row for row in rows):
+        free = f"{name}{(number := number + 1)}"
+    return free

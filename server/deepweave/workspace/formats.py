@@ -36,6 +36,7 @@ FORMATS: Mapping[str, MediaTypes] = {
     "rdfxml": MediaTypes(None, RDF_XML),
 }
 
+_as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=datetime.isoformat).encode
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 _NUMBER = re.compile(r"[+-]?(?:[0-9]*\.)?[0-9]+(?:[eE][+-]?[0-9]+)?")
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -53,8 +54,7 @@ def cell_text(value: object) -> str:
 
 
 def json_line(value: object) -> str:
-    line = json.dumps(value, ensure_ascii=False, default=datetime.isoformat)
-    return _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n"
+    return _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", _as_json(value)) + "\n"
 
 
 def csv_lines(rows: Iterable[Iterable[object]]) -> Iterator[str]:
