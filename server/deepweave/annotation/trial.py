@@ -60,6 +60,7 @@ class _Contest:
     def __init__(self, readings: list[Rated], context: Context, measure: Callable[[Reading], Trial]) -> None:
         likeliest = sorted(readings, key=lambda rated: -rated.probability)[:_MOST_CONTENDERS]
         self._readings = readings
+        self._possible = [rated for rated in readings if rated.probability]
         self._contenders = {
             r.reading: r for r in likeliest if r.probability >= _LEAST_CONTENDER and r.reading.spans
         }
@@ -79,7 +80,7 @@ class _Contest:
         """Contenders are tried in turn, until those that wait could not catch up even together."""
         waiting = dict(self._contenders)
         while True:
-            judged = (rated for rated in self._readings if rated.probability and rated.reading not in waiting)
+            judged = (rated for rated in self._possible if rated.reading not in waiting)
             leader = max(judged, key=self._odds, default=None)
             if leader and self._odds(leader) > sum(map(self._odds, waiting.values())):
                 break

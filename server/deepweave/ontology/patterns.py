@@ -42,12 +42,13 @@ class Pattern:
     def fullmatch(self, text: str) -> Match[str] | None:
         return self._timed(self._compiled.fullmatch, text)
 
-    def _find_all(self, text: str, timeout: float) -> list[Match[str]]:
-        return list(self._compiled.finditer(text, timeout=timeout))
+    def _find_all(self, text: str, *_: object) -> list[Match[str]]:
+        return list(self._compiled.finditer(text, timeout=MAX_PATTERN_SECONDS))
 
     def _timed(self, search: Callable[..., Found], text: str, tries: int = 2) -> Found:
         try:
-            return search(text, timeout=MAX_PATTERN_SECONDS)
+            # pos, endpos, concurrent and partial come by place: keywords would double the time.
+            return search(text, None, None, False, False, MAX_PATTERN_SECONDS)
         except TimeoutError:
             if tries > 1:  # the timer also runs while the process is paused
                 return self._timed(search, text, tries - 1)
