@@ -11,7 +11,7 @@ from corpus import Labelled, matching
 from deepweave.annotation.history import History, Option, naming_order
 from deepweave.annotation.table import Table, build_table
 from deepweave.annotation.traits import Features
-from deepweave.annotation.typed import type_fragment
+from deepweave.annotation.typed import findings_of
 from deepweave.pages import Page
 from deepweave.records import Carrier, Context, Form, Ranker, cut_records, rate_readings
 from deepweave.values import Kind
@@ -129,7 +129,7 @@ def _right_options(options: list[Option], table: Table, number: int, truth: dict
 
 def _is_right(option: Option, table: Table, number: int, truth: dict) -> bool:
     name, column = option.attribute.name, option.column
-    typed = type_fragment(column.by_record[number], column, option.attribute, table.context, table.lexicon)
+    typed = findings_of(column.by_record[number], column, option.attribute, 1.0, table.lexicon)
     if not typed or name not in truth["fields"]:
         return False
     if option.attribute.kind is Kind.PERSON:

@@ -18,9 +18,9 @@ import deepweave
 from deepweave.annotation import Analysis, Method, analyse
 from deepweave.annotation.templates import Templates
 from deepweave.ontology import Lexicon
-from deepweave.pages import Page, origin_of, parse_page, read_document
+from deepweave.pages import Page, read_document, skim_page
 from deepweave.pages.reading import page_encoding
-from deepweave.records import Context
+from deepweave.records import Glance
 from deepweave.settings import Settings
 from deepweave.values.name_words import word_list
 from deepweave.workspace.batches import each_page, page_reader
@@ -65,12 +65,13 @@ def read_all(files: list[str], templates: Templates, lexicon: Lexicon, settings:
     """What a batch does with each page: its typed records, and what names its source."""
 
     def step(page: Page) -> None:
-        analysis = templates.analyse(Context(page, lexicon), settings.min_confidence)
+        glance = Glance(page, lexicon, settings)
+        analysis = templates.analyse(glance, settings.min_confidence)
         page_result(page.document.name, "", analysis.annotation, lexicon.ontology.attributes)
-        origin_of(page)
-        page.discard()
+        templates.origin_of(glance)
+        glance.page.discard()
 
-    with page_reader(settings) as read:
+    with page_reader(settings, skims=True) as read:
         if failure := next(filter(None, each_page([*files], read, step)), None):
             raise failure
 
@@ -128,13 +129,13 @@ def survey(site: Labelled) -> Counter[str]:
         counts["sites whose records a template finds"] += bool(known)
         counts["sites whose values it names too"] += any(template.namer for template in known)
         for file in files[LEARNED_FROM:]:
-            context = Context(parse_page(read_document(file)), site.lexicon)
-            quick = templates.analyse(context, settings.min_confidence)
+            glance = Glance(skim_page(read_document(file)), site.lexicon)
+            quick = templates.analyse(glance, settings.min_confidence)
             counts["pages"] += 1
             if quick.annotation.records and quick.table is None:
                 ours, searched = (
                     values_of(quick),
-                    values_of(analyse(context, settings.min_confidence, Method())),
+                    values_of(analyse(glance.context, settings.min_confidence, Method())),
                 )
                 counts["pages replayed, wholly or for most records"] += 1
                 counts["values on those, by template or search"] += len(ours | searched)

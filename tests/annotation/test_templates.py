@@ -7,8 +7,8 @@ import deepweave
 from deepweave.annotation import Method, analyse
 from deepweave.annotation.templates import learn_template
 from deepweave.ontology import lexicon_of, load_ontology
-from deepweave.pages import make_document, parse_page
-from deepweave.records import Context
+from deepweave.pages import make_document, skim_page
+from deepweave.records import Glance
 from deepweave.workspace.templates import learn_templates
 
 BOOKS = lexicon_of(load_ontology("books"))
@@ -38,12 +38,12 @@ def html(seed, count=10, above="", more=""):
     )
 
 
-def context(text):
-    return Context(parse_page(make_document(text, address="https://shop.example/search")), BOOKS)
+def glance(text):
+    return Glance(skim_page(make_document(text, address="https://shop.example/search")), BOOKS)
 
 
 def searched(text):
-    return analyse(context(text), 0.5, Method())
+    return analyse(glance(text).context, 0.5, Method())
 
 
 def values(analysis):
@@ -59,34 +59,34 @@ def values(analysis):
 
 @pytest.fixture(scope="module")
 def template():
-    samples = [context(html(seed)) for seed in range(6)]
-    learned = learn_template([(each, analyse(each, 0.5, Method())) for each in samples])
+    samples = [glance(html(seed)) for seed in range(6)]
+    learned = learn_template([(each, analyse(each.context, 0.5, Method())) for each in samples])
     return pickle.loads(pickle.dumps(learned))  # as it reaches a worker
 
 
 @pytest.mark.parametrize("seed", range(100, 105))
 def test_a_further_page_gives_what_the_search_gives_without_a_search(template, seed):
-    replayed = template.analyse(context(html(seed)), 0.5)
-    assert replayed.table is None
+    replayed = template.analyse(glance(html(seed)), 0.5)
+    assert replayed.readings == []
     assert values(replayed) == values(searched(html(seed)))
     assert {"title", "author", "format", "price", "url"} <= replayed.annotation.records[0].values.keys()
 
 
 def test_one_result_is_found(template):
-    assert len(template.analyse(context(html(7, count=1)), 0.5).annotation.records) == 1
+    assert len(template.analyse(glance(html(7, count=1)), 0.5).annotation.records) == 1
 
 
 def test_a_field_that_no_sample_had_is_not_lost(template):
     page = html(8, more=card(Random(1), extra="<p>ISBN: 9780441013593</p>"))
     assert (
-        template.analyse(context(page), 0.5).annotation.records[-1].values["isbn"][0].typed == "9780441013593"
+        template.analyse(glance(page), 0.5).annotation.records[-1].values["isbn"][0].typed == "9780441013593"
     )
 
 
 def test_only_the_record_with_something_new_is_searched(template):
     page = html(8, count=20, more=card(Random(1), extra="<p>ISBN: 9780441013593</p>"))
-    analysis = template.analyse(context(page), 0.5)
-    assert analysis.table is None
+    analysis = template.analyse(glance(page), 0.5)
+    assert analysis.readings == []
     assert "isbn" in analysis.annotation.records[-1].values
     assert values(analysis) == values(searched(page))
 
@@ -100,21 +100,21 @@ def test_a_unit_in_an_element_of_its_own_is_read_from_each_record():
             f"<p class=price>£{random.randint(3, 9)},995</p></li>"
             for n in range(10)
         )
-        page = parse_page(make_document(f"<h1>Search results</h1><ul>{''.join(rows)}</ul>"))
-        each = Context(page, lexicon_of(ontology))
-        return each, analyse(each, 0.5, Method())
+        page = skim_page(make_document(f"<h1>Search results</h1><ul>{''.join(rows)}</ul>"))
+        each = Glance(page, lexicon_of(ontology))
+        return each, analyse(each.context, 0.5, Method())
 
     ontology = load_ontology("automobiles")
     further, expected = cars(9)
     replayed = learn_template([cars(seed) for seed in range(4)]).analyse(further, 0.5)
-    assert replayed.table is None
+    assert replayed.readings == []
     assert values(replayed) == values(expected)
     assert len({record.values["mileageUnit"][0].typed for record in replayed.annotation.records}) == 2
 
 
 def test_words_in_place_of_a_price_are_no_price(template):
     page = html(8, more=card(Random(1), price="<span class=amount>Out of print since 1999</span>"))
-    assert "price" not in template.analyse(context(page), 0.5).annotation.records[-1].values
+    assert "price" not in template.analyse(glance(page), 0.5).annotation.records[-1].values
 
 
 @pytest.mark.parametrize(
@@ -130,7 +130,7 @@ def test_words_in_place_of_a_price_are_no_price(template):
     ids=["empty", "others instead", "a record elsewhere", "an advert", "a hidden record", "redesigned"],
 )
 def test_a_page_that_does_not_fit_is_left_to_the_search(template, page):
-    assert template.analyse(context(page), 0.5) is None
+    assert template.analyse(glance(page), 0.5) is None
 
 
 @pytest.fixture(scope="module")
@@ -145,7 +145,7 @@ def test_templates_do_not_depend_on_the_order_of_pages(folder):
     pages, settings = sorted(map(str, folder.iterdir())), deepweave.load_settings()
     learned = learn_templates(pages, BOOKS.ontology, settings)
     assert learned.known
-    assert learn_templates(pages[::-1], BOOKS.ontology, settings) == learned
+    assert pickle.dumps(learn_templates(pages[::-1], BOOKS.ontology, settings)) == pickle.dumps(learned)
 
 
 @pytest.mark.parametrize("domain", ["books", None])

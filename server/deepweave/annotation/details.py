@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from deepweave.annotation.pipeline import Method, analyse
 from deepweave.annotation.results import AnnotatedRecord, Annotation, Value
+from deepweave.annotation.typed import ELLIPSES
 from deepweave.ontology import Ontology, words_of
 from deepweave.pages import Page
 from deepweave.records import Context, Form
@@ -13,7 +14,6 @@ from deepweave.values import DERIVED_KINDS, Kind
 
 _PLAIN_LINK = "url"
 _OPENING = 3  # words of a name
-_ELLIPSES = ("...", "…")
 
 
 def link_of(record: AnnotatedRecord, ontology: Ontology | None) -> str | None:
@@ -61,7 +61,7 @@ def _merged(listed: AnnotatedRecord, detail: AnnotatedRecord, ontology: Ontology
 
 def _is_cut_short(listed: tuple[Value, ...], whole: tuple[Value, ...]) -> bool:
     text = str(listed[0].typed)
-    if text.endswith(_ELLIPSES):
+    if text.endswith(ELLIPSES):
         return str(whole[0].typed).startswith(text.rstrip(".… "))
     return {value.typed for value in listed} < {value.typed for value in whole}
 

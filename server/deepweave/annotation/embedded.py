@@ -4,11 +4,12 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from deepweave.ontology import words_of
 from deepweave.pages import Item
 from deepweave.records import Carrier, Cell, Context, Form, Record
+from deepweave.records.outline import Span
 
 # schema.org properties whose nested item says more about the same thing.
 _ABOUT_THE_SAME = frozenset(
@@ -20,6 +21,8 @@ _ABOUT_THE_PAGE = frozenset(
 )
 _LEADS_TO_THINGS = ("mainEntity", "itemListElement", "item", "offers", "itemOffered")
 _MOST_VALUES = 8
+
+Said = list[tuple[str, str]]  # properties and their values
 
 
 def _values(item: Item, depth: int = 0) -> Iterator[tuple[str, str]]:
@@ -56,16 +59,24 @@ def _name(item: Item) -> tuple[str, ...]:
 
 def embedded_cells(records: list[Record], form: Form, context: Context) -> list[list[Cell]]:
     """For each record, the values of the items that lie inside it or bear its name."""
-    things = list(_things(context.items))
-    owned = [_about_headline(things, context)] if form is Form.DETAIL else _by_record(things, records)
+    if form is Form.DETAIL:
+        said = [_said_by(_about_headline(list(_things(context.items)), context))]
+    else:
+        texts = ([cell.text for cell in record.cells] for record in records)
+        said = embedded_values(context.items, [record.place for record in records], texts)
     return [
-        [
-            Cell(text, record.nodes[0], Carrier.EMBEDDED, name, name)
-            for name, text in dict.fromkeys(value for item in items for value in _values(item))
-            if text
-        ]
-        for record, items in zip(records, owned, strict=True)
+        [Cell(text, record.nodes[0], Carrier.EMBEDDED, name, name) for name, text in values]
+        for record, values in zip(records, said, strict=True)
     ]
+
+
+def embedded_values(items: list[Item], places: list[Span], texts: Iterable[list[str]]) -> list[Said]:
+    """For the records of a list, each given by its place and the texts of its cells."""
+    return list(map(_said_by, _by_record(list(_things(items)), places, texts)))
+
+
+def _said_by(items: list[Item]) -> Said:
+    return list(dict.fromkeys(value for item in items for value in _values(item) if value[1]))
 
 
 def _about_headline(things: list[Item], context: Context) -> list[Item]:
@@ -87,9 +98,9 @@ def _about_headline(things: list[Item], context: Context) -> list[Item]:
     return [item for item, count in best if count == 1 or likeness(item) > 0.4]
 
 
-def _by_record(things: list[Item], records: list[Record]) -> list[list[Item]]:
-    owned: list[list[Item]] = [[] for _ in records]
-    starts = [record.place[0] for record in records]
+def _by_record(things: list[Item], places: list[Span], texts: Iterable[list[str]]) -> list[list[Item]]:
+    owned: list[list[Item]] = [[] for _ in places]
+    starts = [start for start, _ in places]
     named: dict[tuple[str, ...], list[Item]] = {}
     for item in things:
         if item.node is None:
@@ -97,13 +108,13 @@ def _by_record(things: list[Item], records: list[Record]) -> list[list[Item]]:
             continue
         # An item's element lies within its record, or is a wrapper of that record alone.
         first, last = bisect_right(starts, item.node.index) - 1, bisect_right(starts, item.node.end - 1) - 1
-        if first >= 0 and item.node.index < records[first].place[1] and first == last:
+        if first >= 0 and item.node.index < places[first][1] and first == last:
             owned[first].append(item)
-        elif last == first + 1 and (first < 0 or records[first].place[1] <= item.node.index):
+        elif last == first + 1 and (first < 0 or places[first][1] <= item.node.index):
             owned[last].append(item)
     named.pop((), None)
     if named:
-        names = [{words_of(cell.text) for cell in record.cells} & named.keys() for record in records]
+        names = [named.keys() & map(words_of, own) for own in texts]
         bearers: dict[tuple[str, ...], list[int]] = {}
         for number, found in enumerate(names):
             for name in sorted(found):

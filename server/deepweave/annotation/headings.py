@@ -4,27 +4,30 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import chain
 
 from deepweave.annotation.cutting import cut
-from deepweave.annotation.results import Value
+from deepweave.annotation.results import AnnotatedRecord, Value
 from deepweave.ontology import Attribute, Lexicon
 from deepweave.pages import Node
 from deepweave.records import Context, Record
 from deepweave.values import Hints, Kind, currency_code, read_column
 
 _USUAL = 0.75  # only an attribute that nearly every record has is looked for outside it
-_TEXTS_ABOVE = 25
+TEXTS_ABOVE = 25
 _LONGEST_HEADING = 140
 _CONFIDENCE = 0.8
 _CURRENCY = re.compile(r"\b[A-Z]{3}\b|[A-Z]{0,2}[^\w\s.,:;()\[\]/|*-]")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
-def _texts_above(record: Record, context: Context, limit: int = 0) -> list[Node]:
+def _texts_above(start: int, context: Context, limit: int = 0) -> list[Node]:
     """Nearest first, and without menus and filters."""
     outline = context.outline
-    place = outline.texts_before[record.place[0]]
-    texts = outline.texts[max(outline.texts_before[limit], place - _TEXTS_ABOVE) : place]
+    place = outline.texts_before[start]
+    texts = outline.texts[max(outline.texts_before[limit], place - TEXTS_ABOVE) : place]
     return [
         node
         for node in reversed(texts)
@@ -40,47 +43,51 @@ def stated_currency(records: list[Record], context: Context) -> str | None:
     """The one currency that embedded markup, the column headers or the text above the list names."""
     embedded = [cell.text for cell in records[0].cells if cell.header == "priceCurrency"]
     headers = [cell.header for cell in records[0].cells]
-    above = [node.text for node in _texts_above(records[0], context) if not context.is_priced(node)]
+    above = [node.text for node in _texts_above(records[0].place[0], context) if not context.is_priced(node)]
     alone = [
         c.text
         for c in records[0].cells[:3]
         if len(records) == 1 and c.node.text and not context.is_priced(c.node)
     ]
     for texts in (embedded, headers, above, alone):
-        signs = [sign for text in texts for sign in _CURRENCY.findall(text)]
-        codes = {code for sign in signs if "$" not in sign and (code := currency_code(sign))}
+        codes = {code for text in texts for code in currencies_in(text)}
         if len(codes) == 1:
             return codes.pop()
     return None
 
 
-def add_stated_values(
-    rows: list[dict[str, list[Value]]], records: list[Record], context: Context, lexicon: Lexicon
-) -> None:
+def currencies_in(text: str) -> list[str]:
+    return [code for sign in _CURRENCY.findall(text) if "$" not in sign and (code := currency_code(sign))]
+
+
+def with_stated_values(
+    records: list[AnnotatedRecord], context_of_page: Callable[[], Context], lexicon: Lexicon
+) -> list[AnnotatedRecord]:
     """Fill in the usual attributes that most records lack from the nearest heading above each."""
-    counts = Counter(name for row in rows for name in row)
+    counts = Counter(chain.from_iterable(record.values for record in records))
     wanted = [
         attribute
         for attribute in lexicon.ontology.attributes
         if attribute.kind in (Kind.CHOICE, Kind.PLACE)
         and attribute.probability >= _USUAL
-        and 2 * counts[attribute.name] < len(rows)
+        and 2 * counts[attribute.name] < len(records)
     ]
     # A date that tells one thing from another, as a flight's does, is one that a search asks for.
     days = [a.name for a in lexicon.ontology.attributes if a.kind is Kind.DATE and a.key == "main"]
     day = days[0] if len(days) == 1 and not counts[days[0]] else None
     if not wanted and not day:
-        return
+        return records
     stated: dict[str, Value] = {}
-    previous_end = 0
-    for row, record in zip(rows, records, strict=True):
-        texts = _texts_above(record, context, previous_end)
+    context, previous_end, filled = context_of_page(), 0, []
+    for record in records:
+        texts = _texts_above(record.place[0], context, previous_end)
         stated |= _stated(texts, wanted, lexicon)
         if day and (date := _stated_day(texts, context, lexicon)):
             stated[day] = date
         previous_end = record.place[1]
-        for name, value in stated.items():
-            row.setdefault(name, [value])
+        row = {name: (value,) for name, value in stated.items()} | dict(record.values)
+        filled.append(replace(record, values={n: row[n] for n in lexicon.ontology.by_name if n in row}))
+    return filled
 
 
 def _stated(texts: list[Node], wanted: list[Attribute], lexicon: Lexicon) -> dict[str, Value]:

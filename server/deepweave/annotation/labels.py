@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -23,6 +24,10 @@ class Part(NamedTuple):
     end: int
 
 
+def has_colon(text: str) -> bool:
+    return ":" in text or "：" in text
+
+
 def _possible_starts(text: str, begin: int, colon: int) -> list[int]:
     """Where a label that ends at a colon could start, shortest label first."""
     begin = max(begin, colon - _LONGEST_LABEL)
@@ -38,17 +43,60 @@ def _word_starts(text: str) -> list[int]:
     return [start for start in starts if text[start].isalpha()]
 
 
-class Labels:
-    """The labels of one data area: the ontology's aliases, and whatever its records repeat before a colon."""
+@dataclass(frozen=True)
+class LabelCutter:
+    """Knows the ontology's aliases, and whatever the records repeat before a colon."""
 
-    def __init__(
-        self, records: list[Record], context: Context, repeated: frozenset[str] | None = None
-    ) -> None:
-        self._lexicon: Lexicon | None = context.lexicon
+    lexicon: Lexicon | None
+    repeated: frozenset[str]
+    alone: bool = False  # a single record repeats nothing
+
+    def parts(self, text: str, is_prominent: bool) -> list[Part]:
+        """In order. A last part that is empty leaves its label to the next cell."""
+        parts, label, begin = [], "", 0
+        for colon in _COLON.finditer(text) if has_colon(text) else ():
+            start = self._label_start(text, is_prominent, begin, colon.start())
+            if start is not None:
+                if start > begin:
+                    parts.append(Part(label, begin, start))
+                label, begin = text[start : colon.start()].strip(), colon.end()
+        return [*parts, Part(label, begin, len(text))]
+
+    def _label_start(self, text: str, is_prominent: bool, begin: int, colon: int) -> int | None:
+        starts = _possible_starts(text, begin, colon)
+        opens, closes = 0 in starts, colon == len(text) - 1
+        if opens and closes:
+            return 0
+        if is_prominent:
+            return 0 if opens and self.is_alias(text[:colon]) else None
+        known = [start for start in starts if self.is_alias(text[start:colon])]
+        if known and not (opens and self._only_qualifies(text[: known[-1]])):
+            return known[-1]
+        if opens and (known or self.alone or text[:colon] in self.repeated):
+            return 0
+        repeated = [start for start in starts if text[start:colon] in self.repeated]
+        if repeated or (starts and closes):
+            return next((start for start in repeated if text[start].isupper()), (repeated or starts)[0])
+        return None
+
+    def is_alias(self, text: str) -> bool:
+        return bool(self.lexicon and self.lexicon.aliases.exact(text))
+
+    def _only_qualifies(self, text: str) -> bool:
+        """Whether the words before an alias belong to its label ("Our low price") and are no value."""
+        words = words_of(text)
+        if self.lexicon is None or self.lexicon.instances.among(words) or any(map(str.isdigit, words)):
+            return False
+        return len(words) < 2 or self.alone or any(label.startswith(text) for label in self.repeated)
+
+
+class Labels:
+    """The labels of one data area."""
+
+    def __init__(self, records: list[Record], context: Context) -> None:
         self._outline = context.outline
-        self._alone = len(records) == 1
         self._records, self._context = records, context
-        self.repeated = self._find_repeated() if repeated is None else repeated
+        self.cutter = LabelCutter(context.lexicon, self._find_repeated(), len(records) == 1)
 
     def _find_repeated(self) -> frozenset[str]:
         records = self._records
@@ -58,7 +106,7 @@ class Labels:
                 {
                     (cell.text[start : colon.start()], start == 0)
                     for cell in record.cells
-                    if (":" in cell.text or "：" in cell.text) and not self._is_prominent(cell)
+                    if has_colon(cell.text) and not self._is_prominent(cell)
                     for colon in _COLON.finditer(cell.text)
                     for start in _possible_starts(cell.text, 0, colon.start())
                 }
@@ -82,47 +130,10 @@ class Labels:
 
     def before_colon(self, cell: Cell) -> str:
         """A cell as the label of a colon that opens the next one."""
-        is_value = self._is_prominent(cell) and not self._is_alias(cell.text)
+        is_value = self._is_prominent(cell) and not self.cutter.is_alias(cell.text)
         return "" if is_value else cell.text[:_LONGEST_LABEL]
 
     def parts(self, cell: Cell) -> list[Part]:
-        """The cell's parts in order. A last part that is empty leaves its label to the next cell."""
-        text = cell.text
-        if ":" not in text and "：" not in text:
-            return [Part("", 0, len(text))]
-        parts, label, begin = [], "", 0
-        for colon in _COLON.finditer(text) if cell.carrier is not Carrier.EMBEDDED else ():
-            start = self._label_start(cell, begin, colon.start())
-            if start is not None:
-                if start > begin:
-                    parts.append(Part(label, begin, start))
-                label, begin = text[start : colon.start()].strip(), colon.end()
-        return [*parts, Part(label, begin, len(text))]
-
-    def _label_start(self, cell: Cell, begin: int, colon: int) -> int | None:
-        text = cell.text
-        starts = _possible_starts(text, begin, colon)
-        opens, closes = 0 in starts, colon == len(text) - 1
-        if opens and closes:
-            return 0
-        if self._is_prominent(cell):
-            return 0 if opens and self._is_alias(text[:colon]) else None
-        known = [start for start in starts if self._is_alias(text[start:colon])]
-        if known and not (opens and self._only_qualifies(text[: known[-1]])):
-            return known[-1]
-        if opens and (known or self._alone or text[:colon] in self.repeated):
-            return 0
-        repeated = [start for start in starts if text[start:colon] in self.repeated]
-        if repeated or (starts and closes):
-            return next((start for start in repeated if text[start].isupper()), (repeated or starts)[0])
-        return None
-
-    def _is_alias(self, text: str) -> bool:
-        return bool(self._lexicon and self._lexicon.aliases.exact(text))
-
-    def _only_qualifies(self, text: str) -> bool:
-        """Whether the words before an alias belong to its label ("Our low price") and are no value."""
-        words = words_of(text)
-        if self._lexicon is None or self._lexicon.instances.among(words) or any(map(str.isdigit, words)):
-            return False
-        return len(words) < 2 or self._alone or any(label.startswith(text) for label in self.repeated)
+        if cell.carrier is Carrier.EMBEDDED or not has_colon(cell.text):
+            return [Part("", 0, len(cell.text))]
+        return self.cutter.parts(cell.text, self._is_prominent(cell))

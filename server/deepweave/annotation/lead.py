@@ -7,12 +7,12 @@ from collections.abc import Collection
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain, starmap
 
+from deepweave.annotation.references import Pictures, destination
 from deepweave.ontology import Lexicon, cue_phrases, words_of
 from deepweave.pages import Node
 from deepweave.records import Carrier, Cell, Context, Form, Record
 from deepweave.values import Kind, person_likeness
 
-_SMALLEST_PICTURE = 30
 _LONGEST_NAME = 60
 _MOST_RATED, _MOST_SAMPLED = 30, 5  # a record's texts, and records
 _CLEAR_LEAD = 1.0  # of one column's prominence, which spares rating the other records
@@ -29,25 +29,19 @@ def nearest_elements(node: Node) -> list[Node]:
 
 
 class Leads:
-    def __init__(
-        self, records: list[Record], form: Form, context: Context, known: list[Cell] | None = None
-    ) -> None:
+    def __init__(self, records: list[Record], form: Form, context: Context) -> None:
         self._context = context
         self._records = records
         self._images = [[node for node in record.nodes if node.tag == "img"] for record in records]
         self._headline = context.headline[0] if form is Form.DETAIL and context.headline else None
+        self._pictures = Pictures(self._images, context.page)
         kinds = {a.kind for a in context.lexicon.ontology.attributes} if context.lexicon else set()
         self._names_people, self._has_a_name = Kind.PERSON in kinds, Kind.NAME in kinds
-        self._cells = known or self._find_all()
+        self._cells = self._find_all()
 
     @cached_property
     def repeats(self) -> Counter[str]:
         return Counter(chain.from_iterable({cell.text for cell in record.cells} for record in self._records))
-
-    @cached_property
-    def _sources(self) -> Counter[str]:
-        """In how many records each picture stands."""
-        return Counter(source for own in self._images for source in {node.get("src") for node in own})
 
     def is_template(self, cell: Cell) -> bool:
         return len(self._records) > 2 and 2 * self.repeats[cell.text] > len(self._records)
@@ -118,32 +112,28 @@ class Leads:
 
         return [(cell, prominence(place, cell)) for place, cell in enumerate(texts)]
 
-    def link(self, number: int, name: Cell) -> tuple[str, Node] | None:
-        """The link on the record's name, else its first that leads somewhere."""
+    def link(self, number: int, name: Cell) -> tuple[str, int] | None:
+        """The link on the record's name, else its first that leads somewhere. With its node."""
         page, links = self._context.page, self._context.outline.links
         if self._headline:
-            return (page.address, self._headline) if page.address else None
+            return (page.address, self._headline.index) if page.address else None
         nodes = self._records[number].nodes
         for link in chain(
             [links[name.node.index]], (links[n.index] for n in nodes if n.tag == "a" or n is nodes[0])
         ):
-            if link and link.get("href")[:1] not in ("", "#") and (address := page.resolve(link.get("href"))):
-                return address, link
+            if link and (address := destination(link.get("href"), page)):
+                return address, link.index
         return None
 
-    def picture(self, number: int) -> tuple[str, Node] | None:
-        """The record's own picture: no icon, and no button or placeholder that its neighbours show too."""
-        page, links = self._context.page, self._context.outline.links
-        lead = self.cell(number)
+    def picture(self, number: int) -> tuple[str, int] | None:
+        links, lead = self._context.outline.links, self.cell(number)
         lead_link = links[lead.node.index]
-        found: list[tuple[bool, bool, int, str, Node]] = []
+        found: list[tuple[bool, bool, int, str, int]] = []
         for node in self._images[number]:
-            if not _is_icon(node) and (address := page.image_of(node)):
-                shared = self._sources[node.get("src")] > max(1, len(self._records) // 4)
-                if not (shared and address.endswith(node.get("src").lstrip("./"))):
-                    link = links[node.index]
-                    leads_there = bool(link and lead_link and link.get("href") == lead_link.get("href"))
-                    found.append((node.get("alt") == lead.text, leads_there, -len(found), address, node))
+            if address := self._pictures.address(node):
+                link = links[node.index]
+                leads_there = bool(link and lead_link and link.get("href") == lead_link.get("href"))
+                found.append((node.get("alt") == lead.text, leads_there, -len(found), address, node.index))
         return max(found)[3:] if found else None
 
 
@@ -176,10 +166,3 @@ def _are_people(texts: list[str]) -> bool:
     """Most columns show that they are not by their first three texts."""
     doubts = accumulate(1 - person_likeness(text) for text in texts)
     return bool(texts) and all(doubt < 0.35 * len(texts) for doubt in doubts)
-
-
-def _is_icon(image: Node) -> bool:
-    if "navigation" in cue_phrases().exact(image.get("alt")[:40]):  # a pager's arrow, after the last record
-        return True
-    sizes = (image.get(side).removesuffix("px") for side in ("width", "height"))
-    return any(size.isdecimal() and len(size) < 3 and int(size) < _SMALLEST_PICTURE for size in sizes)

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 
 from deepweave.annotation.assembly import Named, assemble
+from deepweave.annotation.headings import with_stated_values
 from deepweave.annotation.model import Model, fitted_model
 from deepweave.annotation.plain import name_plainly
-from deepweave.annotation.results import Annotation
+from deepweave.annotation.results import AnnotatedRecord, Annotation
 from deepweave.annotation.search import BEAM, Naming, Search
 from deepweave.annotation.table import Table, build_table
 from deepweave.annotation.trial import after_trial, judge_trial
@@ -20,6 +21,7 @@ from deepweave.records import (
     Ranker,
     Rated,
     Reading,
+    Record,
     cut_records,
     fitted_ranker,
     rate_readings,
@@ -46,7 +48,8 @@ class Analysis:
     """An annotation with the steps that led to it."""
 
     annotation: Annotation
-    readings: list[Rated]  # the chosen one first
+    readings: list[Rated]  # the chosen one first; none where a template read the page
+    records: list[Record] = field(default_factory=list)
     table: Table | None = None
     namings: list[list[Naming]] = field(default_factory=list)  # for each record
     accepted: list[list[Naming]] = field(default_factory=list)  # those that were sure enough
@@ -74,11 +77,19 @@ def analyse(context: Context, min_confidence: float, method: Method, known: Rate
         return Analysis(Annotation((), why_empty(context)), readings)
     if lexicon is None:
         records = cut_records(reading, context, readings)
-        return Analysis(Annotation(tuple(name_plainly(records, reading.form, context))), readings)
+        return Analysis(Annotation(tuple(name_plainly(records, reading.form, context))), readings, records)
     table, namings = named(reading)
     sure = sure_enough(namings, min_confidence, support(reading, readings, context))
-    annotated = assemble(table.records, named_fragments(sure), table.leads, context)
-    return Analysis(Annotation(tuple(annotated)), readings, table, namings, sure)
+    annotated = assemble(table.records, named_fragments(sure), table.leads, lexicon)
+    annotated = with_stated_values(annotated, lambda: context, lexicon)
+    return Analysis(Annotation(tuple(annotated)), readings, table.records, table, namings, sure)
+
+
+def records_of_part(context: Context, min_confidence: float, part: Rated) -> list[AnnotatedRecord]:
+    """Some of a list's records, without what its headings state."""
+    table, namings = name_columns(context, Method(), [], part.reading)
+    sure = sure_enough(namings, min_confidence, part.probability)
+    return assemble(table.records, named_fragments(sure), table.leads, table.lexicon)
 
 
 def sure_enough(namings: list[list[Naming]], least: float, of_records: float) -> list[list[Naming]]:

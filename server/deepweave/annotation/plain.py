@@ -4,8 +4,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -14,13 +13,14 @@ from deepweave.annotation.labels import Labels
 from deepweave.annotation.lead import Leads
 from deepweave.annotation.pieces import trim
 from deepweave.annotation.results import AnnotatedRecord, Value
+from deepweave.annotation.settling import Found, Reference, Values
 from deepweave.annotation.table import hints_for
 from deepweave.ontology import split_humps
 from deepweave.pages import Node
 from deepweave.records import Carrier, Cell, Context, Form, Record
-from deepweave.values import Hints, Kind, find_mentions, read_column
+from deepweave.values import Hints, Kind, Reading, find_mentions, read_column
 
-_LEAD, _LINK, _PICTURE, _CURRENCY = "title", "url", "image", "currency"
+LEAD, _LINK, _PICTURE, _CURRENCY = "title", "url", "image", "currency"
 _LABELLED, _UNLABELLED = 0.9, 0.6
 _LAYOUT_WORDS = frozenset(
     "col row left right top bottom small large bold text font mt mb ml mr px py sm md lg xs flex grid css "
@@ -39,7 +39,7 @@ def name_plainly(records: list[Record], form: Form, context: Context) -> list[An
         records[0].cells.extend(embedded_cells(records, form, context)[0])
     labels, leads = Labels(records, context), Leads(records, form, context)
     hints = cache(partial(hints_for, records, context))  # most lists have no typed column
-    rows: list[dict[str, tuple[Value, ...]]] = [{} for _ in records]
+    rows: list[Values] = [{} for _ in records]
     leftovers: list[list[str]] = [[] for _ in records]
     columns = _columns(records, labels)
     first_amount = _first_amount(records[0], leads.cell(0), context) if form is Form.DETAIL else None
@@ -56,21 +56,22 @@ def name_plainly(records: list[Record], form: Form, context: Context) -> list[An
             for entry in entries:
                 leftovers[entry.record].append(entry.text)
             continue
-        kind = Kind.TEXT if is_lead else _common_kind(entries)
+        texts = [entry.text for entry in entries]
+        kind = Kind.TEXT if is_lead else common_kind(texts)
         unlabelled = str(kind) if kind is not Kind.TEXT else markup_name(entries[0].cell.node) or str(kind)
-        name = label or (_LEAD if is_lead else unlabelled)
+        name = label or (LEAD if is_lead else unlabelled)
         name = _free_name(name, [rows[entry.record] for entry in entries])
-        for entry, (value, currency) in zip(entries, _values(entries, kind, hints, bool(label)), strict=True):
-            rows[entry.record][name] = (value,)
-            if currency:
-                _add_currency(rows[entry.record], name, replace(value, typed=currency, shown=currency))
-    for number, row in enumerate(rows):
-        for name, found in (
-            (_LINK, leads.link(number, leads.cell(number))),
-            (_PICTURE, leads.picture(number)),
+        for (number, cell, text), (typed, unit) in zip(
+            entries, plain_readings(kind, texts, hints), strict=True
         ):
-            if found:
-                row[_free_name(name, [row])] = (Value(found[0], found[0], _UNLABELLED, found[1].index),)
+            _add(
+                rows[number],
+                name,
+                Value(typed, text, _LABELLED if label else _UNLABELLED, cell.node.index),
+                unit,
+            )
+    for number, row in enumerate(rows):
+        _add_references(row, leads.link(number, leads.cell(number)), leads.picture(number))
     return [
         AnnotatedRecord(record.place, record.text, row, tuple(leftover))
         for record, row, leftover in zip(records, rows, leftovers, strict=True)
@@ -109,37 +110,45 @@ def counts_records(texts: Mapping[int, str]) -> bool:
     return len({int(number) - record for record, number in numbers.items()}) == 1
 
 
-def _common_kind(entries: list[_Entry]) -> Kind:
+def common_kind(texts: Iterable[str]) -> Kind:
     kinds = set()
-    for entry in entries:
-        mentions = find_mentions(entry.text) if len(entry.text) < 60 else ()
-        if len(mentions) != 1 or mentions[0].end - mentions[0].start < len(entry.text):
+    for text in texts:
+        mentions = find_mentions(text) if len(text) < 60 else ()
+        if len(mentions) != 1 or mentions[0].end - mentions[0].start < len(text):
             return Kind.TEXT
-        if mentions[0].kind is Kind.DECIMAL and entry.text[0] == "0" and entry.text[1:2].isdigit():
+        if mentions[0].kind is Kind.DECIMAL and text[0] == "0" and text[1:2].isdigit():
             return Kind.TEXT  # a code, whose zeros count
         kinds.add(mentions[0].kind)
     return kinds.pop() if len(kinds) == 1 and Kind.LINK not in kinds else Kind.TEXT
 
 
-def _values(
-    entries: list[_Entry], kind: Kind, hints: Callable[[], Hints], labelled: bool
-) -> list[tuple[Value, str | None]]:
-    texts = [entry.text for entry in entries]
+def plain_readings(kind: Kind, texts: Sequence[str], hints: Callable[[], Hints]) -> list[Reading]:
     readings = [None] * len(texts) if kind is Kind.TEXT else read_column(kind, texts, hints())
-    confidence = _LABELLED if labelled else _UNLABELLED
-    return [
-        (
-            Value(reading.value if reading else entry.text, entry.text, confidence, entry.cell.node.index),
-            reading.unit if reading else None,
-        )
-        for entry, reading in zip(entries, readings, strict=True)
-    ]
+    return [reading or Reading(text) for text, reading in zip(texts, readings, strict=True)]
 
 
-def _add_currency(row: dict[str, tuple[Value, ...]], amount: str, currency: Value) -> None:
+def plain_values(findings: Iterable[Found], link: Reference | None, picture: Reference | None) -> Values:
+    row: Values = {}
+    for each, _, node in findings:
+        _add(row, each.name, Value(each.value, each.shown, each.confidence, node), each.unit)
+    _add_references(row, link, picture)
+    return row
+
+
+def _add(row: Values, name: str, value: Value, unit: str | None) -> None:
     """One column for a record's currency, and a further one for an amount in another."""
-    if row.setdefault(_CURRENCY, (currency,))[0].typed != currency.typed:
-        row[f"{amount} {_CURRENCY}"] = (currency,)
+    row[name] = (value,)
+    if unit:
+        currency = (Value(unit, unit, value.confidence, value.node),)
+        if row.setdefault(_CURRENCY, currency)[0].typed != unit:
+            row[f"{name} {_CURRENCY}"] = currency
+
+
+def _add_references(row: Values, link: Reference | None, picture: Reference | None) -> None:
+    for name, found in ((_LINK, link), (_PICTURE, picture)):
+        if found:
+            free = _free_name(name, [row]) if name in row else name
+            row[free] = (Value(found[0], found[0], _UNLABELLED, found[1]),)
 
 
 def markup_name(node: Node) -> str:
@@ -149,10 +158,10 @@ def markup_name(node: Node) -> str:
     if not names or any(map(str.isdigit, names[0])):
         return ""
     word = split_humps(names[0]).replace("_", " ").replace("-", " ").lower().rpartition(" ")[2]
-    return word if len(word) > 3 and word.isalpha() and word not in _LAYOUT_WORDS | {_LEAD, _LINK} else ""
+    return word if len(word) > 3 and word.isalpha() and word not in _LAYOUT_WORDS | {LEAD, _LINK} else ""
 
 
-def _free_name(name: str, rows: list[dict[str, tuple[Value, ...]]]) -> str:
+def _free_name(name: str, rows: list[Values]) -> str:
     """Columns that never meet in a record may share a name; others are numbered."""
     free, number = name, 1
     while any(free in row for row in rows):

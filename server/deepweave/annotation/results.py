@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from deepweave.values import Scalar
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # a frozen one takes four times as long to make
 class Value:
     typed: Scalar
     shown: str  # as the page spells it
@@ -20,7 +20,7 @@ class Value:
         return Value, (self.typed, self.shown, self.confidence, self.node)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class AnnotatedRecord:
     place: tuple[int, int]  # the stretch of `Page.nodes` that it covers
     text: str

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from deepweave.annotation.columns import Column
 from deepweave.annotation.fragments import Fragment
-from deepweave.annotation.pieces import trim
+from deepweave.annotation.pieces import Piece, trim
 from deepweave.ontology import Attribute, Instance, Lexicon, cue_phrases
-from deepweave.records import Context
 from deepweave.values import Kind, Scalar, read_column, split_people
 
 _AS_SHOWN = (Kind.TEXT, Kind.PERSON, Kind.ORGANIZATION, Kind.CODE)
+ELLIPSES = ("...", "…")
 _ELLIPSIS = re.compile(r" ?(\.\.\.|…)$")
 _LIST_SEPARATOR = re.compile(r" ?[,+/&、·] ?")
 _CODE_BESIDE = re.compile(r"[^(),–→-]{0,20}\((\w{2,5})\)")
@@ -25,13 +25,34 @@ class Typed(NamedTuple):
     unit: str | None = None
 
 
-def type_fragment(
-    fragment: Fragment, column: Column, attribute: Attribute, context: Context, lexicon: Lexicon
-) -> list[Typed]:
+class Finding(NamedTuple):
+    """A typed value of an attribute, apart from where its cell stands."""
+
+    name: str
+    value: Scalar
+    shown: str
+    unit: str | None
+    confidence: float
+    piece: Piece
+    span: tuple[int, int]  # in its cell
+    is_struck: bool
+
+
+def findings_of(
+    fragment: Fragment, column: Column, attribute: Attribute, confidence: float, lexicon: Lexicon
+) -> list[Finding]:
+    name, piece, is_struck = attribute.name, fragment.piece, fragment.cell.node.struck
+    return [
+        Finding(name, value, shown, unit, round(confidence, 3), piece, fragment.span, is_struck)
+        for value, shown, unit in _typed(fragment, column, attribute, lexicon)
+    ]
+
+
+def _typed(fragment: Fragment, column: Column, attribute: Attribute, lexicon: Lexicon) -> list[Typed]:
     """Nothing for words such as "unknown"."""
     kind, piece = attribute.kind, fragment.piece
     if kind is Kind.NAME:
-        return [Typed(_whole_name(fragment, column, context), piece.text)]
+        return [Typed(_whole_name(fragment, column), piece.text)]
     if kind is Kind.MONEY and piece.form is kind and not attribute.many:
         reading = column.read(kind)[fragment]
         return [Typed(reading.value, piece.text, reading.unit)] if reading else []
@@ -105,13 +126,16 @@ def _without_alias(text: str, attribute: Attribute, lexicon: Lexicon) -> str:
     return text
 
 
-def _whole_name(fragment: Fragment, column: Column, context: Context) -> str:
+def _whole_name(fragment: Fragment, column: Column) -> str:
     """Without the list's numbering, and in full where the page cuts it short but keeps it in a tooltip."""
     text = fragment.piece.text
     if (rank := _RANK.match(text)) and all(_RANK.match(other.piece.text) for other in column.sample):
         text = text[rank.end() :]
-    if text.endswith(("...", "…")) and (link := context.outline.links[fragment.cell.node.index]):
-        full = " ".join(link.get("title").split())
-        if full.startswith(_ELLIPSIS.sub("", text)):
-            return full
+    if text.endswith(ELLIPSES) and (link := fragment.cell.node.link()):
+        return in_full(text, link.get("title"))
     return text
+
+
+def in_full(cut_short: str, tooltip: str) -> str:
+    full = " ".join(tooltip.split())
+    return full if full.startswith(_ELLIPSIS.sub("", cut_short)) else cut_short

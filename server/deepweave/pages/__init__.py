@@ -4,7 +4,7 @@ from deepweave.pages.addresses import is_on_the_web
 from deepweave.pages.document import Document
 from deepweave.pages.inputs import find_inputs
 from deepweave.pages.markup import Item, embedded_items
-from deepweave.pages.page import Page, parse_page, skim_page
+from deepweave.pages.page import Page, parse_page, skim_page, with_nodes
 from deepweave.pages.reading import STANDARD_INPUT, document_reader, make_document, read_document
 from deepweave.pages.remote import is_remote
 from deepweave.pages.rendering import Renderer
@@ -36,4 +36,5 @@ __all__ = [
     "site_of",
     "skim_page",
     "text_of",
+    "with_nodes",
 ]

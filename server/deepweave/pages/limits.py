@@ -17,7 +17,7 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from deepweave.errors import PageError
 from deepweave.pages.document import Document
-from deepweave.pages.tree import Node, build_nodes
+from deepweave.pages.tree import Node, body_of, build_nodes
 from deepweave.settings import Settings
 
 MAX_ATTRIBUTES = 2000  # of one element; the parser compares each with all before it
@@ -43,16 +43,13 @@ def parse_dom(document: Document, settings: Settings) -> LexborHTMLParser:
     return _parse(document.html)
 
 
-def parse_within_limits(document: Document, settings: Settings) -> tuple[LexborHTMLParser, list[Node]]:
-    dom = parse_dom(document, settings)
-    body = dom.body or dom.root
-    assert body is not None  # the parser makes a root for any text
-    nodes = build_nodes(body, settings.max_page_nodes)
+def nodes_within_limits(document: Document, dom: LexborHTMLParser, settings: Settings) -> list[Node]:
+    nodes = build_nodes(body_of(dom), settings.max_page_nodes)
     if len(nodes) > settings.max_page_nodes:
         raise _too_many(document, settings)
     if max([node.depth for node in nodes]) > settings.max_page_depth:
         raise _too_deep(document, settings)
-    return dom, nodes
+    return nodes
 
 
 def _parse(html: str) -> LexborHTMLParser:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from deepweave.pages.addresses import host_of, is_relative, locate, tidy, web_address
 from deepweave.pages.document import Document
 from deepweave.pages.images import image_references
-from deepweave.pages.limits import parse_dom, parse_within_limits
+from deepweave.pages.limits import nodes_within_limits, parse_dom
 from deepweave.pages.saved import is_saved_copy
 from deepweave.pages.styles import struck_elements
 from deepweave.pages.tree import Node
@@ -69,26 +69,29 @@ class Page:
 
 
 def parse_page(document: Document, settings: Settings | None = None) -> Page:
-    settings = settings or default_settings()
-    dom, nodes = parse_within_limits(document, settings)
-    details = {link: parse_page(detail, settings) for link, detail in document.details.items()}
-    page = _page(document, dom, nodes, details)
-    for element in struck_elements(document, dom, settings.max_page_bytes):
-        if (node := page.node_of(element)) and not node.struck:
-            for inner in nodes[node.index : node.end]:
-                inner.struck = True
-    return page
+    return with_nodes(skim_page(document, settings), settings)
 
 
 def skim_page(document: Document, settings: Settings | None = None) -> Page:
     """A page without `nodes`, which cost more than parsing does: for readers that search `dom`."""
-    return _page(document, parse_dom(document, settings or default_settings()), [], {})
-
-
-def _page(document: Document, dom: LexborHTMLParser, nodes: list[Node], details: dict[str, Page]) -> Page:
+    dom = parse_dom(document, settings or default_settings())
+    details = {link: parse_page(detail, settings) for link, detail in document.details.items()}
     address, is_exact, base = locate(document, dom)
     language = document.language or _language(dom)
-    return Page(document, dom, nodes, address, language, _title(dom), base, is_exact, details)
+    return Page(document, dom, [], address, language, _title(dom), base, is_exact, details)
+
+
+def with_nodes(page: Page, settings: Settings | None = None) -> Page:
+    if page.nodes:
+        return page
+    settings = settings or default_settings()
+    nodes = nodes_within_limits(page.document, page.dom, settings)
+    page = replace(page, nodes=nodes)
+    for element in struck_elements(page.document, page.dom, settings.max_page_bytes):
+        if (node := page.node_of(element)) and not node.struck:
+            for inner in nodes[node.index : node.end]:
+                inner.struck = True
+    return page
 
 
 def _language(dom: LexborHTMLParser) -> str | None:

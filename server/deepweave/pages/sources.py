@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count, islice
 from pathlib import Path
 from typing import Any
@@ -32,13 +33,13 @@ class Origin:
     file: str = ""  # names a template when it is first seen
 
 
-def origin_of(page: Page) -> Origin:
+def origin_of(page: Page, known: Signature | None = None) -> Origin:
     path = page.document.path
     file = _FILE_ENDING.sub("", path.name, count=1) if path else ""
     return Origin(
         page.host,
         folder_of(path and path.parent),
-        signature_of(page),
+        known or signature_of(page),
         "" if _UNTELLING.fullmatch(file) else _label(file),
     )
 
@@ -49,9 +50,14 @@ def site_of(page: Page) -> str:
     return page.host or folder_of(path and path.parent)
 
 
+@lru_cache(maxsize=256)
+def _telling_name(absolute: Path) -> str:
+    return _folder_name(absolute.resolve())
+
+
 def folder_of(folder: Path | None) -> str:
     """What a source is called after the folder of its pages."""
-    return (_folder_name(folder.resolve()) if folder else "") or NO_FOLDER
+    return (_telling_name(folder.absolute()) if folder else "") or NO_FOLDER
 
 
 def _folder_name(folder: Path) -> str:

@@ -6,9 +6,10 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 TEXT = "#text"
 INLINE = frozenset(
@@ -17,8 +18,11 @@ INLINE = frozenset(
 )
 NO_CONTENT = frozenset("script style template head title link meta noembed noframes datalist".split())
 OPAQUE = frozenset("svg select textarea iframe object video audio canvas map".split())
+TEXT_TAG = "-text"  # as the parser calls it
+SILENT = NO_CONTENT | OPAQUE | {"-comment"}  # nothing inside these is read
 STRUCK_TAGS = frozenset(("s", "strike", "del"))
 HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
+_HIDES, _STRIKES = "display:none;", "line-through"
 INVISIBLE = "\u200b\u200e\u200f\u00ad\ufeff\u2060"
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _NO_ATTRS: Mapping[str, str | None] = {}
@@ -81,8 +85,18 @@ class Node:
             yield node
             node = node.parent
 
+    def link(self) -> Node | None:
+        """The link that it is or lies in."""
+        return next((n for n in (self, *self.ancestors()) if n.tag == "a" and "href" in n.attrs), None)
+
     def __repr__(self) -> str:
         return repr(self.text) if self.tag == TEXT else f"<{self.tag} {self.get('class')}#{self.index}>"
+
+
+def body_of(dom: LexborHTMLParser) -> LexborNode:
+    body = dom.body or dom.root
+    assert body is not None  # the parser makes a root for any text
+    return body
 
 
 def build_nodes(body: LexborNode, limit: int = sys.maxsize) -> list[Node]:
@@ -102,7 +116,7 @@ def build_nodes(body: LexborNode, limit: int = sys.maxsize) -> list[Node]:
             raw = source.text_content or ""
             if raw.isspace():
                 spaced = True
-            elif text := " ".join((raw if raw.isascii() else _INVISIBLE.sub("", raw)).split()):
+            elif text := tidy(raw):
                 node = Node(TEXT, _NO_ATTRS, parent, len(nodes), source.mem_id)
                 node.text, node.spaced = text, spaced or raw[0].isspace()
                 nodes.append(node)
@@ -114,7 +128,7 @@ def build_nodes(body: LexborNode, limit: int = sys.maxsize) -> list[Node]:
                 break
             node = Node(tag, attrs := source.attributes, parent, index, source.mem_id)
             if "style" in attrs or "hidden" in attrs or tag in STRUCK_TAGS:
-                _hide_or_strike(node)
+                hide_or_strike(node)
             nodes.append(node)
             spaced = spaced or tag not in INLINE
             if tag not in OPAQUE and (child := source.first_child) is not None:
@@ -126,10 +140,21 @@ def build_nodes(body: LexborNode, limit: int = sys.maxsize) -> list[Node]:
     return nodes
 
 
-def _hide_or_strike(node: Node) -> None:
-    style = node.get("style").lower()
-    node.hidden = node.hidden or "hidden" in node.attrs or bool(HIDING_STYLE.search(style))
-    node.struck = node.struck or node.tag in STRUCK_TAGS or "line-through" in style
+def tidy(text: str) -> str:
+    return " ".join((text if text.isascii() else _INVISIBLE.sub("", text)).split())
+
+
+def hide_or_strike(node: Node) -> None:
+    style = style_effects(node.get("style"))
+    node.hidden = node.hidden or "hidden" in node.attrs or _HIDES in style
+    node.struck = node.struck or node.tag in STRUCK_TAGS or _STRIKES in style
+
+
+@lru_cache(maxsize=1024)
+def style_effects(style: str) -> str:
+    """What of an inline style changes how a text is read."""
+    style = style.lower()
+    return _HIDES * bool(HIDING_STYLE.search(style)) + _STRIKES * (_STRIKES in style)
 
 
 def text_of(nodes: Sequence[Node]) -> str:

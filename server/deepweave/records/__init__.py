@@ -1,9 +1,10 @@
 """Data areas, segmentation and alignment."""
 
-from deepweave.records.area import Record, cut_records, detail_probability, rate_readings, read_records
+from deepweave.records.area import Record, cut_records, detail_probability, rate_readings
 from deepweave.records.cells import Carrier, Cell
 from deepweave.records.choice import Rated, best_first, support
 from deepweave.records.context import Context
+from deepweave.records.glance import Glance
 from deepweave.records.outline import Outline
 from deepweave.records.ranking import Ranker, fitted_ranker
 from deepweave.records.reading import Form, Reading
@@ -13,6 +14,7 @@ __all__ = [
     "Cell",
     "Context",
     "Form",
+    "Glance",
     "Outline",
     "Ranker",
     "Rated",
@@ -23,6 +25,5 @@ __all__ = [
     "detail_probability",
     "fitted_ranker",
     "rate_readings",
-    "read_records",
     "support",
 ]

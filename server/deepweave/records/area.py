@@ -21,6 +21,7 @@ from deepweave.records.reading import Form, Reading
 from deepweave.records.tables import Tables
 
 _HOPELESS = 7.0  # in log odds
+MOST_PICTURE_SIBLINGS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +88,7 @@ def read_records(
 ) -> tuple[list[Record], set[Node]]:
     """The records, and the elements that only highlight words in them."""
     nodes = context.outline.nodes
-    spans = _with_images(reading.spans, context.outline)
+    spans = with_pictures(reading.spans, context.outline)
     tables = Tables(context, nodes[spans[0][0]])
     if reading.form is Form.DETAIL:
         contents = [detail_nodes(context, [r.reading for r in rated])]
@@ -108,13 +109,13 @@ def read_records(
     return records, reader.highlights
 
 
-def _with_images(spans: tuple[Span, ...], outline: Outline) -> list[Span]:
+def with_pictures(spans: tuple[Span, ...], outline: Outline) -> list[Span]:
     """Take in the textless siblings before each record, or else after it, when they hold its picture."""
     nodes = outline.nodes
 
     def before(span: Span, limit: int) -> Span:
         start, parent = span[0], nodes[span[0]].parent
-        for _ in range(3):
+        for _ in range(MOST_PICTURE_SIBLINGS):
             sibling = nodes[start - 1]
             while sibling.parent and sibling.depth > nodes[start].depth:
                 sibling = sibling.parent
@@ -130,7 +131,7 @@ def _with_images(spans: tuple[Span, ...], outline: Outline) -> list[Span]:
 
     def after(span: Span, limit: int) -> Span:
         end = span[1]
-        for _ in range(3):
+        for _ in range(MOST_PICTURE_SIBLINGS):
             if end >= limit or nodes[end].parent is not nodes[span[0]].parent or outline.has_text(nodes[end]):
                 break
             end = nodes[end].end

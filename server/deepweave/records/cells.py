@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import pairwise
@@ -18,7 +19,8 @@ _EMPHASIS = frozenset(("b", "strong", "em", "i", "u", "mark", "font", "span"))
 _HIGHLIGHT = re.compile(r"high-?light|hilite|\bmatch|search-?(term|word)|keyword", re.IGNORECASE)
 _WHOLE_AMOUNT = re.compile(r"(?:^|\D[ ]?)\d{1,3}(?:[., ]?\d{3})*(?: ?[.,])?$")
 _CENTS = re.compile(r"(?:[.,]? ?(?:\d\d|-)|[.,]\d)(?: ?[^\w\s]| ?[^\W\d]{2,3})?")
-_POWERS = {"2": "²", "3": "³"}
+CAPTIONS = frozenset(("alt", "aria-label", "title"))
+POWERS = {"2": "²", "3": "³"}
 _LENGTH = re.compile(r"(?<![^\W\d])(?:[cdkm]?m|ft|in|yd)$")
 
 
@@ -37,6 +39,11 @@ class Cell:
     header: str = ""  # of its table column; for embedded markup, its property
 
 
+def caption_of(attrs: Mapping[str, str | None]) -> str:
+    text = attrs.get("alt") or attrs.get("aria-label") or attrs.get("title")
+    return " ".join(text.split()) if text else ""
+
+
 def _closes_amount(number: str, sign: str) -> bool:
     if sign[0].isdigit():
         return False
@@ -46,7 +53,7 @@ def _closes_amount(number: str, sign: str) -> bool:
 
 def _is_power(node: Node, previous: Node) -> bool:
     """The 2 of m<sup>2</sup>."""
-    is_raised = node.text in _POWERS and node.parent is not None and node.parent.tag == "sup"
+    is_raised = node.text in POWERS and node.parent is not None and node.parent.tag == "sup"
     return is_raised and node.index - previous.index == 2 and bool(_LENGTH.search(previous.text[-4:]))
 
 
@@ -88,15 +95,15 @@ class CellReader:
         for node in nodes:
             if node.text:
                 if open_cell and _is_power(node, previous):
-                    open_cell.text += _POWERS[node.text]
+                    open_cell.text += POWERS[node.text]
                 elif open_cell and (joint := self._joint(open_cell, previous, node)) is not None:
                     open_cell.text += joint + node.text
                 else:
                     cells.append(open_cell := Cell(node.text, node))
                 previous = node
-            elif node.attrs and (text := node.get("alt") or node.get("aria-label") or node.get("title")):
+            elif node.attrs and (text := caption_of(node.attrs)):
                 first, last = self._outline.text_range((node.index, node.end))
-                if (text := " ".join(text.split())) and (first == last or len(text) < 30):
+                if first == last or len(text) < 30:
                     cells.append(Cell(text, node, Carrier.ATTRIBUTE))
         return cells
 

@@ -2,146 +2,172 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
+from typing import NamedTuple
 
-from deepweave.pages import Node
-from deepweave.records.context import Context
-from deepweave.records.outline import Outline, Span, Spans, style_of
+from selectolax.lexbor import LexborNode
+
+from deepweave.pages import TEXT, Node
+from deepweave.pages.flat import Flat, Stretch
+from deepweave.records.area import MOST_PICTURE_SIBLINGS, with_pictures
+from deepweave.records.glance import Glance
+from deepweave.records.outline import Span, first_class, style_of
 from deepweave.records.reading import Form, Reading
+from deepweave.records.skeletons import Mark, Skeleton, look_of, skeleton_of, stand_in
+from deepweave.records.surroundings import Warnings, marks_between, wording
 
-Path = tuple[tuple[str, str], ...]  # tags and styles, from below the body down
-_WARNINGS = ("noResults", "recommendation", "advert", "blocked")
+Path = tuple[tuple[str, str], ...]  # tags and first classes, from below the body down
 _DOUBTFUL = 0.5  # the likeness from which something that is no known record may be one all the same
 _LEEWAY = 0.9
-_NUMBER = re.compile(r"\d+")
+
+
+class Framed(NamedTuple):
+    """A record that a frame found."""
+
+    core: Stretch  # its siblings that have text
+    stretch: Stretch  # with those that hold its picture
+    skeleton: Skeleton
+
+
+class _Candidate(NamedTuple):
+    record: Framed
+    likeness: float
+    is_hidden: bool
 
 
 @dataclass(frozen=True)
 class Frame:
     paths: frozenset[Path]  # of the records' parents
-    cores: tuple[frozenset[str], ...]  # for each sibling of a record, the marks that it mostly has
-    least: float = 0.0  # the likeness to those that makes a record
+    cores: tuple[frozenset[Mark], ...]  # for each sibling of a record, the marks that it mostly has
+    reach: int = 0  # how many textless siblings go with a record: those after it, or if negative before
+    least: float = 0.0  # the likeness to the cores that makes a record
     doubtful: float = 0.0
     headers: frozenset[str] = frozenset()  # the texts of what is built like a record and is none
-    telling: frozenset[str] = frozenset()  # marks that stand in records only
-    warnings: frozenset[str] = frozenset()  # "Customers also bought" and such, where they did no harm
+    telling: frozenset[Mark] = frozenset()  # marks that stand in records only
+    warnings: Warnings = Warnings()  # noqa: RUF009 - it is frozen
 
-    def reading(self, context: Context) -> Reading | None:
-        """None for a page that shows anything new around its records."""
-        outline = context.outline
-        spans = self._spans(outline)
-        if not spans or not self.telling.isdisjoint(_marks_between(spans, outline)):
-            return None
-        reading = Reading(Form.LIST if len(spans) > 1 else Form.SINGLE, spans, outline)
-        return reading if _warnings(reading, context) <= self.warnings else None
+    def find(self, glance: Glance, constants: Mapping[str, str]) -> list[Framed]:
+        """None at all on a page that shows anything new around its records."""
+        records = self._records(glance.flat, constants)
+        cores = [record.core for record in records]
+        if not records or not self.telling.isdisjoint(marks_between(cores, glance.flat)):
+            return []
+        return records if self.warnings.allow(glance, cores, lambda: reading_of(records, glance)) else []
 
-    def _spans(self, outline: Outline) -> Spans:
-        spans: list[Span] = []
-        for span, likeness in self._candidates(outline):
-            if (spans and span[0] < spans[-1][1]) or likeness <= self.doubtful:
+    def _records(self, flat: Flat, constants: Mapping[str, str]) -> list[Framed]:
+        records: list[Framed] = []
+        for record, likeness, is_hidden in self._candidates(flat, constants):
+            if (records and record.core[0] < records[-1].core[1]) or likeness <= self.doubtful:
                 continue
-            if not (self.headers and _wording(span, outline) in self.headers):
-                if likeness < self.least or outline.nodes[span[0]].hidden:
-                    return ()
-                spans.append(span)
-        return tuple(spans)
+            if not (self.headers and wording(record.core, flat) in self.headers):
+                if likeness < self.least or is_hidden:
+                    return []
+                records.append(record)
+        return records
 
-    def _candidates(self, outline: Outline) -> Iterator[tuple[Span, float]]:
+    def _candidates(self, flat: Flat, constants: Mapping[str, str]) -> Iterator[_Candidate]:
         """Each run of as many siblings as a record has, with its likeness to one."""
-        parents = [parent for path in self.paths for parent in _at(path, outline.nodes[0])]
-        for parent in sorted(parents, key=lambda node: node.index):
-            siblings = list(filter(outline.has_text, parent.children))
-            shapes = [set(outline.marks[node.index : node.end]) for node in siblings]
-            for start in range(len(siblings) - len(self.cores) + 1):
-                pairs = zip(shapes[start : start + len(self.cores)], self.cores, strict=True)
-                likeness = min([2 * len(shape & core) / (len(shape) + len(core)) for shape, core in pairs])
-                yield (siblings[start].index, siblings[start + len(self.cores) - 1].end), likeness
+        parents = [each for path in self.paths for each in _at(path, flat.body)]
+        families = [(flat.children(parent), parent.tag or "", is_hidden) for parent, is_hidden in parents]
+        for children, tag, is_hidden in sorted(families):
+            skeletons = [skeleton_of(flat, child, tag, constants) for child in children]
+            texted = [number for number, skeleton in enumerate(skeletons) if skeleton.has_text]
+            edges = [-1, *texted, len(children)]
+            for start in range(len(texted) - len(self.cores) + 1):
+                run = texted[start : start + len(self.cores)]
+                pairs = zip([skeletons[number].marks for number in run], self.cores, strict=True)
+                likeness = min([2 * len(marks & core) / (len(marks) + len(core)) for marks, core in pairs])
+                first = max(run[0] + min(self.reach, 0), edges[start] + 1)
+                last = min(run[-1] + max(self.reach, 0), edges[start + len(run) + 1] - 1)
+                stretch = children[first][0], children[last][1]
+                skeleton = skeletons[first] if first == last else skeleton_of(flat, stretch, tag, constants)
+                record = Framed((children[run[0]][0], children[run[-1]][1]), stretch, skeleton)
+                yield _Candidate(record, likeness, is_hidden or skeletons[run[0]].nodes[0].hidden)
 
 
-def learn_frame(samples: Sequence[tuple[Context, Reading]]) -> Frame | None:
+def spans_of(stretches: Sequence[Stretch], flat: Flat) -> list[Span]:
+    """The same stretches, of `Page.nodes`."""
+    places = flat.places(chain.from_iterable(stretches))
+    return list(zip(places, places, strict=True))
+
+
+def reading_of(records: Sequence[Framed], glance: Glance) -> Reading:
+    spans = tuple(spans_of([record.core for record in records], glance.flat))
+    return Reading(Form.LIST if len(spans) > 1 else Form.SINGLE, spans, glance.context.outline)
+
+
+def learn_frame(samples: Sequence[tuple[Glance, Reading]]) -> Frame | None:
     """None unless one frame finds exactly the records of every sample."""
-    records = [(each.outline, _siblings(span, each.outline)) for _, each in samples for span in each.spans]
+    records = [(each, _siblings(span, each)) for _, each in samples for span in each.spans]
     if len({len(siblings) for _, siblings in records}) != 1:
         return None
-    shapes = [[set(outline.marks[n.index : n.end]) for n in siblings] for outline, siblings in records]
-    cores = tuple(map(_usual, zip(*shapes, strict=True)))
-    frame = Frame(frozenset(_path_to(siblings[0]) for _, siblings in records), cores)
+    marks = [[_marks(node, each) for node in siblings] for each, siblings in records]
+    cores = tuple(map(_usual, zip(*marks, strict=True)))
     if not all(cores):
         return None
+    reach = Counter(_reach(reading) for _, reading in samples).most_common(1)[0][0]
+    frame = Frame(frozenset(_path_to(siblings[0]) for _, siblings in records), cores, reach)
     own, others = [], []
-    for _, reading in samples:
+    for glance, reading in samples:
         spans, inside = set(reading.spans), set(chain.from_iterable(range(*s) for s in reading.spans))
-        for span, likeness in frame._candidates(reading.outline):
-            if span in spans:
+        places = list(glance.flat.places(range(len(glance.flat.texts) + 1)))
+        for record, likeness, _ in frame._candidates(glance.flat, {}):
+            if (span := (places[record.core[0]], places[record.core[1]])) in spans:
                 own.append(likeness)
             elif span[0] not in inside:
-                others.append((likeness, _wording(span, reading.outline)))
+                others.append((likeness, wording(record.core, glance.flat)))
     least = _LEEWAY * min(own, default=1.0)
-    outside = chain.from_iterable(_marks_between(each.spans, each.outline) for _, each in samples)
-    frame = replace(
-        frame,
-        least=least,
-        doubtful=max([_DOUBTFUL * least, *(likeness for likeness, _ in others if likeness < least)]),
-        headers=frozenset(wording for likeness, wording in others if likeness >= least),
-        telling=frozenset().union(*cores).difference(outside),
-        warnings=frozenset().union(*(_warnings(reading, context) for context, reading in samples)),
-    )
     # What only its words tell from a record must recur, or the next page has other words there.
-    seen = Counter(wording for likeness, wording in others if likeness >= least)
-    is_exact = all(frame._spans(reading.outline) == reading.spans for _, reading in samples)
-    return frame if is_exact and all(2 * count >= len(samples) for count in seen.values()) else None
+    seen = Counter(words for likeness, words in others if likeness >= least)
+    doubtful = max([_DOUBTFUL * least, *(likeness for likeness, _ in others if likeness < least)])
+    frame = replace(frame, least=least, doubtful=doubtful, headers=frozenset(seen))
+    found = [(glance, [each.core for each in frame._records(glance.flat, {})], r) for glance, r in samples]
+    is_exact = all(spans_of(each, glance.flat) == list(reading.spans) for glance, each, reading in found)
+    if not is_exact or any(2 * count < len(samples) for count in seen.values()):
+        return None
+    elements = frozenset(mark for core in cores for mark in core if mark[1] != TEXT)
+    outside = chain.from_iterable(marks_between(each, glance.flat) for glance, each, _ in found)
+    return replace(frame, telling=elements.difference(outside), warnings=Warnings.on(found))
 
 
-def cues_around(reading: Reading, context: Context) -> dict[str, list[int]]:
-    """The cues outside the records, whose own texts are slow to read because they are new."""
-    texts, edges = context.outline.texts, chain.from_iterable(reading.ranges)
-    places = chain.from_iterable(map(range, *_gaps(list(edges), len(texts))))
-    return context.cues_among((place, context.signs_of(texts[place])) for place in places)
+def _usual(marks: Sequence[set[Mark]]) -> frozenset[Mark]:
+    counts = Counter(chain.from_iterable(marks))
+    return frozenset(mark for mark, count in counts.items() if 2 * count > len(marks))
 
 
-def _warnings(reading: Reading, context: Context) -> set[str]:
-    """Each with the side of the list that it is on."""
-    cues, strings, first = cues_around(reading, context), context.outline.strings, reading.ranges[0][0]
+def _siblings(span: Span, reading: Reading) -> list[Node]:
+    outline = reading.outline
+    parent = outline.nodes[span[0]].parent
+    return [node for node in outline.nodes[slice(*span)] if node.parent is parent and outline.has_text(node)]
+
+
+def _marks(top: Node, reading: Reading) -> set[Mark]:
     return {
-        f"{place < first} {_NUMBER.sub('0', strings[place])}"
-        for cue in _WARNINGS
-        for place in cues.get(cue, ())
+        (n.parent.tag, n.tag, style_of(n)) for n in reading.outline.nodes[top.index : top.end] if n.parent
     }
 
 
-def _gaps(edges: list[int], end: int) -> tuple[list[int], list[int]]:
-    return [0, *edges[1::2]], [*edges[::2], end]
-
-
-def _marks_between(spans: Spans, outline: Outline) -> Iterator[str]:
-    gaps = map(slice, *_gaps(list(chain.from_iterable(spans)), len(outline.nodes)))
-    return chain.from_iterable(outline.marks[gap] for gap in gaps)
-
-
-def _usual(shapes: Sequence[set[str]]) -> frozenset[str]:
-    counts = Counter(chain.from_iterable(shapes))
-    return frozenset(mark for mark, count in counts.items() if 2 * count > len(shapes))
-
-
-def _siblings(span: Span, outline: Outline) -> list[Node]:
-    parent = outline.nodes[span[0]].parent
-    return [node for node in outline.nodes[slice(*span)] if node.parent is parent and outline.has_text(node)]
+def _reach(reading: Reading) -> int:
+    pairs = list(zip(reading.spans, with_pictures(reading.spans, reading.outline), strict=True))
+    is_after, is_before = (any(core[side] != whole[side] for core, whole in pairs) for side in (1, 0))
+    return MOST_PICTURE_SIBLINGS * (is_after - is_before)
 
 
 def _path_to(record: Node) -> Path:
     return tuple((node.tag, style_of(node)) for node in record.ancestors() if node.parent)[::-1]
 
 
-def _at(path: Path, body: Node) -> list[Node]:
-    nodes = [body]
+def _at(path: Path, body: LexborNode) -> list[tuple[LexborNode, bool]]:
+    """Each with whether it is hidden."""
+    found = [(body, False)]
     for tag, style in path:
-        nodes = [n for parent in nodes for n in parent.children if n.tag == tag and style_of(n) == style]
-    return nodes
-
-
-def _wording(span: Span, outline: Outline) -> str:
-    return _NUMBER.sub("0", " ".join(outline.strings[slice(*outline.text_range(span))])[:200])
+        found = [
+            (child, is_hidden or stand_in(tag, look_of(attrs), None).hidden)
+            for parent, is_hidden in found
+            for child in parent.iter()
+            if child.tag == tag and first_class((attrs := child.attributes).get("class") or "") == style
+        ]
+    return found

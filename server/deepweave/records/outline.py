@@ -36,17 +36,17 @@ def running(amounts: Iterable[float]) -> list[float]:
 def style_of(node: Node) -> str:
     """An element's first class, without the digits that tell one row from the next."""
     classes = node.attrs.get("class")
-    return _first_class(classes) if classes else ""
+    return first_class(classes) if classes else ""
 
 
 @lru_cache(maxsize=10_000)
-def _first_class(classes: str) -> str:
+def first_class(classes: str) -> str:
     return "".join(classes.split()[:1]).translate(NO_DIGITS)
 
 
 @lru_cache(maxsize=10_000)
 def _mark(parent: str, tag: str, classes: str | None) -> str:
-    return f"{parent} {tag} {_first_class(classes or '')}"
+    return f"{parent} {tag} {first_class(classes or '')}"
 
 
 class Outline:

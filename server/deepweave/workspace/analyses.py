@@ -13,8 +13,8 @@ from deepweave.annotation import Analysis, DomainPoll
 from deepweave.annotation.templates import Templates
 from deepweave.errors import PageError
 from deepweave.ontology import Ontology
-from deepweave.pages import Page
-from deepweave.records import Context, fitted_ranker, rate_readings
+from deepweave.pages import Origin, Page
+from deepweave.records import Context, Glance, fitted_ranker, rate_readings
 from deepweave.settings import Settings
 from deepweave.workspace.arguments import inputs_of, settings_with
 from deepweave.workspace.batches import Pages, Progress, Result, page_reader, run_step
@@ -36,11 +36,11 @@ def ontology_of(domain: Domain, settings: Settings) -> Ontology | None:
 def each_analysis(
     pages: Pages,
     ontology: Ontology | None,
-    finish: Callable[[Context, Analysis], Result],
+    finish: Callable[[Glance, Analysis], Result],
     settings: Settings,
     progress: Progress | None,
     on_suggestion: OnSuggestion | None,
-) -> Generator[Result | PageError]:
+) -> Generator[tuple[Result, Origin] | PageError]:
     """`finish` runs on the workers, so it and its results must pickle."""
     inputs = batch_inputs(pages, settings)
     poll, is_polled = DomainPoll(len(inputs)), bool(on_suggestion and not ontology)
@@ -55,10 +55,10 @@ def each_analysis(
             if isinstance(outcome, PageError):
                 yield outcome
                 continue
-            result, ballot = outcome
+            result, origin, ballot = outcome
             if poll.wants(place):
                 poll.add(ballot)
-            yield result
+            yield result, origin
     if on_suggestion and poll.domain:
         on_suggestion(poll.domain)
 
@@ -67,22 +67,25 @@ def each_analysis(
 def _analysing(
     ontology: Ontology | None,
     templates: Templates,
-    finish: Callable[[Context, Analysis], Result],
+    finish: Callable[[Glance, Analysis], Result],
     settings: Settings,
-) -> Iterator[Step[tuple[Result, DomainPoll]]]:
-    def step(page: Page, is_asked: bool) -> tuple[Result, DomainPoll]:
-        context, ballot = Context.of(page, ontology), DomainPoll(1)
-        analysis = templates.analyse(context, settings.min_confidence)
+) -> Iterator[Step[tuple[Result, Origin, DomainPoll]]]:
+    def step(page: Page, is_asked: bool) -> tuple[Result, Origin, DomainPoll]:
+        glance, ballot = Glance.of(page, ontology, settings), DomainPoll(1)
+        analysis = templates.analyse(glance, settings.min_confidence)
+        origin = templates.origin_of(glance)
         if is_asked:
             try:
-                ballot.ask(context, analysis.readings)
+                ballot.ask(
+                    glance.context, analysis.readings or rate_readings(glance.context, fitted_ranker())
+                )
             except Exception:  # a hint must never cost a page its records
                 _log.debug("%r: no domain could be suggested", page.document.name, exc_info=True)
-        result = finish(context, analysis)
-        page.discard()
-        return result, ballot
+        result = finish(glance, analysis)
+        glance.page.discard()
+        return result, origin, ballot
 
-    with page_reader(settings) as read:
+    with page_reader(settings, skims=True) as read:
         yield per_page(read, step)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from deepweave.errors import OntologyError, PageError
-from deepweave.pages import Document, Page, Renderer, document_reader, parse_page
+from deepweave.pages import Document, Page, Renderer, document_reader, parse_page, skim_page
 from deepweave.settings import Settings
 
 Pages = str | Path | Document | Iterable[str | Path | Document | PageError]
@@ -21,10 +21,10 @@ Result = TypeVar("Result")
 
 
 @contextmanager
-def page_reader(settings: Settings) -> Iterator[PageReader]:
+def page_reader(settings: Settings, skims: bool = False) -> Iterator[PageReader]:
     """A browser, if one is wanted, starts now and serves the whole batch."""
     with ExitStack() as running:
-        parse: Callable[[Document], Page] = partial(parse_page, settings=settings)
+        parse: Callable[[Document], Page] = partial(skim_page if skims else parse_page, settings=settings)
         if settings.render:
             parse = running.enter_context(Renderer(settings)).render
         read = document_reader(settings)

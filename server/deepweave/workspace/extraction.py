@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from deepweave.annotation import Analysis, with_details
 from deepweave.errors import PageError
 from deepweave.ontology import Ontology
-from deepweave.pages import Origin, SourceNamer, origin_of
-from deepweave.records import Context
+from deepweave.pages import SourceNamer
+from deepweave.records import Glance
 from deepweave.settings import Settings
 from deepweave.workspace.analyses import Domain, OnSuggestion, each_analysis, ontology_of
 from deepweave.workspace.arguments import checked_source, settings_with, with_fetched
@@ -125,13 +125,13 @@ def shaped_pages(
 
 
 def _read(
-    context: Context,
+    glance: Glance,
     analysis: Analysis,
     ontology: Ontology | None,
     min_confidence: float,
     shaper: Callable[[PageResult], Shape],
-) -> tuple[ShapedPage[Shape], Origin]:
-    page = context.page
+) -> ShapedPage[Shape]:
+    page = glance.page
     annotation = with_details(page, analysis.annotation, ontology, min_confidence)
     result = page_result(page.document.name, "", annotation, ontology.attributes if ontology else ())
-    return ShapedPage.of(result, shaper), origin_of(page)
+    return ShapedPage.of(result, shaper)

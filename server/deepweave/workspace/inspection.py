@@ -17,9 +17,9 @@ from deepweave.annotation.explanation import (
 )
 from deepweave.errors import DeepweaveError, PageError
 from deepweave.forms import keyword_boxes, next_page, search_forms
-from deepweave.pages import Document, Origin, Page, SourceNamer, origin_of, parse_page
+from deepweave.pages import Document, Origin, Page, SourceNamer, parse_page
 from deepweave.pages.highlighting import Mark, highlight
-from deepweave.records import Context
+from deepweave.records import Glance
 from deepweave.settings import Settings
 from deepweave.values import Kind
 from deepweave.workspace.analyses import Domain, OnSuggestion, each_analysis, ontology_of
@@ -118,12 +118,12 @@ def _named(results: Generator[tuple[Inspection, Origin] | PageError]) -> Generat
             yield each if isinstance(each, PageError) else replace(each[0], source=namer.name(each[1]))
 
 
-def _inspection(context: Context, analysis: Analysis, settings: Settings) -> tuple[Inspection, Origin]:
-    page, method = context.page, Method()
+def _inspection(glance: Glance, analysis: Analysis, settings: Settings) -> Inspection:
+    context, page, method = glance.context, glance.whole_page(), Method()
     ontology = context.lexicon.ontology if context.lexicon else None
     boxes = (box for form in search_forms(page) for box in keyword_boxes(form))
     attributes = ontology.attributes if ontology else ()
-    inspection = Inspection(
+    return Inspection(
         page=page.document.name,
         source="",
         address=page.address,
@@ -144,7 +144,6 @@ def _inspection(context: Context, analysis: Analysis, settings: Settings) -> tup
         _annotation=analysis.annotation,
         _units=frozenset(each.name for each in attributes if each.kind is Kind.UNIT),
     )
-    return inspection, origin_of(page)
 
 
 def _next_link(page: Page) -> str | None:

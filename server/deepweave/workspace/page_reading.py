@@ -28,7 +28,7 @@ from deepweave.integration import (
     statements_of,
 )
 from deepweave.pages import Origin, Page, origin_of
-from deepweave.records import Context
+from deepweave.records import Glance
 from deepweave.settings import Settings
 from deepweave.store import Names, Version
 from deepweave.workspace.batches import PageReader, page_reader
@@ -112,7 +112,7 @@ class _Reader:
             wrapped = Wrapped.of(wrapper, chosen.wrapper, annotation)
             annotation = wrapped.in_domain(ontology)
         else:
-            analysis = self._analysis or job.templates.analyse(Context.of(page, ontology), min_confidence)
+            analysis = self._analysis or job.templates.analyse(Glance.of(page, ontology), min_confidence)
             annotation = analysis.annotation
             if job.observer and (
                 job.observes_all or self._sampler.takes(copy.digest, origin, len(annotation.records))

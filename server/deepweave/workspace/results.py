@@ -29,7 +29,7 @@ class PageWarning(UserWarning):
     """A page could not be read, and the others were."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Record:
     """One result on a page. An attribute that may have many values always has a list."""
 

@@ -16,7 +16,7 @@ from deepweave.annotation.templates import Template, Templates, learn_template
 from deepweave.errors import PageError
 from deepweave.ontology import Ontology
 from deepweave.pages import STANDARD_INPUT, Document, Origin, Page, SourceNamer, origin_of
-from deepweave.records import Context
+from deepweave.records import Glance
 from deepweave.settings import Settings
 from deepweave.workspace.batches import Input, each_page, page_reader
 from deepweave.workspace.workers import Crew, Step, per_page
@@ -73,8 +73,8 @@ def _learning(ontology: Ontology | None, settings: Settings) -> Iterator[Step[Te
         yield lambda tasks: [_learn(each_page([first, *others], read, search)) for first, others in tasks]
 
 
-def _learn(searched: Iterable[tuple[Context, Analysis] | PageError]) -> Template | None:
-    samples: list[tuple[Context, Analysis]] = []
+def _learn(searched: Iterable[tuple[Glance, Analysis] | PageError]) -> Template | None:
+    samples: list[tuple[Glance, Analysis]] = []
     for sample in searched:
         if not isinstance(sample, PageError):
             samples.append(sample)
@@ -84,6 +84,6 @@ def _learn(searched: Iterable[tuple[Context, Analysis] | PageError]) -> Template
     return learn_template(samples)
 
 
-def _searched(ontology: Ontology | None, settings: Settings, page: Page) -> tuple[Context, Analysis]:
-    context = Context.of(page, ontology)
-    return context, analyse(context, settings.min_confidence, Method())
+def _searched(ontology: Ontology | None, settings: Settings, page: Page) -> tuple[Glance, Analysis]:
+    glance = Glance.of(page, ontology, settings)
+    return glance, analyse(glance.context, settings.min_confidence, Method())

@@ -22,7 +22,7 @@ from deepweave.wrappers.redesign import (
     check_fields,
     explain_absence,
     is_familiar,
-    with_nodes,
+    with_bare_nodes,
 )
 from deepweave.wrappers.suggestions import is_suggested
 
@@ -59,7 +59,7 @@ def rows_by_structure(wrapper: Wrapper, page: Page) -> list[Row]:
 def _by_structure(wrapper: Wrapper, page: Page, ontology: Ontology | None) -> Annotation:
     read = _read(wrapper, page, _rows(wrapper, page), ontology)
     if not read:
-        context = Context(with_nodes(page), None)
+        context = Context(with_bare_nodes(page), None)
         if wrapper.records and wrapper.records.wide and not context.cues.get("noResults"):
             read = _read(wrapper, page, _rows(wrapper, page, wide=True), ontology)
         if not read:
@@ -73,7 +73,7 @@ def _only_suggests(page: Page, first: Row) -> bool:
     """A page of bestsellers has such a heading too, so the whole page is read, which is slow."""
     if not is_suggested(first.nodes[0]):
         return False
-    return detail_probability(rate_readings(Context(with_nodes(page), None), fitted_ranker())) > _PERHAPS
+    return detail_probability(rate_readings(Context(with_bare_nodes(page), None), fitted_ranker())) > _PERHAPS
 
 
 def _checked(wrapper: Wrapper, page: Page, read: list[tuple[Row, Values]]) -> Annotation:

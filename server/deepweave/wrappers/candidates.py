@@ -9,7 +9,8 @@ from itertools import islice
 from selectolax.lexbor import LexborNode
 
 from deepweave.pages import INLINE
-from deepweave.wrappers.dom import SILENT, TEXT_TAG, text_in, tidy
+from deepweave.pages.tree import SILENT, TEXT_TAG, tidy
+from deepweave.wrappers.dom import text_in
 
 # The sources of a field's text. An attribute is "@" and its name.
 TEXT = "text"  # one text node

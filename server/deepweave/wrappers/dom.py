@@ -8,17 +8,10 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
-from deepweave.pages.tree import INLINE, INVISIBLE, NO_CONTENT, OPAQUE
+from deepweave.pages.tree import INLINE, NO_CONTENT, SILENT, TEXT_TAG, tidy
 
-TEXT_TAG = "-text"
-SILENT = NO_CONTENT | OPAQUE | {"-comment"}
-_INVISIBLE = dict.fromkeys(map(ord, INVISIBLE))
 _PASSING = re.compile(r"\d{4}|(?:\d+[a-f]+){3}|(?<![a-z])(?:odd|even)(?![a-z])|(?:Odd|Even)(?![a-z])")
 _LONGEST_NAME = 80
-
-
-def tidy(text: str) -> str:
-    return " ".join((text if text.isascii() else text.translate(_INVISIBLE)).split())
 
 
 def text_in(nodes: Iterable[LexborNode]) -> str:

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable, Iterator
 
 from selectolax.lexbor import LexborNode
 
-from deepweave.pages.tree import HIDING_STYLE, STRUCK_TAGS
+from deepweave.pages.tree import HIDING_STYLE, STRUCK_TAGS, TEXT_TAG
 from deepweave.values import Kind, find_mentions
 from deepweave.wrappers.candidates import Candidate
 from deepweave.wrappers.css import css_flags, font_flags
-from deepweave.wrappers.dom import TEXT_TAG, lineage, names_of
+from deepweave.wrappers.dom import lineage, names_of
 from deepweave.wrappers.labels import WORD, header_of, label_of, own_label, wording, words_beside
 
 _LONGEST_TYPED = 80

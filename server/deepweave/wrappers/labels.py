@@ -9,9 +9,10 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
+from deepweave.pages.tree import SILENT
 from deepweave.values import fold
 from deepweave.wrappers.candidates import Candidate
-from deepweave.wrappers.dom import SILENT, lineage
+from deepweave.wrappers.dom import lineage
 
 WORD = re.compile(r"[^\W\d_]+")
 _RATHER_A_VALUE = re.compile(r"^[\d(\[]|\d.*\d.*\d")

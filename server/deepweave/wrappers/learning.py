@@ -10,9 +10,9 @@ from deepweave.errors import ExamplesError
 from deepweave.examples import Example
 from deepweave.ontology import Ontology, lexicon_of
 from deepweave.pages import Page
+from deepweave.pages.tree import tidy
 from deepweave.values import Kind
 from deepweave.wrappers.applying import rows_by_structure
-from deepweave.wrappers.dom import tidy
 from deepweave.wrappers.meanings import attribute_called
 from deepweave.wrappers.model import Labelled, Wrapper, pages_of
 from deepweave.wrappers.settling import settle

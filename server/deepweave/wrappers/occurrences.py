@@ -10,8 +10,8 @@ from selectolax.lexbor import LexborNode
 
 from deepweave.annotation.finding import Finder, Stretch, squashed
 from deepweave.pages import TEXT, Node, Page
+from deepweave.pages.tree import tidy
 from deepweave.values import Hints
-from deepweave.wrappers.dom import tidy
 
 ADDRESS_ATTRIBUTES = ("href", "src", "data-src", "data-original", "data-lazy-src", "data-href", "data-url")
 _TEXT_ATTRIBUTES = ("content", "datetime", "title", "alt", "aria-label", "value")

@@ -10,7 +10,7 @@ from dataclasses import replace
 from deepweave.annotation.pipeline import why_empty
 from deepweave.errors import RedesignError
 from deepweave.pages import Node, Page
-from deepweave.pages.tree import build_nodes
+from deepweave.pages.tree import body_of, build_nodes
 from deepweave.records import Context, Form, fitted_ranker, rate_readings
 from deepweave.values import Kind
 from deepweave.wrappers.grouping import LEAST_BELIEF, Row, candidates_on, owner_of
@@ -55,9 +55,9 @@ def misfit(page: Page, evidence: str) -> RedesignError:
     return RedesignError(page.document.name, cause)
 
 
-def with_nodes(page: Page) -> Page:
-    body = page.dom.body or page.dom.root
-    return page if page.nodes or body is None else replace(page, nodes=build_nodes(body))
+def with_bare_nodes(page: Page) -> Page:
+    """Nothing here asks what style sheets strike through."""
+    return page if page.nodes else replace(page, nodes=build_nodes(body_of(page.dom)))
 
 
 def explain_absence(wrapper: Wrapper, context: Context) -> str:
@@ -102,7 +102,7 @@ def check_fields(wrapper: Wrapper, page: Page, rows: Sequence[Row]) -> None:
         return
     names = ", ".join(field.name for field in lost)
     if wrapper.records is None:
-        looks = looks_of(with_nodes(page).nodes)
+        looks = looks_of(with_bare_nodes(page).nodes)
         # The more is lost, the less else need have changed.
         if len(looks - wrapper.inside) / (len(looks) or 1) > _MUCH_CHANGED * (1 - len(lost) / len(usual)):
             raise misfit(page, f"it has no {names}")

@@ -10,10 +10,11 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from deepweave.annotation.finding import Finder, squashed
+from deepweave.pages.tree import TEXT_TAG
 from deepweave.values import Hints, Kind, find_mentions
 from deepweave.wrappers.candidates import PHRASE, TEXT, WHOLE, Candidate, candidates_of
 from deepweave.wrappers.cuts import Cut, Span, learn_cut
-from deepweave.wrappers.dom import TEXT_TAG, lineage
+from deepweave.wrappers.dom import lineage
 from deepweave.wrappers.model import Labelled
 from deepweave.wrappers.occurrences import readable_attributes
 

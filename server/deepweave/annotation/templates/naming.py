@@ -2,186 +2,152 @@
 
 from __future__ import annotations
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from deepweave.annotation.assembly import Named, assemble
-from deepweave.annotation.columns import Column
-from deepweave.annotation.embedded import embedded_cells
-from deepweave.annotation.fragments import Fragment
-from deepweave.annotation.labels import Labels, Part
-from deepweave.annotation.lead import Leads
-from deepweave.annotation.pieces import Piece
-from deepweave.annotation.pipeline import Analysis
+from deepweave.annotation.embedded import embedded_values
+from deepweave.annotation.plain import plain_values
+from deepweave.annotation.references import Pictures, destination
 from deepweave.annotation.results import AnnotatedRecord
-from deepweave.annotation.table import Table, hints_for
-from deepweave.annotation.templates.rules import Names, Rule, Sighting, learn_rule
-from deepweave.annotation.templates.slots import Slot, slots_of
-from deepweave.ontology import Lexicon
-from deepweave.records import Carrier, Cell, Context, Form, Reading, Record, read_records
-from deepweave.records.cells import CellReader
-from deepweave.records.frames import cues_around
-from deepweave.records.query import query_words
-from deepweave.values import Kind
+from deepweave.annotation.settling import Chosen, Found, Reference, Settler, settler_of
+from deepweave.annotation.templates.layouts import Columns, Layout, embedded_slots
+from deepweave.annotation.templates.readers import Findings, Reader
+from deepweave.annotation.templates.setting import setting_of
+from deepweave.annotation.typed import ELLIPSES, in_full
+from deepweave.pages import Node, embedded_items
+from deepweave.records.frames import Framed, spans_of
+from deepweave.records.glance import Glance
+from deepweave.records.outline import Span
+from deepweave.records.skeletons import Skeleton
 
-_FEWEST_REPEATS = 3
-_has_digit = re.compile(r"\d").search
-_Key = tuple[Slot, str]  # and the label of a part of it
-_Found = tuple[Hashable, Fragment, Names]  # with what tells its column
+_MOST_LAYOUTS = 512
 
 
-class Replay(NamedTuple):
-    records: list[Record]
-    named: list[list[Named] | None]  # None where a record holds something that no sample did
+class _Row(NamedTuple):
+    """A record of a known layout."""
 
-    def annotated(self, form: Form, context: Context) -> list[AnnotatedRecord]:
-        rows = [row or [] for row in self.named]
-        names = [
-            next((fragment.cell for each, _, fragment, _ in row if each.kind is Kind.NAME), record.cells[0])
-            for record, row in zip(self.records, rows, strict=True)
-        ]
-        return assemble(self.records, rows, Leads(self.records, form, context, names), context)
+    layout: Layout
+    start: int  # among the page's flat entries
+    place: Span
+    cells: list[str]
+    reads: list[tuple[int, Reader, int | None]]
+    images: list[Node]
 
 
 @dataclass(frozen=True)
 class Namer:
-    constants: frozenset[str]  # the template's own texts within records
-    labels: frozenset[str]
-    rules: dict[_Key, Rule]
-    by_shape: dict[tuple[_Key, Hashable], Rule]  # where what else a record has decides: price or list price
-    has_highlights: bool
-    has_embedded: bool
+    constants: Mapping[str, str]  # the template's own texts within records, each under itself
+    columns: Columns
+    headers: frozenset[str]
+    settings: frozenset[Hashable]
+    decorations: frozenset[str]  # the sources of images that many records have
+    syntaxes: frozenset[str]  # of the embedded markup that gave values
+    _layouts: dict[Skeleton, Layout | None] = field(default_factory=dict, repr=False, compare=False)
 
-    def replay(self, reading: Reading, context: Context) -> Replay:
-        lexicon = context.lexicon
-        assert lexicon
-        sought = query_words(context.outline, cues_around(reading, context)) if self.has_highlights else ()
-        records, _ = read_records(reading, context, [], frozenset(sought))
-        if self.has_embedded:
-            for record, cells in zip(records, embedded_cells(records, reading.form, context), strict=True):
-                record.cells.extend(cells)
-        labels, marks = Labels(records, context, self.labels), context.outline.marks
-        rows = [self._find(number, record, labels, marks, lexicon) for number, record in enumerate(records)]
-        groups = defaultdict(list)
-        for key, fragment, _ in chain.from_iterable(filter(None, rows)):
-            groups[key].append(fragment)
-        hints, attributes = hints_for(records, context), lexicon.ontology.by_name
-        columns = {key: Column(fragments, hints) for key, fragments in groups.items()}
-        named = [
-            None
-            if row is None
-            else [
-                (attributes[name], columns[key], each, sure)
-                for key, each, names in row
-                for name, sure in names
-            ]
-            for row in rows
+    def replay(self, records: Sequence[Framed], glance: Glance) -> list[AnnotatedRecord | None]:
+        """None for a record that holds something that no sample did."""
+        if setting_of(glance, records[0].core[0], self.headers) not in self.settings:
+            return [None] * len(records)
+        places = spans_of([record.stretch for record in records], glance.flat)
+        rows = [self._row(record, place, glance) for record, place in zip(records, places, strict=True)]
+        if self.syntaxes:
+            rows = self._with_embedded(rows, places, glance)
+        texts: dict[Reader, dict[str, None]] = defaultdict(dict)
+        for row in filter(None, rows):
+            for place, reader, _ in row.reads:
+                texts[reader][row.cells[place]] = None
+        read = {reader: reader.read(own, glance.lexicon) for reader, own in texts.items()}
+        assembler = _Assembler(
+            glance, read, Pictures([row.images if row else [] for row in rows], glance.page, self.decorations)
+        )
+        return [row and assembler.record(row) for row in rows]
+
+    def _row(self, record: Framed, place: Span, glance: Glance) -> _Row | None:
+        try:
+            layout = self._layouts[record.skeleton]
+        except KeyError:
+            if len(self._layouts) > _MOST_LAYOUTS:
+                self._layouts.clear()
+            layout = self._layouts[record.skeleton] = self.columns.layout(record.skeleton, glance.lexicon)
+        if layout is None:
+            return None
+        flat, start = glance.flat, record.stretch[0]
+        images = [
+            Node("img", flat.sources[start + each.dom_id].attributes, None, place[0] + each.index)
+            for each in layout.images
         ]
-        return Replay(records, named)
+        return _Row(layout, start, place, layout.cells(flat, start), layout.reads, images)
 
-    def _find(
-        self, number: int, record: Record, labels: Labels, marks: list[str], lexicon: Lexicon
-    ) -> list[_Found] | None:
-        slots = slots_of(record, self.constants, marks)
-        shape = _shape(slots) if self.by_shape else None
-        found: list[_Found] = []
-        for place, cell, part, key in _parts(slots, labels):
-            rule = self.by_shape.get((key, shape)) or self.rules.get(key)
-            named = rule.named_pieces(cell.text[part.start : part.end], lexicon) if rule else None
-            if named is None:
+    def _with_embedded(
+        self, rows: list[_Row | None], places: list[Span], glance: Glance
+    ) -> list[_Row | None]:
+        # JSON-LD is tied to its record by name, and other markup by its place.
+        page = glance.page if self.syntaxes == {"json-ld"} else glance.whole_page()
+        items = [item for item in embedded_items(page) if item.syntax in self.syntaxes]
+        said = embedded_values(items, places, (row.cells if row else [] for row in rows))
+        return [row and self._extended(row, own) for row, own in zip(rows, said, strict=True)]
+
+    def _extended(self, row: _Row, said: list[tuple[str, str]]) -> _Row | None:
+        try:
+            readers = [self.columns.reader(slot) for slot in embedded_slots([name for name, _ in said])]
+        except KeyError:
+            return None
+        reads = [(place, reader, None) for place, reader in enumerate(readers, len(row.cells)) if reader]
+        return row._replace(cells=row.cells + [text for _, text in said], reads=[*row.reads, *reads])
+
+
+class _Assembler:
+    def __init__(
+        self, glance: Glance, read: Mapping[Reader, Mapping[str, Findings]], pictures: Pictures
+    ) -> None:
+        self._flat, self._page, self._read, self._pictures = glance.flat, glance.page, read, pictures
+        self._settler = settler_of(glance.lexicon) if glance.lexicon else None
+
+    def record(self, row: _Row) -> AnnotatedRecord | None:
+        found: list[Found] = []
+        first, cells, read = row.place[0], row.cells, self._read
+        for place, reader, node in row.reads:
+            if (findings := read[reader][cells[place]]) is None:
                 return None
-            label = part.label or _label_before(key[0])
-            for piece, names in named:
-                units = piece.units
-                if piece.form is Kind.DECIMAL and not units and part.start + piece.end == len(cell.text):
-                    units = lexicon.units.exact(_text_after(cell, record))
-                fragment = Fragment(piece, cell, number, place, part.start, label, units=units)
-                found.append(((id(rule), piece.position, names), fragment, names))
-        return found
+            for finding in findings:
+                found.append((finding, place, None if node is None else first + node))
+        if settler := self._settler:
+            chosen = settler.choose(found)
+            link = self._link(row, self._name_link(row, chosen, settler))
+            values = settler.values(chosen, link, self._picture(row))
+            used = {place for own in chosen.values() for _, place, _ in own}
+        elif len({finding.name for finding, _, _ in found}) < len(found):
+            return None
+        else:
+            values = plain_values(found, self._link(row, None), self._picture(row))
+            used = {place for _, place, _ in found}
+        leftover = tuple([cells[place] for place in row.layout.shown if place not in used])
+        return AnnotatedRecord(row.place, row.layout.text(self._flat, row.start), values, leftover)
 
+    def _name_link(self, row: _Row, chosen: Chosen, settler: Settler) -> Node | None:
+        """The link on the record's name, whose tooltip may complete that."""
+        name = settler.name_in(chosen)
+        if name is None or (place := chosen[name][0][1]) >= len(row.layout.positions):
+            return None
+        link, (finding, _, node) = row.layout.links_around[place], chosen[name][0]
+        if link and str(finding.value).endswith(ELLIPSES):
+            whole = in_full(str(finding.value), self._attribute(row, link, "title"))
+            chosen[name][0] = finding._replace(value=whole), place, node
+        return link
 
-def _label_before(slot: Slot) -> str:
-    """It may name a unit, as "MPG:" does."""
-    text = str(slot[0])
-    return text[:-1] if text.endswith(":") else ""
+    def _link(self, row: _Row, on_name: Node | None) -> Reference | None:
+        for link in (on_name, *row.layout.links):
+            if link and (address := destination(self._attribute(row, link, "href"), self._page)):
+                return address, row.place[0] + link.index
+        return None
 
+    def _picture(self, row: _Row) -> Reference | None:
+        for image in row.images:
+            if address := self._pictures.address(image):
+                return address, image.index
+        return None
 
-def _text_after(cell: Cell, record: Record) -> str:
-    later = record.cells[record.cells.index(cell) + 1 :]
-    return next((other.text for other in later if other.carrier is Carrier.TEXT), "")
-
-
-def _parts(slots: dict[Cell, Slot], labels: Labels) -> Iterator[tuple[int, Cell, Part, _Key]]:
-    for place, (cell, slot) in enumerate(slots.items()):
-        for part in labels.parts(cell):
-            yield place, cell, part, (slot, part.label)
-
-
-def _shape(slots: dict[Cell, Slot]) -> Hashable:
-    """The slots that hold numbers."""
-    return frozenset([slot for cell, slot in slots.items() if len(cell.text) < 30 and _has_digit(cell.text)])
-
-
-def learn_namer(analyses: Sequence[Analysis], lexicon: Lexicon) -> Namer:
-    tables = [analysis.table for analysis in analyses if analysis.table]
-    named = _named_pieces(analyses)
-    annotated = iter(record for each in analyses if each.table for record in each.annotation.records)
-    records = [record for table in tables for record in table.records]
-    repeats = Counter(text for record in records for text in {cell.text for cell in record.cells})
-    constants = frozenset(
-        text for text, count in repeats.items() if count >= _FEWEST_REPEATS and not _has_digit(text)
-    ) - {cell.text for cell, _ in named}
-    repeated = frozenset().union(*(Labels(table.records, table.context).repeated for table in tables))
-    sightings: dict[_Key, list[Sighting]] = defaultdict(list)
-    for table in tables:
-        labels = Labels(table.records, table.context, repeated)
-        for record in table.records:
-            slots = slots_of(record, constants, table.context.outline.marks)
-            shape, values = _shape(slots), next(annotated).values
-            for _, cell, part, key in _parts(slots, labels):
-                text = cell.text[part.start : part.end]
-                sightings[key].append(Sighting(text, shape, named.get((cell, part.start), {}), values))
-    rules = {key: learn_rule(seen, lexicon) for key, seen in sightings.items()}
-    by_shape: dict[tuple[_Key, Hashable], list[Sighting]] = defaultdict(list)
-    for key in (key for key, rule in rules.items() if rule.disputed):
-        for sighting in sightings[key]:
-            by_shape[key, sighting.shape].append(sighting)
-    return Namer(
-        constants,
-        repeated,
-        rules,
-        {key: learn_rule(seen, lexicon) for key, seen in by_shape.items() if len(seen) >= _FEWEST_REPEATS},
-        has_highlights=any(map(_has_highlights, tables)),
-        has_embedded=any(cell.carrier is Carrier.EMBEDDED for record in records for cell in record.cells),
-    )
-
-
-def _named_pieces(analyses: Sequence[Analysis]) -> dict[tuple[Cell, int], dict[Piece, set[str]]]:
-    """By cell and the start of its part: the attributes that each piece gave a value for."""
-    named: dict[tuple[Cell, int], dict[Piece, set[str]]] = defaultdict(dict)
-    for analysis in analyses:
-        for number, (row, record) in enumerate(
-            zip(analysis.accepted, analysis.annotation.records, strict=True)
-        ):
-            for option in (naming.option for naming in row):
-                fragment, attribute = option.column.by_record[number], option.attribute
-                # A list price that stands alone has become the price.
-                if name := next(
-                    (n for n in (attribute.name, attribute.exceeds) if _is_from(record, n, fragment)), None
-                ):
-                    named[fragment.cell, fragment.offset].setdefault(fragment.piece, set()).add(name)
-    return named
-
-
-def _is_from(record: AnnotatedRecord, name: str | None, fragment: Fragment) -> bool:
-    return any(value.node in (None, fragment.cell.node.index) for value in record.values.get(name or "", ()))
-
-
-def _has_highlights(table: Table) -> bool:
-    contents = [record.nodes for record in table.records]
-    marked = CellReader(table.context.outline, contents, table.context.query_words).highlights
-    return marked != CellReader(table.context.outline, contents, frozenset()).highlights
+    def _attribute(self, row: _Row, element: Node, name: str) -> str:
+        return self._flat.sources[row.start + element.dom_id].attrs.get(name) or ""

@@ -14,23 +14,26 @@ from typing import NamedTuple
 from deepweave.annotation.cutting import cut
 from deepweave.annotation.pieces import Piece, plain_piece
 from deepweave.annotation.results import Value
-from deepweave.annotation.templates.slots import ZEROED, Way, signs_in, way_to
+from deepweave.annotation.templates.readers import zeroed
 from deepweave.ontology import Lexicon
 from deepweave.values import Kind
 
 _NOISE = 0.05  # the share of the samples in which the search may have chosen otherwise
-_MOST_UNSAID = 0.2  # and in which it may have been too unsure to name a value
+_MOST_UNSAID = 0.2  # and in which it may have left a value out
+_UNSURE_MOST_UNSAID = 0.5  # or, where it was never sure of it, fallen on the other side of its threshold
+_SURE = 0.8
+_USUAL = 0.5
 _FEWEST_FOR_AFFIXES = 10
 _LONGEST_WATCHED = 80  # a longer text that was never named is prose
 _AS_WRITTEN = (Kind.NAME, Kind.TEXT, Kind.PERSON, Kind.ORGANIZATION)
 _may_hold_more = re.compile(r"[\d|•·()\[\]:]| [-–—/] ").search
 
+Way = tuple[Hashable, ...]  # to find a piece in its text
 Names = tuple[tuple[str, float], ...]  # attributes, each with its confidence
 
 
 class Sighting(NamedTuple):
     text: str
-    shape: Hashable  # of its record
     named: Mapping[Piece, set[str]]
     values: Mapping[str, tuple[Value, ...]]  # of its record
 
@@ -52,7 +55,12 @@ class Rule:
     disputed: set[Way] = field(default_factory=set)
     affixes: tuple[str, str, Names] | None = None  # the text is one value between these
     is_name: bool = False
-    cuts: dict[str, list[tuple[Piece, Names]]] = field(default_factory=dict)  # by a text's digits as zeros
+    cuts: dict[bytes, list[tuple[Piece, Names]]] = field(default_factory=dict)  # by a text's digits as zeros
+
+    @property
+    def attributes(self) -> set[str]:
+        named = [*self.ways.values(), self.affixes[2] if self.affixes else ()]
+        return {name for names in named for name, _ in names}
 
     def named_pieces(self, text: str, lexicon: Lexicon) -> list[tuple[Piece, Names]] | None:
         """None for a text that is unlike the samples. Cutting is slow, so the usual texts are spared it."""
@@ -64,7 +72,7 @@ class Rule:
                     return [(piece, names)]
         if not (self.ways or self.disputed) and len(text) > _LONGEST_WATCHED:
             return []
-        if (alike := self.cuts.get(text.translate(ZEROED))) is not None:
+        if (alike := self.cuts.get(zeroed(text))) is not None:
             return [(piece.with_text_of(text), names) for piece, names in alike]
         return self.by_cutting(text, lexicon)
 
@@ -75,6 +83,18 @@ class Rule:
             return None
         named = [(piece, self.ways[way]) for piece, way in zip(pieces, ways, strict=True) if way in self.ways]
         return named if self.always <= {name for _, names in named for name, _ in names} else None
+
+
+def way_to(piece: Piece) -> Way:
+    return piece.position, piece.before[:1], piece.after[:1], piece.spells and piece.known[0].attribute
+
+
+def signs_in(pieces: Sequence[Piece]) -> set[str]:
+    """The kinds of value and the attributes that a text shows."""
+    signs: set[str] = {piece.form for piece in pieces if isinstance(piece.form, Kind)}
+    for piece in pieces:
+        signs.update(piece.matches, piece.before, (known.attribute for known in piece.known if piece.spells))
+    return signs
 
 
 def learn_rule(sightings: Sequence[Sighting], lexicon: Lexicon) -> Rule:
@@ -89,9 +109,14 @@ def learn_rule(sightings: Sequence[Sighting], lexicon: Lexicon) -> Rule:
     for text in sorted({each.text for each in sightings}):
         pieces = rule.by_cutting(text, lexicon)
         # Other digits may spell another instance.
-        if pieces is not None and not any(p.known and p.text != p.text.translate(ZEROED) for p, _ in pieces):
-            rule.cuts[text.translate(ZEROED)] = pieces
+        if pieces is not None and not any(p.known and any(map(str.isdigit, p.text)) for p, _ in pieces):
+            rule.cuts[zeroed(text)] = pieces
     return rule
+
+
+def is_borderline(name: str, value: Value, lexicon: Lexicon) -> bool:
+    """Whether the search was unsure of a value of a rare attribute. Those come and go by page."""
+    return value.confidence < _SURE and lexicon.ontology.by_name[name].probability < _USUAL
 
 
 def _nearly_all(count: int, total: int) -> bool:
@@ -109,13 +134,19 @@ def _learn_ways(sightings: Sequence[Sighting], rule: Rule, lexicon: Lexicon) -> 
         for name in sorted({name for piece, each in seen for name in each.named.get(piece, ())}):
             right = [each for piece, each in seen if each.has(name, piece)]
             unsaid = sum(name not in each.values for _, each in seen)
-            if _nearly_all(len(right), len(seen) - unsaid) and unsaid <= _MOST_UNSAID * len(seen):
-                confidence = fmean(each.values[name][0].confidence for each in right)
+            confidence = fmean(each.values[name][0].confidence for each in right)
+            most_unsaid = _MOST_UNSAID if confidence >= _SURE else _UNSURE_MOST_UNSAID
+            if _nearly_all(len(right), len(seen) - unsaid) and unsaid <= most_unsaid * len(seen):
                 rule.ways[way] = (*rule.ways.get(way, ()), (name, confidence))
                 given.update((id(each), name) for each in right)
     for way, seen in met.items():
-        lost = sum(any((id(each), n) not in given for n in each.named.get(piece, ())) for piece, each in seen)
-        if not _nearly_all(len(seen) - lost, len(seen)):
+        lost = [
+            piece.text != each.text and is_borderline(name, each.values[name][0], lexicon)
+            for piece, each in seen
+            for name in each.named.get(piece, ())
+            if (id(each), name) not in given
+        ]
+        if not ((all(lost) and 2 * len(lost) <= len(seen)) or _nearly_all(len(seen) - len(lost), len(seen))):
             rule.disputed.add(way)
 
 

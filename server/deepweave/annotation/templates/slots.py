@@ -1,60 +1,155 @@
-"""Names for the cells of a record, and for the pieces of a cell, that hold from page to page."""
+"""The cells of a record's skeleton, and the slots that make them columns across records and pages."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Container, Hashable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from enum import Enum
+from itertools import pairwise
+from typing import NamedTuple
 
-from deepweave.annotation.pieces import Piece
-from deepweave.records import Carrier, Cell, Record
-from deepweave.records.outline import NO_DIGITS
-from deepweave.values import Kind
+from deepweave.ontology import Lexicon
+from deepweave.pages import Node
+from deepweave.records import Carrier, Record
+from deepweave.records.cells import CAPTIONS, POWERS
+from deepweave.records.outline import HEADINGS, style_of
+from deepweave.records.skeletons import VALUE, Skeleton
 
-Slot = tuple[Hashable, ...]
-Way = tuple[Hashable, ...]  # to find a piece in its text
-ZEROED = str.maketrans("123456789", "0" * 9)
+Path = tuple[Hashable, ...]
 
 
-def slots_of(record: Record, constants: Container[str], marks: Sequence[str]) -> dict[Cell, Slot]:
-    """The template's text before a cell, the cell's path, and its place among the cells that share both."""
-    depth = record.nodes[0].depth
-    cells, kinds, label = [], list[Slot](), ""
-    for cell in record.cells:
-        if cell.text in constants:
-            label = cell.text
-            continue
-        node = cell.node
-        element = node.parent or node if node.text else node
-        classes = element.depth > depth and element.attrs.get("class")
-        path = [label, cell.header, cell.carrier, classes and classes.translate(NO_DIGITS)]
-        if cell.carrier is not Carrier.EMBEDDED:
-            path += ["struck" * node.struck, "hidden" * node.hidden]
-            while element.parent and element.depth > depth:
-                is_column = element.tag == "td"
-                path.append(
-                    str(element.parent.children.index(element)) if is_column else marks[element.index]
+class Joint(Enum):
+    """How a text continues the cell before it."""
+
+    AS_SPACED = 1
+    CLOSE = 2
+    APART = 3
+    RAISED = 4
+
+
+Joints = Mapping[tuple[Path, Path], Joint]
+
+
+class Slot(NamedTuple):
+    carrier: Carrier
+    path: Path
+    label: str = ""  # the template's text before it
+    unit: str = ""  # and after it, if that is one
+    header: str = ""  # of its column, in a table within the record
+    rank: tuple[int, int] = (0, 1)  # among the record's cells that share the above, and their number
+
+
+class Spot(NamedTuple):
+    """A cell of a skeleton."""
+
+    slot: Slot
+    node: Node
+    joined: list[tuple[Joint, Node]]
+
+    @property
+    def is_constant(self) -> bool:
+        return self.node.text not in ("", VALUE) and not self.joined
+
+    @property
+    def is_prominent(self) -> bool:
+        in_heading = any(element.tag in HEADINGS for element in self.node.ancestors())
+        return in_heading or not self.node.text or self.node.link() is not None
+
+    def joined_text(self, texts: Sequence[str | None], start: int) -> str:
+        """`start` is the record's place among the page's flat texts."""
+        whole = texts[start + self.node.dom_id] or ""
+        for joint, node in self.joined:
+            text = texts[start + node.dom_id] or ""
+            if joint is Joint.RAISED and text in POWERS:
+                whole += POWERS[text]
+            else:
+                whole += (
+                    f" {text}" if joint is Joint.APART or (node.spaced and joint is not Joint.CLOSE) else text
                 )
-                element = element.parent
-        cells.append(cell)
-        kinds.append(tuple(path))
-        label = ""
-    if len(set(kinds)) == len(kinds):
-        return dict(zip(cells, kinds, strict=True))
-    totals, passed = Counter(kinds), Counter[Slot]()
+        return whole
+
+
+def paths_in(skeleton: Skeleton) -> dict[Node, Path]:
+    """A lone outermost element is left out, since its classes often alternate."""
+    tops = [node for node in skeleton.nodes if node.depth == 1]
+    steps: dict[Node | None, Path] = {tops[0].parent: ()}
+    paths: dict[Node, Path] = {}
+    for node in skeleton.nodes:
+        parent = node.parent or node
+        if node.text:
+            steps[node] = steps[parent]
+        elif node.depth > 1 and node.tag == "td":
+            steps[node] = (*steps[parent], parent.children.index(node), len(parent.children))
+        else:
+            steps[node] = (*steps[parent], node.tag, style_of(node)) if node.depth > 1 or tops[1:] else ()
+        element = parent if node.text else node
+        paths[node] = (steps[node], element.depth > 1 and element.get("class"), node.struck, node.hidden)
+    return paths
+
+
+def spots_of(skeleton: Skeleton, joints: Joints, lexicon: Lexicon | None) -> list[Spot]:
+    paths, spots = paths_in(skeleton), list[Spot]()
+    last: tuple[Spot, Node] | None = None
+    for node in skeleton.nodes:
+        if not node.text:
+            spots += [Spot(Slot(Carrier.ATTRIBUTE, paths[node]), node, [])] * bool(CAPTIONS & {*node.attrs})
+        elif last and (joint := joints.get((paths[last[1]], paths[node]))):
+            last[0].joined.append((joint, node))
+            last = last[0], node
+        else:
+            spots.append(Spot(Slot(Carrier.TEXT, paths[node]), node, []))
+            last = spots[-1], node
+    worded = _worded([spot for spot in spots if spot.node.text], lexicon)
+    slots = iter(ranked([worded.get(spot.node, spot.slot) for spot in spots if not spot.is_constant]))
+    return [spot if spot.is_constant else spot._replace(slot=next(slots)) for spot in spots]
+
+
+def _worded(spots: list[Spot], lexicon: Lexicon | None) -> dict[Node, Slot]:
+    """The slots with the template's texts around them."""
+    said = ["", *(spot.node.text if spot.is_constant else "" for spot in spots), ""]
+    headers: dict[tuple[int, int], str] = {}  # by depth and column
     slots = {}
-    for cell, kind in zip(cells, kinds, strict=True):
-        slots[cell] = (*kind, passed[kind], totals[kind]) if totals[kind] > 1 else kind
-        passed[kind] += 1
+    for spot, label, own, after in zip(spots, said, said[1:], said[2:], strict=False):
+        cell = next((element for element in spot.node.ancestors() if element.tag in ("td", "th")), None)
+        column = (cell.depth, cell.parent.children.index(cell)) if cell and cell.parent else (0, 0)
+        if own and cell and cell.tag == "th":
+            headers[column] = own
+        unit = after if lexicon and lexicon.units.exact(after) else ""
+        slots[spot.node] = spot.slot._replace(label=label, unit=unit, header=headers.get(column, ""))
     return slots
 
 
-def way_to(piece: Piece) -> Way:
-    return piece.position, piece.before[:1], piece.after[:1], piece.spells and piece.known[0].attribute
+def ranked(slots: Sequence[Slot]) -> list[Slot]:
+    totals, passed, ranks = Counter(slots), Counter[Slot](), []
+    for slot in slots:
+        ranks.append(slot._replace(rank=(passed[slot], totals[slot])))
+        passed[slot] += 1
+    return ranks
 
 
-def signs_in(pieces: Sequence[Piece]) -> set[str]:
-    """The kinds of value and the attributes that a text shows."""
-    signs: set[str] = {piece.form for piece in pieces if isinstance(piece.form, Kind)}
-    for piece in pieces:
-        signs.update(piece.matches, piece.before, (known.attribute for known in piece.known if piece.spells))
-    return signs
+def learn_joints(samples: Iterable[tuple[Skeleton, Record]]) -> Joints:
+    """The texts that the search mostly joined, by their paths."""
+    seen: dict[tuple[Path, Path], Counter[Joint | None]] = defaultdict(Counter)
+    for skeleton, record in samples:
+        paths, cells = paths_in(skeleton), {cell.node: cell.text for cell in record.cells}
+        texts = [
+            (paths[own], node) for own, node in zip(skeleton.nodes, record.nodes, strict=True) if node.text
+        ]
+        rest = ""
+        for (before, _), (path, node) in pairwise([((), texts[0][1]), *texts]):
+            seen[before, path][None if node in cells else _joint(rest, node)] += 1
+            rest = cells.get(node, rest.lstrip())[len(node.text) :]
+    return {pair: joint for pair, counts in seen.items() if (joint := _usual(counts))}
+
+
+def _joint(rest: str, node: Node) -> Joint:
+    """`rest` is its cell's text from where the node's is due."""
+    if not rest.lstrip().startswith(node.text):
+        return Joint.RAISED
+    if rest.startswith(" ") == node.spaced:
+        return Joint.AS_SPACED
+    return Joint.CLOSE if node.spaced else Joint.APART
+
+
+def _usual(counts: Counter[Joint | None]) -> Joint | None:
+    return counts.most_common(1)[0][0] if 2 * counts[None] < counts.total() else None

@@ -2,111 +2,140 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
-from deepweave.annotation.pipeline import (
-    Analysis,
-    Method,
-    analyse,
-    name_columns,
-    named_fragments,
-    sure_enough,
-)
+from deepweave.annotation.headings import with_stated_values
+from deepweave.annotation.pipeline import Analysis, Method, analyse, records_of_part
 from deepweave.annotation.results import AnnotatedRecord, Annotation
-from deepweave.annotation.templates.naming import Namer, Replay, learn_namer
-from deepweave.pages import site_of
-from deepweave.records import Context, Form, Rated, Reading, support
-from deepweave.records.frames import Frame, learn_frame
+from deepweave.annotation.templates.learning import learn_namer
+from deepweave.annotation.templates.naming import Namer
+from deepweave.annotation.templates.rules import is_borderline
+from deepweave.ontology import Lexicon
+from deepweave.pages import Origin, origin_of, site_of
+from deepweave.pages.templates import Signature, signature_of
+from deepweave.records import Form, Rated, support
+from deepweave.records.frames import Frame, Framed, learn_frame, reading_of
+from deepweave.records.glance import Glance
 
 _FEWEST_LISTS = 3
 _LEAST_AGREEMENT = 0.98
+_LEAST_NAMED = 0.8  # of the samples' records
 _PEERS = 4
 _MOST_SEARCHED = 0.6  # of a page's records; with more, searching them all costs about the same
+_TEXTS_AT_EACH_EDGE = 15
+
+_Replayed = list[AnnotatedRecord | None]
 
 
 @dataclass(frozen=True)
 class Template:
     frame: Frame
     certainty: float  # how sure the search was of the samples' records
+    signature: Signature
+    edges: frozenset[str]  # the first and last of the texts that all samples have
     namer: Namer | None = None
 
-    def analyse(self, context: Context, min_confidence: float) -> Analysis | None:
+    def analyse(self, glance: Glance, min_confidence: float) -> Analysis | None:
         """None for a page that does not fit. Records that hold something new get their columns named anew."""
-        if (reading := self.frame.reading(context)) is None:
+        if not (framed := self.frame.find(glance, self.namer.constants if self.namer else {})):
             return None
-        known = Rated(reading, {}, self.certainty)
-        replay = self.namer.replay(reading, context) if self.namer else None
-        if replay is None or None in replay.named:
-            if reading.total(context.evidence.adverts):  # whether they are paid for is for the search to say
-                return None
-            if replay is None or not _is_worth_finishing(replay):
-                return analyse(context, min_confidence, Method(), known)
-            self._finish(replay, reading, context, min_confidence)
-        return Analysis(Annotation(tuple(replay.annotated(reading.form, context))), [known])
+        replayed: _Replayed = self.namer.replay(framed, glance) if self.namer else [None] * len(framed)
+        if not all(replayed):
+            known = Rated(reading_of(framed, glance), {}, self.certainty)
+            if known.reading.total(glance.context.evidence.adverts):
+                return None  # whether they are paid for is for the search to say
+            if not _is_worth_finishing(replayed, glance):
+                return analyse(glance.context, min_confidence, Method(), known)
+            self._finish(replayed, framed, glance, min_confidence)
+        return Analysis(Annotation(tuple(_completed(replayed, glance))), [])
 
-    def _finish(self, replay: Replay, reading: Reading, context: Context, min_confidence: float) -> None:
-        numbers = _to_search(replay)
-        part = Reading(reading.form, tuple(reading.spans[number] for number in numbers), context.outline)
-        table, namings = name_columns(context, Method(), [], part)
-        rows = named_fragments(sure_enough(namings, min_confidence, self.certainty))
-        for number, record, row in zip(numbers, table.records, rows, strict=True):
-            if replay.named[number] is None:
-                replay.named[number], replay.records[number].cells[:] = row, record.cells
+    def _finish(
+        self, replayed: _Replayed, framed: list[Framed], glance: Glance, min_confidence: float
+    ) -> None:
+        numbers = _to_search(replayed)
+        part = Rated(reading_of([framed[number] for number in numbers], glance), {}, self.certainty)
+        for number, record in zip(
+            numbers, records_of_part(glance.context, min_confidence, part), strict=True
+        ):
+            replayed[number] = replayed[number] or record
 
 
-def _to_search(replay: Replay) -> list[int]:
+def _to_search(replayed: _Replayed) -> list[int]:
     """The records that were not named, and the first few, which show what is usual in their columns."""
-    return [number for number, row in enumerate(replay.named) if row is None or number < _PEERS]
+    return [number for number, record in enumerate(replayed) if record is None or number < _PEERS]
 
 
-def _is_worth_finishing(replay: Replay) -> bool:
-    return len(_to_search(replay)) <= _MOST_SEARCHED * len(replay.named)
+def _is_worth_finishing(replayed: _Replayed, glance: Glance) -> bool:
+    """Without a domain, a column's name depends on the page's other columns."""
+    return glance.lexicon is not None and len(_to_search(replayed)) <= _MOST_SEARCHED * len(replayed)
+
+
+def _completed(replayed: _Replayed, glance: Glance) -> list[AnnotatedRecord]:
+    records = list(filter(None, replayed))
+    return with_stated_values(records, lambda: glance.context, glance.lexicon) if glance.lexicon else records
 
 
 @dataclass(frozen=True)
 class Templates:
     known: Mapping[str, Sequence[Template]]  # by host, or else folder
 
-    def analyse(self, context: Context, min_confidence: float) -> Analysis:
+    def analyse(self, glance: Glance, min_confidence: float) -> Analysis:
         """By a template that fits, or else by the search."""
-        for template in self.known.get(site_of(context.page), ()) if self.known else ():
-            if analysis := template.analyse(context, min_confidence):
+        for template in self._of_site(glance):
+            if analysis := template.analyse(glance, min_confidence):
                 return analysis
-        return analyse(context, min_confidence, Method())
+        return analyse(glance.context, min_confidence, Method())
+
+    def origin_of(self, glance: Glance) -> Origin:
+        """A page with a template's header and footer has its signature, which would need the nodes."""
+        for template in () if glance.page.nodes else self._of_site(glance):
+            if glance.page.host or (template.edges and not template.edges.difference(glance.flat.texts)):
+                return origin_of(glance.page, template.signature)
+        return origin_of(glance.whole_page())
+
+    def _of_site(self, glance: Glance) -> Sequence[Template]:
+        return self.known.get(site_of(glance.page), ()) if self.known else ()
 
 
-def learn_template(samples: Sequence[tuple[Context, Analysis]]) -> Template | None:
+def learn_template(samples: Sequence[tuple[Glance, Analysis]]) -> Template | None:
     """None unless it gives the samples' own records, and none where they have none."""
-    lists = [(context, each) for context, each in samples if each.readings[0].reading.form is Form.LIST]
+    lists = [(glance, each) for glance, each in samples if each.readings[0].reading.form is Form.LIST]
     if len(lists) < _FEWEST_LISTS:
         return None
-    frame = learn_frame([(context, each.readings[0].reading) for context, each in lists])
-    if frame is None or not all(_finds_no_more(frame, *sample) for sample in samples):
+    frame = learn_frame([(glance, each.readings[0].reading) for glance, each in lists])
+    if frame is None or any(
+        len(frame.find(glance, {})) not in (0, len(each.annotation.records)) for glance, each in samples
+    ):
         return None
-    certainty = fmean(support(each.readings[0].reading, each.readings, context) for context, each in lists)
-    template = Template(frame, certainty)
-    if (lexicon := lists[0][0].lexicon) is None:
-        return template
-    namer = learn_namer([analysis for _, analysis in lists], lexicon)
-    agreements, useful = [], 0
-    for context, analysis in lists:
-        replay = namer.replay(analysis.readings[0].reading, context)
-        useful += None not in replay.named or _is_worth_finishing(replay)
-        records = zip(analysis.annotation.records, replay.annotated(Form.LIST, context), strict=True)
-        for pair, row in zip(records, replay.named, strict=True):
-            searched, replayed = map(_values, pair)
-            if row is not None:
-                agreements += [searched.get(name) == replayed.get(name) for name in searched | replayed]
-    is_faithful = agreements and fmean(agreements) >= _LEAST_AGREEMENT
-    return replace(template, namer=namer) if useful and is_faithful else template
+    certainty = fmean(support(a.readings[0].reading, a.readings, glance.context) for glance, a in lists)
+    template = Template(frame, certainty, signature_of(lists[0][0].page), _edges([g for g, _ in lists]))
+    namer = learn_namer(frame, lists)
+    return replace(template, namer=namer) if namer and _is_faithful(namer, frame, lists) else template
 
 
-def _finds_no_more(frame: Frame, context: Context, analysis: Analysis) -> bool:
-    found = frame.reading(context)
-    return found is None or len(found.spans) == len(analysis.annotation.records)
+def _edges(pages: Sequence[Glance]) -> frozenset[str]:
+    common = set(pages[0].flat.texts).intersection(*(page.flat.texts for page in pages))
+    texts = [text for text in pages[0].flat.texts if text and text in common]
+    return frozenset(texts[:_TEXTS_AT_EACH_EDGE] + texts[-_TEXTS_AT_EACH_EDGE:])
 
 
-def _values(record: AnnotatedRecord) -> dict[str, list[object]]:
-    return {name: [value.typed for value in values] for name, values in record.values.items()}
+def _is_faithful(namer: Namer, frame: Frame, pages: Sequence[tuple[Glance, Analysis]]) -> bool:
+    """Whether it names most of the samples' records, with nearly all the values that the search gave."""
+    agreements, named = list[bool](), list[bool]()
+    for glance, analysis in pages:
+        replayed = namer.replay(frame.find(glance, namer.constants), glance)
+        named += map(bool, replayed)
+        searched = analysis.annotation.records
+        filled = _completed([own or other for own, other in zip(replayed, searched, strict=True)], glance)
+        for own, theirs, ours in zip(replayed, searched, filled, strict=True):
+            agreements += _agreements(theirs, ours, glance.lexicon) if own else []
+    return fmean(named) >= _LEAST_NAMED and bool(agreements) and fmean(agreements) >= _LEAST_AGREEMENT
+
+
+def _agreements(first: AnnotatedRecord, second: AnnotatedRecord, lexicon: Lexicon | None) -> Iterator[bool]:
+    for name in {*first.values, *second.values}:
+        both = first.values.get(name, ()), second.values.get(name, ())
+        if all(both) or not lexicon or not is_borderline(name, max(both, key=len)[0], lexicon):
+            yield [each.typed for each in both[0]] == [each.typed for each in both[1]]
