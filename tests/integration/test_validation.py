@@ -1,4 +1,6 @@
+from dataclasses import replace
 from decimal import Decimal
+from itertools import chain, product
 
 import pyoxigraph
 import pyshacl
@@ -13,6 +15,7 @@ from deepweave.integration.literals import as_stored
 from deepweave.integration.probes import violations_of
 from deepweave.integration.shapes import shapes_of
 from deepweave.integration.validation import _judge_of
+from deepweave.integration.value_classes import ValueClasses
 from deepweave.ontology import Attribute, Ontology
 from deepweave.store import dw, prov, term
 from deepweave.values import Kind
@@ -177,6 +180,21 @@ def test_a_value_gets_the_verdict_that_pyshacl_gives_it_alone():
         verdicts = Validator(TRIPS).check([*PROVENANCE, value] for value in ordered)
         found = {value: reason for verdict in verdicts for reason, value in verdict.faults if value}
         assert found == {value: violations[0].reason for value, violations in alone.items()}
+
+
+@pytest.mark.parametrize("required", [True, False])
+def test_records_of_one_class_get_one_verdict_on_their_counts(required):
+    trips = replace(
+        TRIPS, attributes=(replace(TRIPS.attributes[0], required=required), *TRIPS.attributes[1:])
+    )
+    choices = (
+        [[(name, str(n)) for n in range(count)] for count in range(3)] for name in ("title", "guide", "day")
+    )
+    records = [statements(chain(*values)) for values in product(*choices)]
+    found = violations_of(shapes_of(trips).counts, dict(enumerate(records)))
+    classes = list(map(ValueClasses(trips).of_counts, records))
+    reasons = [tuple(each.reason for each in found.get(number, ())) for number in range(len(records))]
+    assert len(set(zip(classes, reasons, strict=True))) == len(set(classes)) < len(records) / 2
 
 
 def test_pyshacl_is_not_asked_about_records_like_earlier_ones(monkeypatch):

@@ -134,4 +134,4 @@ def complete_index(store: Store) -> None:
 
 
 def _compressed(text: str) -> bytes:
-    return gzip.compress(text.encode(errors="replace"), 4, mtime=0)
+    return gzip.compress(text.encode(errors="replace"), 1, mtime=0)

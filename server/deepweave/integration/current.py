@@ -49,7 +49,7 @@ def store_page(
     """Its records are noted in `written`, which saves `link_pages` reading them back."""
     ledger, name = Ledger(writer), version.ontology.name
     known = known_entry(page, ledger.with_text(page.digest, name))
-    source = stored_source(page, name, writer)
+    source = _source(page, known)
     confirmations = confirmations_of(writer, name, page.digest)
     page, verdicts = _confirmed(page, verdicts, source, confirmations, version, writer)
     entry, is_read = new_entry(page, verdicts, version), True
@@ -69,8 +69,11 @@ def store_page(
 
 
 def stored_source(page: CapturedPage, domain: str, reader: Reader) -> str:
+    return _source(page, known_entry(page, Ledger(reader).with_text(page.digest, domain)))
+
+
+def _source(page: CapturedPage, known: Entry | None) -> str:
     """A page that the store has keeps its source, unless the user names another."""
-    known = known_entry(page, Ledger(reader).with_text(page.digest, domain))
     return known.source if known and not page.source_is_given else page.source
 
 

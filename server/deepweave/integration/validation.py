@@ -7,7 +7,6 @@ class. A publisher's rules can see anything, so they get whole records.
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -20,7 +19,6 @@ from deepweave.integration.rules import Rules
 from deepweave.integration.shapes import shapes_of
 from deepweave.integration.value_classes import ValueClasses, order_class
 from deepweave.ontology import Ontology
-from deepweave.store import TYPE
 
 _MOST_REMEMBERED = 50_000  # answers
 
@@ -37,7 +35,7 @@ class Verdict:
 
     @property
     def accepted(self) -> bool:
-        return all(fault.statement for fault in self.faults)
+        return not self.faults or all(fault.statement for fault in self.faults)
 
     def set_aside(self, statement: Statement, reason: str) -> None:
         self.statements.remove(statement)
@@ -85,7 +83,8 @@ class Validator:
         """Set aside bad values, then judge what is left. Of too many values, the first is kept."""
         verdicts = [Verdict(list(dict.fromkeys(statements))) for statements in records]
         self._set_aside_bad_values(verdicts)
-        for verdict, violations in zip(verdicts, self._count_violations(verdicts), strict=True):
+        counted = self._count_violations(verdicts)
+        for verdict, violations in zip(verdicts, counted, strict=True):
             for violation in violations:
                 if violation.is_surplus:
                     for extra in [each for each in verdict.statements if each[0].value == violation.path][1:]:
@@ -93,7 +92,8 @@ class Validator:
         for higher, lower in self._pairs:
             self._set_aside_disorder(verdicts, higher, lower)
         self._apply_rules(verdicts)
-        for verdict, violations in zip(verdicts, self._count_violations(verdicts), strict=True):
+        doubtful = [each for each, found in zip(verdicts, counted, strict=True) if found or each.faults]
+        for verdict, violations in zip(doubtful, self._count_violations(doubtful), strict=True):
             verdict.faults += [Fault(violation.reason) for violation in violations]
         return verdicts
 
@@ -133,7 +133,7 @@ class Validator:
                     verdict.faults += [Fault(reason) for reason, _ in violations]
 
     def _count_violations(self, verdicts: list[Verdict]) -> list[list[Violation]]:
-        outlines = [_outline(verdict.statements) for verdict in verdicts]
+        outlines = [self._classes.of_counts(verdict.statements) for verdict in verdicts]
         return self._counts.violations(outlines, lambda at: verdicts[at].statements)
 
 
@@ -141,12 +141,3 @@ class Validator:
 def validator_of(ontology: Ontology) -> Validator:
     """One that remembers its answers from call to call."""
     return Validator(ontology)
-
-
-def _outline(statements: list[Statement]) -> Hashable:
-    return _counted(tuple([(name, value) if name == TYPE else name for name, value in statements]))
-
-
-@lru_cache(maxsize=4096)
-def _counted(names: tuple[Hashable, ...]) -> Hashable:
-    return frozenset(Counter(names).items())

@@ -1,4 +1,4 @@
-"""Sorts values into classes that the shapes cannot tell apart, so that pyshacl judges one of each.
+"""Sorts values and counts into classes that the shapes cannot tell apart, so that pyshacl judges one of each.
 
 It mirrors what `shapes.py` constrains. An unusual value is a class of its own.
 """
@@ -6,15 +6,17 @@ It mirrors what `shapes.py` constrains. An unusual value is a class of its own.
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from decimal import Decimal
+from functools import lru_cache
 
 from pyoxigraph import Literal, NamedNode
 
 from deepweave.integration.literals import LINKS
 from deepweave.integration.probes import Statement
 from deepweave.ontology import Ontology
-from deepweave.store import term
+from deepweave.store import TYPE, term
 
 _STRING = term("xsd", "string")
 _NUMBERS = frozenset(term("xsd", name) for name in ("decimal", "integer"))
@@ -32,6 +34,17 @@ class ValueClasses:
             name: [bound for bound in (each.minimum, each.maximum) if bound is not None]
             for name, each in attributes.items()
         }
+        self._optional = {name: each.many for name, each in attributes.items() if not each.required}
+        self._of_names = lru_cache(maxsize=4096)(self._counted)
+
+    def of_counts(self, record: Sequence[Statement]) -> Hashable:
+        return self._of_names(tuple([each if each[0] == TYPE else each[0] for each in record]))
+
+    def _counted(self, names: tuple[Hashable, ...]) -> Hashable:
+        """Of the optional attributes without too many values, it only matters whether there is one."""
+        counts = Counter(names)
+        free = {name for name, many in self._optional.items() if counts[name] and (many or counts[name] == 1)}
+        return bool(free), frozenset(each for each in counts.items() if each[0] not in free)
 
     def of_value(self, statement: Statement) -> Hashable:
         name, value = statement
