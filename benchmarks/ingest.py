@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import resource
 import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -13,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 import pyoxigraph
 from corpus import labelled_pages
-from large_store import WORDS, fill
+from large_store import WORDS, fill, peak_megabytes
 from ratios import DEEPWEAVE, Bench, Memory, Ratio, Row, command, print_table
 from template_pages import list_pages, write_copies
 
@@ -62,8 +61,7 @@ def _filled(bench: Bench, store: Path, records: int) -> tuple[float, float]:
     with Workspace(store) as workspace:
         fill(workspace, 0)
         seconds = bench.seconds(lambda: fill(workspace, records))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return seconds, peak / (1e6 if sys.platform == "darwin" else 1e3)
+    return seconds, peak_megabytes()
 
 
 def _versions(bench: Bench, store: Path, few: int) -> Ratio:

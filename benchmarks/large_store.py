@@ -1,8 +1,15 @@
-"""Fills a store with invented books from 20 shops. It skips extraction and validation, and saves no pages."""
+"""Fills a store with invented books from 20 shops. It skips extraction and validation, and saves no pages.
+
+python benchmarks/large_store.py STORE RECORDS    prints what it has cost after each tenth
+"""
 
 from __future__ import annotations
 
 import random
+import resource
+import sys
+import time
+from collections.abc import Callable
 from datetime import UTC, datetime
 from decimal import Decimal
 
@@ -44,20 +51,23 @@ def book(number: int) -> dict[str, str]:
     }
 
 
-def fill(workspace: Workspace, records: int) -> None:
+def fill(workspace: Workspace, records: int, progress: Callable[[int], None] | None = None) -> None:
     """Pages that the store has are skipped, so an interrupted run goes on."""
     workspace.edits.unpin("books")  # which stores the built-in domain
     version, store = workspace.versions.get("books"), workspace.store
     with store.reading() as reader:
         known = {entry.digest for entry in Ledger(reader).entries()}
     wanted = [number for number in range(records // PAGE_SIZE) if short_hash(number) not in known]
-    for start in range(0, len(wanted), _BATCH):
-        with store.writing() as writer:
-            written: Written = {}
-            for page in (_page(number, records) for number in wanted[start : start + _BATCH]):
-                verdicts = list(map(Verdict, statements_of(page, version, store.names)))
-                store_page(writer, page, verdicts, version, written)
-            link_pages(writer, version, written)
+    with store.staying_open():  # as an ingest does
+        for start in range(0, len(wanted), _BATCH):
+            with store.writing() as writer:
+                written: Written = {}
+                for page in (_page(number, records) for number in wanted[start : start + _BATCH]):
+                    verdicts = list(map(Verdict, statements_of(page, version, store.names)))
+                    store_page(writer, page, verdicts, version, written)
+                link_pages(writer, version, written)
+            if progress:
+                progress(PAGE_SIZE * (len(known) + min(start + _BATCH, len(wanted))))
 
 
 def _page(number: int, records: int) -> CapturedPage:
@@ -76,3 +86,25 @@ def _page(number: int, records: int) -> CapturedPage:
     capture = Capture(datetime(2025, 1, 1, tzinfo=UTC), False, f"{number}.html", None, address, True)
     likeness = Likeness(str(number), ("", ""), [short_hash(record.text) for record in listed], True)
     return CapturedPage(short_hash(number), source, True, capture, likeness, Annotation(tuple(listed)))
+
+
+def peak_megabytes() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def main(store: str, records: int) -> None:
+    def report(stored: int) -> None:
+        if stored * 10 % records < 10 * PAGE_SIZE * _BATCH:
+            print(
+                f"{stored:,} records: {time.monotonic() - start:.0f} s, {time.process_time():.0f} CPU s "
+                f"({time.thread_time():.0f} s outside RocksDB's threads), {peak_megabytes():.0f} MB",
+                flush=True,
+            )
+
+    start = time.monotonic()
+    with Workspace(store) as workspace:
+        fill(workspace, records, report)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], int(sys.argv[2]))

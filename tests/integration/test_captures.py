@@ -5,6 +5,10 @@ from itertools import permutations
 import pytest
 
 from deepweave import Workspace, make_document
+from deepweave.pages import Origin
+from deepweave.pages.templates import Signature
+from deepweave.store import known_templates
+from deepweave.workspace.source_names import StoredNamer
 
 MONDAY = [("Dune", 9), ("Dune Messiah", 8), ("Dune Road", 7)]
 FRIDAY = [("Dune", 5), ("Dune Messiah", 4)]
@@ -235,3 +239,16 @@ def test_correcting_one_time_leaves_what_a_third_capture_supersedes(workspace, s
     workspace.ingest(third, "books")
     workspace.ingest(third, "books", captured="2020-01-01")
     assert offers(workspace) == days[1]
+
+
+def test_sources_are_named_by_the_templates_that_another_command_adds_meanwhile(workspace):
+    def origin(shape):
+        return Origin(None, "saved", Signature(frozenset([shape]), (), ()))
+
+    workspace.create()
+    one, other = StoredNamer(), StoredNamer()
+    with workspace.store.writing() as writer:
+        assert one.names([origin(1)], writer) == ["saved"]
+        assert other.names([origin(2)], writer) == ["saved~2"]
+        assert one.names([origin(3), origin(2), origin(1)], writer) == ["saved~3", "saved~2", "saved"]
+        assert len(known_templates(writer)) == 3

@@ -51,7 +51,7 @@ def test_shops_on_one_platform_stay_apart(origin):
 def test_later_run_keeps_the_names_even_after_a_move(origin):
     first = SourceNamer()
     names = [first.name(origin(f"saved/{n}.html", shop_page(shop))) for n, shop in enumerate(["elm", "ash"])]
-    later = SourceNamer(json.loads(json.dumps(first.known)))
+    later = SourceNamer(json.loads(json.dumps(first.take_new())))
     again = [later.name(origin(f"moved/saved/{s}.html", shop_page(s, "fern", 1))) for s in ["ash", "elm"]]
     assert names == again[::-1] == ["saved", "saved~2"]
 

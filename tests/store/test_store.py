@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -9,6 +10,7 @@ from pyoxigraph import Literal, NamedNode, Quad
 
 from deepweave.errors import StoreError
 from deepweave.store import FORMAT_VERSION, Store
+from deepweave.store.locks import is_held
 
 EXTRA = Quad(NamedNode("urn:extra"), NamedNode("urn:is"), Literal("extra"))
 WRITER = """
@@ -111,6 +113,37 @@ def test_a_writer_that_waits_too_long_is_told_why(store, settings):
     impatient = Store(replace(settings, lock_timeout_seconds=0))
     with store.writing(), pytest.raises(StoreError, match="lock_timeout_seconds"), impatient.writing():
         pass
+
+
+def add(store, number):
+    with store.writing() as writer:
+        writer.replace((), [Quad(EXTRA.subject, EXTRA.predicate, Literal(number))])
+
+
+def test_a_job_keeps_the_database_open_until_another_writer_wants_it(store, settings):
+    before, lock = size(store), store.path / "lock"
+    with store.staying_open():
+        add(store, 1)
+        assert is_held(lock)
+        add(Store(settings), 2)
+        add(store, 3)
+        with store.locked():
+            assert size(store) == before + 3
+        add(store, 4)
+    assert not is_held(lock)
+    assert size(store) == before + 4
+
+
+def test_a_write_that_fails_in_a_job_is_undone(store):
+    before = size(store)
+    with store.staying_open():
+        add(store, 1)
+        with suppress(ZeroDivisionError), store.writing() as writer:
+            writer.replace((), [EXTRA])
+            writer.flush()
+            raise ZeroDivisionError
+        add(store, 2)
+    assert size(store) == before + 2
 
 
 def test_processes_make_and_write_one_store_at_once_while_one_dies(settings):

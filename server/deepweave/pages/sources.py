@@ -75,35 +75,37 @@ def _label(name: str) -> str:
 
 
 class SourceNamer:
-    """Names sources. Given the `known` of an earlier run, it gives that run's pages the same names again."""
+    """Names sources. Given an earlier run's templates, it gives that run's pages the same names again."""
 
     def __init__(self, known: Iterable[Mapping[str, Any]] = ()) -> None:
         self._templates: defaultdict[str, dict[str, Signature]] = defaultdict(dict)  # by folder, then source
         self._indexes = defaultdict[str, tuple[SignatureIndex, list[str]]](lambda: (SignatureIndex(), []))
         self._numbers = defaultdict[str, Iterator[int]](lambda: count(2))
+        self._new: list[tuple[str, Origin]] = []
         for entry in known:
             signature = Signature(frozenset(entry["shapes"]), tuple(entry["header"]), tuple(entry["footer"]))
             self._templates[entry["folder"]][entry["source"]] = signature
 
-    @property
-    def known(self) -> list[dict[str, Any]]:
-        """The templates seen so far, as JSON data. Their order matters."""
+    def take_new(self) -> list[dict[str, Any]]:
+        """The templates seen since the last call, as JSON data. Their order matters."""
+        new, self._new = self._new, []
         return [
             {
                 "source": source,
-                "folder": folder,
-                "shapes": sorted(signature.shapes),
-                "header": list(signature.header),
-                "footer": list(signature.footer),
+                "folder": origin.folder,
+                "shapes": sorted(origin.template.shapes),
+                "header": list(origin.template.header),
+                "footer": list(origin.template.footer),
             }
-            for folder, templates in self._templates.items()
-            for source, signature in templates.items()
+            for source, origin in new
         ]
 
     def name(self, origin: Origin) -> str:
         # A host's template is kept too: its page without results often lacks the canonical link.
         source = origin.host or self._match(origin) or self._new_name(origin)
-        self._templates[origin.folder].setdefault(source, origin.template)
+        if source not in self._templates[origin.folder]:
+            self._templates[origin.folder][source] = origin.template
+            self._new.append((source, origin))
         return source
 
     def _match(self, origin: Origin) -> str | None:

@@ -10,7 +10,7 @@ from deepweave.store.pool import QueryPool
 from deepweave.store.query_faults import READ_ONLY, QueryStoppedError
 from deepweave.store.sessions import Reader, Writer
 from deepweave.store.store import FORMAT_VERSION, Store
-from deepweave.store.templates import add_templates, known_templates
+from deepweave.store.templates import add_templates, known_templates, template_numbers
 from deepweave.store.version_log import Cause, LogEntry, LoggedChange, version_log
 from deepweave.store.versions import (
     Version,
@@ -62,6 +62,7 @@ __all__ = [
     "read_version",
     "set_pinned",
     "stored_name",
+    "template_numbers",
     "term",
     "undone_keys",
     "undone_quads",

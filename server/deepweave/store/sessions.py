@@ -32,8 +32,9 @@ class Reader:
         predicate: NamedNode | None,
         value: NamedNode | Literal | None,
         graph: GraphName,
+        limit: int | None = None,
     ) -> list[Quad]:
-        return list(self._quads.quads_for_pattern(subject, predicate, value, graph))
+        return list(islice(self._quads.quads_for_pattern(subject, predicate, value, graph), limit))
 
     def scan(
         self,
@@ -93,6 +94,7 @@ class Writer(Reader):
         predicate: NamedNode | None,
         value: NamedNode | Literal | None,
         graph: GraphName,
+        limit: int | None = None,
     ) -> list[Quad]:
         if subject is not None:
             self._reveal(subject)
@@ -102,11 +104,11 @@ class Writer(Reader):
             self._revealed.add(predicate)
             for each in self._subjects.pop(predicate):
                 self._reveal(each)
-        stored = super().match(subject, predicate, value, graph)
+        stored = super().match(subject, predicate, value, graph, limit)
         if (subject or predicate) not in self._revealed:
             return stored
         new = self._readable.quads_for_pattern(subject, predicate, value, graph)
-        return list(dict.fromkeys(chain(stored, new)))
+        return list(dict.fromkeys(chain(stored, new)))[:limit]
 
     def replace(self, old: Collection[Quad], new: Collection[Quad]) -> None:
         """Remove `old`, then add `new`."""
@@ -121,7 +123,8 @@ class Writer(Reader):
             self.flush()
 
     def flush(self) -> None:
-        new = chain(self._readable, *self._waiting.values())
+        waiting = self._waiting  # emptied as it is loaded, so that no quad is held twice
+        new = chain(self._readable, chain.from_iterable(waiting.popitem()[1] for _ in range(len(waiting))))
         if self._count >= _FEWEST_IN_BULK:
             self._quads.bulk_extend(new)
         elif self._count:

@@ -12,10 +12,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pyoxigraph
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
 from deepweave.errors import DamagedError
 from deepweave.store.disk import PARTIAL, sync_folder, write_whole
+from deepweave.store.locks import is_held
 
 MADE_AGAIN = "move it away, and it is made again"
 
@@ -36,11 +37,15 @@ class Snapshots:
     def exist(self) -> bool:
         return self._pointer.exists()
 
-    def begin(self, database: Path) -> None:
-        """Before a write: undo the last one, unless it was published. Hold the store's lock."""
-        is_doubtful = self.is_ahead(database)
+    def begin(self) -> None:
+        """From now until `publish`, the database may be ahead."""
         self._folder.mkdir(exist_ok=True)
         self._unfinished.touch()
+
+    def undo_unpublished(self, database: Path) -> None:
+        """Before it is opened for a write. Hold the store's lock."""
+        is_doubtful = self.is_ahead(database)
+        self.begin()
         if is_doubtful and self.exist():
             published = opened(self._current().path, self._folder)
             shutil.rmtree(database, ignore_errors=True)
@@ -60,7 +65,7 @@ class Snapshots:
         for partial in self._folder.glob(f"*{PARTIAL}"):
             partial.unlink()
         older = [lease for lease in self._folder.glob("*.lease") if not lease.name.startswith(name)]
-        leased = {lease.name.partition(".")[0] for lease in older if _is_held(lease)}
+        leased = {lease.name.partition(".")[0] for lease in older if _is_in_use(lease)}
         for snapshot in self._folder.iterdir():
             if snapshot.is_dir() and snapshot.name not in (name, *leased):
                 shutil.rmtree(snapshot, ignore_errors=True)
@@ -95,11 +100,8 @@ def opened(database: Path, folder: Path) -> pyoxigraph.Store:
         raise DamagedError(str(folder), f"it is damaged: {error}", MADE_AGAIN) from None
 
 
-def _is_held(lease: Path) -> bool:
-    try:
-        with FileLock(lease, blocking=False):
-            pass
-    except Timeout:
+def _is_in_use(lease: Path) -> bool:
+    if is_held(lease):
         return True
     with suppress(OSError):
         lease.unlink()

@@ -9,7 +9,7 @@ import shutil
 import traceback
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -18,10 +18,12 @@ from typing import Any, TypeVar
 import pyoxigraph
 from filelock import FileLock, Timeout
 
+from deepweave.collector import collector_paused
 from deepweave.errors import DamagedError, NotFoundError, SettingsError, StoreError
 from deepweave.settings import Settings
 from deepweave.store.disk import PARTIAL, partial_name, write_whole
-from deepweave.store.failures import busy, explained, no_store
+from deepweave.store.failures import explained, no_store
+from deepweave.store.locks import LOCK, NEXT_LOCK, Keeper, OpenDatabase, file_lock
 from deepweave.store.names import Names
 from deepweave.store.pages import PageFolder, page_name
 from deepweave.store.sessions import Reader, Writer
@@ -33,7 +35,6 @@ Result = TypeVar("Result")
 FORMAT_VERSION = 1
 
 _HEADER = "store.json"
-_LOCK = "lock"
 _DEFAULT_BASE = "http://localhost:8000/"
 
 
@@ -54,6 +55,7 @@ class Store:
         self.names, self.quads_folder = self._read_header()
         self._snapshots = Snapshots(self.quads_folder / "snapshots")
         self._open = lru_cache(maxsize=1)(opened)  # opening costs more than most reads
+        self._keeper = Keeper(self.path)
 
     @staticmethod
     def exists(settings: Settings) -> bool:
@@ -71,7 +73,7 @@ class Store:
             path.mkdir(parents=True, exist_ok=True)
             contents = {entry.name for entry in path.iterdir() if entry.suffix != PARTIAL}
             if not (path / _HEADER).exists():
-                if contents - {_LOCK}:
+                if contents - {LOCK, NEXT_LOCK}:
                     raise StoreError(f"{path}: holds other files and no store; name a new or empty folder")
                 header = {"format": FORMAT_VERSION, "base": base_iri(settings)}
                 with file_lock(path, settings):
@@ -122,23 +124,32 @@ class Store:
     @contextmanager
     def writing(self) -> Iterator[Writer]:
         """Lock the store. All of the block's writes count once it has ended well, and none before."""
-        with self.locked():
-            database = self.quads_folder / "quads"
-            self._snapshots.begin(database)
-            quads = pyoxigraph.Store(database)
-            writer = Writer(quads, self.names)
-            try:
-                yield writer
-                writer.flush()
-                self._snapshots.publish(quads, domain_prefixes(writer))
-            except BaseException as error:
-                traceback.clear_frames(error.__traceback__)  # or they would keep the database open
-                raise
-            finally:
-                writer.close()
-                del quads  # pyoxigraph closes a database when the last reference goes
-            for log in database.glob("LOG.old.*"):  # RocksDB leaves 130 kB of them each time it opens
-                log.unlink()
+        with explained(self._shown), collector_paused(), ExitStack() as on_failure:
+            database = self._keeper.take() or self._open_database()
+            on_failure.callback(database.close)
+            self._snapshots.begin()
+            with closing(Writer(database.quads, self.names)) as writer:
+                try:
+                    yield writer
+                    writer.flush()
+                    self._snapshots.publish(database.quads, domain_prefixes(writer))
+                except BaseException as error:
+                    traceback.clear_frames(error.__traceback__)  # or they would keep the database open
+                    raise
+            on_failure.pop_all()
+            self._keeper.keep(database)
+
+    @contextmanager
+    def staying_open(self) -> Iterator[None]:
+        """For a job of many writes, which is quicker so. Other writers get their turns as usual."""
+        with self._keeper.keeping():
+            yield
+
+    def _open_database(self) -> OpenDatabase:
+        with ExitStack() as lock:
+            lock.enter_context(self.locked())
+            self._snapshots.undo_unpublished(folder := self.quads_folder / "quads")
+            return OpenDatabase(folder, lock)
 
     @contextmanager
     def reading(self) -> Iterator[Reader]:
@@ -231,12 +242,3 @@ def base_iri(settings: Settings, name: str = "") -> str:
     except ValueError as error:
         raise SettingsError(f"base_iri {base!r} is not an IRI: {error}") from None
     return base
-
-
-@contextmanager
-def file_lock(path: Path, settings: Settings) -> Iterator[None]:
-    try:
-        with FileLock(path / _LOCK, timeout=settings.lock_timeout_seconds):
-            yield
-    except Timeout:
-        raise busy(settings.store_name, settings.lock_timeout_seconds) from None

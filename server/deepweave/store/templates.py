@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import Any
 
 from pyoxigraph import Literal, Quad
@@ -21,16 +21,17 @@ def known_templates(reader: Reader) -> list[dict[str, Any]]:
     return [json.loads(lexical(text)) for text, _ in reader.select(_TEMPLATES)[1]]
 
 
-def add_templates(writer: Writer, templates: Iterable[dict[str, Any]]) -> None:
-    """Keep those that the store lacks."""
-    graph = writer.names.details
-    rows = writer.select(_TEMPLATES)[1]
-    stored = {lexical(text) for text, _ in rows}
-    texts = (json.dumps(template, sort_keys=True, separators=(",", ":")) for template in templates)
-    last = max((int(lexical(number)) for _, number in rows), default=0)  # removed sources leave gaps
-    quads = []
-    for number, text in enumerate((text for text in texts if text not in stored), last + 1):
+def template_numbers(reader: Reader) -> set[int]:
+    """From their IRIs, which are quicker to read than they are."""
+    rows = reader.select("SELECT ?template { GRAPH dwg:details { ?template dw:template [] } }")[1]
+    return {int(lexical(template).rpartition("/")[2]) for (template,) in rows}
+
+
+def add_templates(writer: Writer, templates: Mapping[int, dict[str, Any]]) -> None:
+    graph, quads = writer.names.details, []
+    for number, template in templates.items():
         iri = writer.names.iri("template", number)
+        text = json.dumps(template, sort_keys=True, separators=(",", ":"))
         quads += [
             Quad(iri, dw("template"), Literal(text), graph),
             Quad(iri, dw("number"), Literal(number), graph),

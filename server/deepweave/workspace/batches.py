@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from deepweave.collector import collector_paused
 from deepweave.errors import OntologyError, PageError
 from deepweave.pages import Document, Page, Renderer, document_reader, parse_page, skim_page
 from deepweave.settings import Settings
@@ -40,23 +40,11 @@ def each_page(
             progress(done, len(inputs))
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A page's objects all stay alive until it is done, so looking for garbage among them is in vain."""
-    was_running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_running:
-            gc.enable()
-
-
 def run_step(item: Input, read: PageReader, step: Callable[[Page], Result]) -> Result | PageError:
     if isinstance(item, PageError):
         return item
     try:
-        with _collector_paused():
+        with collector_paused():
             return step(read(item))
     except PageError as error:
         return error

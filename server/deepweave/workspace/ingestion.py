@@ -25,14 +25,11 @@ from deepweave.integration import (
     stored_source,
     use_wrapper,
 )
-from deepweave.pages import SourceNamer
 from deepweave.settings import Settings
 from deepweave.store import (
     Store,
     Version,
     Writer,
-    add_templates,
-    known_templates,
     latest_number,
     latest_version,
 )
@@ -40,6 +37,7 @@ from deepweave.workspace.batches import Input, PageReader, Progress
 from deepweave.workspace.intake import read_pages
 from deepweave.workspace.page_reading import InHand, ReadPage
 from deepweave.workspace.results import Evolution, PageReport
+from deepweave.workspace.source_names import StoredNamer
 from deepweave.workspace.workers import Crew
 from deepweave.wrappers import Wrapper, wrapper_to_json
 
@@ -63,14 +61,14 @@ def ingest_pages(
     One with a batch gives its `settings`, and gets the workers that they ask for.
     """
     in_hand = InHand(read, validator, analysis, keeps_page=settings is None)
-    file = wrapper_to_json(wrapper) if wrapper else ""
+    file, namer = wrapper_to_json(wrapper) if wrapper else "", StoredNamer()
     with Crew(settings, len(inputs)) if settings else Crew(store.settings) as crew:
         results = read_pages(store, version, inputs, crew, in_hand, source, captured, progress, wrapper)
-        with closing(results):
+        with closing(results), store.staying_open():
             for batch in in_batches(results, _records_of):
                 yield from (each for each in batch if isinstance(each, PageError))
                 if pages := [each for each in batch if isinstance(each, ReadPage)]:
-                    yield from _write(pages, store, version, file)
+                    yield from _write(pages, store, version, file, namer)
 
 
 def _records_of(result: ReadPage | PageError) -> int:
@@ -100,13 +98,11 @@ def _agenda(store: Store, version: Version) -> tuple[Version, Agenda]:
         return version, agenda_of(reader, version.ontology, store.settings)
 
 
-def _with_sources(batch: list[ReadPage], writer: Writer) -> list[CapturedPage]:
+def _with_sources(batch: list[ReadPage], namer: StoredNamer, writer: Writer) -> list[CapturedPage]:
     if all(read.page.source_is_given for read in batch):
         return [read.page for read in batch]
-    namer = SourceNamer(known_templates(writer))
-    pages = [replace(read.page, source=namer.name(read.origin)) for read in batch]
-    add_templates(writer, namer.known)
-    return pages
+    names = namer.names([read.origin for read in batch], writer)
+    return [replace(read.page, source=name) for read, name in zip(batch, names, strict=True)]
 
 
 def _with_spots(page: CapturedPage, read: ReadPage, settings: Settings) -> CapturedPage:
@@ -114,12 +110,14 @@ def _with_spots(page: CapturedPage, read: ReadPage, settings: Settings) -> Captu
     return replace(page, spots=spots_of(bare_page(read.copy, settings), page.annotation.records))
 
 
-def _write(batch: list[ReadPage], store: Store, version: Version, wrapper: str) -> list[PageReport]:
+def _write(
+    batch: list[ReadPage], store: Store, version: Version, wrapper: str, namer: StoredNamer
+) -> list[PageReport]:
     reports, name = [], version.ontology.name
     written: Written = {}
     with store.writing() as writer:
         keep_copies(store, [read.copy for read in batch])
-        pages = _with_sources(batch, writer)
+        pages = _with_sources(batch, namer, writer)
         if wrapper:
             use_wrapper(writer, {stored_source(page, name, writer) for page in pages}, name, wrapper)
         observations = (

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Container, Iterable, Mapping
 from itertools import combinations, product
 
 from deepweave.integration.entities.profiles import Profile, candidates, compare
@@ -34,9 +34,12 @@ def is_split(decisions: Collection[str]) -> bool:
 
 
 def clusters_of(
-    profiles: Mapping[str, Profile], decisions: Mapping[str, Collection[str]]
+    profiles: Mapping[str, Profile], decisions: Mapping[str, Collection[str]], crowded: Container[str] = ()
 ) -> list[dict[str, str]]:
-    """For each entity its offers, each with the reason why it is there, or with none if it is alone."""
+    """For each entity its offers, each with the reason why it is there, or with none if it is alone.
+
+    `crowded` are the blocks that are too large, by offers that are not given.
+    """
     groups = _Groups(sorted(profiles))
     decided, identified = defaultdict[str, list[str]](list), defaultdict[tuple[str, str], list[str]](list)
     holders = defaultdict[Profile, list[str]](list)
@@ -50,7 +53,7 @@ def clusters_of(
                 identified[identifier].append(offer)
     for (name, value), offers in sorted(identified.items()):
         groups.unite(offers, f"same {name} {value}")
-    for one, other in _alike(holders, groups):
+    for one, other in _alike(holders, groups, crowded):
         mine, theirs = groups.of[holders[one][0]], groups.of[holders[other][0]]
         if mine is theirs or not _differ(mine, theirs, profiles):
             offers = sorted({*holders[one], *holders[other]})
@@ -69,13 +72,15 @@ def _differ(these: list[str], those: list[str], profiles: Mapping[str, Profile])
     return any(compare(*pair).differ for pair in pairs)
 
 
-def _alike(holders: Mapping[Profile, list[str]], groups: _Groups) -> list[tuple[Profile, Profile]]:
+def _alike(
+    holders: Mapping[Profile, list[str]], groups: _Groups, crowded: Container[str]
+) -> list[tuple[Profile, Profile]]:
     """The pairs that may be joined, the best supported first."""
 
     def are_identified(one: Profile, other: Profile) -> bool:
         return bool(one.identifiers) and groups.of[holders[one][0]] is groups.of[holders[other][0]]
 
-    pairs = [(one, other) for one, other in candidates(holders) if one is not other or len(holders[one]) > 1]
+    pairs = [(a, b) for a, b in candidates(holders, crowded) if a is not b or len(holders[a]) > 1]
     unsettled = {profile for pair in pairs if not are_identified(*pair) for profile in pair}
     near = defaultdict[Profile, set[Profile]](set)
     for one, other in pairs if unsettled else ():

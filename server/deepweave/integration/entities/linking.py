@@ -4,23 +4,21 @@ from __future__ import annotations
 
 from bisect import insort
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterator
 
-from pyoxigraph import Literal, NamedNode, Quad
+from pyoxigraph import Literal, Quad
 
 from deepweave.integration.entities.clustering import clusters_of
 from deepweave.integration.entities.keys import Keys
 from deepweave.integration.entities.naming import name_entities
 from deepweave.integration.entities.offers import (
     Offer,
+    Offers,
     Sighting,
     changed_quads,
-    decisions_of,
     id_of,
-    offer_iri,
-    stored_offer,
 )
+from deepweave.integration.entities.reach import Reach
 from deepweave.integration.entities.repeats import hide_repeats
 from deepweave.integration.ledger import Entry, Ledger
 from deepweave.integration.likeness import short_hash
@@ -28,8 +26,6 @@ from deepweave.integration.literals import as_stored
 from deepweave.integration.probes import Statement
 from deepweave.integration.stored import Written, valid_records
 from deepweave.store import Version, Writer, dw, lexical, read_version, unlinked
-
-_SAMPLE = 16  # offers of a block, among which a new offer looks for its like
 
 
 def link_pages(writer: Writer, version: Version | None = None, written: Written | None = None) -> None:
@@ -48,21 +44,10 @@ class Linking:
     def __init__(self, writer: Writer, version: Version | None = None) -> None:
         self._writer, self._names, self._ledger = writer, writer.names, Ledger(writer)
         self._keys = {(version.ontology.name, version.number): Keys(version.ontology)} if version else {}
-        self._decisions = decisions_of(writer)
-        self._stored: dict[str, Offer] = {}
-        self._changed: dict[str, Offer] = {}
-        self._shared: dict[str, list[str]] = {}
+        self.offers = Offers(writer)
         self._pages: dict[str, str] = {}
         self._old: list[Quad] = []
         self._new: list[Quad] = []
-
-    def offer(self, offer: str) -> Offer:
-        if offer not in self._stored:
-            self._stored[offer] = stored_offer(offer, self._writer, self._decisions)
-        return self._changed.get(offer) or self._stored[offer]
-
-    def change(self, offer: Offer) -> None:
-        self._changed[offer.id] = offer
 
     def read_pages(self, pages: dict[str, str], written: Written) -> None:
         """Each page comes with the key that it had before, which differs if it moved to another source."""
@@ -75,54 +60,59 @@ class Linking:
             self._new.append(Quad(page, dw("offers"), Literal(" ".join(found)), self._names.details))
             for offer_id, sighting in found.items():
                 seen[offer_id, entry.domain].append(sighting)
-        self._expect(offer_id for offer_id, _ in seen)
+        self.offers.expect(offer_id for offer_id, _ in seen)
         for (offer_id, domain), sightings in seen.items():
-            offer = self.offer(offer_id)
+            offer = self.offers.now(offer_id)
             # A record that now reads as another offer takes its entity and its user's decisions along.
             for earlier in filter(None, (before.get((pages[each.page], each.record)) for each in sightings)):
                 offer = offer._replace(inherited=offer.inherited | {earlier.entity} - {offer.entity})
                 offer = offer._replace(decisions=offer.decisions | earlier.decisions)
-                if (earlier.id, domain) not in seen and not self.offer(earlier.id).sightings:
-                    self.change(Offer(earlier.id))
-            self.change(
+                if (earlier.id, domain) not in seen and not self.offers.now(earlier.id).sightings:
+                    self.offers.change(Offer(earlier.id))
+            self.offers.change(
                 offer._replace(domain=domain, sightings=tuple(sorted((*offer.sightings, *sightings))))
             )
         # Before the links, so that after a kill between the two the same offers are seen to change.
-        offers = ((self._stored[offer.id], offer) for offer in self._changed.values())
+        offers = ((self.offers.stored(offer.id), offer) for offer in self.offers.changed.values())
         if hide_repeats(self._writer, offers, pages, self._ledger):
             self._ledger = Ledger(self._writer)
 
     def write(self) -> None:
-        ids, models = self._reach()
-        offers = {offer.id: offer for offer in map(self.offer, ids) if offer.sightings}
-        found = clusters_of(
-            {offer.id: offer.profile for offer in offers.values()},
-            {offer.id: offer.decisions for offer in offers.values()},
-        )
-        for offer_id, model in models.items():
+        offers = self.offers
+        reach = Reach(offers, self._writer)
+        found = list(self._clusters(reach))
+        for offer_id, model in reach.models.items():
             if model.reason:
-                self.change(self.offer(offer_id)._replace(entity=model.entity, reason=model.reason))
+                offers.change(offers.now(offer_id)._replace(entity=model.entity, reason=model.reason))
             else:
                 found.append({offer_id: ""})
-        former = {self._stored[each].entity for each in ids} - {""}
-        clusters = [list(map(self.offer, cluster)) for cluster in found]
+        former = {offers.stored(each).entity for each in reach.regrouped} - {""}
+        clusters = [list(map(offers.now, cluster)) for cluster in found]
         entities, old, new = name_entities(clusters, former, self._writer)
         for entity, reasons in zip(entities, found, strict=True):
-            for offer in map(self.offer, reasons):
+            for offer in map(offers.now, reasons):
                 if (offer.entity, offer.reason) != (entity, reasons[offer.id]):
-                    self.change(offer._replace(entity=entity, reason=reasons[offer.id]))
-        for offer in self._changed.values():
-            gone, fresh = changed_quads(self._stored[offer.id], offer, self._pages, self._ledger, self._names)
+                    offers.change(offer._replace(entity=entity, reason=reasons[offer.id]))
+        for offer in offers.changed.values():
+            gone, fresh = changed_quads(
+                offers.stored(offer.id), offer, self._pages, self._ledger, self._names
+            )
             old += gone
             new += fresh
         self._writer.replace([*self._old, *old], [*self._new, *new])
 
-    def _expect(self, offers: Iterable[str]) -> None:
-        self._writer.expect(offer_iri(offer, self._names) for offer in offers)
-
-    def _expect_blocks(self, offers: Iterable[Offer]) -> None:
-        blocks = (Literal(block) for offer in offers for block in offer.blocks)
-        self._writer.expect_values(dw("block"), blocks, self._names.details)
+    def _clusters(self, reach: Reach) -> Iterator[dict[str, str]]:
+        """An entity lies within one domain."""
+        domains = defaultdict[str, list[Offer]](list)
+        for offer in map(self.offers.now, reach.regrouped):
+            if offer.sightings:
+                domains[offer.domain].append(offer)
+        for domain, offers in sorted(domains.items()):
+            yield from clusters_of(
+                {offer.id: offer.profile for offer in offers},
+                {offer.id: offer.decisions for offer in offers},
+                {block.removeprefix(f"{domain} ") for block in reach.crowded},
+            )
 
     def _take_out(self, pages: set[str]) -> dict[tuple[str, str], Offer]:
         """Forget what these pages showed. The result is the offer that each of their records had."""
@@ -133,10 +123,12 @@ class Linking:
             )
         before: dict[tuple[str, str], Offer] = {}
         shown = {each for quad in self._old for each in lexical(quad.object).split()}
-        self._expect(shown)
-        for offer in map(self.offer, shown):
+        self.offers.expect(shown)
+        for offer in map(self.offers.now, shown):
             before |= {(each.page, each.record): offer for each in offer.sightings if each.page in pages}
-            self.change(offer._replace(sightings=tuple(s for s in offer.sightings if s.page not in pages)))
+            self.offers.change(
+                offer._replace(sightings=tuple(s for s in offer.sightings if s.page not in pages))
+            )
         return before
 
     def _sightings(self, entry: Entry, said: list[list[Statement]] | None) -> Iterator[tuple[str, Sighting]]:
@@ -158,65 +150,3 @@ class Linking:
             question = "" if profile.identifiers or profile.blocks else entry.likeness.question
             offer = short_hash(entry.source, entry.domain, listing, question)
             yield offer, Sighting(last, first, entry.key, record_id, variant, profile)
-
-    def _reach(self) -> tuple[set[str], dict[str, Offer]]:
-        """The offers to group anew, and the new ones that only follow a stored one of their profile."""
-        seeds, models = set(), {}
-        self._expect_blocks(self._changed.values())
-        self._expect(each for offer in self._changed.values() for each in self._sample(offer))
-        inherited = {entity for now in self._changed.values() for entity in now.inherited}
-        for now in self._changed.values():
-            then = self._stored[now.id]
-            is_known = now.sightings and then.sightings and not now.inherited and now.entity not in inherited
-            if is_known and (now.profile, now.decisions) == (then.profile, then.decisions):
-                continue
-            is_new = not (now.entity or now.inherited or now.decisions)
-            if is_new and (model := self._model_for(now)):
-                models[now.id] = model
-            else:
-                seeds.add(now.id)
-        ids = self._neighbourhood(seeds)
-        ids |= {offer for offer, model in models.items() if model.id in ids}
-        return ids, {offer: model for offer, model in models.items() if offer not in ids}
-
-    def _model_for(self, offer: Offer) -> Offer | None:
-        """A third offer of one profile changes nothing for the others, so the rest of them stay unread."""
-        block = self._sample(offer)
-        if len(block) < 2:
-            return None
-        sample = (self._stored[self.offer(each).id] for each in block)
-        same = (each for each in sample if not each.decisions and each.profile == offer.profile)
-        return next(islice(same, 1, None), None)
-
-    def _sample(self, offer: Offer) -> list[str]:
-        blocks = offer.blocks
-        return self._sharing(dw("block"), min(blocks))[:_SAMPLE] if blocks else []
-
-    def _neighbourhood(self, offers: set[str]) -> set[str]:
-        """With all the offers that a chain of blocks or decisions ties, or tied, to them."""
-        searched: set[str] = set()
-        found, waiting = set(offers), set(offers)
-        while waiting:  # in waves, so that a server is asked for many at once
-            self._expect(waiting)
-            wave = [
-                *map(self.offer, waiting),
-                *(self._stored[each] for each in waiting & self._changed.keys()),
-            ]
-            self._expect_blocks(wave)
-            ties = {
-                dw("block"): {key for offer in wave for key in offer.blocks} - searched,
-                dw("linkDecision"): {key for offer in wave for key in offer.decisions} - searched,
-            }
-            searched.update(*ties.values())
-            waiting = {each for tie, keys in ties.items() for key in keys for each in self._sharing(tie, key)}
-            waiting -= found
-            found |= waiting
-        return found
-
-    def _sharing(self, predicate: NamedNode, key: str) -> list[str]:
-        if key not in self._shared:
-            graph = self._names.details if predicate == dw("block") else self._names.confirmed
-            self._shared[key] = [
-                id_of(q.subject) for q in self._writer.match(None, predicate, Literal(key), graph)
-            ]
-        return self._shared[key]

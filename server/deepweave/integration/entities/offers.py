@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Collection, Container, Iterator, Mapping
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -55,6 +55,11 @@ class Offer(NamedTuple):
         identifiers, blocks, *_ = self.profile
         return {f"{self.domain} {key}" for key in (*map(" ".join, identifiers), *blocks)}
 
+    @property
+    def likeness_blocks(self) -> set[str]:
+        """Those that are no identifier."""
+        return {f"{self.domain} {block}" for block in self.profile.blocks}
+
     def quads(self, pages: Container[str], ledger: Ledger, names: Names) -> Iterator[Quad]:
         """Its own, and those of its records on these pages."""
         iri = offer_iri(self.id, names)
@@ -86,6 +91,30 @@ class Offer(NamedTuple):
                 if sighting.last < last:
                     links.append((dw("mark"), Literal("outdated")))
                 yield from quads_about(record, links, graph)
+
+
+class Offers:
+    """The stored offers, each read once, and the changes to them."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._stored: dict[str, Offer] = {}
+        self.decisions = decisions_of(reader)
+        self.changed: dict[str, Offer] = {}
+
+    def expect(self, offers: Iterable[str]) -> None:
+        self._reader.expect(offer_iri(offer, self._reader.names) for offer in offers)
+
+    def stored(self, offer: str) -> Offer:
+        if offer not in self._stored:
+            self._stored[offer] = stored_offer(offer, self._reader, self.decisions)
+        return self._stored[offer]
+
+    def now(self, offer: str) -> Offer:
+        return self.changed.get(offer) or self.stored(offer)
+
+    def change(self, offer: Offer) -> None:
+        self.changed[offer.id] = offer
 
 
 def changed_quads(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import lru_cache
 from itertools import combinations_with_replacement
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from typing import NamedTuple
 from deepweave.integration.likeness import LASTING
 from deepweave.values import Kind
 
-_LARGEST_BLOCK = 100  # distinct profiles; a name that so many things share tells nothing
+LARGEST_BLOCK = 100  # distinct profiles; a name that so many things share tells nothing
 _TELLING_WORDS = 4  # a name this long seldom fits two things
 _DATED = (Kind.DATE, Kind.YEAR)
 
@@ -50,14 +50,16 @@ def compare(one: Profile, other: Profile) -> Comparison:
     return Comparison(alike_in=tuple(a.attribute for a, _ in pairs) if _is_enough(one, other, pairs) else ())
 
 
-def candidates(profiles: Iterable[Profile]) -> Iterator[tuple[Profile, Profile]]:
-    """The pairs that share a block, each profile with itself among them."""
+def candidates(
+    profiles: Iterable[Profile], crowded: Container[str] = ()
+) -> Iterator[tuple[Profile, Profile]]:
+    """The pairs that share a block, each profile with itself among them. `crowded` ones do not count."""
     blocks = defaultdict[str, list[Profile]](list)
     for profile in profiles:
         for block in profile.blocks:
             blocks[block].append(profile)
-    for members in blocks.values():
-        if len(members) <= _LARGEST_BLOCK:
+    for block, members in blocks.items():
+        if len(members) <= LARGEST_BLOCK and block not in crowded:
             yield from combinations_with_replacement(sorted(members), 2)
 
 

@@ -58,9 +58,9 @@ def decide(writer: Writer, action: Literal["join", "split", "undo"], references:
     if action == SPLIT and (whole := [each for each in references if "-" not in last_part(each)]):
         raise DeepweaveError(f"{whole[0]}: is an entity; name the records that are to leave it")
     linking, decision = Linking(writer), f"{action} {secrets.token_hex(8)}"
-    for offer in map(linking.offer, offers):
+    for offer in map(linking.offers.now, offers):
         decisions = {JOIN: offer.decisions | {decision}, SPLIT: frozenset([decision])}
-        linking.change(offer._replace(decisions=decisions.get(action, frozenset())))
+        linking.offers.change(offer._replace(decisions=decisions.get(action, frozenset())))
     linking.write()
     return entity_of(writer, stored_offer(found[0][0].id, writer).entity)
 

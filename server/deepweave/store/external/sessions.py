@@ -44,14 +44,19 @@ class ExternalReader(Reader):
         self._remembered = 0
 
     def match(
-        self, subject: NamedNode | None, predicate: NamedNode | None, value: Any, graph: GraphName | None
+        self,
+        subject: NamedNode | None,
+        predicate: NamedNode | None,
+        value: Any,
+        graph: GraphName | None,
+        limit: int | None = None,
     ) -> list[Quad]:
         if self._remembered > _MOST_REMEMBERED:
             self._quads, self._remembered = pyoxigraph.Store(), 0
             self._fetched.clear()
         if lacking := self._lacking((subject, predicate, value), graph):
             self._miss((subject, predicate, value), graph, lacking)
-        return list(self._quads.quads_for_pattern(subject, predicate, value, graph))
+        return list(islice(self._quads.quads_for_pattern(subject, predicate, value, graph), limit))
 
     def scan(
         self,
@@ -147,11 +152,16 @@ class ExternalWriter(ExternalReader, Writer):
         self._removed, self._added = pyoxigraph.Store(), pyoxigraph.Store()  # which compare literals by value
 
     def match(
-        self, subject: NamedNode | None, predicate: NamedNode | None, value: Any, graph: GraphName | None
+        self,
+        subject: NamedNode | None,
+        predicate: NamedNode | None,
+        value: Any,
+        graph: GraphName | None,
+        limit: int | None = None,
     ) -> list[Quad]:
         stored = super().match(subject, predicate, value, graph)
         kept = [quad for quad in stored if quad not in self._removed and quad not in self._added]
-        return [*kept, *self._added.quads_for_pattern(subject, predicate, value, graph)]
+        return [*kept, *self._added.quads_for_pattern(subject, predicate, value, graph)][:limit]
 
     def select(self, query: str) -> tuple[list[str], list[tuple[Node, ...]]]:
         return self._select_here(query)

@@ -75,6 +75,10 @@ class ExternalStore(Store):
                 commit(self._control, claim, state, changes, self.layout.stages)
 
     @contextmanager
+    def staying_open(self) -> Iterator[None]:
+        yield
+
+    @contextmanager
     def reading(self) -> Iterator[Reader]:
         yield ExternalReader(self.server, self.layout, self._settled())
 
