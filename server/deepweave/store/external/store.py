@@ -24,10 +24,11 @@ from deepweave.store.external.locks import claimed
 from deepweave.store.external.pages import MARK, RemotePages, given_place
 from deepweave.store.external.sessions import ExternalReader, ExternalWriter
 from deepweave.store.failures import explained, no_store
+from deepweave.store.locks import file_lock
 from deepweave.store.names import Names
 from deepweave.store.pages import PageFolder
 from deepweave.store.sessions import Reader, Writer
-from deepweave.store.store import Store, check_format, file_lock
+from deepweave.store.store import Store, check_format
 from deepweave.store.versions import domain_prefixes
 
 Result = TypeVar("Result")
