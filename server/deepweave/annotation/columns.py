@@ -18,6 +18,8 @@ from deepweave.records import Carrier
 from deepweave.values import Hints, Kind, Reading, read_column
 
 _MOST_SAMPLED = 8
+_FEW = 3  # show what a column of equal texts or of these kinds is like
+_EVEN = (Kind.MONEY, Kind.PERCENT, Kind.ISBN, Kind.DATE)
 _COMPARED = (Kind.MONEY, Kind.DECIMAL, Kind.PERCENT)
 _part_played = attrgetter("rank", "member_of")
 
@@ -34,7 +36,10 @@ class Column:
         fragments = self.fragments
         self.slot: int | str = fragments[0].cell.slot
         self.form: str = fragments[0].piece.form
-        self.sample = fragments[:: 1 + (len(fragments) - 1) // _MOST_SAMPLED]
+        is_even = len(fragments) > _FEW and (
+            self.form in _EVEN or len({f.piece.text for f in fragments}) == 1
+        )
+        self.sample = fragments[:: 1 + (len(fragments) - 1) // (_FEW if is_even else _MOST_SAMPLED)]
 
     @cached_property
     def by_record(self) -> dict[int, Fragment]:

@@ -20,6 +20,7 @@ _NO_CENTS = re.compile(r"\d,[-–]")
 _NEXT_WORD = re.compile(r" ([^\W_][\w-]*)")
 _LONGEST_CUT = 600
 _LONGEST_RUN = 200
+_LAST_RUN = 300  # further into a text, words are prose
 _LONGEST_SCANNED = 5000
 
 
@@ -51,8 +52,8 @@ def _mentions(text: str, head: str) -> list[Mention]:
 
 
 @lru_cache(maxsize=20_000)
-def cut(text: str, lexicon: Lexicon) -> tuple[Piece, ...]:
-    return _Cutter(text, lexicon).pieces()
+def cut(text: str, lexicon: Lexicon, with_runs: bool = True) -> tuple[Piece, ...]:
+    return _Cutter(text, lexicon).pieces(with_runs)
 
 
 class _Cutter:
@@ -104,7 +105,7 @@ class _Cutter:
             for m in self.mentions
         )
 
-    def _spans(self) -> Iterator[tuple[str, int, int]]:
+    def _spans(self, with_runs: bool) -> Iterator[tuple[str, int, int]]:
         if self.whole[0] >= self.whole[1]:
             return
         yield WHOLE, *self.whole
@@ -115,7 +116,7 @@ class _Cutter:
                 for name, first, last in self.matches
             ):
                 yield kind, start, end
-        if self._may_have_runs():
+        if with_runs and self._may_have_runs():
             for start, end in self._runs():
                 yield RUN, start, end
         for hit in self.instances:
@@ -132,7 +133,7 @@ class _Cutter:
         return bool(self.aliases or self.choices or self.matches or _SEPARATOR.search(self.text))
 
     def _runs(self) -> Iterator[tuple[int, int]]:
-        text, limit = self.text, min(len(self.text), _LONGEST_CUT)
+        text, limit = self.text, min(len(self.text), _LAST_RUN)
         holes = [m.span() for m in _STRONG_SEPARATOR.finditer(text, 0, limit)]
         holes += [
             (m.start, m.end) for m in self.mentions if m.kind is not Kind.DECIMAL or m.end - m.start > 2
@@ -188,10 +189,10 @@ class _Cutter:
                 return Kind.DECIMAL if kind is Kind.DATE else kind
         return "member" if self.choices and any(h.start <= at < h.end for h in self.choices) else "words"
 
-    def pieces(self) -> tuple[Piece, ...]:
+    def pieces(self, with_runs: bool) -> tuple[Piece, ...]:
         pieces: dict[tuple[int, int, str], Piece] = {}
         ordinals: dict[tuple[str, ...], int] = {}
-        for form, start, end in self._spans():
+        for form, start, end in self._spans(with_runs):
             # A known value has a column of its own, wherever it stands in a longer text.
             apart = isinstance(form, Kind) or (form in (KNOWN, SEQUEL) and (start, end) != self.whole)
             if (key := (start, -end, form if apart else "")) not in pieces:

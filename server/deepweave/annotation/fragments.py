@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -51,43 +51,26 @@ def fragments_of(number: int, cells: list[Cell], labels: Labels, lexicon: Lexico
         if cell.carrier is Carrier.ATTRIBUTE and cell.text in shown:
             continue
         own = []
-        pieces = cut(text, lexicon)
-        for piece in pieces if cell.carrier is Carrier.TEXT else _unseen(pieces, cell, text):
-            opens = piece.start == pieces[0].start or _is_qualified_number(piece, text)
+        pieces = cut(text, lexicon) if cell.carrier is Carrier.TEXT else _unseen(text, cell, lexicon)
+        for piece in pieces:
+            opens = piece.start == pieces[0].start or (piece.is_typed and _is_qualified_number(piece, text))
             before = piece.before or (neighbour if opens else ())
-            own.append(
-                Fragment(
-                    piece,
-                    cell,
-                    number,
-                    place,
-                    start,
-                    label,
-                    opens,
-                    before,
-                    piece.after,
-                    piece.units,
-                    continues,
-                )
-            )
+            labelling = label, opens, before, piece.after, piece.units, continues
+            own.append(Fragment(piece, cell, number, place, start, *labelling))
         if own and end == len(cell.text) and (next_cell := following.get(cell)):
             _label_from_behind(own, next_cell, labels, lexicon)
         fragments += own
     return fragments
 
 
-def _unseen(pieces: tuple[Piece, ...], cell: Cell, text: str) -> list[Piece]:
+def _unseen(text: str, cell: Cell, lexicon: Lexicon) -> Sequence[Piece]:
     """A tooltip or embedded markup is one value, or holds a number."""
-    is_tooltip = cell.carrier is Carrier.ATTRIBUTE
-    return [
-        piece
-        for piece in pieces
-        if piece.form == WHOLE
-        or (
-            isinstance(piece.form, Kind)
-            and (is_tooltip or piece.start == 0 or 2 * len(piece.text) >= len(text))
-        )
-    ]
+
+    def counts(piece: Piece) -> bool:
+        is_main = cell.carrier is Carrier.ATTRIBUTE or piece.start == 0 or 2 * len(piece.text) >= len(text)
+        return piece.form == WHOLE or (isinstance(piece.form, Kind) and is_main)
+
+    return list(filter(counts, cut(text, lexicon, with_runs=False)))
 
 
 def _label_from_behind(fragments: list[Fragment], following: Cell, labels: Labels, lexicon: Lexicon) -> None:
