@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import deepweave
-from deepweave.annotation import DomainPoll
+from deepweave.annotation import DomainPoll, domains
 
 NAMES = ["Harbour Lights", "The Quiet Orchard", "Winter Crossing", "A Field Apart"]
 PEOPLE = ["Maria Okafor", "Peter Lindqvist", "Helen Marsh", "Tomas Weber"]
@@ -19,6 +19,12 @@ ROWS = {
     ),
     "products": lambda n: (
         f"<img src={n}.jpg>{heading(f'Steel kettle, {n + 1} litres')}<p>SKU: KT-40{n}{price(n)}"
+    ),
+    "library": lambda n: (
+        f"{heading(NAMES[n])}<p>Author: {PEOPLE[n]}<p>Publisher: Heron Press<p>Format: Paperback"
+    ),
+    "archive": lambda n: (
+        f"{heading(NAMES[n])}<p>How {PEOPLE[n]} planned the garden in 199{n}, and what grew."
     ),
     "news": lambda n: (
         f"<img src={n}.jpg>{heading(NAMES[n])}<p>By {PEOPLE[n]}<p>Published: March {n + 1}, 2024"
@@ -50,6 +56,14 @@ def test_each_built_in_domain_is_told_from_the_others(domain):
 def test_other_lists_get_no_suggestion(kind):
     assert len(deepweave.extract(page(kind))) == 4
     assert deepweave.suggest_domain(page(kind)) is None
+
+
+def test_labels_do_without_prices_and_a_list_with_neither_loads_no_domain(monkeypatch):
+    assert deepweave.suggest_domain(page("library")) == "books"
+    asked = []
+    monkeypatch.setattr(domains, "builtin_domains", lambda: asked.append(True) or ())
+    assert len(deepweave.extract(page("archive"))) == 4
+    assert (deepweave.suggest_domain(page("archive")), asked) == (None, [])
 
 
 def suggestions(pages, domain=None):

@@ -12,7 +12,7 @@ from deepweave.annotation.cutting import cut
 from deepweave.annotation.labels import Labels, Part
 from deepweave.annotation.pieces import WHOLE, Piece
 from deepweave.ontology import Known, Lexicon, words_of
-from deepweave.records import Carrier, Cell
+from deepweave.records import Carrier, Cell, Record
 from deepweave.values import Kind
 
 CONJUNCTIONS = frozenset(("and", "und", "et", "y", "e", "en", "i", "with"))
@@ -42,13 +42,33 @@ class Fragment:
         return self.offset + self.piece.start, self.offset + self.piece.end
 
 
-def fragments_of(number: int, cells: list[Cell], labels: Labels, lexicon: Lexicon) -> list[Fragment]:
+def fragments_of(records: list[Record], labels: Labels, lexicon: Lexicon) -> list[list[Fragment]]:
+    """By record. Tooltips are left out where their whole column repeats what the records show."""
+    texts = [[cell for cell in record.cells if cell.carrier is Carrier.TEXT] for record in records]
+    tooltips = {
+        cell.slot
+        for record, shown in zip(records, ({cell.text for cell in own} for own in texts), strict=True)
+        for cell in record.cells
+        if cell.text not in shown
+    }
+    return [
+        _of_record(number, record.cells, dict(pairwise(texts[number])), tooltips, labels, lexicon)
+        for number, record in enumerate(records)
+    ]
+
+
+def _of_record(
+    number: int,
+    cells: list[Cell],
+    following: dict[Cell, Cell],
+    tooltips: set[int | str],
+    labels: Labels,
+    lexicon: Lexicon,
+) -> list[Fragment]:
     fragments = []
-    texts = [cell for cell in cells if cell.carrier is Carrier.TEXT]
-    following, shown = dict(pairwise(texts)), {cell.text for cell in texts}
     for place, cell, (label, start, end), neighbour, continues in _parts(cells, labels, lexicon):
         text = cell.text[start:end]
-        if cell.carrier is Carrier.ATTRIBUTE and cell.text in shown:
+        if cell.carrier is Carrier.ATTRIBUTE and cell.slot not in tooltips:
             continue
         own = []
         pieces = cut(text, lexicon) if cell.carrier is Carrier.TEXT else _unseen(text, cell, lexicon)

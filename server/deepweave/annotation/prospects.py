@@ -39,10 +39,10 @@ def prospects_of(column: Column, leads: Leads, records: int, outline: Outline) -
         return _NONE if all(map(is_in_prose, sample)) else Prospects(_told_by_spelling(sample), _NO_NAME)
     if column.form == RUN and all(map(is_in_prose, sample)):
         return Prospects(_told_by_spelling(sample))
-    if any(fragment.cell is leads.cell(fragment.record) for fragment in sample):
-        return _OPEN
     if all(fragment.piece.is_typed and Kind.MONEY in fragment.piece.holds for fragment in sample):
         return _NONE  # the amounts are a column too
+    if any(fragment.cell is leads.cell(fragment.record) for fragment in sample):
+        return _OPEN
     is_template = all(leads.is_template(fragment.cell) for fragment in sample)
     if first.cell.carrier is Carrier.ATTRIBUTE:  # a picture's text may be all that names a record
         return Prospects(() if is_template else (Kind.NAME,))

@@ -61,7 +61,7 @@ def build_table(records: list[Record], form: Form, context: Context, lexicon: Le
     labels, leads = Labels(records, context), Leads(records, form, context)
     for record, cells in zip(records, embedded_cells(records, form, context), strict=True):
         record.cells.extend(cells)
-    fragments = [fragments_of(number, r.cells, labels, lexicon) for number, r in enumerate(records)]
+    fragments = fragments_of(records, labels, lexicon)
     if form is Form.DETAIL:
         fragments = [_near_or_labelled(fragments[0], leads.cell(0), lexicon)]
     traits, clues = Traits(len(records), form, leads, context), Clues(fragments, context, lexicon)
