@@ -24,9 +24,8 @@ from deepweave.ontology import (
     load_rules,
 )
 from deepweave.resources import ONTOLOGY
-from deepweave.store import Store, Version, is_pinned, latest_version, set_pinned
+from deepweave.store import Store, Version, is_pinned, latest_version, set_pinned, stored_name
 from deepweave.values import Kind
-from deepweave.workspace.domains import find_domain
 
 if TYPE_CHECKING:
     from deepweave.workspace.batches import Progress
@@ -225,13 +224,16 @@ class Edits:
 
     def _name(self, domain: str) -> str:
         """The stored domain's. A built-in one can be changed before its first ingest."""
-        if domain.strip().lower() in builtin_domains() and not self._dry_run:
-            ontology, number, _ = find_domain(domain, self._workspace.settings)
-            if not number:
-                self._workspace.create()
-                execution.adopt(self._store, ontology)
-            return ontology.name
+        if domain.strip().lower() in builtin_domains() and not self._dry_run and not self._has(domain):
+            self._workspace.create()
+            execution.adopt(self._store, load_ontology(domain))
         return self._workspace.ontology(domain).name
+
+    def _has(self, domain: str) -> bool:
+        if not Store.exists(self._workspace.settings):
+            return False
+        with self._store.reading() as reader:
+            return stored_name(reader, domain) is not None
 
 
 def _listed(texts: Texts) -> tuple[str, ...]:
