@@ -8,7 +8,7 @@ from deepweave.annotation.columns import Column
 from deepweave.annotation.fragments import Fragment
 from deepweave.annotation.history import MINOR
 from deepweave.annotation.pieces import KNOWN, MATCH, RUN, SEQUEL, WHOLE
-from deepweave.annotation.traits import Features, is_dated
+from deepweave.annotation.traits import Features
 from deepweave.ontology import Attribute
 from deepweave.records import Carrier
 from deepweave.values import NAMED_KINDS, Kind, is_year
@@ -90,8 +90,6 @@ def could_be(column: Column, attribute: Attribute, clues: Features) -> bool:
         return any(_fits_typed(fragment, kind, has_clue(clues)) for fragment in sample)
     if kind is Kind.NAME:
         return True
-    if kind is Kind.ORGANIZATION and not (clues or attribute.follows or any(map(is_dated, sample))):
-        return False  # by its spelling it could be anything, but "Heron, 1999" is an imprint
     if not is_spelled and all(fragment.piece.is_typed for fragment in sample):
         return False
     if kind is Kind.CHOICE:

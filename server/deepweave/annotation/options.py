@@ -41,7 +41,8 @@ def options_for(
     options: list[Option] = []
     in_markup = clues.in_markup[column.sample[0].record]
     for attribute, role, own, features in _candidates(column.form, clues.of(column), in_markup, lexicon):
-        kinds = prospects.with_a_clue if own and has_clue(own) else prospects.unaided
+        is_urged = (own and has_clue(own)) or (attribute.required and attribute.kind is not Kind.NAME)
+        kinds = prospects.with_a_clue if is_urged else prospects.unaided
         if attribute.kind in kinds and could_be(column, attribute, own):
             if further := _column_features(column, attribute, features, lexicon):
                 features = features | further

@@ -22,7 +22,7 @@ class Prospects(NamedTuple):
     """The kinds of attribute that are worth weighing."""
 
     unaided: Container[Kind]
-    with_a_clue: Container[Kind] = _ANY
+    with_a_clue: Container[Kind] = _ANY  # or for an attribute that each record must have
 
 
 _OPEN, _NONE = Prospects(_ANY), Prospects((), ())

@@ -91,10 +91,6 @@ def is_in_prose(fragment: Fragment) -> bool:
     return fragment.piece.form != WHOLE and len(fragment.cell.text) >= _SHORTEST_PROSE
 
 
-def is_dated(fragment: Fragment) -> bool:
-    return bool(_DATED.match(fragment.cell.text, fragment.offset + fragment.piece.end))
-
-
 def _surroundings(fragment: Fragment, typed: bool) -> Iterator[str]:
     start, end = fragment.span
     before, after = fragment.cell.text[:start], fragment.cell.text[end:]
@@ -107,7 +103,7 @@ def _surroundings(fragment: Fragment, typed: bool) -> Iterator[str]:
         yield "set off at the end"
     if before.rstrip().endswith(("#", "№")):
         yield "after a number sign"
-    if not typed and is_dated(fragment):
+    if not typed and _DATED.match(after):
         yield "followed by a date"
 
 
