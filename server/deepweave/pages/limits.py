@@ -26,15 +26,22 @@ _TAG_NAME = re.compile(r"<(/?[A-Za-z][A-Za-z0-9:-]*)")
 _ATTRIBUTE = r"""[\s/]*+[^\s/>=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+"""
 _CROWDED_TAG = re.compile(rf"<[A-Za-z][^\s/>]*+(?:{_ATTRIBUTE}){{{MAX_ATTRIBUTES + 1}}}")
 _STRETCH = 16_384
+_FEW_TAGS = 10_000
 # Void, or closed by the next of their kind.
 _NEVER_NESTED = frozenset(
     "area base br col embed hr img input link meta option p param source tbody td th tr track wbr".split()
 )
 _FORMATTING = "a b big code em font i nobr s small strike strong tt u".split()
+# Of those, only one link is open at a time.
+_REPEATED_TAG = re.compile(rf"<(?=[BCEFINSTUbcefinstu])(?i:{'|'.join(_FORMATTING[1:])})[\s/>]")
 
 
-def parse_dom(document: Document, settings: Settings) -> LexborHTMLParser:
-    for end in _suspect_offsets(document, settings):
+def parse_dom(document: Document, settings: Settings, checks_depth: bool) -> LexborHTMLParser:
+    """Without `checks_depth` it refuses only the nesting that would keep the parser busy."""
+    _check_long_tags(document)
+    for end in (
+        () if _is_harmless(document.html, settings, checks_depth) else _suspect_offsets(document, settings)
+    ):
         start = _parse(document.html[:end])
         if start.root is not None and any(islice(start.root.traverse(), settings.max_page_nodes, None)):
             raise _too_many(document, settings)
@@ -57,21 +64,33 @@ def _parse(html: str) -> LexborHTMLParser:
     return LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
 
 
+def _is_harmless(html: str, settings: Settings, checks_depth: bool) -> bool:
+    """However the tags are nested. Most pages are, and this is quicker than counting each name."""
+    tags = html.count("<")
+    if tags > _FEW_TAGS or (checks_depth and tags - html.count("</") > 2 * settings.max_page_depth):
+        return False
+    most = settings.max_page_nodes
+    return tags**2 <= 4 * most or tags * (len(_REPEATED_TAG.findall(html)) + 2) <= most
+
+
+def _check_long_tags(document: Document) -> None:
+    """One tag may fill a stretch without any."""
+    html = document.html
+    starts = range(0, len(html), _STRETCH)
+    has_tags = [bool(_TAG_NAME.search(html, start, start + _STRETCH)) for start in starts]
+    for start, before, own in zip(starts[1:], has_tags, has_tags[1:], strict=False):
+        if before and not own:
+            _check_attributes(document, html.rfind("<", 0, start))
+
+
 def _suspect_offsets(document: Document, settings: Settings) -> Iterator[int]:
     html = document.html
     many_open, many_copies = 2 * settings.max_page_depth, settings.max_page_nodes
-    most_tags, starts = html.count("<"), range(0, len(html), _STRETCH)
-    are_few = most_tags**2 <= 4 * many_copies and most_tags - html.count("</") <= many_open
-    if are_few and all(_TAG_NAME.search(html, start, start + _STRETCH) for start in starts):
-        return  # few short tags do no harm, whatever their names
     unclosed: Counter[str] = Counter()
     elements = copies = 0
-    had_tags = False
-    for start in starts:
+    for start in range(0, len(html), _STRETCH):
         tags = Counter(_TAG_NAME.findall(html, start, start + _STRETCH))
-        if had_tags and not tags:  # one tag may fill the stretch
-            _check_attributes(document, html.rfind("<", 0, start))
-        had_tags, closed = bool(tags), []
+        closed = []
         for tag, count in tags.items():
             name = tag.lower()
             if name[0] == "/":

@@ -69,12 +69,12 @@ class Page:
 
 
 def parse_page(document: Document, settings: Settings | None = None) -> Page:
-    return with_nodes(skim_page(document, settings), settings)
+    return with_nodes(skim_page(document, settings, checks_depth=False), settings)
 
 
-def skim_page(document: Document, settings: Settings | None = None) -> Page:
+def skim_page(document: Document, settings: Settings | None = None, checks_depth: bool = True) -> Page:
     """A page without `nodes`, which cost more than parsing does: for readers that search `dom`."""
-    dom = parse_dom(document, settings or default_settings())
+    dom = parse_dom(document, settings or default_settings(), checks_depth)
     details = {link: parse_page(detail, settings) for link, detail in document.details.items()}
     address, is_exact, base = locate(document, dom)
     language = document.language or _language(dom)

@@ -17,7 +17,7 @@ from deepweave.records.glance import Glance
 from deepweave.records.outline import Span, first_class, style_of
 from deepweave.records.reading import Form, Reading
 from deepweave.records.skeletons import Mark, Skeleton, look_of, skeleton_of, stand_in
-from deepweave.records.surroundings import Warnings, marks_between, wording
+from deepweave.records.surroundings import DEEPEST, Warnings, marks_between, wording
 
 Path = tuple[tuple[str, str], ...]  # tags and first classes, from below the body down
 _DOUBTFUL = 0.5  # the likeness from which something that is no known record may be one all the same
@@ -63,7 +63,7 @@ class Frame:
             if (records and record.core[0] < records[-1].core[1]) or likeness <= self.doubtful:
                 continue
             if not (self.headers and wording(record.core, flat) in self.headers):
-                if likeness < self.least or is_hidden:
+                if likeness < self.least or is_hidden or record.skeleton.depth > DEEPEST:
                     return []
                 records.append(record)
         return records

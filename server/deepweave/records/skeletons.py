@@ -30,6 +30,7 @@ class Skeleton:
     nodes: list[Node]
     marks: frozenset[Mark]
     has_text: bool
+    depth: int
 
 
 def skeleton_of(flat: Flat, stretch: Stretch, parent_tag: str, constants: Mapping[str, str]) -> Skeleton:
@@ -91,7 +92,8 @@ def _from_tokens(parent_tag: str, tokens: tuple[_Token, ...]) -> Skeleton:
             closed, is_last = open_elements.pop()
             closed.end, spaced = len(nodes), spaced or closed.tag not in INLINE
     marks = frozenset([(node.parent.tag, node.tag, style_of(node)) for node in nodes if node.parent])
-    return Skeleton(nodes, marks, any(node.text for node in nodes))
+    depth = max((node.depth for node in nodes), default=0)
+    return Skeleton(nodes, marks, any(node.text for node in nodes), depth)
 
 
 _remembered = lru_cache(maxsize=512)(_from_tokens)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, islice
 
 from deepweave.ontology import words_of
 from deepweave.pages.flat import Flat, Stretch
@@ -19,6 +19,7 @@ from deepweave.records.skeletons import Mark, look_of
 _WARNINGS = frozenset(("noResults", "recommendation", "advert", "blocked"))
 _NUMBER = re.compile(r"\d+")
 _LONGEST_READ = 200
+DEEPEST = 100  # levels that a template follows; real pages have under half as many
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ def _hinted(flat: Flat, records: list[Stretch]) -> set[Hashable]:
     if not (hints := set(filter(_may_warn, set(chain.from_iterable(map(flat.texts.__getitem__, gaps)))))):
         return set()
     return {
-        (gap is gaps[0], _NUMBER.sub("0", text), *_looks_around(position, flat))
+        (gap is gaps[0], _NUMBER.sub("0", text), *islice(_looks_around(position, flat), DEEPEST))
         for gap in gaps
         for position, text in enumerate(flat.texts[gap], gap.start)
         if text and text in hints

@@ -22,9 +22,16 @@ Result = TypeVar("Result")
 
 @contextmanager
 def page_reader(settings: Settings, skims: bool = False) -> Iterator[PageReader]:
-    """A browser, if one is wanted, starts now and serves the whole batch."""
+    """A browser, if one is wanted, starts now and serves the whole batch.
+
+    With `skims` the caller builds the nodes that it needs, which checks their depth.
+    """
     with ExitStack() as running:
-        parse: Callable[[Document], Page] = partial(skim_page if skims else parse_page, settings=settings)
+        parse: Callable[[Document], Page] = (
+            partial(skim_page, settings=settings, checks_depth=False)
+            if skims
+            else partial(parse_page, settings=settings)
+        )
         if settings.render:
             parse = running.enter_context(Renderer(settings)).render
         read = document_reader(settings)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from deepweave.annotation.templates.readers import Reader
@@ -107,5 +108,6 @@ def references_in(skeleton: Skeleton) -> dict[Node, Slot]:
     return dict(zip(nodes, ranked([Slot(Carrier.ATTRIBUTE, paths[node]) for node in nodes]), strict=True))
 
 
-def embedded_slots(properties: list[str]) -> list[Slot]:
+@lru_cache(maxsize=256)
+def embedded_slots(properties: tuple[str, ...]) -> list[Slot]:
     return ranked([Slot(Carrier.EMBEDDED, (name,)) for name in properties])

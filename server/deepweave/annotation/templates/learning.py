@@ -82,7 +82,13 @@ def learn_namer(frame: Frame, pages: Sequence[tuple[Glance, Analysis]]) -> Namer
     images = [[node for node in sample.record.nodes if node.tag == "img"] for sample in samples]
     decorations = frozenset(Pictures(images, pages[0][0].page).shared)
     return Namer(
-        constants, columns, headers, frozenset(settings), decorations, frozenset(syntaxes - {"opengraph"})
+        constants,
+        columns,
+        _usual(samples, named),
+        headers,
+        frozenset(settings),
+        decorations,
+        frozenset(syntaxes - {"opengraph"}),
     )
 
 
@@ -141,7 +147,7 @@ class _Learner(NamedTuple):
             if cell.text == text and (node in cells or not node.text):
                 yield _Seen(spot.slot, text, spot.is_prominent, cell, sample), spot.is_constant
         embedded = [cell for cell in record.cells if cell.carrier is Carrier.EMBEDDED]
-        for slot, cell in zip(embedded_slots([cell.header for cell in embedded]), embedded, strict=True):
+        for slot, cell in zip(embedded_slots(tuple(cell.header for cell in embedded)), embedded, strict=True):
             yield _Seen(slot, cell.text, True, cell, sample), False
 
     def _reader(self, seen: Sequence[_Seen]) -> Reader | None:
@@ -167,7 +173,7 @@ class _Learner(NamedTuple):
                     )
             rules = {label: learn_rule(own, self.lexicon) for label, own in sightings.items()}
             reader = AttributeReader(placing, rules, self.lexicon)
-        reader.learn_digits(texts, self.lexicon)
+        reader.learn(texts, self.lexicon)
         return reader
 
 
@@ -176,6 +182,14 @@ def _is_ignored(slot: Slot, texts: Sequence[str], lexicon: Lexicon | None) -> bo
     if lexicon is None and slot.carrier is not Carrier.TEXT:
         return True
     return len(texts) >= _FEWEST_FOR_PROSE and 2 * len(set(map(zeroed, texts))) > len(texts)
+
+
+def _usual(samples: Sequence[_Sample], named: _Named) -> frozenset[str]:
+    by_cell: dict[Cell, set[str]] = defaultdict(set)
+    for (cell, _), pieces in named.items():
+        by_cell[cell].update(*pieces.values())
+    each = [frozenset().union(*(by_cell[cell] for cell in sample.record.cells)) for sample in samples]
+    return each[0].intersection(*each)
 
 
 def _references(samples: Sequence[_Sample]) -> dict[Slot, int]:

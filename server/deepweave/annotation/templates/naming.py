@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from deepweave.annotation.embedded import embedded_values
+from deepweave.annotation.headings import with_stated_values
 from deepweave.annotation.plain import plain_values
 from deepweave.annotation.references import Pictures, destination
 from deepweave.annotation.results import AnnotatedRecord
@@ -17,6 +18,7 @@ from deepweave.annotation.templates.readers import Findings, Reader
 from deepweave.annotation.templates.setting import setting_of
 from deepweave.annotation.typed import ELLIPSES, in_full
 from deepweave.pages import Node, embedded_items
+from deepweave.pages.markup.items import Syntax
 from deepweave.records.frames import Framed, spans_of
 from deepweave.records.glance import Glance
 from deepweave.records.outline import Span
@@ -40,10 +42,11 @@ class _Row(NamedTuple):
 class Namer:
     constants: Mapping[str, str]  # the template's own texts within records, each under itself
     columns: Columns
+    usual: frozenset[str]  # what every sample had in a cell; the search may find it in another
     headers: frozenset[str]
     settings: frozenset[Hashable]
     decorations: frozenset[str]  # the sources of images that many records have
-    syntaxes: frozenset[str]  # of the embedded markup that gave values
+    syntaxes: frozenset[Syntax]  # of the embedded markup that gave values
     _layouts: dict[Skeleton, Layout | None] = field(default_factory=dict, repr=False, compare=False)
 
     def replay(self, records: Sequence[Framed], glance: Glance) -> list[AnnotatedRecord | None]:
@@ -62,7 +65,8 @@ class Namer:
         assembler = _Assembler(
             glance, read, Pictures([row.images if row else [] for row in rows], glance.page, self.decorations)
         )
-        return [row and assembler.record(row) for row in rows]
+        named = [row and assembler.record(row) for row in rows]
+        return [record if record and record.values.keys() >= self.usual else None for record in named]
 
     def _row(self, record: Framed, place: Span, glance: Glance) -> _Row | None:
         try:
@@ -85,17 +89,21 @@ class Namer:
     ) -> list[_Row | None]:
         # JSON-LD is tied to its record by name, and other markup by its place.
         page = glance.page if self.syntaxes == {"json-ld"} else glance.whole_page()
-        items = [item for item in embedded_items(page) if item.syntax in self.syntaxes]
+        items = embedded_items(page, self.syntaxes)
         said = embedded_values(items, places, (row.cells if row else [] for row in rows))
         return [row and self._extended(row, own) for row, own in zip(rows, said, strict=True)]
 
     def _extended(self, row: _Row, said: list[tuple[str, str]]) -> _Row | None:
         try:
-            readers = [self.columns.reader(slot) for slot in embedded_slots([name for name, _ in said])]
+            readers = list(map(self.columns.reader, embedded_slots(tuple([name for name, _ in said]))))
         except KeyError:
             return None
         reads = [(place, reader, None) for place, reader in enumerate(readers, len(row.cells)) if reader]
         return row._replace(cells=row.cells + [text for _, text in said], reads=[*row.reads, *reads])
+
+
+def completed(records: list[AnnotatedRecord], glance: Glance) -> list[AnnotatedRecord]:
+    return with_stated_values(records, lambda: glance.context, glance.lexicon) if glance.lexicon else records
 
 
 class _Assembler:

@@ -56,6 +56,7 @@ class Reader(ABC):
     def __init__(self, needs_column: bool) -> None:
         self._needs_column = needs_column  # whether other texts show how one is meant
         self._recipes: dict[bytes, list[_Recipe]] = {}
+        self._samples: dict[str, Findings] = {}
         self._remembered: dict[str, Findings] = {}
 
     @abstractmethod
@@ -63,8 +64,8 @@ class Reader(ABC):
 
     def read(self, texts: Collection[str], lexicon: Lexicon | None) -> Mapping[str, Findings]:
         """The texts are one page's."""
-        if len(self._remembered) > _MOST_REMEMBERED:
-            self._remembered = {}
+        if not 0 < len(self._remembered) <= _MOST_REMEMBERED:
+            self._remembered = dict(self._samples)
         known, new = self._remembered, []
         for text in texts:
             if text not in known:
@@ -81,9 +82,10 @@ class Reader(ABC):
             known.update(each for each in read.items() if len(each[0]) <= _LONGEST_REMEMBERED)
         return read | {text: known[text] for text in texts if text in known}
 
-    def learn_digits(self, samples: Iterable[str], lexicon: Lexicon | None) -> None:
+    def learn(self, samples: Iterable[str], lexicon: Lexicon | None) -> None:
         texts, alike = sorted(set(samples)), defaultdict(list)
-        for text, findings in zip(texts, self.read_anew(texts, lexicon), strict=True):
+        self._samples = dict(zip(texts, self.read_anew(texts, lexicon), strict=True))
+        for text, findings in self._samples.items():
             alike[zeroed(text)].append((text, findings))
         for form, read in alike.items():
             text, findings = read[0]

@@ -47,29 +47,40 @@ class Sighting(NamedTuple):
         )
 
 
+class Affixes(NamedTuple):
+    """The template's words before and after a text's one value."""
+
+    prefix: str
+    suffix: str
+    names: Names
+    is_name: bool
+
+    def inside(self, text: str) -> Piece | None:
+        if not (text.startswith(self.prefix) and text.endswith(self.suffix)):
+            return None
+        piece = plain_piece(text, len(self.prefix), len(text) - len(self.suffix))
+        return piece if piece.text and (self.is_name or not _may_hold_more(piece.text)) else None
+
+
 @dataclass
 class Rule:
     signs: set[str]  # all that its texts showed
     always: set[str]  # the attributes that every text had
     ways: dict[Way, Names] = field(default_factory=dict)
     disputed: set[Way] = field(default_factory=set)
-    affixes: tuple[str, str, Names] | None = None  # the text is one value between these
+    affixes: Affixes | None = None
     is_name: bool = False
     cuts: dict[bytes, list[tuple[Piece, Names]]] = field(default_factory=dict)  # by a text's digits as zeros
 
     @property
     def attributes(self) -> set[str]:
-        named = [*self.ways.values(), self.affixes[2] if self.affixes else ()]
+        named = [*self.ways.values(), self.affixes.names if self.affixes else ()]
         return {name for names in named for name, _ in names}
 
     def named_pieces(self, text: str, lexicon: Lexicon) -> list[tuple[Piece, Names]] | None:
         """None for a text that is unlike the samples. Cutting is slow, so the usual texts are spared it."""
-        if self.affixes:
-            prefix, suffix, names = self.affixes
-            if text.startswith(prefix) and text.endswith(suffix):
-                piece = plain_piece(text, len(prefix), len(text) - len(suffix))
-                if piece.text and (self.is_name or not _may_hold_more(piece.text)):
-                    return [(piece, names)]
+        if self.affixes and (piece := self.affixes.inside(text)):
+            return [(piece, self.affixes.names)]
         if not (self.ways or self.disputed) and len(text) > _LONGEST_WATCHED:
             return []
         if (alike := self.cuts.get(zeroed(text))) is not None:
@@ -133,6 +144,9 @@ def _learn_ways(sightings: Sequence[Sighting], rule: Rule, lexicon: Lexicon) -> 
     for way, seen in met.items():
         for name in sorted({name for piece, each in seen for name in each.named.get(piece, ())}):
             right = [each for piece, each in seen if each.has(name, piece)]
+            if lexicon.ontology.by_name[name].kind is Kind.NAME and 2 * len(right) > len(seen):
+                # The search takes a name now whole and now without its opening. The usual cut stands.
+                right = [each for _, each in seen if any(name in names for names in each.named.values())]
             unsaid = sum(name not in each.values for _, each in seen)
             confidence = fmean(each.values[name][0].confidence for each in right)
             most_unsaid = _MOST_UNSAID if confidence >= _SURE else _UNSURE_MOST_UNSAID
@@ -150,16 +164,22 @@ def _learn_ways(sightings: Sequence[Sighting], rule: Rule, lexicon: Lexicon) -> 
             rule.disputed.add(way)
 
 
-def _affixes(sightings: Sequence[Sighting], name: str, lexicon: Lexicon) -> tuple[str, str, Names] | None:
+def _affixes(sightings: Sequence[Sighting], name: str, lexicon: Lexicon) -> Affixes | None:
     named = [(each.text, each.values[name]) for each in sightings if each.named]
-    if len(named) < _FEWEST_FOR_AFFIXES or lexicon.ontology.by_name[name].kind not in _AS_WRITTEN:
+    kind = lexicon.ontology.by_name[name].kind
+    if not named or kind not in _AS_WRITTEN:
         return None
     prefix = commonprefix([text.partition(values[0].shown)[0] for text, values in named])
     suffix = commonprefix([text.rpartition(values[-1].shown)[2][::-1] for text, values in named])[::-1]
-    fitting = sum(
-        inner.startswith(values[0].shown) and inner.endswith(values[-1].shown)
-        for text, values in named
-        for inner in [plain_piece(text, len(prefix), len(text) - len(suffix)).text]
-    )
     confidence = fmean(values[0].confidence for _, values in named)
-    return (prefix, suffix, ((name, confidence),)) if _nearly_all(fitting, len(sightings)) else None
+    affixes = Affixes(prefix, suffix, ((name, confidence),), kind is Kind.NAME)
+    fits = [
+        bool(each.named) and _spans(piece.text, each.values[name])
+        for each in sightings
+        if (piece := affixes.inside(each.text))
+    ]
+    return affixes if len(fits) >= _FEWEST_FOR_AFFIXES and _nearly_all(sum(fits), len(fits)) else None
+
+
+def _spans(text: str, values: Sequence[Value]) -> bool:
+    return text.startswith(values[0].shown) and text.endswith(values[-1].shown)

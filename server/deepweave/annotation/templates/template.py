@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
-from deepweave.annotation.headings import with_stated_values
 from deepweave.annotation.pipeline import Analysis, Method, analyse, records_of_part
 from deepweave.annotation.results import AnnotatedRecord, Annotation
 from deepweave.annotation.templates.learning import learn_namer
-from deepweave.annotation.templates.naming import Namer
-from deepweave.annotation.templates.rules import is_borderline
-from deepweave.ontology import Lexicon
+from deepweave.annotation.templates.naming import Namer, completed
+from deepweave.annotation.templates.trial import is_faithful
 from deepweave.pages import Origin, origin_of, site_of
 from deepweave.pages.templates import Signature, signature_of
 from deepweave.records import Form, Rated, support
@@ -20,8 +18,6 @@ from deepweave.records.frames import Frame, Framed, learn_frame, reading_of
 from deepweave.records.glance import Glance
 
 _FEWEST_LISTS = 3
-_LEAST_AGREEMENT = 0.98
-_LEAST_NAMED = 0.8  # of the samples' records
 _PEERS = 4
 _MOST_SEARCHED = 0.6  # of a page's records; with more, searching them all costs about the same
 _TEXTS_AT_EACH_EDGE = 15
@@ -49,7 +45,7 @@ class Template:
             if not _is_worth_finishing(replayed, glance):
                 return analyse(glance.context, min_confidence, Method(), known)
             self._finish(replayed, framed, glance, min_confidence)
-        return Analysis(Annotation(tuple(_completed(replayed, glance))), [])
+        return Analysis(Annotation(tuple(completed(list(filter(None, replayed)), glance))), [])
 
     def _finish(
         self, replayed: _Replayed, framed: list[Framed], glance: Glance, min_confidence: float
@@ -70,11 +66,6 @@ def _to_search(replayed: _Replayed) -> list[int]:
 def _is_worth_finishing(replayed: _Replayed, glance: Glance) -> bool:
     """Without a domain, a column's name depends on the page's other columns."""
     return glance.lexicon is not None and len(_to_search(replayed)) <= _MOST_SEARCHED * len(replayed)
-
-
-def _completed(replayed: _Replayed, glance: Glance) -> list[AnnotatedRecord]:
-    records = list(filter(None, replayed))
-    return with_stated_values(records, lambda: glance.context, glance.lexicon) if glance.lexicon else records
 
 
 @dataclass(frozen=True)
@@ -112,30 +103,10 @@ def learn_template(samples: Sequence[tuple[Glance, Analysis]]) -> Template | Non
     certainty = fmean(support(a.readings[0].reading, a.readings, glance.context) for glance, a in lists)
     template = Template(frame, certainty, signature_of(lists[0][0].page), _edges([g for g, _ in lists]))
     namer = learn_namer(frame, lists)
-    return replace(template, namer=namer) if namer and _is_faithful(namer, frame, lists) else template
+    return replace(template, namer=namer) if namer and is_faithful(namer, frame, lists) else template
 
 
 def _edges(pages: Sequence[Glance]) -> frozenset[str]:
     common = set(pages[0].flat.texts).intersection(*(page.flat.texts for page in pages))
     texts = [text for text in pages[0].flat.texts if text and text in common]
     return frozenset(texts[:_TEXTS_AT_EACH_EDGE] + texts[-_TEXTS_AT_EACH_EDGE:])
-
-
-def _is_faithful(namer: Namer, frame: Frame, pages: Sequence[tuple[Glance, Analysis]]) -> bool:
-    """Whether it names most of the samples' records, with nearly all the values that the search gave."""
-    agreements, named = list[bool](), list[bool]()
-    for glance, analysis in pages:
-        replayed = namer.replay(frame.find(glance, namer.constants), glance)
-        named += map(bool, replayed)
-        searched = analysis.annotation.records
-        filled = _completed([own or other for own, other in zip(replayed, searched, strict=True)], glance)
-        for own, theirs, ours in zip(replayed, searched, filled, strict=True):
-            agreements += _agreements(theirs, ours, glance.lexicon) if own else []
-    return fmean(named) >= _LEAST_NAMED and bool(agreements) and fmean(agreements) >= _LEAST_AGREEMENT
-
-
-def _agreements(first: AnnotatedRecord, second: AnnotatedRecord, lexicon: Lexicon | None) -> Iterator[bool]:
-    for name in {*first.values, *second.values}:
-        both = first.values.get(name, ()), second.values.get(name, ())
-        if all(both) or not lexicon or not is_borderline(name, max(both, key=len)[0], lexicon):
-            yield [each.typed for each in both[0]] == [each.typed for each in both[1]]

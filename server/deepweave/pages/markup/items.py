@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 from deepweave.pages.tree import Node
@@ -16,7 +17,7 @@ MAX_NESTING = 16
 _MAX_REPEATED_VALUES = 100_000
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Item:
     types: tuple[str, ...]  # local names, such as "Product"
     properties: Mapping[str, tuple[str | Item, ...]]  # by local name
@@ -38,6 +39,7 @@ class Draft:
             self.properties.setdefault(name, []).append(value)
 
 
+@lru_cache(maxsize=1024)
 def local_name(term: str) -> str:
     return re.split(r"[/#:]", term.strip().rstrip("/"))[-1]
 

@@ -6,6 +6,7 @@ import html
 import json
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from deepweave.pages.markup.items import MAX_NESTING, Draft, Item, finish, local_name
 from deepweave.pages.page import Page
@@ -51,9 +52,15 @@ def _unescape(text: str) -> str:
 
 
 def _text(value: object) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    return " ".join(_CONTROL.sub(" ", _unescape(value)).split()) if isinstance(value, str) else ""
+    if not isinstance(value, str):
+        return str(value).lower() if isinstance(value, bool) else ""
+    text = _unescape(value) if "&" in value else value
+    return " ".join((text if text.isprintable() else _CONTROL.sub(" ", text)).split())
+
+
+@lru_cache(maxsize=1024)
+def _property(key: str) -> str:
+    return local_name(_text(key))
 
 
 class _Graph:
@@ -98,7 +105,7 @@ class _Graph:
             elif key == type_key:
                 draft.types += [local_name(v) for v in self._values(content, depth) if isinstance(v, str)]
             elif not key.startswith("@"):
-                name = local_name(_text(key))
-                for value in self._values(content, depth):
+                name = _property(key)
+                for value in (_text(content),) if isinstance(content, str) else self._values(content, depth):
                     draft.add(name, value)
         return draft
