@@ -31,6 +31,7 @@ _SIGNS_OF_PROMOTION = (
     *("close in promotion", "promoted one by one"),
 )
 _SIGNS_OF_THE_PAGE = {"navigation": 0.0, "controls": log1p(2), "holds results": 0.0, "holds pager": 0.0}
+_CLEAR_LEAD = 4  # times; a rival that is spared its trial keeps its share of the values' confidence
 
 
 class Trial(NamedTuple):
@@ -77,12 +78,12 @@ class _Contest:
         self._trials: dict[Reading, Trial] = {}
 
     def odds(self) -> list[float]:
-        """Contenders are tried in turn, until those that wait could not catch up even together."""
+        """Contenders are tried in turn, until those that wait would stay far behind even together."""
         waiting = dict(self._contenders)
         while True:
             judged = (rated for rated in self._possible if rated.reading not in waiting)
             leader = max(judged, key=self._odds, default=None)
-            if leader and self._odds(leader) > sum(map(self._odds, waiting.values())):
+            if leader and self._odds(leader) > _CLEAR_LEAD * sum(map(self._odds, waiting.values())):
                 break
             self._trial(waiting.pop(next(iter(waiting))).reading)
         # One that was spared its trial has neither gained on the leader nor lost by it.
