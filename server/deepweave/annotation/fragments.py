@@ -141,8 +141,8 @@ def _parts(
         if cell in captions:
             waiting, neighbour, continues = "", (), False
             continue
-        words = words_of(cell.text[:_LONGEST_NEIGHBOUR])
-        if not words or (len(words) == 1 and words[0] in CONJUNCTIONS):
+        words = words_of(cell.text) if len(cell.text) <= _LONGEST_NEIGHBOUR else None
+        if words is not None and len(words) < 2 and CONJUNCTIONS.issuperset(words):
             if cell.text[0] in ":：" and place:
                 waiting = waiting or labels.before_colon(cells[place - 1])
             elif not (waiting or neighbour) and (words or cell.text in ",;&/、"):

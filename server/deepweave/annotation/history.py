@@ -57,7 +57,8 @@ class History:
             ):
                 if (relation := self._relation(option, earlier)) is None:
                     return None
-                features |= dict.fromkeys(relation, 1.0)
+                for name in relation:
+                    features[name] = 1.0
         return features
 
 

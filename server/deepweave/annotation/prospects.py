@@ -9,7 +9,8 @@ from deepweave.annotation.columns import Column
 from deepweave.annotation.fragments import Fragment
 from deepweave.annotation.lead import Leads
 from deepweave.annotation.pieces import RUN, WHOLE
-from deepweave.annotation.traits import LIKE_A_PERSON, RARE, is_in_prose
+from deepweave.annotation.spelling import LIKE_A_PERSON
+from deepweave.annotation.traits import RARE, is_in_prose
 from deepweave.records import Carrier, Outline
 from deepweave.values import Kind, is_year, person_likeness
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from deepweave.annotation.clues import Clues
 from deepweave.annotation.columns import Column, build_columns
@@ -23,8 +23,7 @@ _NEAR = range(-3, 60)  # cells from the headline
 _NEAR_PRICE = range(-25, 120)
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(NamedTuple):
     context: Context
     lexicon: Lexicon
     records: list[Record]

@@ -7,35 +7,31 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
-from itertools import compress
 from typing import TypeVar
 
 from deepweave.annotation.columns import Column
 from deepweave.annotation.fragments import Fragment
 from deepweave.annotation.lead import Leads, nearest_elements
 from deepweave.annotation.pieces import WHOLE, Piece
-from deepweave.ontology import cue_phrases, words_of
+from deepweave.annotation.spelling import number_spelling, word_spelling
+from deepweave.ontology import words_of
 from deepweave.records import Carrier, Cell, Context, Form
-from deepweave.values import Kind, is_year, person_likeness
+from deepweave.values import Kind
 
 Features = dict[str, float]
 Name = TypeVar("Name")
 
 _DATED = re.compile(r"[ ,.(/|–-]{1,4}(?:[^\W\d]{3,10}\.? (?:\d\d?, )?)?(?:1[5-9]|20)\d\d\b")
 _BRACKETED_COUNT = re.compile(r" ?[(（]\d")
-_GROUPED = re.compile(r"\d[., ]\d{3}\b")
-_SEPARATOR = re.compile(r"[|•·]| [/–-] ")
 _STAR = re.compile("[★⭐]")
 _says_struck = lru_cache(maxsize=4096)(re.compile(r"strike|through|cross", re.IGNORECASE).search)
 _TAG_STYLES = {"b": "bold", "strong": "bold", "button": "control", "label": "control", "input": "control"}
-_WORD_COUNTS = ("1", "1", *["2-4"] * 3, *["5-9"] * 5, *["10-24"] * 15)
 _DISTANCE_LIMITS = (-4, 0, 1, 4, 12, 40)  # in texts
 _DISTANCES = [
     f"{where} the lead"
     for where in ("well before", "just before", "at", "just after", "after", "well after", "far from")
 ]
 _SHORTEST_PROSE = 141
-LIKE_A_PERSON = 0.4
 RARE = 0.3  # of the records
 
 
@@ -44,47 +40,6 @@ def shares(names: Iterable[Name], count: int) -> dict[Name, float]:
     if count == 1:
         return dict.fromkeys(names, 1.0)
     return {name: times / count for name, times in Counter(names).items()}
-
-
-@lru_cache(maxsize=10_000)
-def _number_spelling(text: str) -> tuple[str, ...]:
-    found = {
-        "year": is_year(text),
-        "cents": text[-3:-2] in (".", ",", " "),
-        "tenths": text[-2:-1] in (".", ","),
-        "grouped": bool(_GROUPED.search(text)),
-        "short number": len(text) <= 2,
-        "no digit": not any(map(str.isdigit, text)),
-        "round thousands": len(text) > 3 and text.endswith("000"),
-        "long number": len(text) > 4 and text.isdigit(),
-    }
-    return tuple(compress(found, found.values()))
-
-
-@lru_cache(maxsize=10_000)
-def _word_spelling(text: str) -> tuple[str, ...]:
-    words, spaced = words_of(text[:400]), text.split()
-    count = len(spaced) if text.isascii() else max(len(spaced), len(words) // 2)
-    cues = [hit for hit in cue_phrases().among(words[:12]) if 2 * (hit.end - hit.start) > len(words)]
-    person = person_likeness(text) if len(text) < 200 else 0.0
-    found = {
-        f"{_WORD_COUNTS[count] if count < len(_WORD_COUNTS) else '25+'} words": True,
-        "a stock phrase": bool(cues),
-        "like a person": person > LIKE_A_PERSON,
-        "much like a person": person > 0.7,
-        "unlike a person": person < 0.15,
-        "starts in lower case": text[0].islower(),
-        "mostly lower case": 2 * sum(map(str.islower, spaced)) > len(spaced),
-        "capitals": text.isupper(),
-        "has a digit": any(map(str.isdigit, words)),
-        "no letter": not any(map(str.isalpha, text)),
-        "like a person, two words or more": person > LIKE_A_PERSON and count > 1,
-        "has a comma": "," in text,
-        "has a bracket": "(" in text or "[" in text,
-        "has a separator": bool(_SEPARATOR.search(text)),
-        "ends a sentence": text[-1] in ".!?" and count > 4,
-    }
-    return tuple(compress(found, found.values()))
 
 
 def is_in_prose(fragment: Fragment) -> bool:
@@ -135,7 +90,7 @@ class Traits:
                 self._cells[cell] = tuple(self._of_cell(cell, fragment.record))
             names += self._cells[cell]
             names += fragment.rank
-            names += _number_spelling(text) if typed else _word_spelling(text)
+            names += number_spelling(text) if typed else word_spelling(text)
             names += self._of_number(fragment) if typed else self._of_words(fragment.piece)
             names += self._of_fragment(fragment, typed)
         traits = shares(names, len(column.sample))
