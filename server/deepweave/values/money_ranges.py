@@ -13,6 +13,7 @@ from deepweave.values.numerals import Number, Term, is_recent_year, match_number
 _RANGE = re.compile(r" ?[-–—~〜] ?| (?:to|bis|à|a|tot|até|do|до|till?) ")
 # Most prices are a text of their own in one of these two spellings, which leave nothing to weigh.
 PLAIN_PRICE = re.compile(r"(?P<opening>[$£€])?(?P<digits>[0-9]{1,3}[.,][0-9]{2})(?(opening)| ?€)")
+_LONGEST_PRICE = 100
 _NEXT_DIGITS = re.compile(r"\D{0,6}?(?=\d)")
 
 
@@ -33,7 +34,7 @@ def match_price(text: str, position: int, floor: int, *, expected: bool = False)
 
 
 def _match_range(text: str, low: Price | None, position: int, floor: int, expected: bool) -> Price | None:
-    if not _RANGE.search(text, position):
+    if not _RANGE.search(text, position, position + _LONGEST_PRICE):
         return None
     if not low:  # "10-20 €"
         number = None if position > floor and is_letter(text, position - 1) else match_number(text, position)
