@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import posixpath
 import re
 from urllib.parse import unquote
@@ -62,6 +63,8 @@ def saved_resource(document: Document, reference: str, limit: int) -> bytes | No
     try:
         if is_remote(document.name):
             return _remote_resource(document.name, posixpath.normpath(relative), limit)
+        if not os.path.exists(os.path.normpath(document.path.parent / relative)):  # noqa: PTH110
+            return None  # as for most pages, and far quicker to tell than where links lead
         folder = document.path.parent.resolve()
         file = (folder / relative).resolve()
         if file.is_relative_to(folder) and file.is_file() and file.stat().st_size <= limit:

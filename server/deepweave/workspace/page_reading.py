@@ -27,7 +27,7 @@ from deepweave.integration import (
     short_hash,
     statements_of,
 )
-from deepweave.pages import Origin, Page, origin_of
+from deepweave.pages import Origin, Page
 from deepweave.records import Glance
 from deepweave.settings import Settings
 from deepweave.store import Names, Version
@@ -103,7 +103,8 @@ class _Reader:
 
     def read(self, page: Page, chosen: Chosen | None) -> ReadPage:
         job, ontology = self._job, self._job.version.ontology
-        origin, copy, min_confidence = origin_of(page), copy_of(page), job.settings.min_confidence
+        glance, min_confidence = Glance.of(page, ontology), job.settings.min_confidence
+        origin, copy = job.templates.origin_of(glance), copy_of(page)
         wrapped = trace = observations = why_unobserved = None
         if chosen:
             wrapper = self._wrapper(chosen.wrapper)
@@ -112,7 +113,7 @@ class _Reader:
             wrapped = Wrapped.of(wrapper, chosen.wrapper, annotation)
             annotation = wrapped.in_domain(ontology)
         else:
-            analysis = self._analysis or job.templates.analyse(Glance.of(page, ontology), min_confidence)
+            analysis = self._analysis or job.templates.analyse(glance, min_confidence)
             annotation = analysis.annotation
             if job.observer and (
                 job.observes_all or self._sampler.takes(copy.digest, origin, len(annotation.records))

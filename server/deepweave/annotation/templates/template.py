@@ -81,7 +81,7 @@ class Templates:
 
     def origin_of(self, glance: Glance) -> Origin:
         """A page with a template's header and footer has its signature, which would need the nodes."""
-        for template in () if glance.page.nodes else self._of_site(glance):
+        for template in self._of_site(glance):
             if glance.page.host or (template.edges and not template.edges.difference(glance.flat.texts)):
                 return origin_of(glance.page, template.signature)
         return origin_of(glance.whole_page())
