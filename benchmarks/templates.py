@@ -132,7 +132,7 @@ def survey(site: Labelled) -> Counter[str]:
             glance = Glance(skim_page(read_document(file)), site.lexicon)
             quick = templates.analyse(glance, settings.min_confidence)
             counts["pages"] += 1
-            if quick.annotation.records and quick.table is None:
+            if quick.annotation.records and not quick.readings:
                 ours, searched = (
                     values_of(quick),
                     values_of(analyse(glance.context, settings.min_confidence, Method())),

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
-from itertools import chain, compress, count
-from operator import attrgetter
+from functools import lru_cache, reduce
+from itertools import compress, count
+from operator import attrgetter, iadd
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -29,8 +29,8 @@ class Flat:
         sources = list(self.body.traverse(include_text=True))
         tags: list[str] = list(map(_tag, sources))
         kept, left_out = _without_insides(sources, tags)
-        self.sources = list(chain.from_iterable(map(sources.__getitem__, kept)))
-        self.tags = list(chain.from_iterable(map(tags.__getitem__, kept)))
+        self.sources: list[LexborNode] = reduce(iadd, map(sources.__getitem__, kept))
+        self.tags: list[str] = reduce(iadd, map(tags.__getitem__, kept))
         self.raw_texts: list[str] = list(map(_text, self.sources))
         self.texts = list(map(_tidied, self.raw_texts))
         for position in left_out:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -21,6 +22,7 @@ from deepweave.settings import Settings
 from deepweave.workspace.batches import Input, each_page, page_reader
 from deepweave.workspace.workers import Crew, Step, per_page
 
+_log = logging.getLogger(__name__)
 _PAGES_A_PROBE = 10
 _FEWEST_SAMPLES, _MOST_SAMPLES = 5, 12
 _AMPLE_RECORDS = 240
@@ -81,7 +83,11 @@ def _learn(searched: Iterable[tuple[Glance, Analysis] | PageError]) -> Template 
         records = sum(len(analysis.annotation.records) for _, analysis in samples)
         if records >= _AMPLE_RECORDS and len(samples) >= _FEWEST_SAMPLES:
             break
-    return learn_template(samples)
+    try:
+        return learn_template(samples)
+    except Exception:  # a short cut must never cost a batch its pages
+        _log.debug("no template could be learned", exc_info=True)
+        return None
 
 
 def _searched(ontology: Ontology | None, settings: Settings, page: Page) -> tuple[Glance, Analysis]:

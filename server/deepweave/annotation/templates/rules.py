@@ -16,7 +16,7 @@ from deepweave.annotation.pieces import Piece, plain_piece
 from deepweave.annotation.results import Value
 from deepweave.annotation.templates.readers import zeroed
 from deepweave.ontology import Lexicon
-from deepweave.values import Kind
+from deepweave.values import Kind, split_people
 
 _NOISE = 0.05  # the share of the samples in which the search may have chosen otherwise
 _MOST_UNSAID = 0.2  # and in which it may have left a value out
@@ -174,12 +174,14 @@ def _affixes(sightings: Sequence[Sighting], name: str, lexicon: Lexicon) -> Affi
     confidence = fmean(values[0].confidence for _, values in named)
     affixes = Affixes(prefix, suffix, ((name, confidence),), kind is Kind.NAME)
     fits = [
-        bool(each.named) and _spans(piece.text, each.values[name])
+        bool(each.named) and _spells(piece.text, each.values[name], kind)
         for each in sightings
         if (piece := affixes.inside(each.text))
     ]
     return affixes if len(fits) >= _FEWEST_FOR_AFFIXES and _nearly_all(sum(fits), len(fits)) else None
 
 
-def _spans(text: str, values: Sequence[Value]) -> bool:
+def _spells(text: str, values: Sequence[Value], kind: Kind) -> bool:
+    if kind is Kind.PERSON and split_people(text) == [value.shown for value in values]:
+        return True
     return text.startswith(values[0].shown) and text.endswith(values[-1].shown)
