@@ -156,3 +156,13 @@ def test_a_batch_gives_the_same_fields_with_and_without_templates(folder, domain
     )
     assert len(quick) == 300
     assert [(r.source, r.fields) for r in quick] == [(r.source, r.fields) for r in slow]
+
+
+def test_a_lone_page_joins_the_source_that_a_template_read(folder, tmp_path):
+    lone = tmp_path / folder.name / "later.html"
+    lone.parent.mkdir()
+    lone.write_text(html(50, count=6))
+    workspace = deepweave.Workspace(settings=deepweave.load_settings(store=tmp_path / "store", learn=False))
+    workspace.ingest(folder, "books", jobs=1)
+    workspace.ingest(lone, "books")
+    assert [row["records"] for row in workspace.counts()] == [306]
