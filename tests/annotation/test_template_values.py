@@ -199,3 +199,9 @@ def test_only_a_page_with_the_samples_header_borrows_their_signature():
     templates, other = Templates({"input": [template]}), shop("Hillside")(9)
     assert templates.origin_of(glance(shop("Tidewater")(9))).template is template.signature
     assert templates.origin_of(glance(other)) == origin_of(parse_page(make_document(other)))
+
+
+def test_a_new_label_among_known_ones_is_noticed():
+    pages = site(ITEM.replace("</li>", "<div><i>Shelf</i> <span>{opening}</span></div></li>"))
+    html = pages(9).replace("Shelf", "Publisher", 1)
+    assert column(learned(pages).analyse(glance(html), 0.5), "publisher")[0] == books(9)[0]["opening"]

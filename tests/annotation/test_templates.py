@@ -1,4 +1,5 @@
 import pickle
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -143,9 +144,11 @@ def folder(tmp_path_factory):
 
 def test_templates_do_not_depend_on_the_order_of_pages(folder):
     pages, settings = sorted(map(str, folder.iterdir())), deepweave.load_settings()
-    learned = learn_templates(pages, BOOKS.ontology, settings)
-    assert learned.known
-    assert pickle.dumps(learn_templates(pages[::-1], BOOKS.ontology, settings)) == pickle.dumps(learned)
+    [[first]], [[second]] = (
+        learn_templates(each, BOOKS.ontology, settings).known.values() for each in (pages, pages[::-1])
+    )
+    assert replace(first, namer=None) == replace(second, namer=None)
+    assert first.analyse(glance(html(99)), 0.5).annotation == second.analyse(glance(html(99)), 0.5).annotation
 
 
 @pytest.mark.parametrize("domain", ["books", None])

@@ -25,7 +25,7 @@ class Layout(NamedTuple):
     links: list[Node]  # the likeliest first
     images: list[Node]
     positions: list[int]  # of the cells, from the record's first flat entry
-    built: list[tuple[int, Spot]]  # the cells that are more than one text, by their places
+    built: list[tuple[int, Spot]]  # joined texts and captions, by their places
     shown: list[int]  # the places of the cells that are texts
     text_positions: list[int]
     spacing: str  # a format for those texts
@@ -46,7 +46,7 @@ class Layout(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Columns:
+class Slots:
     """All that the samples showed of their records."""
 
     joints: Joints
@@ -71,17 +71,14 @@ class Columns:
         likeliest = sorted(chosen, key=lambda node: -(chosen[node] or 0))
         images = [node for node in likeliest if node.tag == "img" and chosen[node] != 0]
         texts = [node for node in skeleton.nodes if node.text]
+        captions = {place for place, _, _ in reads if not spots[place].node.text}
         return Layout(
             reads,
             [spot.node.link() for spot in spots],
             [node for node in likeliest if node.tag == "a"],
             images,
             [spot.node.dom_id for spot in spots],
-            [
-                (place, spot)
-                for place, spot in enumerate(spots)
-                if spot.joined or _is_read(place, spot, reads)
-            ],
+            [(place, spot) for place, spot in enumerate(spots) if spot.joined or place in captions],
             [place for place, spot in enumerate(spots) if spot.node.text],
             [node.dom_id for node in texts],
             "".join(" %s" if node.spaced else "%s" for node in texts).lstrip(),
@@ -94,10 +91,6 @@ class Columns:
         if slot in self.readers:
             return self.readers[slot]
         return self.unnamed[slot.carrier, slot.path]
-
-
-def _is_read(place: int, spot: Spot, reads: list[tuple[int, Reader, int | None]]) -> bool:
-    return not spot.node.text and any(place == each for each, _, _ in reads)
 
 
 def references_in(skeleton: Skeleton) -> dict[Node, Slot]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,14 +13,14 @@ from deepweave.annotation.plain import plain_values
 from deepweave.annotation.references import Pictures, destination
 from deepweave.annotation.results import AnnotatedRecord
 from deepweave.annotation.settling import Chosen, Found, Reference, Settler, settler_of
-from deepweave.annotation.templates.layouts import Columns, Layout, embedded_slots
+from deepweave.annotation.templates.layouts import Layout, Slots, embedded_slots
 from deepweave.annotation.templates.readers import Findings, Reader
-from deepweave.annotation.templates.setting import setting_of
+from deepweave.annotation.templates.setting import Setting
 from deepweave.annotation.typed import ELLIPSES, in_full
 from deepweave.pages import Node, embedded_items
 from deepweave.pages.markup.items import Syntax
+from deepweave.records import Glance
 from deepweave.records.frames import Framed, spans_of
-from deepweave.records.glance import Glance
 from deepweave.records.outline import Span
 from deepweave.records.skeletons import Skeleton
 
@@ -41,17 +41,16 @@ class _Row(NamedTuple):
 @dataclass(frozen=True)
 class Namer:
     constants: Mapping[str, str]  # the template's own texts within records, each under itself
-    columns: Columns
+    slots: Slots
+    setting: Setting
     usual: frozenset[str]  # what every sample had in a cell; the search may find it in another
-    headers: frozenset[str]
-    settings: frozenset[Hashable]
     decorations: frozenset[str]  # the sources of images that many records have
     syntaxes: frozenset[Syntax]  # of the embedded markup that gave values
     _layouts: dict[Skeleton, Layout | None] = field(default_factory=dict, repr=False, compare=False)
 
     def replay(self, records: Sequence[Framed], glance: Glance) -> list[AnnotatedRecord | None]:
         """None for a record that holds something that no sample did."""
-        if setting_of(glance, records[0].core[0], self.headers) not in self.settings:
+        if not self.setting.holds(glance, records):
             return [None] * len(records)
         places = spans_of([record.stretch for record in records], glance.flat)
         rows = [self._row(record, place, glance) for record, place in zip(records, places, strict=True)]
@@ -74,7 +73,7 @@ class Namer:
         except KeyError:
             if len(self._layouts) > _MOST_LAYOUTS:
                 self._layouts.clear()
-            layout = self._layouts[record.skeleton] = self.columns.layout(record.skeleton, glance.lexicon)
+            layout = self._layouts[record.skeleton] = self.slots.layout(record.skeleton, glance.lexicon)
         if layout is None:
             return None
         flat, start = glance.flat, record.stretch[0]
@@ -95,7 +94,7 @@ class Namer:
 
     def _extended(self, row: _Row, said: list[tuple[str, str]]) -> _Row | None:
         try:
-            readers = list(map(self.columns.reader, embedded_slots(tuple([name for name, _ in said]))))
+            readers = list(map(self.slots.reader, embedded_slots(tuple([name for name, _ in said]))))
         except KeyError:
             return None
         reads = [(place, reader, None) for place, reader in enumerate(readers, len(row.cells)) if reader]

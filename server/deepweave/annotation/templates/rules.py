@@ -90,7 +90,7 @@ class Rule:
     def by_cutting(self, text: str, lexicon: Lexicon) -> list[tuple[Piece, Names]] | None:
         pieces = cut(text, lexicon)
         ways = list(map(way_to, pieces))
-        if not self.disputed.isdisjoint(ways) or not (self.is_name or signs_in(pieces) <= self.signs):
+        if not self.disputed.isdisjoint(ways) or not (self.is_name or signs_in(text, lexicon) <= self.signs):
             return None
         named = [(piece, self.ways[way]) for piece, way in zip(pieces, ways, strict=True) if way in self.ways]
         return named if self.always <= {name for _, names in named for name, _ in names} else None
@@ -100,9 +100,10 @@ def way_to(piece: Piece) -> Way:
     return piece.position, piece.before[:1], piece.after[:1], piece.spells and piece.known[0].attribute
 
 
-def signs_in(pieces: Sequence[Piece]) -> set[str]:
-    """The kinds of value and the attributes that a text shows."""
-    signs: set[str] = {piece.form for piece in pieces if isinstance(piece.form, Kind)}
+def signs_in(text: str, lexicon: Lexicon) -> set[str]:
+    """The kinds of value and the attributes that a text shows or is the label of."""
+    pieces = cut(text, lexicon)
+    signs = {*lexicon.aliases.exact(text), *(piece.form for piece in pieces if isinstance(piece.form, Kind))}
     for piece in pieces:
         signs.update(piece.matches, piece.before, (known.attribute for known in piece.known if piece.spells))
     return signs
@@ -111,7 +112,7 @@ def signs_in(pieces: Sequence[Piece]) -> set[str]:
 def learn_rule(sightings: Sequence[Sighting], lexicon: Lexicon) -> Rule:
     found = Counter(name for each in sightings for name in set().union(*each.named.values()))
     rule = Rule(
-        signs=set().union(*(signs_in(cut(each.text, lexicon)) for each in sightings)),
+        signs=set().union(*(signs_in(each.text, lexicon) for each in sightings)),
         always={name for name, count in found.items() if count == len(sightings)},
         is_name=any(lexicon.ontology.by_name[name].kind is Kind.NAME for name in found),
     )

@@ -13,9 +13,8 @@ from deepweave.annotation.templates.naming import Namer, completed
 from deepweave.annotation.templates.trial import is_faithful
 from deepweave.pages import Origin, origin_of, site_of
 from deepweave.pages.templates import Signature, signature_of
-from deepweave.records import Form, Rated, support
+from deepweave.records import Form, Glance, Rated, support
 from deepweave.records.frames import Frame, Framed, learn_frame, reading_of
-from deepweave.records.glance import Glance
 
 _FEWEST_LISTS = 3
 _PEERS = 4

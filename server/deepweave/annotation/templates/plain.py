@@ -28,7 +28,7 @@ class _Column(NamedTuple):
         return self.kind is Kind.TEXT or common_kind([text]) is self.kind
 
 
-class ColumnReader(Reader):
+class PlainReader(Reader):
     def __init__(self, placing: Placing, samples: Sequence[tuple[str, Mapping[str, Value]]]) -> None:
         """Each sample is a cell's text, with the values that the search took from it."""
         self._placing = placing
