@@ -33,6 +33,10 @@ def is_split(decisions: Collection[str]) -> bool:
     return any(decision.startswith(SPLIT) for decision in decisions)
 
 
+def reason_of(identifier: tuple[str, str]) -> str:
+    return "same " + " ".join(identifier)
+
+
 def clusters_of(
     profiles: Mapping[str, Profile], decisions: Mapping[str, Collection[str]], crowded: Container[str] = ()
 ) -> list[dict[str, str]]:
@@ -51,8 +55,8 @@ def clusters_of(
             holders[profiles[offer]].append(offer)
             for identifier in profiles[offer].identifiers:
                 identified[identifier].append(offer)
-    for (name, value), offers in sorted(identified.items()):
-        groups.unite(offers, f"same {name} {value}")
+    for identifier, offers in sorted(identified.items()):
+        groups.unite(offers, reason_of(identifier))
     for one, other in _alike(holders, groups, crowded):
         mine, theirs = groups.of[holders[one][0]], groups.of[holders[other][0]]
         if mine is theirs or not _differ(mine, theirs, profiles):

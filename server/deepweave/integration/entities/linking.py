@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from pyoxigraph import Literal, Quad
 
-from deepweave.integration.entities.clustering import clusters_of
+from deepweave.integration.entities.clustering import clusters_of, reason_of
 from deepweave.integration.entities.keys import Keys
 from deepweave.integration.entities.naming import name_entities
 from deepweave.integration.entities.offers import (
@@ -82,8 +82,11 @@ class Linking:
         reach = Reach(offers, self._writer)
         found = list(self._clusters(reach))
         for offer_id, model in reach.models.items():
-            if model.reason:
-                offers.change(offers.now(offer_id)._replace(entity=model.entity, reason=model.reason))
+            identifiers = model.profile.identifiers
+            if reason := reason_of(min(identifiers)) if identifiers else model.reason:
+                offers.change(offers.now(offer_id)._replace(entity=model.entity, reason=reason))
+                if reason != model.reason:
+                    offers.change(offers.now(model.id)._replace(reason=reason))
             else:
                 found.append({offer_id: ""})
         former = {offers.stored(each).entity for each in reach.regrouped} - {""}

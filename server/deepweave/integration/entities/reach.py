@@ -44,12 +44,12 @@ class Reach:
         return seeds, models
 
     def _model_for(self, offer: Offer) -> Offer | None:
-        """A third offer of one profile changes nothing for the others, so the rest of them stay unread."""
-        if len(sample := self._sample(offer)) < 2:
+        """A third offer of one profile regroups no other, nor does a second that has an identifier."""
+        if not (sample := self._sample(offer)):
             return None
         stored, profile = map(self._offers.stored, sample), offer.profile
         same = (each for each in stored if not each.decisions and each.profile == profile)
-        return next(islice(same, 1, None), None)
+        return next(islice(same, 0 if profile.identifiers else 1, None), None)
 
     def _sample(self, offer: Offer) -> list[str]:
         blocks = offer.blocks
