@@ -236,10 +236,10 @@ def test_refuses_what_makes_no_sense(workspace, list_in):
 
 
 def test_linking_reads_only_the_offers_that_share_a_block(workspace, list_in, monkeypatch):
-    from deepweave.integration.entities import linking
+    from deepweave.integration.entities import offers
 
     list_in("a", DUNE, *(DUNE | {"title": f"Atlas {number}"} for number in range(50)))
-    read, stored_offer = [], linking.stored_offer
-    monkeypatch.setattr(linking, "stored_offer", lambda *given: read.append(given[0]) or stored_offer(*given))
+    read, stored_offer = [], offers.stored_offer
+    monkeypatch.setattr(offers, "stored_offer", lambda *given: read.append(given[0]) or stored_offer(*given))
     list_in("b", DUNE)
     assert len(read) == 2
