@@ -40,10 +40,10 @@ def tried(probabilities, completeness):
 
 @pytest.mark.parametrize(
     ("completeness", "expected"),
-    [((0.7, 0.9, 0.9), ([0], 0)), ((0.4, 0.7, 0.9), ([0, 1], 1)), ((0.1, 0.1, 0.7), ([0, 1, 2], 2))],
+    [((0.7, 0.9, 0.9), ([0], 0)), ((0.3, 0.7, 0.9), ([0, 1], 1)), ((0.0, 0.0, 0.7), ([0, 1, 2], 2))],
 )
 def test_rivals_are_tried_only_while_they_could_win(completeness, expected):
-    assert tried((0.7, 0.25, 0.05), completeness) == expected
+    assert tried((0.85, 0.14, 0.01), completeness) == expected
 
 
 def test_wording_and_scraps_are_not_weighed():

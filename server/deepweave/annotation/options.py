@@ -52,7 +52,7 @@ def options_for(
     return options
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1024)
 def _candidates(form: str, found: Found, in_markup: frozenset[str], lexicon: Lexicon) -> list[_Candidate]:
     clues = by_attribute(found)
     return [

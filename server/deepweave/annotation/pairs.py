@@ -116,6 +116,9 @@ class Pairs:
 
 def _children(holder: Node, cells: list[Cell]) -> list[_Child]:
     def child_of(cell: Cell) -> Node:
-        return next((n for n in (cell.node, *cell.node.ancestors()) if n.parent is holder), holder)
+        node = cell.node
+        while node.parent and node.parent is not holder:
+            node = node.parent
+        return node if node.parent else holder
 
     return [(child, list(own)) for child, own in groupby(cells, child_of)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from functools import cache, reduce
-from math import exp
+from math import exp, inf
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -52,6 +52,7 @@ class Search:
         self.log_odds = dict(
             sorted((pair for pair in scored if pair[1] > _HOPELESS), key=lambda pair: -pair[1])
         )
+        self._hopeful = {option for option in self.log_odds if self._at_most(option) > _WORTH_TRYING}
 
     def name_records(self, count: int) -> list[list[Naming]]:
         """A column keeps its usual attribute, lest it stand in where a record lacks its neighbour."""
@@ -78,7 +79,9 @@ class Search:
             if len(own) < _MOST_RIVALS:
                 own.append(option)
         tried = (
-            tuple(filter(self._may_win, rivals[name][:_MOST_TRIED])) for name in self._order if name in rivals
+            tuple([option for option in rivals[name][:_MOST_TRIED] if option in self._hopeful])
+            for name in self._order
+            if name in rivals
         )
         named = reduce(self._k_best, filter(None, tried), _NOTHING_NAMED)[0][1]
         namings = []
@@ -94,22 +97,27 @@ class Search:
                 namings.append(judged)
         return namings
 
-    def _may_win(self, option: Option) -> bool:
+    def _at_most(self, option: Option) -> float:
+        """Its log odds with the most that history can add."""
         is_related = option.attribute.follows or option.attribute.exceeds
-        return bool(is_related) or self.log_odds[option] + _MOST_FOR_SHARING > _WORTH_TRYING
+        return inf if is_related else self.log_odds[option] + _MOST_FOR_SHARING
 
     def _k_best(self, earlier: _Best, rivals: Options) -> _Best:
         """One step: each naming so far may take one of an attribute's options."""
         if known := self._steps.get((earlier, rivals)):
             return known
-        longer = [
-            # A minor attribute never outbids a usual one for its column.
-            (score + (min(odds, _MOST_MINOR_ODDS) if option.role == MINOR else odds), (*named, option))
-            for score, named in earlier
-            for option in rivals
-            if (odds := self._odds(option, named)) > _WORTH_TRYING
-        ]
-        best = sorted([*earlier, *longer], key=itemgetter(0), reverse=True)
+        best = list(earlier)
+        for option in rivals:
+            most = self._at_most(option)
+            least = best[self._beam - 1][0] if len(best) >= self._beam else best[0][0] - _FAR_BEHIND
+            for score, named in earlier:
+                if score + most < least:
+                    break
+                if (odds := self._odds(option, named)) > _WORTH_TRYING:
+                    # A minor attribute never outbids a usual one for its column.
+                    gain = min(odds, _MOST_MINOR_ODDS) if option.role == MINOR else odds
+                    best.append((score + gain, (*named, option)))
+            best.sort(key=itemgetter(0), reverse=True)
         kept = tuple([step for step in best[: self._beam] if step[0] > best[0][0] - _FAR_BEHIND])
         return self._steps.setdefault((earlier, rivals), kept)
 

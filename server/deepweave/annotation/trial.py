@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from deepweave.annotation.search import Naming
 from deepweave.ontology import Ontology
-from deepweave.records import Context, Form, Rated, Reading, best_first
+from deepweave.records import Context, Form, Rated, Reading, best_first, support
 from deepweave.values import DERIVED_KINDS, Kind
 
 _SETTLED = 0.95
@@ -61,7 +61,7 @@ class _Contest:
     def __init__(self, readings: list[Rated], context: Context, measure: Callable[[Reading], Trial]) -> None:
         likeliest = sorted(readings, key=lambda rated: -rated.probability)[:_MOST_CONTENDERS]
         self._readings = readings
-        self._possible = [rated for rated in readings if rated.probability]
+        self._likeliest = likeliest
         self._contenders = {
             r.reading: r for r in likeliest if r.probability >= _LEAST_CONTENDER and r.reading.spans
         }
@@ -74,6 +74,7 @@ class _Contest:
         ]
         self._par = _par(context.lexicon.ontology) if context.lexicon else _PAR
         self._is_denied = "noResults" in context.cues
+        self._context = context
         self._measure = measure
         self._trials: dict[Reading, Trial] = {}
 
@@ -81,14 +82,19 @@ class _Contest:
         """Contenders are tried in turn, until those that wait would stay far behind even together."""
         waiting = dict(self._contenders)
         while True:
-            judged = (rated for rated in self._possible if rated.reading not in waiting)
+            judged = (rated for rated in self._likeliest if rated.reading not in waiting)
             leader = max(judged, key=self._odds, default=None)
-            if leader and self._odds(leader) > _CLEAR_LEAD * sum(map(self._odds, waiting.values())):
+            if leader and self._odds(leader) >= sum(self._threat(each, leader) for each in waiting.values()):
                 break
             self._trial(waiting.pop(next(iter(waiting))).reading)
         # One that was spared its trial has neither gained on the leader nor lost by it.
         most = self._merit(leader)
         return [self._odds(rated, most if rated.reading in waiting else inf) for rated in self._readings]
+
+    def _threat(self, rival: Rated, leader: Rated) -> float:
+        """Its odds at best. They count more as far as its records are not the leader's."""
+        agreement = support(leader.reading, [rival], self._context) / rival.probability
+        return self._odds(rival) * (agreement + _CLEAR_LEAD * (1 - agreement))
 
     def _trial(self, reading: Reading) -> Trial:
         if reading not in self._trials:

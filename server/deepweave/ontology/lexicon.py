@@ -57,6 +57,7 @@ class Phrases(Generic[Meaning]):
             if (words := _words(phrase)) and meaning not in (others := self._meanings.get(words, ())):
                 self._meanings[words] = (*others, meaning)
         self._longest = {words[0]: len(words) for words in sorted(self._meanings, key=len)}
+        self._openings = frozenset(self._longest)
 
     def exact(self, text: str) -> tuple[Meaning, ...]:
         return self._meanings.get(words_of(text), ())
@@ -64,10 +65,9 @@ class Phrases(Generic[Meaning]):
     def among(self, words: tuple[str, ...]) -> list[Hit[Meaning]]:
         """Hits whose positions count words."""
         hits: list[Hit[Meaning]] = []
-        longest = self._longest
-        if longest.keys().isdisjoint(words):
+        if self._openings.isdisjoint(words):
             return hits
-        resume = 0
+        longest, resume = self._longest, 0
         for start, word in enumerate(words):
             if word in longest and start >= resume:
                 for end in range(min(start + longest[word], len(words)), start, -1):
