@@ -6,7 +6,8 @@ from random import Random
 import pytest
 
 from deepweave.annotation import Method, analyse
-from deepweave.annotation.templates import Templates, learn_template
+from deepweave.annotation.templates import Templates
+from deepweave.annotation.templates.template import learn_template
 from deepweave.errors import PageError
 from deepweave.ontology import load_ontology
 from deepweave.pages import make_document, origin_of, parse_page, skim_page

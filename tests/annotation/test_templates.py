@@ -6,7 +6,7 @@ import pytest
 
 import deepweave
 from deepweave.annotation import Method, analyse
-from deepweave.annotation.templates import learn_template
+from deepweave.annotation.templates.template import learn_template
 from deepweave.ontology import lexicon_of, load_ontology
 from deepweave.pages import make_document, skim_page
 from deepweave.records import Glance

@@ -35,7 +35,7 @@ def analyse_as_spelled(context, min_confidence, method):
 
 @pytest.fixture
 def workspace(tmp_path, monkeypatch):
-    monkeypatch.setattr("deepweave.annotation.templates.template.analyse", analyse_as_spelled)
+    monkeypatch.setattr("deepweave.annotation.templates.known.analyse", analyse_as_spelled)
     monkeypatch.setattr("deepweave.integration.rereading.annotate_page", annotate_as_spelled)
     monkeypatch.setattr("deepweave.evolution.checks.consistency._has_java", lambda: False)  # for speed
     monkeypatch.chdir(tmp_path)

@@ -1,9 +1,9 @@
-"""ISBNs, GTINs and VINs. The check digits are worked out here, since importing stdnum takes 25 ms."""
+"""ISBNs, GTINs and VINs. stdnum is imported on first use: it takes 25 ms, and most pages hold none."""
 
 from __future__ import annotations
 
 import re
-from operator import mul
+from functools import lru_cache
 from typing import NamedTuple
 
 from deepweave.values.lexicon import is_letter
@@ -42,23 +42,22 @@ def match_isbn(text: str, position: int, floor: int, *, expected: bool = False) 
     return None
 
 
+@lru_cache(maxsize=1024)  # each is found as a sign, cut out and read
 def _as_isbn_13(spelled: str) -> str | None:
     digits = spelled.replace(" ", "").replace("-", "")
     if len(spelled) - len(digits) > _MOST_SEPARATORS or len(set(spelled)) == 1:
         return None
     if len(digits) == 13:
         return digits if _is_gtin(digits) else None
-    check = sum(map(mul, range(1, 10), map(int, digits))) % 11
-    stem = f"978{digits[:9]}"
-    return stem + _check_digit(stem) if digits[9].upper() == "0123456789X"[check] else None
+    from stdnum import isbn
 
-
-def _check_digit(stem: str) -> str:
-    return str(-(3 * sum(map(int, stem[::-2])) + sum(map(int, stem[-2::-2]))) % 10)
+    return isbn.compact(digits, convert=True) if isbn.is_valid(digits) else None
 
 
 def _is_gtin(digits: str) -> bool:
-    return digits[-1] == _check_digit(digits[:-1])
+    from stdnum import ean
+
+    return digits[-1] == ean.calc_check_digit(digits[:-1])
 
 
 def match_gtin(text: str, position: int, floor: int, *, expected: bool = False) -> Identifier | None:

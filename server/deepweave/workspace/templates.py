@@ -10,10 +10,11 @@ from functools import partial
 from heapq import nsmallest
 from math import isqrt
 from pathlib import PurePath
+from typing import TYPE_CHECKING
 from zlib import crc32
 
 from deepweave.annotation import Analysis, Method, analyse
-from deepweave.annotation.templates import Template, Templates, learn_template
+from deepweave.annotation.templates import Templates
 from deepweave.errors import PageError
 from deepweave.ontology import Ontology
 from deepweave.pages import STANDARD_INPUT, Document, Origin, Page, SourceNamer, origin_of
@@ -21,6 +22,9 @@ from deepweave.records import Glance
 from deepweave.settings import Settings
 from deepweave.workspace.batches import Input, each_page, page_reader
 from deepweave.workspace.workers import Crew, Step, per_page
+
+if TYPE_CHECKING:
+    from deepweave.annotation.templates.template import Template
 
 _log = logging.getLogger(__name__)
 _PAGES_A_PROBE = 10
@@ -50,7 +54,7 @@ def learn_templates(
     known: dict[str, list[Template]] = defaultdict(list)
     learned = crew.map(partial(_learning, ontology, settings), firsts, others)
     for (site, _), template in zip(groups, learned, strict=True):
-        if isinstance(template, Template):
+        if template and not isinstance(template, PageError):
             known[site].append(template)
     return Templates(dict(known))
 
@@ -76,6 +80,8 @@ def _learning(ontology: Ontology | None, settings: Settings) -> Iterator[Step[Te
 
 
 def _learn(searched: Iterable[tuple[Glance, Analysis] | PageError]) -> Template | None:
+    from deepweave.annotation.templates.template import learn_template
+
     samples: list[tuple[Glance, Analysis]] = []
     for sample in searched:
         if not isinstance(sample, PageError):

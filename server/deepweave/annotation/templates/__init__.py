@@ -1,5 +1,5 @@
 """Pages of a template that was seen before skip the search."""
 
-from deepweave.annotation.templates.template import Template, Templates, learn_template
+from deepweave.annotation.templates.known import Templates
 
-__all__ = ["Template", "Templates", "learn_template"]
+__all__ = ["Templates"]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
@@ -11,7 +11,6 @@ from deepweave.annotation.results import AnnotatedRecord, Annotation
 from deepweave.annotation.templates.learning import learn_namer
 from deepweave.annotation.templates.naming import Namer, completed
 from deepweave.annotation.templates.trial import is_faithful
-from deepweave.pages import Origin, origin_of, site_of
 from deepweave.pages.templates import Signature, signature_of
 from deepweave.records import Form, Glance, Rated, support
 from deepweave.records.frames import Frame, Framed, learn_frame, reading_of
@@ -65,28 +64,6 @@ def _to_search(replayed: _Replayed) -> list[int]:
 def _is_worth_finishing(replayed: _Replayed, glance: Glance) -> bool:
     """Without a domain, a column's name depends on the page's other columns."""
     return glance.lexicon is not None and len(_to_search(replayed)) <= _MOST_SEARCHED * len(replayed)
-
-
-@dataclass(frozen=True)
-class Templates:
-    known: Mapping[str, Sequence[Template]]  # by host, or else folder
-
-    def analyse(self, glance: Glance, min_confidence: float) -> Analysis:
-        """By a template that fits, or else by the search."""
-        for template in self._of_site(glance):
-            if analysis := template.analyse(glance, min_confidence):
-                return analysis
-        return analyse(glance.context, min_confidence, Method())
-
-    def origin_of(self, glance: Glance) -> Origin:
-        """A page with a template's header and footer has its signature, which would need the nodes."""
-        for template in self._of_site(glance):
-            if glance.page.host or (template.edges and not template.edges.difference(glance.flat.texts)):
-                return origin_of(glance.page, template.signature)
-        return origin_of(glance.whole_page())
-
-    def _of_site(self, glance: Glance) -> Sequence[Template]:
-        return self.known.get(site_of(glance.page), ()) if self.known else ()
 
 
 def learn_template(samples: Sequence[tuple[Glance, Analysis]]) -> Template | None:
