@@ -17,6 +17,7 @@ from ratios import DEEPWEAVE, Bench, Memory, Ratio, Row, command, print_table
 from template_pages import list_pages, write_copies
 
 from deepweave import Workspace
+from deepweave.ontology import lexicon_of, load_ontology
 
 _KNOWN_SITE = "toscrape"  # its template names every value, so extraction is quick and the ratio is hard
 _BARE_LOAD = "import sys, pyoxigraph as o; s = o.Store(sys.argv[1]); s.load(path=sys.argv[2]); s.flush()"
@@ -69,10 +70,12 @@ def _versions(bench: Bench, store: Path, few: int) -> Ratio:
         for word in words:
             workspace.edits.add_aliases("books", "publisher", word)
 
+    taken = lexicon_of(load_ontology("books")).aliases.exact
+    free = [word for word in WORDS if not taken(word)]
     with Workspace(store) as workspace:
-        add(WORDS[-1:])
-        first = bench.seconds(lambda: add(WORDS[:few]))
-        rest = bench.seconds(lambda: add(WORDS[few : 10 * few]))
+        add(free[-1:])
+        first = bench.seconds(lambda: add(free[:few]))
+        rest = bench.seconds(lambda: add(free[few : 10 * few]))
     return Ratio(f"Making {10 * few:,} versions / {few:,}", first + rest, first, at_most=12)
 
 
