@@ -29,7 +29,8 @@ class Reach:
     def _seeds(self) -> tuple[set[str], dict[str, Offer]]:
         seeds, models, changed = set(), {}, self._offers.changed.values()
         self._expect_blocks(block for offer in changed for block in offer.blocks)
-        self._offers.expect(each for offer in changed for each in self._sample(offer))
+        first_blocks = (min(offer.blocks) for offer in changed if offer.blocks)
+        self._offers.expect(each for block in first_blocks for each in self._members(block, _SAMPLE))
         inherited = {entity for now in changed for entity in now.inherited}
         for now in changed:
             then = self._offers.stored(now.id)
@@ -45,15 +46,16 @@ class Reach:
 
     def _model_for(self, offer: Offer) -> Offer | None:
         """A third offer of one profile regroups no other, nor does a second that has an identifier."""
-        if not (sample := self._sample(offer)):
+        if not (block := min(offer.blocks, default="")):
             return None
-        stored, profile = map(self._offers.stored, sample), offer.profile
-        same = (each for each in stored if not each.decisions and each.profile == profile)
-        return next(islice(same, 0 if profile.identifiers else 1, None), None)
-
-    def _sample(self, offer: Offer) -> list[str]:
-        blocks = offer.blocks
-        return self._members(min(blocks), _SAMPLE) if blocks else []
+        profile = offer.profile
+        needed = 1 if profile.identifiers else 2
+        for limit in (needed, _SAMPLE):  # the first usually fit, and each is costly in a large store
+            stored = map(self._offers.stored, self._members(block, limit))
+            same = (each for each in stored if not each.decisions and each.profile == profile)
+            if model := next(islice(same, needed - 1, None), None):
+                return model
+        return None
 
     def _neighbourhood(self, seeds: set[str]) -> set[str]:
         """With all the offers that a chain of blocks or decisions ties, or tied, to them."""
