@@ -59,8 +59,7 @@ def _reading_hash(page: CapturedPage, verdicts: Sequence[Verdict], ontology: Ont
         ontology.by_name[name].kind for name in sorted({name for each in records for name in each.values})
     ]
     faults = [verdict.faults for verdict in verdicts]
-    details = (each.value for each in page.details)
-    return short_hash(ontology.class_name, *details, kinds, faults, page.confirmed, page.wrapped)
+    return short_hash(ontology.class_name, *page.details, kinds, faults, page.confirmed, page.wrapped)
 
 
 def merged(known: Entry, fresh: Entry, ledger: Ledger) -> tuple[Entry, bool]:

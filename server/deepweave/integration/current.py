@@ -30,7 +30,7 @@ from deepweave.integration.quads import (
 from deepweave.integration.stored import Written, faulty_records, stored_faults
 from deepweave.integration.validation import Verdict, validator_of
 from deepweave.integration.wrapped import wrapped_quad, wrapped_quads
-from deepweave.store import Reader, Version, Writer, backlog_quad, dw, prov
+from deepweave.store import Reader, Version, Writer, backlog_quad, dw, prov, term
 
 
 class Outcome(StrEnum):
@@ -172,7 +172,7 @@ def _record_quads(
         statements = [(name, settled.get(name, value)) for name, value in verdict.statements]
         statements += [(dw("mark"), Literal(mark)) for mark in marks_of(record, version.ontology)]
         yield from quads_about(iri, statements, graph)
-        yield Quad(iri, dw("details"), details, names.details)
+        yield Quad(iri, dw("details"), Literal(details, datatype=term("rdf", "JSON")), names.details)
         if verdict.faults:
             faults += fault_quads(iri, record, verdict, entry, version.ontology, names)
     yield from faults

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+from functools import lru_cache
+from json.encoder import encode_basestring_ascii as _quoted
 from typing import Any
 
 from pyoxigraph import Literal
@@ -14,20 +16,30 @@ from deepweave.store import term
 compact_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
+def details_json(record: AnnotatedRecord) -> str:
+    """As `compact_json` would write it, in half the time that making objects for it takes."""
+    values = ",".join(
+        [f"{_quoted(name)}:[{','.join(map(_value_json, own))}]" for name, own in record.values.items()]
+    )
+    start, end = record.place
+    text, leftover = _quoted(record.text), ",".join(map(_quoted, record.leftover))
+    return f'{{"place":[{start},{end}],"text":{text},"values":{{{values}}},"leftover":[{leftover}]}}'
+
+
+def _value_json(value: Value) -> str:
+    texts = f'"value":{_quoted(spelled(value.typed))},"shown":{_quoted(value.shown)}'
+    node = "null" if value.node is None else value.node
+    return f'{{{texts},"confidence":{_rounded(value.confidence)},"node":{node}}}'
+
+
+@lru_cache(maxsize=1024, typed=True)  # a column's values share theirs
+def _rounded(confidence: float) -> str:
+    return compact_json(round(confidence, 3))
+
+
 def details_of(record: AnnotatedRecord) -> dict[str, Any]:
-    values = {
-        name: [
-            {
-                "value": spelled(value.typed),
-                "shown": value.shown,
-                "confidence": round(value.confidence, 3),
-                "node": value.node,
-            }
-            for value in values
-        ]
-        for name, values in record.values.items()
-    }
-    return {"place": record.place, "text": record.text, "values": values, "leftover": record.leftover}
+    details: dict[str, Any] = json.loads(details_json(record))
+    return details
 
 
 def record_from(details: dict[str, Any]) -> AnnotatedRecord:

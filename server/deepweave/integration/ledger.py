@@ -89,17 +89,20 @@ class Entry:
 
     def quads(self, names: Names) -> list[Quad]:
         page = names.iri("page", self.key)
+        return [
+            Quad(page, dw("pageHash"), Literal(self.digest), names.details),
+            self.ledger_quad(names),
+            *(Quad(page, dw("lists"), listing, names.details) for listing in self.listings),
+        ]
+
+    def ledger_quad(self, names: Names) -> Quad:
         state = {each.name: getattr(self, each.name) for each in fields(self)} | {
             "likeness": self.likeness._asdict(),
             "captures": [each._asdict() | {"time": each.time.isoformat()} for each in self.captures],
             "recaptured": sorted(self.recaptured),
             "repeated": sorted(self.repeated),
         }
-        return [
-            Quad(page, dw("pageHash"), Literal(self.digest), names.details),
-            Quad(page, dw("ledger"), Literal(compact_json(state)), names.details),
-            *(Quad(page, dw("lists"), listing, names.details) for listing in self.listings),
-        ]
+        return Quad(names.iri("page", self.key), dw("ledger"), Literal(compact_json(state)), names.details)
 
 
 class Ledger:

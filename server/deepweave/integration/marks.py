@@ -68,9 +68,14 @@ def _around_price(shown: str, text: str) -> Iterator[str]:
             break
         end = hit.start
         yield from (meaning.lower() for meaning in hit.meanings if meaning in ("from", "Used"))
-    is_open = any(hit.start == 0 and "upwards" in hit.meanings for hit in _phrases().among(words_of(after)))
-    if is_open or _RANGE.search(shown) or _OPEN_END.match(after):
+    if _leaves_open(after) or _RANGE.search(shown):
         yield "from"
+
+
+@lru_cache(maxsize=1024)  # mostly the template's own words
+def _leaves_open(after: str) -> bool:
+    hits = _phrases().among(words_of(after))
+    return any(hit.start == 0 and "upwards" in hit.meanings for hit in hits) or bool(_OPEN_END.match(after))
 
 
 @cache

@@ -40,8 +40,12 @@ def change_entries(writer: Writer, changes: Iterable[tuple[Entry, Entry]]) -> No
 
 def note_change(before: Entry, after: Entry, old: list[Quad], new: list[Quad], reader: Reader) -> None:
     names = reader.names
-    old += [*before.quads(names), *capture_quads(before, names)]
-    new += [*after.quads(names), *capture_quads(after, names)]
+    if before.is_current == after.is_current and replace(before, repeated=after.repeated) == after:
+        old.append(before.ledger_quad(names))  # as for most pages that show an offer again
+        new.append(after.ledger_quad(names))
+    else:
+        old += [*before.quads(names), *capture_quads(before, names)]
+        new += [*after.quads(names), *capture_quads(after, names)]
     for quad, moved in _moved_records(before, after, reader):
         old.append(quad)
         new.append(moved)

@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad
 
 from deepweave.annotation import AnnotatedRecord, Annotation, Value
-from deepweave.integration.details import details_of, json_literal
+from deepweave.integration.details import details_json
 from deepweave.integration.ledger import Capture, Entry, page_key
 from deepweave.integration.likeness import Likeness, short_hash
 from deepweave.integration.literals import rdf_value
@@ -43,9 +43,9 @@ class CapturedPage:
     wrapped: Wrapped | None = None  # if a wrapper read it
 
     @cached_property
-    def details(self) -> list[Literal]:
+    def details(self) -> list[str]:
         """The `dw:details` of each record."""
-        return [json_literal(details_of(record)) for record in self.annotation.records]
+        return list(map(details_json, self.annotation.records))
 
 
 def attribute_values(record: AnnotatedRecord, ontology: Ontology) -> dict[Statement, Value]:
