@@ -61,7 +61,7 @@ class Keeper:
     """Keeps the database open from one write to the next, until another writer wants the lock.
 
     RocksDB merges its files in the background, and gives up a merge when it is closed. In a large store
-    a merge outlasts a write, so none would end.
+    many merges outlast a write, and would be begun again and again.
     """
 
     def __init__(self, path: Path) -> None:
