@@ -72,7 +72,9 @@ class Chromium:
         try:
             from playwright.sync_api import Error, sync_playwright
         except ImportError:
-            raise DeepweaveError("rendering needs playwright: run `pip install 'deepweave[render]'`") from None
+            raise DeepweaveError(
+                "rendering needs playwright: run `pip install 'deepweave[render]'`"
+            ) from None
         program = find_browser(self._settings.browser)
         failure, choices = "", self._sandbox_choices()
         for sandbox in choices:
