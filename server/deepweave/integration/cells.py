@@ -1,4 +1,4 @@
-"""The values of a page's valid records as one literal, which is twenty times as quick to read as theirs."""
+"""The values of a page's valid records as one literal, which is far quicker to read than their details."""
 
 from __future__ import annotations
 

@@ -119,8 +119,8 @@ class Ledger:
         return self._entry(self._reader.names.iri("page", key))
 
     def entries(self) -> Iterator[Entry]:
-        quads = self._reader.match(None, dw("ledger"), None, self._reader.names.details)
-        return (_parsed(lexical(quad.object)) for quad in quads)
+        quads = self._reader.match(None, dw("ledger"), None, self._reader.names.details)[::-1]
+        return (_parsed(lexical(quads.pop().object)) for _ in range(len(quads)))  # each is freed once read
 
     def neighbours(self, entry: Entry) -> list[Entry]:
         """The other pages that may be captures of the same one."""

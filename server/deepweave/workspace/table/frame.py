@@ -46,9 +46,13 @@ class Frame:
             raise QueryError(f"the table has no column {name!r}; it has {', '.join(self.columns)}")
         return self.columns[name]
 
+    def cells(self, name: str) -> Iterable[Cell]:
+        """Like `values`, without unpacking all of them at once."""
+        return self._values.get(name) or chain.from_iterable(sheet.column(name) for sheet in self.sheets)
+
     def values(self, name: str) -> Sequence[Cell]:
         if (values := self._values.get(name)) is None:
-            values = list(chain.from_iterable(sheet.column(name) for sheet in self.sheets))
+            values = list(self.cells(name))
             if self.columns[name].kind not in PACKED:
                 self._values[name] = values
         return values

@@ -7,6 +7,7 @@ from array import array
 from collections import Counter
 from collections.abc import Callable, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from deepweave.errors import QueryError
@@ -18,6 +19,7 @@ from deepweave.workspace.table.sheets import BETWEEN_TEXTS
 Places = Sequence[int]
 
 _MOST_WORDS = 20
+_MOST_SHARED = 1 << 15  # keys of a sort, so that equal values take no more memory
 _NUMBER = re.compile(r"[+-]?(?:[0-9]{1,30}\.?[0-9]{0,30}|\.[0-9]{1,30})(?:[eE][+-]?[0-9]{1,2})?")
 _DURATION_PART = re.compile(r"([0-9]{1,9})([DHMS])")
 _SECONDS = {"D": 86_400, "H": 3600, "M": 60, "S": 1}
@@ -143,15 +145,16 @@ def _ranks(frame: Frame, sort: str) -> Sequence[int]:
     """Amounts sort within their currency or unit, the commonest first. Records with no value come last."""
     if sort not in frame.ranks:
         column = frame.column(sort.removeprefix("-"))
-        values, units = frame.values(column.name), frame.units(column)
-        if column.many:
-            values = [own and own[0] for own in values]
-        ordered = sorted(set(values) - {None}, key=_key(column), reverse=sort.startswith("-"))
-        ranks = {value: rank for rank, value in enumerate(ordered)}
+        cells, units = frame.cells(column.name), frame.units(column)
+        key = lru_cache(_MOST_SHARED)(_key(column))
+        keys = [None if cell is None else key(cell[0] if column.many else cell) for cell in cells]
+        ranks = dict.fromkeys((each for each in keys if each is not None), 0)
+        for rank, each in enumerate(sorted(ranks, reverse=sort.startswith("-"))):
+            ranks[each] = rank
         counts = Counter(units)
         by_use = sorted(counts, key=lambda unit: (unit is None, -counts[unit], unit))
         starts = {unit: place * len(ranks) for place, unit in enumerate(by_use)}
         last = len(starts) * len(ranks)
-        pairs = zip(values, units, strict=True)
-        frame.ranks[sort] = array("q", (last if v is None else starts[unit] + ranks[v] for v, unit in pairs))
+        pairs = zip(keys, units, strict=True)
+        frame.ranks[sort] = array("q", (last if k is None else starts[unit] + ranks[k] for k, unit in pairs))
     return frame.ranks[sort]
