@@ -15,9 +15,9 @@ from reading_merits import judge, merits_of
 
 from deepweave.ontology import Lexicon, lexicon_of, load_cues, load_ontology
 from deepweave.pages import Page
-from deepweave.records import Context, Reading
+from deepweave.records import Context, Reading, fitted_ranker
 from deepweave.records.features import Describer, Features
-from deepweave.records.proposals import propose_readings
+from deepweave.records.proposals import Proposer
 
 
 @dataclass
@@ -28,6 +28,7 @@ class Example:
     features: list[Features]
     merits: list[float]
     sketched: set[str]  # the features that the sieve sees
+    pivots: list[tuple[Features, float]]  # each group of them, with the merit of its best list
 
 
 class Case(NamedTuple):
@@ -43,19 +44,34 @@ class Case(NamedTuple):
 
 
 def examples_of(labelled: Labelled, page: Page) -> list[Example]:
-    return [
-        Example(
-            labelled,
-            case.variant,
-            case.weight,
-            list(map(describer.describe, readings)),
-            case.merits(readings),
-            {*describer.of_page, *(name for sketch in describer.sketches.values() for name in sketch)},
-        )
-        for case in cases_of(labelled, page)
-        for readings in [propose_readings(case.context)]
-        for describer in [Describer(readings, case.context)]
-    ]
+    return [_example(labelled, case) for case in cases_of(labelled, page)]
+
+
+def _example(labelled: Labelled, case: Case) -> Example:
+    proposer, describer = Proposer(case.context, fitted_ranker()), Describer(case.context)
+    readings = proposer.all_readings()
+    describer.consider(readings)
+    has_list = len(case.truth) > 1 and case.variant != "rendered"
+    judged = list(dict.fromkeys(readings + proposer.lists(inf))) if has_list else readings
+    merits = dict(zip(judged, case.merits(judged), strict=True))
+    return Example(
+        labelled,
+        case.variant,
+        case.weight,
+        list(map(describer.describe, readings)),
+        [merits[reading] for reading in readings],
+        {*describer.of_page, *(name for sketch in describer.sketches.values() for name in sketch)},
+        [
+            (proposer.groups[group], max(map(merits.__getitem__, lists), default=0.0))
+            for group, lists in proposer.cuts.items()
+            if has_list
+        ],
+    )
+
+
+def _every_reading(context: Context) -> list[Reading]:
+    proposer = Proposer(context, fitted_ranker())
+    return [*proposer.all_readings(), *proposer.lists(inf)]
 
 
 def cases_of(labelled: Labelled, page: Page) -> Iterator[Case]:
@@ -66,7 +82,7 @@ def cases_of(labelled: Labelled, page: Page) -> Iterator[Case]:
     if page.nodes[0].box:  # cutting results out would leave its boxes wrong
         yield whole._replace(variant="rendered", weight=0.5)
         return
-    yield whole
+    yield whole._replace(weight=2.0 if kind in ("one", "none") else 1.0)  # real ones are scarce
     if lexicon:
         yield whole._replace(variant="no domain", weight=0.3, context=Context(page, None))
     chance = random.Random(labelled.site + str(len(page.nodes)))
@@ -74,7 +90,7 @@ def cases_of(labelled: Labelled, page: Page) -> Iterator[Case]:
         yield from _from_detail(whole, chance)
     if kind != "many":
         return
-    readings = propose_readings(whole.context)
+    readings = _every_reading(whole.context)
     merits = whole.merits(readings)
     best = readings[merits.index(max(merits))]
     products, money = lexicon_of(load_ontology("products")), whole.context.evidence.money
@@ -157,5 +173,5 @@ def _largest_record(labelled: Labelled) -> float:
         return inf
     path = str(Path(labelled.path).with_name("page.html"))
     whole = next(other for other in labelled_pages(labelled.suite) if other.path == path)
-    readings = propose_readings(Context(whole.page(), whole.lexicon))
+    readings = _every_reading(Context(whole.page(), whole.lexicon))
     return max(max(readings, key=lambda reading: judge(reading, whole.records)).sizes)

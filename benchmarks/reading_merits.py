@@ -6,10 +6,31 @@ from functools import lru_cache
 from math import inf
 from statistics import mean
 
+import numpy as np
 from corpus import matching
 
 from deepweave.pages import text_of
 from deepweave.records import Form, Reading
+
+LEAST_MERIT = 0.75  # a page without such a reading teaches nothing
+
+
+class Contests:
+    """The candidates of many pages in one row, each page's competing for its probability."""
+
+    def __init__(self, merits: list[list[float]], weights: list[float]) -> None:
+        counts = np.array(list(map(len, merits)))
+        self._starts, self.owner = np.cumsum(counts) - counts, np.repeat(np.arange(len(merits)), counts)
+        self._merits = np.concatenate([np.array(own) / max(own) for own in merits])
+        self._weights = np.array(weights)
+
+    def cost(self, scores: np.ndarray) -> tuple[float, np.ndarray]:
+        """How improbable the scores make the right candidates, and its slope by each score."""
+        starts, owner, merits = self._starts, self.owner, self._merits
+        odds = np.exp(scores - np.maximum.reduceat(scores, starts)[owner]) + 1e-200
+        total, right = np.add.reduceat(odds, starts), np.add.reduceat(odds * merits, starts)
+        slope = self._weights[owner] * (odds / total[owner] - odds * merits / right[owner])
+        return self._weights @ np.log(total / right), slope
 
 
 def merits_of(readings: list[Reading], truth: list, is_detail: bool, largest: float = inf) -> list[float]:

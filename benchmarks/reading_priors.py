@@ -76,6 +76,7 @@ STRONG = {
     "labelled facts": 0.5,
     "one identifier": 0.5,
     "a record holds two": -0.8,
+    "like a record between": -0.7,
     "a finer cut exists": -0.8,
     "Corr over a list": 0.8,
     "share of a priced list": -0.8,

@@ -7,17 +7,20 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
+from operator import attrgetter
 
 from deepweave.ontology import Lexicon
 from deepweave.pages import Node
 from deepweave.records.cells import Cell
-from deepweave.records.outline import style_of
+from deepweave.records.context import Context
+from deepweave.records.outline import Span, style_of
 from deepweave.records.signs import read_signs
 from deepweave.values import person_likeness
 
 # Beyond this many pairs of siblings, matching by tag and class alone keeps the time linear.
 _MOST_PAIRS = 2500
 _MOST_EXAMPLES = 3
+_DEPTH = attrgetter("depth")
 _LINK_STEM = re.compile(r"[^\d=]{0,40}")
 
 
@@ -40,12 +43,18 @@ class _Slot:
     children: list[_Slot] = field(default_factory=list)
 
 
-def align(records: list[tuple[Node, list[Cell]]], skipped: set[Node], lexicon: Lexicon | None) -> None:
-    """Give each cell its slot. A record comes with its first node; skipped elements count as plain text."""
-    aligner = _Aligner(lexicon)
+def align(records: list[tuple[Span, list[Cell]]], skipped: set[Node], context: Context) -> None:
+    """Give each cell its slot. Skipped elements count as plain text."""
+    aligner, outline = _Aligner(context.lexicon), context.outline
     seed = _Slot(0, [])
-    for first, cells in sorted(records, key=lambda record: -len(record[1])):
-        aligner.merge(seed, _tree(first, cells, skipped))
+    for (start, end), cells in sorted(records, key=lambda record: -len(record[1])):
+        nodes, places = outline.nodes[start:end], [(cell.node.index - start, cell.header) for cell in cells]
+        shape = (*outline.marks[start:end], *map(_DEPTH, nodes), *map(skipped.__contains__, nodes), *places)
+        if (slots := aligner.settled.get(shape)) is not None:
+            for cell, slot in zip(cells, slots, strict=True):
+                cell.slot = slot
+        elif aligner.merge(seed, _tree(nodes[0], cells, skipped)):
+            aligner.settled[shape] = [cell.slot for cell in cells]
 
 
 def _tree(first: Node, cells: list[Cell], skipped: set[Node]) -> _Twig:
@@ -68,28 +77,38 @@ class _Aligner:
     def __init__(self, lexicon: Lexicon | None) -> None:
         self._lexicon = lexicon
         self._numbers = count(1)
+        self._is_routine = True
+        self.settled: dict[Hashable, list[int | str]] = {}  # by the shape of a record, its cells' slots
 
-    def merge(self, seed: _Slot, tree: _Twig) -> None:
-        pending = [(seed, tree)]
+    def merge(self, seed: _Slot, tree: _Twig) -> bool:
+        """Whether it was routine: the markup alone placed each twig, and the seed took nothing new."""
+        pending, self._is_routine = [(seed, tree)], True
         while pending:
             slot, twig = pending.pop()
             if len(slot.examples) < _MOST_EXAMPLES:
                 slot.examples.append(twig)
+                self.settled.clear()
+                self._is_routine = False
             if twig.cell:
                 twig.cell.slot = slot.number
             else:
                 pending += zip(self._place(slot, twig.children), twig.children, strict=True)
+        return self._is_routine
 
     def _place(self, parent: _Slot, twigs: list[_Twig]) -> list[_Slot]:
         """The slot of each twig; one that matches none gets a new slot after its left neighbour's."""
-        slots = parent.children
-        if len(slots) == len(twigs) and all(
-            slot.examples[0].tag == twig.tag and slot.examples[0].style == twig.style
-            for slot, twig in zip(slots, twigs, strict=True)
-        ):
-            return slots
+        if not (slots := parent.children):
+            parent.children = [_Slot(next(self._numbers), [twig]) for twig in twigs]
+            return parent.children
+        if len(slots) == len(twigs):
+            for slot, twig in zip(slots, twigs, strict=True):
+                if slot.examples[0].tag != twig.tag or slot.examples[0].style != twig.style:
+                    break
+            else:
+                return slots
         if (obvious := _obvious_match(slots, twigs)) is not None:
             return obvious
+        self._is_routine = False
         matched = dict(
             self._best_match(slots, twigs)
             if len(slots) * len(twigs) <= _MOST_PAIRS

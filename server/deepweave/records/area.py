@@ -1,26 +1,20 @@
-"""Chooses a reading of a page and turns it into aligned records."""
+"""Turns a reading of a page into aligned records."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
-from math import exp, inf
 
 from deepweave.pages import Node, text_of
 from deepweave.records.alignment import align
 from deepweave.records.cells import Cell, CellReader
-from deepweave.records.choice import Rated, best_first
+from deepweave.records.choice import Rated
 from deepweave.records.context import Context
 from deepweave.records.detail import detail_nodes
-from deepweave.records.features import Describer, Features
 from deepweave.records.outline import Outline, Span
-from deepweave.records.proposals import propose_readings
-from deepweave.records.ranking import Ranker
 from deepweave.records.reading import Form, Reading
 from deepweave.records.tables import Tables
 
-_HOPELESS = 7.0  # in log odds
 MOST_PICTURE_SIBLINGS = 3
 
 
@@ -35,51 +29,12 @@ class Record:
         return text_of(self.nodes)
 
 
-def rate_readings(context: Context, ranker: Ranker) -> list[Rated]:
-    """Every reading considered, the chosen one first."""
-    readings = propose_readings(context)
-    scored = _score_hopeful(readings, context, ranker)
-    best = max(score for score, _ in scored.values())
-    total = sum(exp(score - best) for score, _ in scored.values())
-    rated = [
-        Rated(each, scored[each][1], exp(scored[each][0] - best) / total) if each in scored else Rated(each)
-        for each in readings
-    ]
-    return best_first(rated, context)
-
-
-def detail_probability(readings: Iterable[Rated]) -> float:
-    """That the page is about one thing."""
-    return sum(each.probability for each in readings if each.reading.form is Form.DETAIL)
-
-
-def _score_hopeful(
-    readings: list[Reading], context: Context, ranker: Ranker
-) -> dict[Reading, tuple[float, Features]]:
-    """Describing a reading is slow, so those whose estimate is far below the best score are left."""
-    describer = Describer(readings, context)
-    estimates = dict.fromkeys(readings, inf)
-    if context.outline.nodes[0].box is None:  # the sieve knows nothing of layout
-        of_page = {form: ranker.estimate(form, describer.of_page | {"bias": 1}) for form in ranker.sieve}
-        for reading, sketch in describer.sketches.items():
-            estimates[reading] = of_page[reading.form] + ranker.estimate(reading.form, sketch)
-    scored: dict[Reading, tuple[float, Features]] = {}
-    best = -inf
-    for reading in sorted(readings, key=estimates.__getitem__, reverse=True):
-        if estimates[reading] < best - _HOPELESS:
-            break
-        features = describer.describe(reading)
-        scored[reading] = ranker.score(features), features
-        best = max(best, scored[reading][0])
-    return scored
-
-
 def cut_records(reading: Reading, context: Context, rated: list[Rated]) -> list[Record]:
     """With their cells aligned."""
     if not reading.spans:
         return []
     records, highlights = read_records(reading, context, rated, context.query_words)
-    align([(context.outline.nodes[r.place[0]], r.cells) for r in records], highlights, context.lexicon)
+    align([(record.place, record.cells) for record in records], highlights, context)
     return records
 
 
@@ -93,11 +48,7 @@ def read_records(
     if reading.form is Form.DETAIL:
         contents = [detail_nodes(context, [r.reading for r in rated])]
     else:
-        contents = [
-            [node for cell in tables.spanning_into(nodes[start]) for node in nodes[cell.index : cell.end]]
-            + nodes[start:end]
-            for start, end in spans
-        ]
+        contents = [tables.spanning_into(nodes[start]) + nodes[start:end] for start, end in spans]
     reader = CellReader(context.outline, contents, query_words)
     records = [
         Record(span, content, reader.cells(content)) for span, content in zip(spans, contents, strict=True)
@@ -105,7 +56,10 @@ def read_records(
     for record in records:
         if headers := tables.headers(record.nodes):
             for cell in record.cells:
-                cell.header = next((headers[n] for n in cell.node.ancestors() if n in headers), "")
+                holder = cell.node.parent
+                while holder and holder not in headers:
+                    holder = holder.parent
+                cell.header = headers[holder] if holder else ""
     return records, reader.highlights
 
 

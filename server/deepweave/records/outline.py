@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from itertools import accumulate
@@ -86,13 +85,17 @@ class Outline:
         return paths
 
     @cached_property
+    def on_paths(self) -> list[list[Node]]:
+        """For each path, its nodes."""
+        found: list[list[Node]] = [[] for _ in range(max(self.paths) + 1)]
+        for node, path in zip(self.nodes, self.paths, strict=True):
+            found[path].append(node)
+        return found
+
+    @cached_property
     def text_paths(self) -> list[int]:
         paths = self.paths
         return [paths[node.index] for node in self.texts]
-
-    @cached_property
-    def texts_by_path(self) -> Counter[int]:
-        return Counter(self.text_paths)
 
     @cached_property
     def linked(self) -> list[float]:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import count, pairwise
 
 from deepweave.pages import Node
@@ -11,50 +12,61 @@ from deepweave.records.evidence import Evidence
 from deepweave.records.outline import Outline
 
 Group = tuple[Node, ...]  # in document order, none inside another
+Matters = Callable[[Sequence[Node]], bool]  # never true of a part of a group unless of the whole
+_LONGEST_VALUE = 40
 
 
-def recurring_groups(
-    outline: Outline, evidence: Evidence, matters: Callable[[Group], bool]
-) -> Iterator[Group]:
-    """Groups of nodes each of which may hold, or anchor, one record of the same list."""
+def recurring_groups(outline: Outline, evidence: Evidence, matters: Matters) -> dict[Group, bool]:
+    """Groups whose nodes may each hold or anchor one record, and whether their path alone finds them."""
+    on_paths = list(filter(matters, outline.on_paths))
     climbed: set[Group] = set()
-    given: set[Group] = set()
+    plain = dict.fromkeys(_climb(on_paths, outline, matters, climbed), True)
+    alike = [part for nodes in on_paths for part in _alike(nodes, outline, evidence) if matters(part)]
+    others = [*_climb(alike, outline, matters, climbed), *filter(matters, _namesakes(outline))]
+    return dict.fromkeys(others, False) | plain
+
+
+def _climb(
+    groups: Iterable[Sequence[Node]], outline: Outline, matters: Matters, climbed: set[Group]
+) -> Iterator[Group]:
     before = outline.texts_before
-    for group in _occurrences(outline, evidence):
-        while len(group) > 1 and group not in climbed:
+    for group in map(tuple, groups):
+        while group not in climbed and matters(group):
             climbed.add(group)
             parents = tuple(dict.fromkeys([node.parent or node for node in group]))
             # Until two of them meet under one parent, each can still grow.
-            if len(parents) < len(group) and matters(group):
-                for section in _sections(tuple([n for n in group if before[n.end] > before[n.index]])):
-                    if section not in given and matters(section):
-                        given.add(section)
-                        yield section
+            if len(parents) < len(group):
+                with_text = tuple([node for node in group if before[node.end] > before[node.index]])
+                yield from filter(matters, _sections(with_text) if len(parents) > 1 else [with_text])
             group = parents
-    for group in _namesakes(outline):
-        if group not in given and matters(group):
-            given.add(group)
-            yield group
 
 
-def _occurrences(outline: Outline, evidence: Evidence) -> list[Group]:
+def _alike(nodes: list[Node], outline: Outline, evidence: Evidence) -> list[list[Node]]:
+    """Of nodes on one path, those that share a class, their attributes, a kind of value or a first word."""
     found: dict[Hashable, list[Node]] = defaultdict(list)
-    paths = outline.paths
-    for node, path in zip(outline.nodes, paths, strict=True):
-        found[path].append(node)
-        if attrs := node.attrs:
-            if classes := attrs.get("class"):
-                for name in classes.split()[:4]:
-                    found[path, "class", name].append(node)
-            elif len(attrs) > 1 or node.tag != "a":
-                found[path, "attrs", *attrs].append(node)
-    for node, path, sign in zip(outline.texts, outline.text_paths, evidence.signs, strict=True):
-        if sign.kinds and len(node.text) <= 40:
-            for kind in sign.kinds:
-                found[path, kind].append(node)
-        if sign.words:
-            found[path, "starts", "0" if sign.words[0].isdigit() else sign.words[0]].append(node)
-    return [tuple(nodes) for nodes in found.values() if len(nodes) > 1]
+    if nodes[0].text:
+        signs, before = evidence.signs, outline.texts_before
+        for node in nodes:
+            sign = signs[before[node.index]]
+            if sign.kinds and len(node.text) <= _LONGEST_VALUE:
+                for kind in sign.kinds:
+                    found[kind,].append(node)
+            if sign.words:
+                found["0" if sign.words[0].isdigit() else sign.words[0]].append(node)
+    else:
+        for node in nodes:
+            if attrs := node.attrs:
+                if classes := attrs.get("class"):
+                    for name in _names(classes):
+                        found[name].append(node)
+                elif len(attrs) > 1 or node.tag != "a":
+                    found[tuple(attrs)].append(node)
+    return [part for part in found.values() if 1 < len(part) < len(nodes)]
+
+
+@lru_cache(maxsize=10_000)
+def _names(classes: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(classes.split()[:4]))
 
 
 def _sections(group: Group) -> Iterator[Group]:
@@ -74,10 +86,10 @@ def _namesakes(outline: Outline) -> Iterator[Group]:
     texts_before = outline.texts_before
     for node in outline.nodes:
         if "class" in node.attrs and texts_before[node.end] - texts_before[node.index] > 1:
-            for name in node.get("class").split()[:4]:
+            for name in _names(node.get("class")):
                 nodes = found[node.tag, name]
                 if not nodes or nodes[-1].end <= node.index:
                     nodes.append(node)
     for nodes in found.values():
-        if len({outline.paths[node.index] for node in nodes}) > 1:
+        if len(nodes) > 1 and len({outline.paths[node.index] for node in nodes}) > 1:
             yield tuple(nodes)

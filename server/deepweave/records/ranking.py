@@ -13,6 +13,7 @@ from pathlib import Path
 from deepweave.records.features import Features
 
 WEIGHTS_FILE = Path(__file__).with_name("ranking.json")
+_Unit = tuple[tuple[float, ...], float]
 
 
 @dataclass(frozen=True)
@@ -23,25 +24,42 @@ class Ranker:
     biases: list[float]
     output: list[float]
     sieve: dict[str, Features]  # by form, the weights of a generous estimate of the score
+    pivots: Features  # the weights of how promising a group of pivots is
 
     def score(self, features: Features) -> float:
-        values = tuple(map(float, map(features.get, self.features, self.features.values())))
+        if (names := tuple(features)) not in self._units:
+            self._units[names] = self._units_for(names)
+        values = tuple(map(float, features.values()))
         square = hypot(*values) ** 2
         # Dot products by the law of cosines: before Python 3.12, `dist` is the only such loop in C.
-        score, *sums = [(square + own - dist(values, weights) ** 2) / 2 for weights, own in self._rows]
-        for total, bias, output in zip(sums, self.biases, self.output, strict=True):
-            score += output * max(0.0, total + bias)
-        return score
+        units = self._units[names]
+        score, *sums = [(square - dist(values, weights) ** 2) / 2 + rest for weights, rest in units]
+        return score + sum([out * total for total, out in zip(sums, self.output, strict=True) if total > 0])
 
     @cached_property
-    def _rows(self) -> list[tuple[tuple[float, ...], float]]:
-        return [(tuple(weights), hypot(*weights) ** 2) for weights in (self.linear, *self.hidden)]
+    def _units(self) -> dict[tuple[str, ...], list[_Unit]]:
+        return {}
+
+    def _units_for(self, names: tuple[str, ...]) -> list[_Unit]:
+        """Each form of reading lacks about half of the features, which then add the same to every sum."""
+        lacking = list((self.features | dict.fromkeys(self.features.keys() & names, 0.0)).values())
+        units = []
+        for row, bias in zip((self.linear, *self.hidden), (0.0, *self.biases), strict=True):
+            weights = tuple(map(dict(zip(self.features, row, strict=True)).get, names, repeat(0.0)))
+            units.append((weights, bias + sum(map(mul, row, lacking)) + hypot(*weights) ** 2 / 2))
+        return units
+
+    def promise(self, features: Features) -> float:
+        return _weigh(features, self.pivots)
 
     def estimate(self, form: str, features: Features) -> float:
         """What some of a reading's features add to the most that it can be expected to score."""
-        weights = map(self.sieve[form].get, features, repeat(0.0))
-        estimate: float = sum(map(mul, weights, features.values()))
-        return estimate
+        return _weigh(features, self.sieve[form])
+
+
+def _weigh(features: Features, weights: Features) -> float:
+    total: float = sum(map(mul, map(weights.get, features, repeat(0.0)), features.values()))
+    return total
 
 
 @cache

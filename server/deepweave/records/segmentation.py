@@ -66,8 +66,8 @@ class Segmenter:
             if all(places[0] >= lead for _, places in rows):
                 yield self._cut([(siblings, [place - lead for place in places]) for siblings, places in rows])
 
-    def between_separators(self, parent: Node) -> Iterator[Spans]:
-        """Records that only a rule, a blank line or an empty row sets apart."""
+    def after_separators(self, parent: Node) -> Iterator[Group]:
+        """The first nodes of records that only a rule, a blank line or an empty row sets apart."""
         siblings = self.siblings(parent)
         places: dict[object, list[int]] = defaultdict(list)
         for place, gap in enumerate(siblings.gaps[:-1]):
@@ -79,9 +79,8 @@ class Segmenter:
             usual = steps[len(steps) // 2] if steps else min(starts[0], len(siblings.nodes) - starts[0])
             if 1 < usual <= _MOST_SIBLINGS:
                 for opened in ([max(0, starts[0] - usual), *starts] if starts[0] else starts[1:], starts):
-                    for chosen in (list(opened), list(opened[:-1])):
-                        if len(chosen) > 1:
-                            yield self._cut([(siblings, chosen)])
+                    group = tuple([siblings.nodes[place] for place in opened])
+                    yield from (group, group[:-1])
 
     def _cut(self, rows: list[tuple[Siblings, list[int]]]) -> Spans:
         """Run each record up to the next one's start, less a tail that other records lack."""

@@ -9,9 +9,12 @@ from deepweave.records.context import Context
 _MOST_COLUMNS = 100
 _MOST_HEADER_ROWS = 3
 _LONGEST_HEADER = 60
+_SPANS = frozenset(("rowspan", "colspan"))
 
 
 def _span(cell: Node, attribute: str) -> int:
+    if attribute not in cell.attrs:
+        return 1
     text = cell.get(attribute).strip()
     return max(1, int(text)) if text.isdecimal() and len(text) < 6 else 1
 
@@ -25,6 +28,9 @@ class Grid:
             rows = [row for row in section.children if row.tag == "tr"]
             hanging: dict[int, tuple[Node, int]] = {}  # by column: a cell, and the last row that it covers
             for number, row in enumerate(rows):
+                if not hanging and not any(_SPANS & cell.attrs.keys() for cell in row.children):
+                    self.rows[row] = list(row.children[:_MOST_COLUMNS])
+                    continue
                 taken = {column: cell for column, (cell, last) in hanging.items() if last >= number}
                 column = 0
                 for cell in row.children:
@@ -33,7 +39,8 @@ class Grid:
                     last = number + _span(cell, "rowspan") - 1
                     for covered in range(column, min(column + _span(cell, "colspan"), _MOST_COLUMNS)):
                         taken[covered] = cell
-                        hanging[covered] = cell, last
+                        if last > number:
+                            hanging[covered] = cell, last
                 self.rows[row] = [taken.get(column) for column in range(max(taken, default=-1) + 1)]
 
 
@@ -56,8 +63,9 @@ class Tables:
         return self._grids[table].rows.get(row, [])
 
     def spanning_into(self, row: Node) -> list[Node]:
-        """The cells of earlier rows that reach down into this one."""
-        return [cell for cell in dict.fromkeys(self._row(row)) if cell and cell.parent is not row]
+        """The nodes of the cells of earlier rows that reach down into this one."""
+        cells = dict.fromkeys([cell for cell in self._row(row) if cell and cell.parent is not row])
+        return [node for cell in cells for node in self._context.outline.nodes[cell.index : cell.end]]
 
     def headers(self, nodes: list[Node]) -> dict[Node, str]:
         """The header of each table cell among a record's nodes that has one."""

@@ -51,7 +51,7 @@ def find_area(
     page: Page, examples: Sequence[Sought], lexicon: Lexicon | None, like: int | None
 ) -> Area | None:
     """The likeliest list that has each example in a record of its own, on the path `like` if it can be."""
-    readings = rate_readings(context := Context(page, lexicon), fitted_ranker())
+    readings = rate_readings(context := Context(page, lexicon), fitted_ranker(), thorough=True)
     placer = _Placer(page, examples)
     lists = [
         (placer.placed(spans), r.probability) for r in readings if (spans := _as_list(r.reading, context))

@@ -84,11 +84,11 @@ def _differences(rated: Rated, chosen: Rated, ranker: Ranker) -> list[Difference
             variants["form" if name.removeprefix("is ") in set(Form) else name.partition(", ")[0]].append(
                 name
             )
-    base = ranker.score(ours)
+    whole, other = ranker.features | ours, ranker.features | theirs
+    base = ranker.score(whole)
     found = []
     for feature, names in variants.items():
-        swapped = {name: value for name, value in ours.items() if name not in names}
-        swapped |= {name: theirs[name] for name in names if name in theirs}
+        swapped = whole | {name: other.get(name, 0.0) for name in names}
         values = (round(float(each[feature]), 3) if feature in each else None for each in (theirs, ours))
         weight = round(ranker.score(swapped) - base, 2)
         # The chosen one's weak points are no merit of a reading that they do not apply to.

@@ -59,7 +59,7 @@ class Seeds:
             replace(example, fields={k: v for k, v in example.fields.items() if k not in self._derived})
             for example in examples
         ]
-        located = locate(spelled, context, rate_readings(context, fitted_ranker()))
+        located = locate(spelled, context, rate_readings(context, fitted_ranker(), thorough=True))
         for _, record, found, _ in located:
             lead = record and Leads([record], Form.SINGLE, context).cell(0)
             self._leads |= {spot for spots in found.values() for spot in spots if spot.cell is lead}

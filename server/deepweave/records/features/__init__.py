@@ -23,15 +23,15 @@ _DIFFER_FOR_ONE = (
 
 
 class Describer:
-    """Sketches every list and block of a page, and describes a reading in full on request."""
+    """Sketches every list and block that it is shown, and describes a reading in full on request."""
 
-    def __init__(self, readings: list[Reading], context: Context) -> None:
+    def __init__(self, context: Context) -> None:
         self._context = context
         self._area = context.outline.text_range(context.evidence.data_area()) if context.lexicon else (0, 0)
-        self._blocks = [reading for reading in readings if reading.form in (Form.LIST, Form.SINGLE)]
-        self._lists = [reading for reading in readings if reading.form is Form.LIST]
-        self.sketches = {reading: sketch_features(reading, context) for reading in self._blocks}
-        self._rivals = Rivals(self.sketches)
+        self.sketches: dict[Reading, Features] = {}
+        self._own: dict[Reading, Features] = {}  # all but those that depend on rivals
+        self._lists: list[Reading] = []
+        self._rivals = Rivals({})
         self.of_page = of_page = _of_page(context)
         self._of_forms = {
             form: {f"is {other}": float(other is form) for other in Form}
@@ -40,22 +40,36 @@ class Describer:
             for form in Form
         }
 
+    def consider(self, readings: list[Reading]) -> None:
+        """They become rivals of each other, and of those considered before."""
+        for reading in readings:
+            if reading.form in (Form.LIST, Form.SINGLE) and reading not in self.sketches:
+                self.sketches[reading] = sketch_features(reading, self._context)
+        self._lists = [reading for reading in self.sketches if reading.form is Form.LIST]
+        self._rivals = Rivals(self.sketches)
+
     def describe(self, reading: Reading) -> Features:
         context, features = self._context, dict(self._of_forms[reading.form])
         if reading.form is Form.DETAIL:
-            features |= headline_features(context, self._blocks)
+            features |= headline_features(context, self._lists)
         elif reading.form is not Form.EMPTY:
-            features |= self.sketches[reading]
-            features |= content_features(reading, context)
-            features |= place_features(reading, context)
-            features |= relevancy_features(reading, context, self._area)
+            if reading not in self._own:
+                self._own[reading] = self._by_itself(reading)
+            features |= self._own[reading]
             features |= self._rivals.features(reading)
+        if reading.form is Form.SINGLE:
+            features |= twin_features(reading, self._lists, context)
+            features |= {f"{name}, single": features[name] for name in _DIFFER_FOR_ONE if name in features}
+        return features
+
+    def _by_itself(self, reading: Reading) -> Features:
+        context = self._context
+        features = self.sketches[reading] | content_features(reading, context)
+        features |= place_features(reading, features, context)
+        features |= relevancy_features(reading, context, self._area)
         if reading.form is Form.LIST:
             features |= regularity_features(reading, context)
             features |= edge_features(reading, context)
-        elif reading.form is Form.SINGLE:
-            features |= twin_features(reading, self._lists, context)
-            features |= {f"{name}, single": features[name] for name in _DIFFER_FOR_ONE if name in features}
         return features
 
 

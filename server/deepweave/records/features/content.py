@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from math import log1p
 
 from deepweave.records.context import Context
-from deepweave.records.features.measures import Features, mean, sample_of, spread
+from deepweave.records.features.measures import Features, mean, sample_of, share_with, spread
 from deepweave.records.features.sketch import MOST_ADVERTS
 from deepweave.records.outline import Span
 from deepweave.records.reading import Reading
@@ -22,13 +22,10 @@ def content_features(reading: Reading, context: Context) -> Features:
     outline, evidence = context.outline, context.evidence
     spans, ranges = sample_of(reading.spans), sample_of(reading.ranges)
 
-    def share_with(totals: list[float], stretches: Sequence[Span] = ranges) -> float:
-        return mean([totals[last] > totals[first] for first, last in stretches]) if totals[-1] else 0.0
-
     def amount(totals: list[float], stretches: Sequence[Span] = ranges) -> float:
         return log1p(mean([totals[last] - totals[first] for first, last in stretches])) if totals[-1] else 0.0
 
-    with_money = share_with(evidence.money)
+    with_money = share_with(evidence.money, ranges)
     priced = with_money if context.sells else 0.7
     adverts = sum([evidence.adverts[last] > evidence.adverts[first] for first, last in reading.ranges])
     main_links, places, repeats = [], [], []
@@ -48,21 +45,14 @@ def content_features(reading: Reading, context: Context) -> Features:
         "targets differ": len({link.get("href") for n in main_links if (link := outline.links[n.index])})
         / len(ranges),
         "options": mean([_is_option(outline.texts[last - 1].text, last - first) for first, last in ranges]),
-        "with image": share_with(outline.images, spans),
         "images": min(1.5, amount(outline.images, spans)),
-        "with heading": share_with(outline.headed),
+        "with heading": share_with(outline.headed, ranges),
         "controls": amount(outline.controls, spans),
         "with money": priced,
-        "amounts only in sentences": with_money - share_with(evidence.tagged),
-        "with money or date": max(with_money, share_with(evidence.dated)),
+        "amounts only in sentences": with_money - share_with(evidence.tagged, ranges),
         "amounts": min(1.7, amount(evidence.money)),
-        "in an advert": share_with(evidence.advertised) * (adverts < MOST_ADVERTS),
-        "with action": share_with(evidence.actions),
-        "navigation": mean(
-            [(evidence.navigation[b] - evidence.navigation[a]) / (b - a + 4) for a, b in ranges]
-        )
-        * 4,
-        "with query": share_with(context.query_hits) if context.query_words else 0.5,
+        "in an advert": share_with(evidence.advertised, ranges) * (adverts < MOST_ADVERTS),
+        "with action": share_with(evidence.actions, ranges),
         "main link length": log1p(mean([min(len(node.text), 40) for node in main_links])),
         "main link place": mean(places),
         "main link repeats": log1p(mean(repeats) - 1) if repeats else 0.0,

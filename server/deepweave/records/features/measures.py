@@ -25,5 +25,12 @@ def sample_of(spans: Sequence[Span]) -> Sequence[Span]:
     return spans[:: 1 + (len(spans) - 1) // _MOST_SAMPLED]
 
 
+def share_with(totals: list[float], stretches: Sequence[Span]) -> float:
+    """The share of some stretches over which a running total grows."""
+    if not totals[-1]:
+        return 0.0
+    return [totals[last] > totals[first] for first, last in stretches].count(True) / len(stretches)
+
+
 def nearness(distance: int | None, reach: int) -> float:
     return 0.0 if distance is None else reach / (reach + distance)

@@ -9,23 +9,21 @@ from deepweave.records.features.measures import Features, mean, nearness, sample
 from deepweave.records.outline import Span
 from deepweave.records.reading import Reading
 
-_REACH = {"results": 15, "recommendation": 4, "advert": 4, "noResults": 15}  # in texts
+REACH = {"results": 15, "recommendation": 4, "advert": 4, "noResults": 15}  # in texts
 
 
 def after_cue(cue: str, text: int, context: Context) -> float:
-    return nearness(context.texts_since(cue, text + 1), _REACH[cue])
+    return nearness(context.texts_since(cue, text + 1), REACH[cue])
 
 
-def place_features(reading: Reading, context: Context) -> Features:
+def place_features(reading: Reading, sketch: Features, context: Context) -> Features:
     outline = context.outline
     first, last = outline.text_range(reading.extent)
     regions = [context.region(outline.nodes[span[0]]) for span in (reading.spans[0], reading.spans[-1])]
     area = outline.enclosing(reading.extent)
-    features: Features = {}
-    for cue in _REACH:
-        features[f"after {cue}"] = after_cue(cue, first, context)
-        # Said in most records, it is part of their template and heads nothing.
-        features[f"holds {cue}"] = 0 < context.times(cue, first, last) <= max(2, len(reading.spans) / 2)
+    # Said in most records, a cue is part of their template and heads nothing.
+    most = max(2, len(reading.spans) / 2)
+    features: Features = {f"holds {cue}": 0 < context.times(cue, first, last) <= most for cue in REACH}
     before = range(max(0, first - 12), first)
     in_result = max(0.5, regions[0].nearness("result"))
     features |= {
@@ -35,15 +33,14 @@ def place_features(reading: Reading, context: Context) -> Features:
         "promoted one by one": mean([_is_promoted(span, context) for span in sample_of(reading.spans)]),
         "narrow": context.region(area).narrow,
         "offered instead": bool(
-            context.texts_since("noResults", first) is not None and features["after recommendation"] > 0.3
+            context.texts_since("noResults", first) is not None and sketch["after recommendation"] > 0.3
         ),
         "after pager": nearness(context.texts_since("pager", first), 12),
         "beside results": _beside_results(first, context),
-        "first holds results": context.holds("results", *reading.ranges[0]),
         "query just before": context.query_hits[first] > context.query_hits[before.start],
         "as many as stated": len(reading.spans) > 3
         and len(reading.spans) in context.stated_counts
-        and features["after recommendation"] < features["after results"],
+        and sketch["after recommendation"] < sketch["after results"],
         "share of its element": reading.size / outline.size_of((area.index, area.end))
         if len(reading.spans) > 1
         else 1.0,

@@ -6,16 +6,18 @@ from itertools import pairwise
 from math import log1p
 
 from deepweave.records.context import Context
-from deepweave.records.features.measures import Features, mean, nearness, sample_of, spread
-from deepweave.records.features.place import after_cue
+from deepweave.records.features.measures import Features, mean, nearness, sample_of, share_with, spread
+from deepweave.records.features.place import REACH, after_cue
 from deepweave.records.reading import Form, Reading
 
 MOST_ADVERTS = 9  # a mark on every record of a longer list means something else
+_AFTER = {cue: f"after {cue}" for cue in REACH}
 _PARTS = {part: f"in {part}" for part in ("chrome", "aside", "promotion", "result", "main", "hidden")}
 
 
 def sketch_features(reading: Reading, context: Context) -> Features:
     features = _size(reading, context)
+    features |= _content(reading, context)
     features |= _place(reading, context)
     if context.lexicon:
         features |= _relevancy(reading, context)
@@ -48,15 +50,27 @@ def _size(reading: Reading, context: Context) -> Features:
     }
 
 
+def _content(reading: Reading, context: Context) -> Features:
+    evidence, ranges = context.evidence, sample_of(reading.ranges)
+    menu = evidence.navigation
+    return {
+        "with image": share_with(reading.outline.images, sample_of(reading.spans)),
+        "with money or date": max(share_with(evidence.money, ranges), share_with(evidence.dated, ranges)),
+        "with query": share_with(context.query_hits, ranges) if context.query_words else 0.5,
+        "navigation": 4 * mean([(menu[b] - menu[a]) / (b - a + 4) for a, b in ranges]),
+    }
+
+
 def _place(reading: Reading, context: Context) -> Features:
     outline, first, last = reading.outline, reading.ranges[0][0], reading.ranges[-1][1]
     features = {
-        "after results": after_cue("results", first, context),
+        "first holds results": context.holds("results", *reading.ranges[0]),
         "before pager": nearness(context.texts_until("pager", last), 8),
         "holds pager": context.holds("pager", first, last),
         "text before": outline.size[first] / outline.size[-1],
         "text after": 1 - outline.size[last] / outline.size[-1],
     }
+    features |= {name: after_cue(cue, first, context) for cue, name in _AFTER.items()}
     features |= dict.fromkeys(_PARTS.values(), 0.0)
     for start, _ in (reading.spans[0], reading.spans[-1]):
         region = context.region(outline.nodes[start])
@@ -93,5 +107,6 @@ def _regularity(reading: Reading) -> Features:
         "least mark likeness": min(marks.of_records),
         "shared structure": log1p(len(marks.core)),
         "one element": reading.whole_elements / len(reading.spans),
+        "records with gaps": mean([above[1] < below[0] for above, below in pairwise(reading.ranges)]),
         "text between": 1 - reading.size / reading.outline.size_of(reading.extent),
     }

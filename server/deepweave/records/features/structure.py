@@ -45,7 +45,6 @@ def regularity_features(reading: Reading, context: Context) -> Features:
         "same opening": max(Counter(outline.marks[start] for start, _ in reading.spans).values())
         / len(ranges),
         "a record holds two": _holds_two(reading),
-        "records with gaps": mean([above[1] < below[0] for above, below in pairwise(ranges)]),
         "unlike parents": len(
             {outline.marks[p.index] for a, _ in reading.spans if (p := outline.nodes[a].parent)}
         )
@@ -91,7 +90,7 @@ def edge_features(reading: Reading, context: Context) -> Features:
     inside = Counter(chain.from_iterable([outline.text_paths[a:b] for a, b in reading.ranges]))
     core = reading.by_path.core
     own = sum(count for path, count in inside.items() if path in core)
-    everywhere = sum(outline.texts_by_path[path] for path in inside if path in core)
+    everywhere = sum(len(outline.on_paths[path]) for path in inside if path in core)
     return {
         "like a record before": as_record((max(0, start - length), start)),
         "like a record after": as_record((end, min(len(outline.nodes), end + length))),
