@@ -35,6 +35,11 @@ def test_an_evident_list_spares_the_search_for_a_lone_result():
     assert quick[0].reading.spans == whole[0].reading.spans
 
 
+def test_a_list_of_recommendations_never_ends_the_search():
+    context = context_of("<h2>Customers also bought</h2>" + listed(map(card, WORDS)))
+    assert Form.SINGLE in forms(rate_readings(context, fitted_ranker()))
+
+
 def test_an_even_section_does_not_hide_the_rest_of_the_list():
     uneven = [card(word, extra="<p>Signed</p>" * number) for number, word in enumerate(WORDS[8:])]
     context = context_of(listed(map(card, WORDS[:8])) + listed(uneven))

@@ -14,6 +14,7 @@ from deepweave.records.outline import Outline
 Group = tuple[Node, ...]  # in document order, none inside another
 Matters = Callable[[Sequence[Node]], bool]  # never true of a part of a group unless of the whole
 _LONGEST_VALUE = 40
+_BY_CHANCE = 0.005  # of the nodes on a path, so many may start with the same word
 
 
 def recurring_groups(outline: Outline, evidence: Evidence, matters: Matters) -> dict[Group, bool]:
@@ -61,7 +62,8 @@ def _alike(nodes: list[Node], outline: Outline, evidence: Evidence) -> list[list
                         found[name].append(node)
                 elif len(attrs) > 1 or node.tag != "a":
                     found[tuple(attrs)].append(node)
-    return [part for part in found.values() if 1 < len(part) < len(nodes)]
+    fewest = max(1, _BY_CHANCE * len(nodes))
+    return [part for part in found.values() if fewest < len(part) < len(nodes)]
 
 
 @lru_cache(maxsize=10_000)

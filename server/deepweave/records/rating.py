@@ -14,7 +14,7 @@ from deepweave.records.reading import Form, Reading
 
 _HOPELESS = 3.5  # log odds behind the best reading, by an estimate that errs upwards
 _EVIDENT = 5.5  # log odds ahead of no record; beside a lone result or a page's subject, lists stay below
-_OWN_SHARE = 0.75
+_OWN_SHARE, _NEAR = 0.75, 0.3
 _MOST_LISTS = 32
 _PERHAPS = 0.05
 
@@ -30,8 +30,7 @@ def rate_readings(context: Context, ranker: Ranker, *, thorough: bool = False) -
         least = ranker.score(describer.describe(proposer.empty)) + _EVIDENT
         scored = _score(readings, describer, ranker, _HOPELESS, least)
         score, features = max(scored.values(), key=lambda each: each[0])
-        # Texts elsewhere on the records' paths may be the rest of the list.
-        if score > least and features["own share of its paths"] > _OWN_SHARE:
+        if score > least and not _is_suspect(features):
             return _rated(readings, scored, context)
     readings = proposer.all_readings()
     scored = _score(readings, describer, ranker, inf if is_rendered else _HOPELESS)
@@ -45,6 +44,12 @@ def rate_readings(context: Context, ranker: Ranker, *, thorough: bool = False) -
 def detail_probability(readings: Iterable[Rated]) -> float:
     """That the page is about one thing."""
     return sum(each.probability for each in readings if each.reading.form is Form.DETAIL)
+
+
+def _is_suspect(features: Features) -> bool:
+    """A list under "Also bought" may be an aside, and texts elsewhere on its paths may be its rest."""
+    is_introduced = max(features["after recommendation"], features["after advert"]) > _NEAR
+    return is_introduced or features["own share of its paths"] <= _OWN_SHARE
 
 
 def _score(
