@@ -94,9 +94,10 @@ def with_pictures(spans: tuple[Span, ...], outline: Outline) -> list[Span]:
     def pictured(stretches: list[Span]) -> int:
         return sum(outline.images[end] > outline.images[start] for start, end in stretches)
 
-    edges = [(0, 0), *spans, (len(nodes), len(nodes))]
-    if pictured(list(spans)) == len(spans):
+    within = [outline.images[end] - outline.images[start] for start, end in spans]
+    if all(within) or sum(within) == outline.images[-1]:
         return list(spans)
+    edges = [(0, 0), *spans, (len(nodes), len(nodes))]
     leading = [before(span, above[1]) for above, span in pairwise(edges[:-1])]
     trailing = [after(span, below[0]) for span, below in pairwise(edges[1:])]
     return max([list(spans), leading, trailing], key=pictured)

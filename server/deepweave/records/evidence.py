@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import lru_cache, reduce
-from itertools import compress
 from math import sqrt
 from operator import or_
 from typing import NamedTuple
@@ -79,27 +79,34 @@ class Evidence:
         self.money = running([money in sign.kinds for sign in signs])
         self.tagged = running([money in sign.kinds and len(sign.words) <= _PRICE_TAG for sign in signs])
         self.dated = running([sign.is_dated for sign in signs])
-        self.actions = running(["action" in sign.cues and len(sign.words) < 6 for sign in signs])
-        paid = [
-            "advert" in sign.cues and len(sign.words) < 5 and not node.hidden
-            for node, sign in zip(outline.texts, signs, strict=True)
-        ]
-        self.adverts = running(paid)
-        self.advertised = running(self._in_marked_blocks(paid))
-        self.navigation = running(["navigation" in sign.cues and len(sign.words) < 5 for sign in signs])
+        cued = [(place, sign) for place, sign in enumerate(signs) if sign.cues]
 
-    def _in_marked_blocks(self, marks: list[bool]) -> list[bool]:
-        """For each text, whether it lies in the smallest block around a mark that offers something."""
-        outline, inside = self.outline, marks.copy()
-        for mark in compress(outline.texts, marks):
-            for node in mark.ancestors():
+        def saying(cue: str, most_words: int) -> list[int]:
+            return [place for place, sign in cued if cue in sign.cues and len(sign.words) <= most_words]
+
+        paid = [place for place in saying("advert", 4) if not outline.texts[place].hidden]
+        self.actions = self._running_at(saying("action", 5))
+        self.adverts = self._running_at(paid)
+        self.advertised = self._running_at([*paid, *self._in_marked_blocks(paid)])
+        self.navigation = self._running_at(saying("navigation", 4))
+
+    def _running_at(self, places: list[int]) -> list[float]:
+        marks: list[float] = [0] * len(self.signs)
+        for place in places:
+            marks[place] = 1
+        return running(marks) if places else [0, *marks]
+
+    def _in_marked_blocks(self, marks: list[int]) -> Iterator[int]:
+        """The texts in the smallest block around each mark that offers something."""
+        outline = self.outline
+        for mark in marks:
+            for node in outline.texts[mark].ancestors():
                 first, last = outline.text_range((node.index, node.end))
                 if last - first > _LARGEST_ADVERT:
                     break
                 if last - first > 2 and self.money[last] > self.money[first]:
-                    inside[first:last] = [True] * (last - first)
+                    yield from range(first, last)
                     break
-        return inside
 
     def relevancy(self, span: Span) -> float:
         """Corr(D,O): the texts' weights over the root of (attributes × texts)."""

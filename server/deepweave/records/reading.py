@@ -9,6 +9,8 @@ from itertools import chain
 
 from deepweave.records.outline import Outline, Span, Spans
 
+MOST_COMPARED = 300  # records; of a longer list, these show how it is built
+
 
 class Form(StrEnum):
     LIST = "list"
@@ -55,7 +57,7 @@ class Reading:
 
     @property
     def by_path(self) -> Likeness:
-        self._by_path = self._by_path or Likeness(self.outline.paths, self.spans)
+        self._by_path = self._by_path or Likeness(self.outline.paths, self.spans[:MOST_COMPARED])
         return self._by_path
 
     @property

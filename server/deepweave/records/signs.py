@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from deepweave.ontology import Attribute, Lexicon, words_of
@@ -13,6 +13,7 @@ from deepweave.values import Kind, currency_code, find_mentions, is_year
 _LONGEST_READ = 160
 _BARE_AMOUNT = re.compile(r"\d{1,4}[.,](?:\d\d|[-–])|\d{1,3}[.,]\d{3}(?:[.,]\d\d)?")
 _TELLING = frozenset(Kind) - {Kind.DECIMAL}
+_NO_KINDS = frozenset[Kind]()
 _DATES = frozenset((Kind.DATE, Kind.YEAR))
 
 
@@ -45,7 +46,7 @@ def attribute_bits(lexicon: Lexicon) -> tuple[dict[str, int], dict[Kind, int]]:
     }
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def read_signs(text: str, lexicon: Lexicon | None) -> Signs:
     text = text[:_LONGEST_READ].rstrip()
     words = words_of(text)
@@ -77,12 +78,18 @@ def read_signs(text: str, lexicon: Lexicon | None) -> Signs:
     return Signs(words, kinds, cues, named | values, values, weight, stop)
 
 
+@cache
+def _shared(kinds: frozenset[Kind]) -> frozenset[Kind]:
+    """Thousands of texts have the same few sets."""
+    return kinds
+
+
 def _kinds(text: str) -> frozenset[Kind]:
     if not (mentions := find_mentions(text)) and len(text) > 4:
-        return frozenset()
+        return _NO_KINDS
     kinds = {mention.kind for mention in mentions}
     if (len(text) <= 4 and currency_code(text)) or (mentions and _BARE_AMOUNT.fullmatch(text)):
         kinds.add(Kind.MONEY)
     if any(is_year(text[m.start : m.end]) for m in mentions):
         kinds.add(Kind.YEAR)
-    return frozenset(kinds)
+    return _shared(frozenset(kinds))

@@ -11,13 +11,13 @@ from deepweave.pages import Node
 from deepweave.records.context import Context
 from deepweave.records.features.measures import Features, mean, sample_of, spread
 from deepweave.records.outline import Span
-from deepweave.records.reading import Reading
+from deepweave.records.reading import MOST_COMPARED, Reading
 
 
 def regularity_features(reading: Reading, context: Context) -> Features:
     outline, signs = context.outline, context.evidence.signs
-    ranges, usual = reading.ranges, reading.usual_size
-    sample = sample_of(ranges)
+    sample, usual = sample_of(reading.ranges), reading.usual_size
+    spans, ranges = reading.spans[:MOST_COMPARED], reading.ranges[:MOST_COMPARED]
     seen = Counter(chain.from_iterable([set(outline.strings[first:last]) for first, last in sample]))
     constant = {text for text, count in seen.items() if count > 1 and 2 * count >= len(sample)}
     shared = [sum(map(constant.__contains__, outline.strings[first:last])) for first, last in ranges[:60]]
@@ -42,12 +42,9 @@ def regularity_features(reading: Reading, context: Context) -> Features:
         / sum(len(t) * n for t, n in seen.items()),
         "least template": min(shared) / median_low(shared) if median_low(shared) else 1.0,
         "numbered": mean([b == a + 1 for a, b in pairwise(numbers)]),
-        "same opening": max(Counter(outline.marks[start] for start, _ in reading.spans).values())
-        / len(ranges),
+        "same opening": max(Counter(outline.marks[start] for start, _ in spans).values()) / len(ranges),
         "a record holds two": _holds_two(reading),
-        "unlike parents": len(
-            {outline.marks[p.index] for a, _ in reading.spans if (p := outline.nodes[a].parent)}
-        )
+        "unlike parents": len({outline.marks[p.index] for a, _ in spans if (p := outline.nodes[a].parent)})
         > 1,
     }
 
@@ -58,7 +55,7 @@ def _holds_two(reading: Reading) -> bool:
         return False
     nodes, marks = reading.outline.nodes, reading.outline.marks
     openings = []
-    for start, end in reading.spans:
+    for start, end in reading.spans[:MOST_COMPARED]:
         count, index = 0, start
         while index < end:
             is_as_full = len(nodes[index].children) >= 0.8 * len(nodes[start].children)
