@@ -9,7 +9,7 @@ from operator import or_
 from typing import NamedTuple
 
 from deepweave.ontology import Lexicon
-from deepweave.records.outline import Outline, Span, running
+from deepweave.records.outline import Outline, Span, running, running_at
 from deepweave.records.signs import attribute_bits, ranked_attributes, read_signs
 from deepweave.values import Kind
 
@@ -85,16 +85,10 @@ class Evidence:
             return [place for place, sign in cued if cue in sign.cues and len(sign.words) <= most_words]
 
         paid = [place for place in saying("advert", 4) if not outline.texts[place].hidden]
-        self.actions = self._running_at(saying("action", 5))
-        self.adverts = self._running_at(paid)
-        self.advertised = self._running_at([*paid, *self._in_marked_blocks(paid)])
-        self.navigation = self._running_at(saying("navigation", 4))
-
-    def _running_at(self, places: list[int]) -> list[float]:
-        marks: list[float] = [0] * len(self.signs)
-        for place in places:
-            marks[place] = 1
-        return running(marks) if places else [0, *marks]
+        self.actions = running_at(saying("action", 5), len(signs))
+        self.adverts = running_at(paid, len(signs))
+        self.advertised = running_at([*paid, *self._in_marked_blocks(paid)], len(signs))
+        self.navigation = running_at(saying("navigation", 4), len(signs))
 
     def _in_marked_blocks(self, marks: list[int]) -> Iterator[int]:
         """The texts in the smallest block around each mark that offers something."""

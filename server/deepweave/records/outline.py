@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, compress
 from operator import mul
 
 from deepweave.pages import Node, Page
 
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 _CONTROLS = frozenset(("input", "select", "button", "textarea"))
+_NOTED = HEADINGS | _CONTROLS | {"a", "img"}
 # One long text must not outweigh a list of short ones.
 _LONGEST_COUNTED = 300
 NO_DIGITS = str.maketrans("", "", "0123456789")
@@ -30,6 +31,14 @@ def mostly_overlap(first: Span, second: Span) -> bool:
 def running(amounts: Iterable[float]) -> list[float]:
     """Running totals from zero, so that any stretch's sum is one subtraction."""
     return list(accumulate(amounts, initial=0))
+
+
+def running_at(places: list[int], length: int) -> list[float]:
+    """The running count of a few places in a row."""
+    marks: list[float] = [0] * length
+    for place in places:
+        marks[place] = 1
+    return running(marks) if places else [0, *marks]
 
 
 def style_of(node: Node) -> str:
@@ -59,14 +68,17 @@ class Outline:
         self.nodes = nodes = page.nodes
         # Equal for nodes of one tag and class, wherever they are.
         self.marks = [_mark(n.parent.tag, n.tag, n.attrs.get("class")) if n.parent else "" for n in nodes]
-        self.links = self._around([node for node in nodes if node.tag == "a" and "href" in node.attrs])
-        self.headings = self._around([node for node in nodes if node.tag in HEADINGS])
-        self.texts = texts = [node for node in nodes if node.text]
-        self.strings = [node.text for node in texts]
-        self.texts_before = list(accumulate([node.text != "" for node in nodes], initial=0))
+        noted = [node for node in nodes if node.tag in _NOTED]
+        self.links = self._around([node for node in noted if node.tag == "a" and "href" in node.attrs])
+        self.headings = self._around([node for node in noted if node.tag in HEADINGS])
+        self.images = running_at([node.index for node in noted if node.tag == "img"], len(nodes))
+        self._controls = [n.index for n in noted if n.tag in _CONTROLS and n.get("type") != "hidden"]
+        said = [node.text for node in nodes]
+        self.texts = list(compress(nodes, said))
+        self.strings = list(filter(None, said))
+        self.texts_before = list(accumulate(map(bool, said), initial=0))
         self._sizes = [n if n < _LONGEST_COUNTED else _LONGEST_COUNTED for n in map(len, self.strings)]
         self.size = running(self._sizes)
-        self.images = running([node.tag == "img" for node in nodes])
 
     def _around(self, elements: list[Node]) -> list[Node | None]:
         """For each node, the nearest of some elements that is or holds it."""
@@ -115,7 +127,7 @@ class Outline:
 
     @cached_property
     def controls(self) -> list[float]:
-        return running([node.tag in _CONTROLS and node.get("type") != "hidden" for node in self.nodes])
+        return running_at(self._controls, len(self.nodes))
 
     def has_text(self, node: Node) -> bool:
         return self.texts_before[node.end] > self.texts_before[node.index]

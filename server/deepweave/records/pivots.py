@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import count, pairwise
+from operator import attrgetter
 
 from deepweave.pages import Node
 from deepweave.records.evidence import Evidence
@@ -13,6 +14,7 @@ from deepweave.records.outline import Outline
 
 Group = tuple[Node, ...]  # in document order, none inside another
 Matters = Callable[[Sequence[Node]], bool]  # never true of a part of a group unless of the whole
+_PARENT = attrgetter("parent")
 _LONGEST_VALUE = 40
 _BY_CHANCE = 0.005  # of the nodes on a path, so many may start with the same word
 
@@ -34,7 +36,7 @@ def _climb(
     for group in map(tuple, groups):
         while group not in climbed and matters(group):
             climbed.add(group)
-            parents = tuple(dict.fromkeys([node.parent or node for node in group]))
+            parents = tuple(dict.fromkeys(map(_PARENT, group)))
             # Until two of them meet under one parent, each can still grow.
             if len(parents) < len(group):
                 with_text = tuple([node for node in group if before[node.end] > before[node.index]])
@@ -73,9 +75,10 @@ def _names(classes: str) -> tuple[str, ...]:
 
 def _sections(group: Group) -> Iterator[Group]:
     """The group by parent, then by each higher ancestor that unites more of it: rows of a grid, sections."""
-    ends = dict(zip(group, count(1)))  # by ancestor, where its part of the group ends
+    ends = dict(zip(map(_PARENT, group), count(1)))  # by ancestor, where its part of the group ends
+    yield from [group[a:b] for a, b in pairwise([0, *ends.values()]) if b - a > 1]
     while len(ends) > 1:
-        merged = {node.parent or node: end for node, end in ends.items()}
+        merged = dict(zip(map(_PARENT, ends), ends.values(), strict=True))
         if len(merged) < len(ends):
             parts = set(pairwise([0, *ends.values()]))
             yield from [group[a:b] for a, b in pairwise([0, *merged.values()]) if (a, b) not in parts]
