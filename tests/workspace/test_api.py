@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import deepweave
-from deepweave.annotation.templates import template
+from deepweave.annotation.templates import known
 
 SHOP = Path(__file__).with_name("shop.html")
 MANUAL = Path(__file__).parents[2] / "docs" / "python.md"
@@ -65,12 +65,12 @@ def test_failures_are_never_silent(run):
 
 
 def test_a_bug_on_one_page_costs_only_that_page(monkeypatch):
-    analyse = template.analyse
+    analyse = known.analyse
 
     def fragile(context, *rest):
         return analyse(context, *rest) if context.page.title else 1 / 0
 
-    monkeypatch.setattr(template, "analyse", fragile)
+    monkeypatch.setattr(known, "analyse", fragile)
     odd = deepweave.make_document("<p>Odd</p>", "odd")
     failure, result = deepweave.extract_pages([odd, deepweave.make_document(SHOP.read_bytes())], "books")
     assert (failure.name, type(failure.__cause__)) == ("odd", ZeroDivisionError)

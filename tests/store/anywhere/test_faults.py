@@ -50,7 +50,7 @@ def without_a_row(exchange):
     if status == 200 and "GRAPH ?g" in exchange.text:
         results = json.loads(body)
         rows = results["results"]["bindings"]
-        rows[:] = [row for row in rows if not row.get("p", {}).get("value", "").endswith("versionIRI")]
+        rows[:] = [row for row in rows if not row.get("p", {}).get("value", "").endswith("AtTime")]
         body = json.dumps(results).encode()
     return status, headers, body
 
