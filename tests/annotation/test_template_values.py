@@ -206,3 +206,11 @@ def test_a_new_label_among_known_ones_is_noticed():
     pages = site(ITEM.replace("</li>", "<div><i>Shelf</i> <span>{opening}</span></div></li>"))
     html = pages(9).replace("Shelf", "Publisher", 1)
     assert column(learned(pages).analyse(glance(html), 0.5), "publisher")[0] == books(9)[0]["opening"]
+
+
+def test_a_label_in_two_texts_still_names_the_unit():
+    item = "<li><h3><a href=/{id}>Ford Focus {title}</a></h3><p>£{units},995</p>"
+    item += "<b>MPG<!-- -->:</b> <i>{more}</i></li>"
+    replayed = learned(site(item), "automobiles").analyse(glance(site(item)(9), "automobiles"), 0.5)
+    assert replayed.readings == []
+    assert set(column(replayed, "fuelEconomyUnit")) == {"mpg"}

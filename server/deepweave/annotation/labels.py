@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -43,8 +42,7 @@ def _word_starts(text: str) -> list[int]:
     return [start for start in starts if text[start].isalpha()]
 
 
-@dataclass(frozen=True)
-class LabelCutter:
+class LabelCutter(NamedTuple):
     """Knows the ontology's aliases, and whatever the records repeat before a colon."""
 
     lexicon: Lexicon | None

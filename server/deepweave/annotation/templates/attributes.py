@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from deepweave.annotation.columns import Column
 from deepweave.annotation.fragments import Fragment
-from deepweave.annotation.labels import LabelCutter, Part
+from deepweave.annotation.labels import LabelCutter, Part, has_colon
 from deepweave.annotation.templates.readers import Findings, Reader
 from deepweave.annotation.templates.rules import Names, Rule
 from deepweave.annotation.templates.slots import Slot
@@ -36,7 +36,7 @@ class Placing(NamedTuple):
     hints: Hints
 
     def parts(self, text: str, lexicon: Lexicon | None) -> list[Part]:
-        if self.slot.carrier is Carrier.EMBEDDED:
+        if self.slot.carrier is Carrier.EMBEDDED or not has_colon(text):
             return [Part("", 0, len(text))]
         return LabelCutter(lexicon, self.labels).parts(text, self.is_prominent)
 
@@ -80,9 +80,8 @@ class AttributeReader(Reader):
             if (named := rule.named_pieces(text[start:end], lexicon) if rule else None) is None:
                 return None
             for piece, names in named:
-                # The label before it may name a unit, as "MPG:" does.
-                said = label or (slot.label[:-1] if slot.label.endswith(":") else "")
-                fragment = Fragment(piece, cell, 0, 0, start, said, units=piece.units)
+                # The text before it may name its unit, as "MPG" does.
+                fragment = Fragment(piece, cell, 0, 0, start, label or slot.label, units=piece.units)
                 if slot.unit and piece.form is Kind.DECIMAL and start + piece.end == len(text):
                     fragment.units = piece.units or lexicon.units.exact(slot.unit)
                 found.append(((label, piece.position, names), fragment, names))

@@ -63,7 +63,7 @@ class Slots:
         reads: list[tuple[int, Reader, int | None]] = []
         for place, spot in enumerate(spots):
             try:
-                if not spot.is_constant and (reader := self.reader(spot.slot, company)):
+                if not spot.constant and (reader := self.reader(spot.slot, company)):
                     reads.append((place, reader, spot.node.index))
             except KeyError:
                 return None

@@ -43,7 +43,7 @@ class Sample:
             )
             cell = cells.get(node) or Cell(text, node, spot.slot.carrier)
             if cell.text == text and (node in cells or not node.text):
-                yield Seen(cell, spot.slot, self, spot.is_prominent, spot.is_constant)
+                yield Seen(cell, spot.slot, self, spot.is_prominent, bool(spot.constant))
         embedded = [cell for cell in record.cells if cell.carrier is Carrier.EMBEDDED]
         for slot, cell in zip(embedded_slots(tuple(cell.header for cell in embedded)), embedded, strict=True):
             yield Seen(cell, slot, self)
@@ -73,10 +73,18 @@ def samples_on(pages: SamplePages, frame: Frame, constants: Mapping[str, str]) -
 
 def constants_on(pages: SamplePages, taken: set[Cell]) -> dict[str, str]:
     """The template's own texts within records, each under itself."""
-    records = [record for _, analysis in pages for record in analysis.records]
-    repeats = Counter(text for record in records for text in {cell.text for cell in record.cells})
+    records = [list(_texts_of(record)) for _, analysis in pages for record in analysis.records]
+    repeats = Counter(text for texts in records for text in {text for text, _ in texts})
     said = {text for text, count in repeats.items() if count >= FEWEST_REPEATS and not has_digit(text)}
-    return {text: text for text in sorted(said - {cell.text for cell in taken})}
+    in_values = {text for texts in records for text, cell in texts if cell in taken}
+    return {text: text for text in sorted(said - in_values)}
+
+
+def _texts_of(record: Record) -> Iterator[tuple[str, Cell | None]]:
+    cells, cell = {cell.node: cell for cell in record.cells if cell.carrier is Carrier.TEXT}, None
+    for node in record.nodes:
+        if node.text:
+            yield node.text, (cell := cells.get(node, cell))
 
 
 def has_digit(text: str) -> bool:

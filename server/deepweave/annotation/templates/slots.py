@@ -47,8 +47,10 @@ class Spot(NamedTuple):
     joined: list[tuple[Joint, Node]]
 
     @property
-    def is_constant(self) -> bool:
-        return self.node.text not in ("", VALUE) and not self.joined
+    def constant(self) -> str:
+        """Its text, if that is the template's own."""
+        texts = [self.node.text, *(node.text for _, node in self.joined)]
+        return "" if VALUE in texts else " ".join(texts)
 
     @property
     def is_prominent(self) -> bool:
@@ -100,13 +102,13 @@ def spots_of(skeleton: Skeleton, joints: Joints, lexicon: Lexicon | None) -> lis
             spots.append(Spot(Slot(Carrier.TEXT, paths[node]), node, []))
             last = spots[-1], node
     worded = _worded([spot for spot in spots if spot.node.text], lexicon)
-    slots = iter(ranked([worded.get(spot.node, spot.slot) for spot in spots if not spot.is_constant]))
-    return [spot if spot.is_constant else spot._replace(slot=next(slots)) for spot in spots]
+    slots = iter(ranked([worded.get(spot.node, spot.slot) for spot in spots if not spot.constant]))
+    return [spot if spot.constant else spot._replace(slot=next(slots)) for spot in spots]
 
 
 def _worded(spots: list[Spot], lexicon: Lexicon | None) -> dict[Node, Slot]:
     """The slots with the template's texts around them."""
-    said = ["", *(spot.node.text if spot.is_constant else "" for spot in spots), ""]
+    said = ["", *(spot.constant for spot in spots), ""]
     headers: dict[tuple[int, int], str] = {}  # by depth and column
     slots = {}
     for spot, label, own, after in zip(spots, said, said[1:], said[2:], strict=False):
