@@ -112,8 +112,7 @@ def build_nodes(body: LexborNode, limit: int = sys.maxsize) -> list[Node]:
             spaced = spaced or parent.tag not in INLINE
             parent, source = parent.parent or parent, resume.pop()
             continue
-        if source.is_text_node:
-            raw = source.text_content or ""
+        if (raw := source.text_content) is not None:
             if raw.isspace():
                 spaced = True
             elif text := tidy(raw):

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import logging
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from heapq import nsmallest
 from math import isqrt
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
 from zlib import crc32
 
@@ -17,7 +17,16 @@ from deepweave.annotation import Analysis, Method, analyse
 from deepweave.annotation.templates import Templates
 from deepweave.errors import PageError
 from deepweave.ontology import Ontology
-from deepweave.pages import STANDARD_INPUT, Document, Origin, Page, SourceNamer, origin_of
+from deepweave.pages import (
+    STANDARD_INPUT,
+    Document,
+    Origin,
+    Page,
+    SourceNamer,
+    folder_of,
+    origin_of,
+    with_nodes,
+)
 from deepweave.records import Glance
 from deepweave.settings import Settings
 from deepweave.workspace.batches import Input, each_page, page_reader
@@ -40,14 +49,8 @@ def learn_templates(
     count = min(len(pages) // _PAGES_A_PROBE, 2 * isqrt(len(pages)))
     if not settings.templates or settings.render or count < _FEWEST_SAMPLES:
         return Templates({})
-    crew, probes = crew or Crew(settings), nsmallest(count, pages, key=_lot)
-    namer, alike = SourceNamer(), defaultdict(list)
-    # By name, since a WARC file that was gzipped as a whole is unpacked anew after each other one.
-    by_name = sorted(probes, key=lambda item: item if isinstance(item, str) else "")
-    origins = zip(by_name, crew.map(partial(_probing, settings), list(by_name)), strict=True)
-    for item, origin in sorted(origins, key=lambda each: _lot(each[0])):
-        if not isinstance(origin, PageError):
-            alike[origin.host or origin.folder, namer.name(origin)].append(item)
+    crew = crew or Crew(settings)
+    alike = _by_template(nsmallest(count, pages, key=_lot), crew, settings)
     groups = [(site, items) for (site, _), items in alike.items() if len(items) >= _FEWEST_SAMPLES]
     firsts = [items[0] for _, items in groups]
     others = (list(map(crew.portable, items[1:_MOST_SAMPLES])) for _, items in groups)
@@ -59,6 +62,25 @@ def learn_templates(
     return Templates(dict(known))
 
 
+def _by_template(
+    probes: list[str | Document], crew: Crew, settings: Settings
+) -> dict[tuple[str, str], list[str | Document]]:
+    """Under their site, and their source within it."""
+    # By name, since a WARC file that was gzipped as a whole is unpacked anew after each other one.
+    by_name = sorted(probes, key=lambda item: item if isinstance(item, str) else "")
+    folders = [folder_of(Path(item).parent) if isinstance(item, str) else "" for item in by_name]
+    sizes = Counter(folders)
+    has_company = (sizes[folder] >= _FEWEST_SAMPLES for folder in folders)
+    origins = zip(by_name, crew.map(partial(_probing, settings), list(by_name), has_company), strict=True)
+    namer, alike = SourceNamer(), defaultdict(list)
+    for item, origin in sorted(origins, key=lambda each: _lot(each[0])):
+        if isinstance(origin, Origin):
+            alike[origin.folder, namer.name(origin)].append(item)
+        elif isinstance(origin, str):
+            alike[origin, origin].append(item)
+    return alike
+
+
 def _lot(item: str | Document) -> tuple[int, str]:
     name = item if isinstance(item, str) else item.name
     own = "/".join(PurePath(name).parts[-2:]) if isinstance(item, str) else item.html
@@ -66,9 +88,14 @@ def _lot(item: str | Document) -> tuple[int, str]:
 
 
 @contextmanager
-def _probing(settings: Settings) -> Iterator[Step[Origin]]:
-    with page_reader(settings) as read:
-        yield per_page(read, lambda page, _: origin_of(page))
+def _probing(settings: Settings) -> Iterator[Step[str | Origin | None]]:
+    """A host says enough. Other pages need their nodes, unless too few of the probes share their folder."""
+
+    def probe(page: Page, has_company: bool) -> str | Origin | None:
+        return page.host or (origin_of(with_nodes(page, settings)) if has_company else None)
+
+    with page_reader(settings, skims=True) as read:
+        yield per_page(read, probe)
 
 
 @contextmanager
