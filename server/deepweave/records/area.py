@@ -33,15 +33,6 @@ def cut_records(reading: Reading, context: Context, rated: list[Rated]) -> list[
     """With their cells aligned."""
     if not reading.spans:
         return []
-    records, highlights = read_records(reading, context, rated, context.query_words)
-    align([(record.place, record.cells) for record in records], highlights, context)
-    return records
-
-
-def read_records(
-    reading: Reading, context: Context, rated: list[Rated], query_words: frozenset[str]
-) -> tuple[list[Record], set[Node]]:
-    """The records, and the elements that only highlight words in them."""
     nodes = context.outline.nodes
     spans = with_pictures(reading.spans, context.outline)
     tables = Tables(context, nodes[spans[0][0]])
@@ -49,7 +40,7 @@ def read_records(
         contents = [detail_nodes(context, [r.reading for r in rated])]
     else:
         contents = [tables.spanning_into(nodes[start]) + nodes[start:end] for start, end in spans]
-    reader = CellReader(context.outline, contents, query_words)
+    reader = CellReader(context.outline, contents, context.query_words)
     records = [
         Record(span, content, reader.cells(content)) for span, content in zip(spans, contents, strict=True)
     ]
@@ -60,7 +51,8 @@ def read_records(
                 while holder and holder not in headers:
                     holder = holder.parent
                 cell.header = headers[holder] if holder else ""
-    return records, reader.highlights
+    align([(record.place, record.cells) for record in records], reader.highlights, context)
+    return records
 
 
 def with_pictures(spans: tuple[Span, ...], outline: Outline) -> list[Span]:
