@@ -54,7 +54,7 @@ def unseen_templates(bench: Bench, name: str, folder: Path) -> Row:
     theirs, ours = bench.turn_about(
         extracting(bench.peers, SHARED / "bench/peers.py", "pydepta", "extract"),
         extracting(DEEPWEAVE, "extract", "--jobs", 1),
-        turns=3 if bench.full else 2,
+        turns=3,
     )
     return Ratio(f"pydepta / `extract --jobs 1`, on {name}", theirs, ours, at_least=4)
 

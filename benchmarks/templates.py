@@ -48,7 +48,7 @@ def measure(bench: Bench) -> Iterator[Row]:
 
 def known_templates(bench: Bench) -> Iterator[Ratio]:
     """Of each suite, the site whose page has the median size. Its template is learned beforehand."""
-    pages, settings = 1000 if bench.full else 200, deepweave.load_settings(jobs=1)
+    pages, settings = 1000, deepweave.load_settings(jobs=1)
     for suite in SUITES:
         sites = sorted(list_pages(suite), key=lambda each: Path(each.path).stat().st_size)
         site = sites[len(sites) // 2]
