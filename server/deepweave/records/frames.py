@@ -16,7 +16,7 @@ from deepweave.records.area import MOST_PICTURE_SIBLINGS, with_pictures
 from deepweave.records.glance import Glance
 from deepweave.records.outline import Span, first_class, style_of
 from deepweave.records.reading import Form, Reading
-from deepweave.records.skeletons import Mark, Skeleton, look_of, skeleton_of, stand_in
+from deepweave.records.skeletons import Mark, Skeleton, look_of, marks_of, skeleton_of, stand_in
 from deepweave.records.surroundings import DEEPEST, Warnings, marks_between, wording
 
 Path = tuple[tuple[str, str], ...]  # tags and first classes, from below the body down
@@ -104,7 +104,7 @@ def learn_frame(samples: Sequence[tuple[Glance, Reading]]) -> Frame | None:
     records = [(each, _siblings(span, each)) for _, each in samples for span in each.spans]
     if len({len(siblings) for _, siblings in records}) != 1:
         return None
-    marks = [[_marks(node, each) for node in siblings] for each, siblings in records]
+    marks = [[marks_of(each.outline.nodes[n.index : n.end]) for n in tops] for each, tops in records]
     cores = tuple(map(_usual, zip(*marks, strict=True)))
     if not all(cores):
         return None
@@ -133,7 +133,7 @@ def learn_frame(samples: Sequence[tuple[Glance, Reading]]) -> Frame | None:
     return replace(frame, telling=elements.difference(outside), warnings=Warnings.on(found))
 
 
-def _usual(marks: Sequence[set[Mark]]) -> frozenset[Mark]:
+def _usual(marks: Sequence[frozenset[Mark]]) -> frozenset[Mark]:
     counts = Counter(chain.from_iterable(marks))
     return frozenset(mark for mark, count in counts.items() if 2 * count > len(marks))
 
@@ -142,12 +142,6 @@ def _siblings(span: Span, reading: Reading) -> list[Node]:
     outline = reading.outline
     parent = outline.nodes[span[0]].parent
     return [node for node in outline.nodes[slice(*span)] if node.parent is parent and outline.has_text(node)]
-
-
-def _marks(top: Node, reading: Reading) -> set[Mark]:
-    return {
-        (n.parent.tag, n.tag, style_of(n)) for n in reading.outline.nodes[top.index : top.end] if n.parent
-    }
 
 
 def _reach(reading: Reading) -> int:

@@ -51,6 +51,10 @@ def skeleton_of(flat: Flat, stretch: Stretch, parent_tag: str, constants: Mappin
     return (_remembered if len(tokens) <= _MOST_REMEMBERED_TOKENS else _from_tokens)(parent_tag, tokens)
 
 
+def marks_of(nodes: list[Node]) -> frozenset[Mark]:
+    return frozenset([(node.parent.tag, node.tag, style_of(node)) for node in nodes if node.parent])
+
+
 def look_of(attrs: Mapping[str, str | None]) -> Look:
     if not attrs:
         return _PLAIN
@@ -91,9 +95,8 @@ def _from_tokens(parent_tag: str, tokens: tuple[_Token, ...]) -> Skeleton:
         while is_last and len(open_elements) > 1:
             closed, is_last = open_elements.pop()
             closed.end, spaced = len(nodes), spaced or closed.tag not in INLINE
-    marks = frozenset([(node.parent.tag, node.tag, style_of(node)) for node in nodes if node.parent])
     depth = max((node.depth for node in nodes), default=0)
-    return Skeleton(nodes, marks, any(node.text for node in nodes), depth)
+    return Skeleton(nodes, marks_of(nodes), any(node.text for node in nodes), depth)
 
 
 _remembered = lru_cache(maxsize=512)(_from_tokens)

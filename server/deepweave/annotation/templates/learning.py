@@ -12,7 +12,7 @@ from deepweave.annotation.templates.attributes import AttributeReader, Placing
 from deepweave.annotation.templates.layouts import Slots, references_in
 from deepweave.annotation.templates.naming import Namer
 from deepweave.annotation.templates.plain import PlainReader
-from deepweave.annotation.templates.readers import Reader, zeroed
+from deepweave.annotation.templates.readers import Reader, has_digit, zeroed
 from deepweave.annotation.templates.rules import Sighting, learn_rule
 from deepweave.annotation.templates.samples import (
     FEWEST_REPEATS,
@@ -22,7 +22,6 @@ from deepweave.annotation.templates.samples import (
     Seen,
     cells_with_values,
     constants_on,
-    has_digit,
     named_pieces,
     samples_on,
 )

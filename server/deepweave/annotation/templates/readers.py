@@ -21,6 +21,10 @@ _LONGEST_REMEMBERED = 200
 _LONGEST_BADGE = 30
 
 
+def has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
 def zeroed(text: str) -> bytes:
     """With zeros for its digits."""
     return text.encode().translate(_ZEROED)
@@ -77,7 +81,7 @@ class Reader(ABC):
             return known
         column = list(texts) if self._needs_column else new
         read = dict(zip(column, self.read_anew(column, lexicon), strict=True))
-        read.update((text, None) for text in new if len(text) <= _LONGEST_BADGE and is_advert_mark(text))
+        read.update((text, None) for text in new if len(text) <= _LONGEST_BADGE and _is_advert_mark(text))
         if not self._needs_column:
             known.update(each for each in read.items() if len(each[0]) <= _LONGEST_REMEMBERED)
         return read | {text: known[text] for text in texts if text in known}
@@ -95,14 +99,14 @@ class Reader(ABC):
                     self._recipes[form] = recipes
 
 
-def is_advert_mark(text: str) -> bool:
+def _is_advert_mark(text: str) -> bool:
     return "advert" in find_cues(text, words_of(text))
 
 
 def _depends_on_digits(finding: Finding) -> bool:
     """Other digits may spell another instance, date or code."""
     is_copied = not isinstance(finding.value, str) and not finding.piece.known
-    return not is_copied and any(map(str.isdigit, finding.piece.text))
+    return not is_copied and has_digit(finding.piece.text)
 
 
 def _gist(findings: Iterable[Finding]) -> list[tuple[object, ...]]:

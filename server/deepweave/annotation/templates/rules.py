@@ -14,7 +14,7 @@ from typing import NamedTuple
 from deepweave.annotation.cutting import cut
 from deepweave.annotation.pieces import Piece, plain_piece
 from deepweave.annotation.results import Value
-from deepweave.annotation.templates.readers import zeroed
+from deepweave.annotation.templates.readers import has_digit, zeroed
 from deepweave.ontology import Lexicon
 from deepweave.values import Kind, split_people
 
@@ -121,7 +121,7 @@ def learn_rule(sightings: Sequence[Sighting], lexicon: Lexicon) -> Rule:
     for text in sorted({each.text for each in sightings}):
         pieces = rule.by_cutting(text, lexicon)
         # Other digits may spell another instance.
-        if pieces is not None and not any(p.known and any(map(str.isdigit, p.text)) for p, _ in pieces):
+        if pieces is not None and not any(p.known and has_digit(p.text) for p, _ in pieces):
             rule.cuts[zeroed(text)] = pieces
     return rule
 

@@ -12,6 +12,7 @@ from deepweave.annotation.pieces import Piece
 from deepweave.annotation.pipeline import Analysis
 from deepweave.annotation.results import AnnotatedRecord, Value
 from deepweave.annotation.templates.layouts import embedded_slots
+from deepweave.annotation.templates.readers import has_digit
 from deepweave.annotation.templates.slots import Joints, Slot, spots_of
 from deepweave.records import Carrier, Cell, Glance, Record
 from deepweave.records.cells import caption_of
@@ -85,10 +86,6 @@ def _texts_of(record: Record) -> Iterator[tuple[str, Cell | None]]:
     for node in record.nodes:
         if node.text:
             yield node.text, (cell := cells.get(node, cell))
-
-
-def has_digit(text: str) -> bool:
-    return any(map(str.isdigit, text))
 
 
 def cells_with_values(pages: SamplePages, named: NamedPieces) -> set[Cell]:
