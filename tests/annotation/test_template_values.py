@@ -214,3 +214,45 @@ def test_a_label_in_two_texts_still_names_the_unit():
     replayed = learned(site(item), "automobiles").analyse(glance(site(item)(9), "automobiles"), 0.5)
     assert replayed.readings == []
     assert set(column(replayed, "fuelEconomyUnit")) == {"mpg"}
+
+
+LINKED = ITEM.replace("{author}", "<a href=/people/{id}>{author}</a>")
+
+
+def with_an_odd_one(item, on_pages=range(10)):
+    """The first record of some pages is built otherwise."""
+
+    def pages(seed):
+        items = [LINKED.format(**book) for book in books(seed)]
+        if seed in on_pages:
+            items[0] = item.format(**books(seed)[0], other=PEOPLE[seed % 6].replace(" ", " Lee "))
+        return LIST.format("".join(items))
+
+    return pages
+
+
+def test_a_sample_without_a_price_does_not_cost_a_price_with_a_word_after_it():
+    template = learned(with_an_odd_one(LINKED.replace("${units}.{cents}", "Gone"), on_pages=[0]))
+    html = with_an_odd_one(LINKED.replace("{cents}", "{cents} cost"))(9)
+    assert all(column(template.analyse(glance(html), 0.5), "price"))
+
+
+@pytest.mark.parametrize("on_pages", [[0], range(4)], ids=["one", "several"])
+def test_translators_among_the_samples_do_not_cost_a_second_author(on_pages):
+    two = LINKED.replace("</a></p>", "</a>, <a href=/people/1>{other}</a></p>")
+    template = learned(with_an_odd_one(two.replace("</a></p>", "</a> (Translator)</p>"), on_pages))
+    record = template.analyse(glance(with_an_odd_one(two)(9)), 0.5).annotation.records[0]
+    assert [value.typed for value in record.values["author"]] == [books(9)[0]["author"], "David Lee Chen"]
+
+
+def test_two_designs_among_the_samples_do_not_make_a_banner_a_record():
+    cards = site(
+        "<article><h2><a href=/{id}>{title}</a></h2><div>by {author}</div><b>${units}.{cents}</b></article>",
+        "<h1>Search results</h1><section>{}</section>",
+    )
+    template = learned(lambda seed: site()(seed) if seed else cards(seed))
+    html = site()(9).replace(
+        "</li>", "</li><li class=promo><a href=/club>Join our club for $4.99</a></li>", 1
+    )
+    assert len(Templates({"input": [template]}).analyse(glance(html), 0.5).annotation.records) == 10
+    assert template.analyse(glance(cards(9)), 0.5)

@@ -151,6 +151,15 @@ def test_templates_do_not_depend_on_the_order_of_pages(folder):
     assert first.analyse(glance(html(99)), 0.5).annotation == second.analyse(glance(html(99)), 0.5).annotation
 
 
+def test_nor_on_how_their_folder_is_typed(folder, monkeypatch):
+    def learned(pages):
+        [[template]] = learn_templates(pages, BOOKS.ontology, deepweave.load_settings()).known.values()
+        return template.analyse(glance(html(99)), 0.5).annotation, template.signature
+
+    monkeypatch.chdir(folder)
+    assert learned([page.name for page in folder.iterdir()]) == learned(list(map(str, folder.iterdir())))
+
+
 @pytest.mark.parametrize("domain", ["books", None])
 def test_a_batch_gives_the_same_fields_with_and_without_templates(folder, domain):
     quick, slow = (

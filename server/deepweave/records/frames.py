@@ -22,6 +22,7 @@ from deepweave.records.surroundings import DEEPEST, Warnings, marks_between, wor
 Path = tuple[tuple[str, str], ...]  # tags and first classes, from below the body down
 _DOUBTFUL = 0.5  # the likeness from which something that is no known record may be one all the same
 _LEEWAY = 0.9
+_ODD = 0.6  # a sample less alike than this, as from another design, vouches only for its own build
 
 
 class Framed(NamedTuple):
@@ -45,6 +46,7 @@ class Frame:
     reach: int = 0  # how many textless siblings go with a record: those after it, or if negative before
     least: float = 0.0  # the likeness to the cores that makes a record
     doubtful: float = 0.0
+    odd: frozenset[frozenset[Mark]] = frozenset()  # the marks of records that are less alike than that
     headers: frozenset[str] = frozenset()  # the texts of what is built like a record and is none
     telling: frozenset[Mark] = frozenset()  # marks that stand in records only
     warnings: Warnings = Warnings()  # noqa: RUF009 - it is frozen
@@ -63,7 +65,8 @@ class Frame:
             if (records and record.core[0] < records[-1].core[1]) or likeness <= self.doubtful:
                 continue
             if not (self.headers and wording(record.core, flat) in self.headers):
-                if likeness < self.least or is_hidden or record.skeleton.depth > DEEPEST:
+                is_known = likeness >= self.least or record.skeleton.marks in self.odd
+                if not is_known or is_hidden or record.skeleton.depth > DEEPEST:
                     return []
                 records.append(record)
         return records
@@ -116,14 +119,16 @@ def learn_frame(samples: Sequence[tuple[Glance, Reading]]) -> Frame | None:
         places = list(glance.flat.places(range(len(glance.flat.texts) + 1)))
         for record, likeness, _ in frame._candidates(glance.flat, {}):
             if (span := (places[record.core[0]], places[record.core[1]])) in spans:
-                own.append(likeness)
+                own.append((likeness, record.skeleton.marks))
             elif span[0] not in inside:
                 others.append((likeness, wording(record.core, glance.flat)))
-    least = _LEEWAY * min(own, default=1.0)
+    odd = frozenset(marks for likeness, marks in own if likeness < _ODD)
+    least = _LEEWAY * min((likeness for likeness, _ in own if likeness >= _ODD), default=1.0)
+    lowest = _LEEWAY * min((likeness for likeness, _ in own), default=1.0)
     # What only its words tell from a record must recur, or the next page has other words there.
-    seen = Counter(words for likeness, words in others if likeness >= least)
-    doubtful = max([_DOUBTFUL * least, *(likeness for likeness, _ in others if likeness < least)])
-    frame = replace(frame, least=least, doubtful=doubtful, headers=frozenset(seen))
+    seen = Counter(words for likeness, words in others if likeness >= lowest)
+    doubtful = max([_DOUBTFUL * lowest, *(likeness for likeness, _ in others if likeness < lowest)])
+    frame = replace(frame, least=least, doubtful=doubtful, odd=odd, headers=frozenset(seen))
     found = [(glance, [each.core for each in frame._records(glance.flat, {})], r) for glance, r in samples]
     is_exact = all(spans_of(each, glance.flat) == list(reading.spans) for glance, each, reading in found)
     if not is_exact or any(2 * count < len(samples) for count in seen.values()):

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from functools import partial
 from heapq import nsmallest
 from math import isqrt
+from os.path import abspath
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
 from zlib import crc32
@@ -83,7 +84,7 @@ def _by_template(
 
 def _lot(item: str | Document) -> tuple[int, str]:
     name = item if isinstance(item, str) else item.name
-    own = "/".join(PurePath(name).parts[-2:]) if isinstance(item, str) else item.html
+    own = "/".join(PurePath(abspath(name)).parts[-2:]) if isinstance(item, str) else item.html
     return crc32(own.encode("utf-8", "replace")), name
 
 

@@ -82,7 +82,7 @@ class AttributeReader(Reader):
             for piece, names in named:
                 # The text before it may name its unit, as "MPG" does.
                 fragment = Fragment(piece, cell, 0, 0, start, label or slot.label, units=piece.units)
-                if slot.unit and piece.form is Kind.DECIMAL and start + piece.end == len(text):
-                    fragment.units = piece.units or lexicon.units.exact(slot.unit)
+                if slot.suffix and piece.form is Kind.DECIMAL and start + piece.end == len(text):
+                    fragment.units = piece.units or lexicon.units.exact(slot.suffix)
                 found.append(((label, piece.position, names), fragment, names))
         return found

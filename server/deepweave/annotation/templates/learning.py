@@ -73,7 +73,8 @@ class _Learner(NamedTuple):
         numeric = frozenset(slot for slot, own in by_slot.items() if _are_numbers(slot, own))
         by_sample = _grouped(variable, lambda seen: seen.sample)
         company = {sample: numeric & {seen.slot for seen in own} for sample, own in by_sample.items()}
-        readers = {slot: self._reader(own) for slot, own in by_slot.items()}
+        # One translator after the author says little of the next name there.
+        readers = {slot: self._reader(own) for slot, own in by_slot.items() if len(own) >= FEWEST_REPEATS}
         by_company = {
             (slot, others): self._reader(own)
             for slot, reader in readers.items()
@@ -82,7 +83,11 @@ class _Learner(NamedTuple):
             if len(own) >= FEWEST_REPEATS
         }
         by_path = _grouped(cells, lambda seen: (seen.slot.carrier, seen.slot.path))
-        unnamed = {key: self._reader(own) for key, own in by_path.items() if self._gave_nothing(own)}
+        unnamed = {
+            key: self._reader(own)
+            for key, own in by_path.items()
+            if len(own) >= FEWEST_REPEATS and self._gave_nothing(own)
+        }
         return Slots(joints, readers, by_company, unnamed, numeric, _references(samples))
 
     def _gave_nothing(self, seen: Sequence[Seen]) -> bool:

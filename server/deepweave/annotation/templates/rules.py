@@ -5,7 +5,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from os.path import commonprefix
 from statistics import fmean
@@ -28,8 +28,17 @@ _LONGEST_WATCHED = 80  # a longer text that was never named is prose
 _AS_WRITTEN = (Kind.NAME, Kind.TEXT, Kind.PERSON, Kind.ORGANIZATION)
 _may_hold_more = re.compile(r"[\d|•·()\[\]:]| [-–—/] ").search
 
-Way = tuple[Hashable, ...]  # to find a piece in its text
 Names = tuple[tuple[str, float], ...]  # attributes, each with its confidence
+
+
+class Way(NamedTuple):
+    """To find a piece in its text."""
+
+    series: tuple[str, ...]  # its form and what bounds it
+    ordinal: str
+    before: tuple[str, ...]
+    after: tuple[str, ...]
+    spelled: str  # the attribute that it is an instance of
 
 
 class Sighting(NamedTuple):
@@ -67,6 +76,7 @@ class Rule:
     signs: set[str]  # all that its texts showed
     always: set[str]  # the attributes that every text had
     ways: dict[Way, Names] = field(default_factory=dict)
+    met: set[Way] = field(default_factory=set)  # also those that gave no value
     disputed: set[Way] = field(default_factory=set)
     affixes: Affixes | None = None
     is_name: bool = False
@@ -92,12 +102,18 @@ class Rule:
         ways = list(map(way_to, pieces))
         if not self.disputed.isdisjoint(ways) or not (self.is_name or signs_in(text, lexicon) <= self.signs):
             return None
+        # An amount with other words around it, or a second one, may be a value like the samples' or none.
+        if not {way.series for way in ways if way not in self.met}.isdisjoint(
+            way.series for way in self.ways
+        ):
+            return None
         named = [(piece, self.ways[way]) for piece, way in zip(pieces, ways, strict=True) if way in self.ways]
         return named if self.always <= {name for _, names in named for name, _ in names} else None
 
 
 def way_to(piece: Piece) -> Way:
-    return piece.position, piece.before[:1], piece.after[:1], piece.spells and piece.known[0].attribute
+    spelled = piece.known[0].attribute if piece.spells else ""
+    return Way(piece.position[:-1], piece.position[-1], piece.before[:1], piece.after[:1], spelled)
 
 
 def signs_in(text: str, lexicon: Lexicon) -> set[str]:
@@ -141,6 +157,7 @@ def _learn_ways(sightings: Sequence[Sighting], rule: Rule, lexicon: Lexicon) -> 
     for each in sightings:
         for piece in cut(each.text, lexicon):
             met[way_to(piece)].append((piece, each))
+    rule.met.update(met)
     given: set[tuple[int, str]] = set()
     for way, seen in met.items():
         for name in sorted({name for piece, each in seen for name in each.named.get(piece, ())}):

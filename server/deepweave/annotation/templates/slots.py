@@ -34,7 +34,7 @@ class Slot(NamedTuple):
     carrier: Carrier
     path: Path
     label: str = ""  # the template's text before it
-    unit: str = ""  # and after it, if that is one
+    suffix: str = ""  # and after it, if that is a unit or an alias
     header: str = ""  # of its column, in a table within the record
     rank: tuple[int, int] = (0, 1)  # among the record's cells that share the above, and their number
 
@@ -116,8 +116,9 @@ def _worded(spots: list[Spot], lexicon: Lexicon | None) -> dict[Node, Slot]:
         column = (cell.depth, cell.parent.children.index(cell)) if cell and cell.parent else (0, 0)
         if own and cell and cell.tag == "th":
             headers[column] = own
-        unit = after if lexicon and lexicon.units.exact(after) else ""
-        slots[spot.node] = spot.slot._replace(label=label, unit=unit, header=headers.get(column, ""))
+        is_telling = lexicon and (lexicon.units.exact(after) or lexicon.aliases.exact(after))
+        suffix = after if is_telling and not after.endswith(":") else ""
+        slots[spot.node] = spot.slot._replace(label=label, suffix=suffix, header=headers.get(column, ""))
     return slots
 
 
