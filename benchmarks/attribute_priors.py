@@ -59,7 +59,7 @@ PRIORS: dict[str, dict[str, float]] = {
         "an attribute's text": 1.0,
     },
     "choice": {"set off at the end": 3.0, "first of its list": 1.0, "instance": 1.0, "at the lead": -1.0},
-    "minor": {"label": 2.0, "header": 3.0},
+    "minor": {"label": 2.0, "header": 3.0, "a unit of its own": 2.5},
     "isbn": {"bias": 2.5},
     "duration": {"bias": 1.0},
     "usual choice": {"first of its list": 1.0, "bias": 1.5, "at the lead": 1.5, "inside a name": 1.0},

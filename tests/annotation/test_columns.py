@@ -294,3 +294,41 @@ def test_the_airline_that_only_operates_a_flight_is_not_its_airline(annotated, c
     )
     annotation = annotated(f"<ul>{''.join(map(flight.format, '4567'))}</ul>", "airfares")
     assert column(annotation, "airline") == ["Delta"] * 4
+
+
+CARS = ["Opel Astra Edition", "Ford Focus Sport", "Audi A4 Avant", "Volvo V60 Kombi"] * 3
+
+
+def cars(rest, titles=CARS, prices=None):
+    prices = prices or [f"{11 + n}.990 €" for n in range(len(titles))]
+    numbers = [str(2008 + n) for n in range(len(titles))], [str(70 + 7 * n) for n in range(len(titles))]
+    row = "<div class=preis>{0}</div><ul><li>EZ 03/{1}</li><li>{2}.500 km</li>" + rest + "</ul>"
+    return "<html lang=de>" + results(row, prices, *numbers, titles=titles)
+
+
+def test_a_year_in_one_title_does_not_replace_the_labelled_one(annotated, column):
+    annotation = annotated(cars("", titles=["Opel Astra TÜV 2027", *CARS[1:]]), "automobiles")
+    assert column(annotation, "year")[:2] == ["2008", "2009"]
+
+
+def test_an_instalment_in_place_of_a_price_is_no_price(annotated, column):
+    annotation = annotated(cars("", prices=["214 € mtl.", *["9.990 €"] * 11]), "automobiles")
+    assert column(annotation, "price")[:2] == [None, "9990"]
+    assert column(annotation, "monthlyPayment")[:2] == ["214", None]
+
+
+@pytest.mark.parametrize("power", ["{2} kW", "{2} kW (1{2} PS)", "{2} kW / 1{2} PS"])
+def test_a_unit_that_one_attribute_has_names_it_and_the_first_unit_stands(annotated, column, power):
+    annotation = annotated(cars(f"<li>{power}</li>"), "automobiles")
+    assert column(annotation, "power")[:2] == ["70", "77"]
+    assert annotation.records[0].values["power"][0].confidence > 0.8
+
+
+def test_minutes_alone_are_a_duration(annotated, column):
+    rows = "".join(
+        f"<tr><td>Delta<td>JFK<td>BOS<td>{6 + n}:10 AM<td>{duration}<td>${120 + n}"
+        for n, duration in enumerate(["1h 20m", "55m", "1h 5m", "2h 10m"])
+    )
+    head = "<tr><th>Airline<th>From<th>To<th>Departs<th>Duration<th>Price"
+    annotation = annotated(f"<h1>Search results</h1><table>{head}{rows}</table>", "airfares")
+    assert column(annotation, "duration") == ["PT1H20M", "PT55M", "PT1H5M", "PT2H10M"]

@@ -62,3 +62,46 @@ def test_a_lone_record_of_several_siblings_is_read_by_the_shape_of_a_longer_list
     shape = shape_of(rate_readings(Context(parse_page(longer), None), fitted_ranker())[0].reading)
     [book] = extract(replace(listing("Night Ferry"), record_shape=shape), "books")
     assert (book.fields["title"], book.confidence["title"] > 0.5, bool(shape)) == ("Night Ferry", True, True)
+
+
+def books_listed(titles):
+    items = (
+        f"<li class=book><h3><a href=/b/{n}>{title}</a></h3><p>by Jane Austen</p>"
+        f"<p>Paperback · Penguin · 1995</p><p>ISBN: 9780441013593</p><p class=price>${10 + n}.99</p></li>"
+        for n, title in enumerate(titles)
+    )
+    return f"<ol class=results>{''.join(items)}</ol>"
+
+
+RESULTS = [
+    f"The {word} River" for word in ("Silent", "Last", "Golden", "Hidden", "Broken", "Quiet", "Hollow")
+]
+OTHERS = ["Winter Orchard", "Paper Lantern", "Copper Atlas", "Night Garden"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "titles"), [("You may also like", RESULTS), ("More results", RESULTS + OTHERS)]
+)
+def test_suggestions_that_are_built_like_the_results_are_left_out(heading, titles):
+    html = f"<h1>Results</h1>{books_listed(RESULTS)}<h2>{heading}</h2>{books_listed(OTHERS)}"
+    assert [record["title"] for record in fields(html, "books")] == titles
+
+
+def test_nothing_under_a_main_heading_of_no_results_is_a_result():
+    assert fields(f"<main><h1>No results for “sea”</h1>{books_listed(RESULTS)}</main>", "books") == []
+
+
+def test_a_lesser_heading_of_no_results_may_be_hidden_by_a_style_sheet():
+    html = f"<h1>Shop</h1><h2 class=empty>No results</h2>{books_listed(RESULTS)}"
+    assert len(fields(html, "books")) == len(RESULTS)
+
+
+def test_a_row_across_a_table_is_no_record():
+    rows = [
+        f"<tr><td>Delta<td>DL {200 + n}<td>JFK<td>BOS<td>{1 + n}:10 PM<td>${120 + n}<td><a href=/{n}>Go</a>"
+        for n in range(10)
+    ]
+    rows.insert(4, "<tr><td colspan=7><a href=/card>Get our credit card and save $50</a>")
+    head = "<thead><tr><th>Airline<th>Flight<th>From<th>To<th>Departs<th>Price<th></thead>"
+    found = fields(f"<h1>Flights</h1><table>{head}{''.join(rows)}</table>", "airfares")
+    assert [fare["price"] for fare in found] == list(range(120, 130))

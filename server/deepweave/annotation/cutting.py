@@ -16,6 +16,7 @@ _WEAK_SEPARATOR = re.compile(r"[,;，、/]|(?<=\w{3})\. ")
 _SEPARATOR = re.compile(f"{_STRONG_SEPARATOR.pattern}|{_WEAK_SEPARATOR.pattern}")
 _GAP = EDGES + "().[]（）"
 _SPLIT_CENTS = re.compile(r"\d[\d.,]{0,12} \d\d")
+_MINUTES = re.compile(r"[1-5]\dm")  # as beside "1h 20m"; in another domain they are metres
 _NO_CENTS = re.compile(r"\d,[-–]")
 _NEXT_WORD = re.compile(r" ([^\W_][\w-]*)")
 _LONGEST_CUT = 600
@@ -38,7 +39,13 @@ def _between(text: str, start: int, end: int, holes: list[tuple[int, int]]) -> I
         start = max(start, hole_end)
 
 
-def _mentions(text: str, head: str) -> list[Mention]:
+def _has_durations(lexicon: Lexicon) -> bool:
+    return any(attribute.kind is Kind.DURATION for attribute in lexicon.ontology.attributes)
+
+
+def _mentions(text: str, head: str, lexicon: Lexicon) -> list[Mention]:
+    if _MINUTES.fullmatch(head) and _has_durations(lexicon) and not lexicon.units.exact("m"):
+        return [Mention(Kind.DURATION, 0, len(head))]
     if _SPLIT_CENTS.fullmatch(head):
         return [Mention(Kind.DECIMAL, 0, len(head))]
     mentions = []
@@ -62,7 +69,7 @@ class _Cutter:
         self.attributes = lexicon.ontology.by_name
         head = text[:_LONGEST_CUT].rstrip()
         self.whole = trim(text, 0, len(text))
-        self.mentions = _mentions(text, head)
+        self.mentions = _mentions(text, head, lexicon)
         self.aliases = [hit for hit in lexicon.aliases.find(head) if not _continues_a_name(head, hit.start)]
         self.units = lexicon.units.find(head) if self.mentions else []
         self.matches = [

@@ -44,12 +44,18 @@ def options_for(
         is_urged = (own and has_clue(own)) or (attribute.required and attribute.kind is not Kind.NAME)
         kinds = prospects.with_a_clue if is_urged else prospects.unaided
         if attribute.kind in kinds and could_be(column, attribute, own):
+            if "other: alias after" in features and _is_another_amount(column, attribute, lexicon):
+                continue
             if further := _column_features(column, attribute, features, lexicon):
                 features = features | further
             if further.get("unreadable or out of range") != 1:
                 looks = options[0].traits if options else traits.of(column)
                 options.append(Option(column, attribute, role, looks, features))
     return options
+
+
+def is_labelled(option: Option) -> bool:
+    return not _LABELS.isdisjoint(option.clues)
 
 
 @lru_cache(maxsize=1024)
@@ -101,10 +107,12 @@ def _features(
             features[f"other: {name}"] = surplus
     if not own and (form != attribute.kind or role == MINOR or attribute.exceeds):
         features |= {"no clue": 1.0, "log probability, no clue": prior}
+    with_unit = [name for name, found in clues.items() if name and "unit" in found]
     flags = {
         "labelled whole": not _LABELS.isdisjoint(own) and (form == WHOLE or isinstance(form, Kind)),
         "required": attribute.required or (attribute.kind is Kind.NAME and attribute.probability >= _ALWAYS),
         "known and usual": "instance" in own and attribute.probability >= USUAL,
+        "a unit of its own": role == MINOR and with_unit == [attribute.name],
         "labelled as the lower": not _LABELS.isdisjoint(of_lower),
         "differs from the embedded": in_markup
         and _FROM_MARKUP.isdisjoint(own)
@@ -126,6 +134,14 @@ def _column_features(column: Column, attribute: Attribute, shared: Features, lex
     if isinstance(column.form, Kind) and kind is not Kind.CODE and (misfits := _misfits(column, attribute)):
         features["unreadable or out of range"] = misfits
     return features
+
+
+def _is_another_amount(column: Column, attribute: Attribute, lexicon: Lexicon) -> bool:
+    """Whether it ends its cell with another amount's name, as "$299 a month" does where a price should be."""
+    fragment, attributes = column.sample[0], lexicon.ontology.by_name
+    others = [attributes[name] for name in lexicon.aliases.exact(fragment.cell.text[fragment.span[1] :])]
+    are_plain_amounts = all(each.kind is Kind.MONEY and not each.exceeds for each in (attribute, *others))
+    return bool(others) and are_plain_amounts and attribute not in others
 
 
 def _has_another_role(column: Column, attribute: Attribute, lexicon: Lexicon) -> bool:

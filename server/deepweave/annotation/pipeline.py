@@ -27,8 +27,9 @@ from deepweave.records import (
     rate_readings,
     support,
 )
-from deepweave.records.counted import by_stated_count
 from deepweave.records.shapes import by_known_shape
+from deepweave.records.stated import by_denial, by_stated_count
+from deepweave.records.strays import without_strays
 
 _FEWEST_TEXTS = 5
 
@@ -68,10 +69,10 @@ def analyse(context: Context, min_confidence: float, method: Method, known: Rate
             readings, context, lambda tried: judge_trial(named(tried)[1], lexicon.ontology)
         )
     if not (known or method.form):
-        readings = by_stated_count(readings, context)
+        readings = by_stated_count(by_denial(readings, context), context)
     if method.form:
         readings = sorted(readings, key=lambda rated: rated.reading.form is not method.form)
-    readings = by_known_shape(readings, context)
+    readings = by_known_shape(readings if known else without_strays(readings, context), context)
     reading = readings[0].reading
     if not reading.spans:
         return Analysis(Annotation((), why_empty(context)), readings)

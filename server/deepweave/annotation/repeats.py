@@ -88,6 +88,8 @@ def agree(option: Option, rival: Option) -> bool:
         and option.column.sample[0].label == rival.column.sample[0].label != ""
     ):
         return True  # a name and its code under one label
+    if _is_converted(option, rival):
+        return True
     theirs = rival.column.by_record
     pairs = [(f, theirs[f.record]) for f in option.column.sample if f.record in theirs]
     if (
@@ -100,6 +102,19 @@ def agree(option: Option, rival: Option) -> bool:
     else:
         same = [_same_value(own.piece, other.piece) for own, other in pairs]
     return 2 * sum(same) > len(pairs)
+
+
+def as_first_stated(chosen: Option, rivals: list[Option]) -> Option:
+    """So that all of a site's pages give a quantity in one unit."""
+    converted = [rival for rival in rivals if _is_converted(chosen, rival)]
+    return min([chosen, *converted], key=lambda option: option.column.place)
+
+
+def _is_converted(option: Option, rival: Option) -> bool:
+    """Whether one cell states a quantity in two units: "110 kW (150 PS)"."""
+    if option.column.slot != rival.column.slot or "unit" not in option.clues.keys() & rival.clues.keys():
+        return False
+    return option.column.sample[0].units != rival.column.sample[0].units
 
 
 def _same_reading(first: Reading | None, second: Reading | None) -> bool:

@@ -11,7 +11,8 @@ from typing import NamedTuple
 from deepweave.annotation.columns import Column
 from deepweave.annotation.history import MINOR, History, Option, naming_order
 from deepweave.annotation.model import Model
-from deepweave.annotation.repeats import agree, may_repeat, with_repeats
+from deepweave.annotation.options import is_labelled
+from deepweave.annotation.repeats import agree, as_first_stated, may_repeat, with_repeats
 from deepweave.ontology import Attribute, Ontology
 from deepweave.values import Kind
 
@@ -23,6 +24,7 @@ _MOST_RIVALS = 24
 _MOST_TRIED = 5
 _MOST_MINOR_ODDS = 3.0
 _FAR_BEHIND = 8.0
+_SURE = 0.9
 _NEGLIGIBLE = 1e-4  # of the chosen option's odds
 
 Options = tuple[Option, ...]
@@ -58,9 +60,10 @@ class Search:
         """A column keeps its usual attribute, lest it stand in where a record lacks its neighbour."""
         namings = self._name_all(list(self.log_odds), count)
         usual = _usual_attributes(namings)
-        kept = [option for option in self.log_odds if _keeps_to(option, usual.get(option.column))]
-        strays = {naming.option for row in namings for naming in row}.difference(kept)
-        return self._name_all(kept, count) if strays else namings
+        chosen = {naming.option: naming.confidence for row in namings for naming in row}
+        usurpers = _usurpers(chosen, usual)
+        kept = [o for o in self.log_odds if _keeps_to(o, usual.get(o.column)) and o not in usurpers]
+        return self._name_all(kept, count) if chosen.keys() - kept else namings
 
     def _name_all(self, options: list[Option], count: int) -> list[list[Naming]]:
         """Records that have the same columns share one search."""
@@ -93,6 +96,8 @@ class Search:
                 free = (r for r in own if r is option or self._history.features(r, others) is not None)
                 taken = with_repeats(option, {rival: self.log_odds[rival] for rival in free})
                 namings += [Naming(repeat, *judged[1:]) for repeat in taken]
+            elif len(own) > 1 and option.attribute.kind is Kind.QUANTITY:
+                namings.append(Naming(as_first_stated(option, own), *judged[1:]))
             else:
                 namings.append(judged)
         return namings
@@ -150,6 +155,21 @@ def _usual_attributes(namings: list[list[Naming]]) -> dict[Column, Attribute]:
         option.column: option.attribute
         for option, count in counts.items()
         if count > max(1, 0.6 * len(option.column.by_record)) and option.attribute.kind is not Kind.NAME
+    }
+
+
+def _usurpers(chosen: dict[Option, float], usual: dict[Column, Attribute]) -> set[Option]:
+    """Stray values, such as a year in one title, that were taken where the usual labelled one is there."""
+    labelled = {
+        option.attribute.name: option.column.by_record.keys()
+        for option, confidence in chosen.items()
+        if confidence > _SURE and usual.get(option.column) is option.attribute and is_labelled(option)
+    }
+    strays = (
+        each for each in chosen if each.traits.get("rare") and not (each.attribute.many or is_labelled(each))
+    )
+    return {
+        each for each in strays if each.column.by_record.keys() <= labelled.get(each.attribute.name, set())
     }
 
 

@@ -6,6 +6,7 @@ import re
 
 _OF_COLUMNS = {
     "label": "its label",
+    "a unit of its own": "a unit that no other attribute has",
     "labelled whole": "all that follows its label",
     "label holds alias": "a word of its label",
     "earlier label": "a label earlier in the line",

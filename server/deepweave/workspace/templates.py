@@ -9,8 +9,7 @@ from contextlib import contextmanager
 from functools import partial
 from heapq import nsmallest
 from math import isqrt
-from os.path import abspath
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import TYPE_CHECKING
 from zlib import crc32
 
@@ -84,7 +83,7 @@ def _by_template(
 
 def _lot(item: str | Document) -> tuple[int, str]:
     name = item if isinstance(item, str) else item.name
-    own = "/".join(PurePath(abspath(name)).parts[-2:]) if isinstance(item, str) else item.html
+    own = "/".join(Path(name).absolute().parts[-2:]) if isinstance(item, str) else item.html
     return crc32(own.encode("utf-8", "replace")), name
 
 

@@ -1,4 +1,4 @@
-"""A table of one or two rows says little about itself. A count of results just above it does."""
+"""What a page states of its results can outweigh their looks: that there are none, or one or two."""
 
 from __future__ import annotations
 
@@ -14,8 +14,19 @@ _NEAR = 4  # texts
 _PROBABILITY = 0.9
 
 
+def by_denial(readings: list[Rated], context: Context) -> list[Rated]:
+    """What follows "No results" is offered instead. Lesser headings may wait hidden by a style sheet."""
+    outline, reading = context.outline, readings[0].reading
+    for place in context.cues.get("noResults", ()) if reading.form in (Form.LIST, Form.SINGLE) else ():
+        heading = outline.headings[outline.texts[place].index]
+        tops = [node for node in outline.nodes if node.tag == "h1" and outline.has_text(node)]
+        if heading and tops == [heading] and heading.end <= reading.extent[0]:
+            return sorted(readings, key=lambda rated: rated.reading.form is not Form.EMPTY)
+    return readings
+
+
 def by_stated_count(readings: list[Rated], context: Context) -> list[Rated]:
-    """Only in place of a page about one thing, where the headline is followed by nothing about it."""
+    """A table of a row or two, in place of a page about one thing whose headline nothing else follows."""
     if readings[0].reading.form is not Form.DETAIL or not context.headline:
         return readings
     outline, start = context.outline, context.outline.texts_before[context.headline[0].end]
