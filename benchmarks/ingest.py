@@ -31,7 +31,7 @@ def measure(bench: Bench) -> Iterator[Row]:
         yield _ingest(bench, "new templates (books)", corpus, folder / "new", turns=2)
         (site,) = (page for page in list_pages("books") if page.site == _KNOWN_SITE)
         write_copies(site, 1000, folder / "pages")
-        yield _ingest(bench, "a known template, 1,000 pages", [folder / "pages"], folder / "known", turns=1)
+        yield _ingest(bench, "a known template, 1,000 pages", [folder / "pages"], folder / "known", turns=2)
         # Each in a process of its own, whose peak of memory is then that of the work.
         with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as process:
             (few, _), (many, megabytes) = (

@@ -21,6 +21,8 @@ from corpus import labelled_pages
 from ratios import Bench, Memory, Ratio, Row
 from template_pages import list_pages, write_copies
 
+_TURNS = 3
+
 
 class Run(NamedTuple):
     seconds: float
@@ -74,11 +76,12 @@ def measure(bench: Bench) -> Iterator[Row]:
             f"{many:,} pages of one template": (Path(folder) / "shop", *books),
         }
         for title, arguments in batches.items():
-            one, two = (run("extract", *arguments, "--jobs", jobs) for jobs in (1, 2))
+            turns = [[run("extract", *arguments, "--jobs", jobs) for jobs in (1, 2)] for _ in range(_TURNS)]
+            one, two = map(min, zip(*turns, strict=True))
             if one.digest != two.digest:
                 sys.exit(f"two jobs give another output than one, on {title}")
             yield Ratio(f"`--jobs 1` / `--jobs 2`, on {title}", one.seconds, two.seconds, at_least=1.7)
-        tenth = run("extract", *known[: many // 10], *books, "--jobs", 1)
+        tenth = min(run("extract", *known[: many // 10], *books, "--jobs", 1) for _ in range(_TURNS))
     times = (one.all_cpu, tenth.all_cpu) if bench.cpu else (one.seconds, tenth.seconds)
     yield Ratio(f"A batch of {many:,} pages / {many // 10:,}", *times, at_most=12)
     yield Memory(f"A batch of {many // 10:,} pages, one job", tenth.megabytes, at_most=1000)

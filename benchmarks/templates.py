@@ -88,7 +88,11 @@ def growth(bench: Bench) -> Iterator[Ratio]:
     for layout in LAYOUTS:
         for domain in ("books", None):
             # The first page pays for loading, and no two have the same texts, which would be remembered.
-            _, few, many = (page_seconds(bench, layout, n, domain, random) for n in (20, small, large))
+            page_seconds(bench, layout, 20, domain, random)
+            turns = [
+                [page_seconds(bench, layout, n, domain, random) for n in (small, large)] for _ in range(3)
+            ]
+            few, many = map(min, zip(*turns, strict=True))
             work = f"A {layout} of {large:,} records / {small:,}, {'with' if domain else 'without'} a domain"
             yield Ratio(work, many, few, at_most=12)
 

@@ -91,6 +91,12 @@ def test_bad_file_is_named_with_the_cause(text, cause):
         load_settings()
 
 
+@pytest.mark.parametrize("store", ["localhost:7878/query", "192.0.2.1:7878"])
+def test_an_address_without_its_scheme_is_not_taken_for_a_folder(store):
+    with pytest.raises(SettingsError, match="http://"):
+        load_settings(store=store)
+
+
 def test_missing_file_is_an_error():
     with pytest.raises(SettingsError, match=r"gone\.toml: No such file"):
         load_settings(Path("gone.toml"))

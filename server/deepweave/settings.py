@@ -123,7 +123,10 @@ _FORMS = {
     ),
     "user_agent": (r"(?:[!-~](?:[ -~]*[!-~])?)?", "one line of ASCII text"),
     "host": (r"[\w.:%\[\]-]+", "a host name or an IP address"),
-    "store": (r"[^\x00]+", "the path of a folder"),
+    "store": (
+        r"(?!(?:localhost|[\w-]+\.[\w.-]+):[0-9]+(?:/|$))[^\x00]+",
+        "the path of a folder, or an address with its http://",
+    ),
 }
 
 

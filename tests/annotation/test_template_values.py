@@ -256,3 +256,9 @@ def test_two_designs_among_the_samples_do_not_make_a_banner_a_record():
     )
     assert len(Templates({"input": [template]}).analyse(glance(html), 0.5).annotation.records) == 10
     assert template.analyse(glance(cards(9)), 0.5)
+
+
+def test_a_row_across_a_table_sends_the_page_to_the_search():
+    pages = table("Title", "Author", "Price", "Pages")
+    html = pages(9).replace("</table>", "<tr><td colspan=4><a href=/club>Join our club</a> for 4.99</table>")
+    assert learned(pages).analyse(glance(html), 0.5) is None

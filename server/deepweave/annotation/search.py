@@ -165,11 +165,9 @@ def _usurpers(chosen: dict[Option, float], usual: dict[Column, Attribute]) -> se
         for option, confidence in chosen.items()
         if confidence > _SURE and usual.get(option.column) is option.attribute and is_labelled(option)
     }
-    strays = (
-        each for each in chosen if each.traits.get("rare") and not (each.attribute.many or is_labelled(each))
-    )
+    strays = (each for each in chosen if not (each.attribute.many or is_labelled(each)))
     return {
-        each for each in strays if each.column.by_record.keys() <= labelled.get(each.attribute.name, set())
+        each for each in strays if each.column.by_record.keys() < labelled.get(each.attribute.name, set())
     }
 
 

@@ -14,6 +14,7 @@ from deepweave.annotation.templates.trial import is_faithful
 from deepweave.pages.templates import Signature, signature_of
 from deepweave.records import Form, Glance, Rated, support
 from deepweave.records.frames import Frame, Framed, learn_frame, reading_of
+from deepweave.records.strays import without_strays
 
 _FEWEST_LISTS = 3
 _PEERS = 4
@@ -38,10 +39,11 @@ class Template:
         replayed: _Replayed = self.namer.replay(framed, glance) if self.namer else [None] * len(framed)
         if not all(replayed):
             known = Rated(reading_of(framed, glance), {}, self.certainty)
-            if known.reading.total(glance.context.evidence.adverts):
-                return None  # whether they are paid for is for the search to say
+            context = glance.context
+            if known.reading.total(context.evidence.adverts) or without_strays([known], context) != [known]:
+                return None  # whether they are results is for the search to say
             if not _is_worth_finishing(replayed, glance):
-                return analyse(glance.context, min_confidence, Method(), known)
+                return analyse(context, min_confidence, Method(), known)
             self._finish(replayed, framed, glance, min_confidence)
         return Analysis(Annotation(tuple(completed(list(filter(None, replayed)), glance))), [])
 
