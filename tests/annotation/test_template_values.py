@@ -262,3 +262,21 @@ def test_a_row_across_a_table_sends_the_page_to_the_search():
     pages = table("Title", "Author", "Price", "Pages")
     html = pages(9).replace("</table>", "<tr><td colspan=4><a href=/club>Join our club</a> for 4.99</table>")
     assert learned(pages).analyse(glance(html), 0.5) is None
+
+
+def test_a_picture_is_found_where_the_samples_had_only_placeholders():
+    template = learned(site(ITEM.replace("<h3>", "<img src=/none.gif><h3>")))
+    html = site(ITEM.replace("<h3>", "<img src=/{id}.jpg><h3>"))(9)
+    assert column(template.analyse(glance(html), 0.5), "image") == [f"/{b['id']}.jpg" for b in books(9)]
+
+
+@pytest.mark.parametrize("more", [", Hardcover", ", Penguin Books", ", translated by Ida Crane"])
+def test_what_follows_an_author_is_no_further_author(more):
+    html = site(ITEM.replace("{author}", "{author}" + more))(9)
+    assert gist(learned(site()).analyse(glance(html), 0.5)) == searched(html)
+
+
+def test_other_numbers_of_four_digits_are_no_years():
+    item = "<li><h3><a href=/{id}>Ford Focus {opening}</a></h3><p>£{units},995</p><p>19{more}</p></li>"
+    further = glance(site(item.replace("19{more}", "12{more}"))(9), "automobiles")
+    assert not any(column(learned(site(item), "automobiles").analyse(further, 0.5), "year"))

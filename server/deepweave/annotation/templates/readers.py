@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -11,11 +12,13 @@ from typing import NamedTuple
 from deepweave.annotation.typed import Finding
 from deepweave.ontology import Lexicon, words_of
 from deepweave.records.cues import find_cues
+from deepweave.values import is_year
 
 Findings = tuple[Finding, ...] | None  # None for a text that is unlike the samples
 
 _ZEROED = bytes.maketrans(b"123456789", b"0" * 9)
 _NOT_DIGITS = bytes(set(range(256)) - set(b"0123456789"))
+_FOUR_DIGITS = re.compile(r"\b[0-9]{4}\b")
 _MOST_REMEMBERED = 5000
 _LONGEST_REMEMBERED = 200
 _LONGEST_BADGE = 30
@@ -26,8 +29,9 @@ def has_digit(text: str) -> bool:
 
 
 def zeroed(text: str) -> bytes:
-    """With zeros for its digits."""
-    return text.encode().translate(_ZEROED)
+    """With zeros for its digits, and a mark for each number that could be a year."""
+    form = text.encode().translate(_ZEROED)
+    return form + bytes(map(is_year, _FOUR_DIGITS.findall(text))) if b"0000" in form else form
 
 
 class _Recipe(NamedTuple):

@@ -15,7 +15,7 @@ from deepweave.annotation.cutting import cut
 from deepweave.annotation.pieces import Piece, plain_piece
 from deepweave.annotation.results import Value
 from deepweave.annotation.templates.readers import has_digit, zeroed
-from deepweave.ontology import Lexicon
+from deepweave.ontology import Lexicon, words_of
 from deepweave.values import Kind, split_people
 
 _NOISE = 0.05  # the share of the samples in which the search may have chosen otherwise
@@ -26,7 +26,8 @@ _USUAL = 0.5
 _FEWEST_FOR_AFFIXES = 10
 _LONGEST_WATCHED = 80  # a longer text that was never named is prose
 _AS_WRITTEN = (Kind.NAME, Kind.TEXT, Kind.PERSON, Kind.ORGANIZATION)
-_may_hold_more = re.compile(r"[\d|•·()\[\]:]| [-–—/] ").search
+_has_other_signs = re.compile(r"[\d|•·()\[\]:]| [-–—/] ").search
+_first_joint = re.compile(r"[,;&]| [a-z]").search
 
 Names = tuple[tuple[str, float], ...]  # attributes, each with its confidence
 
@@ -64,11 +65,19 @@ class Affixes(NamedTuple):
     names: Names
     is_name: bool
 
-    def inside(self, text: str) -> Piece | None:
+    def inside(self, text: str, lexicon: Lexicon) -> Piece | None:
         if not (text.startswith(self.prefix) and text.endswith(self.suffix)):
             return None
         piece = plain_piece(text, len(self.prefix), len(text) - len(self.suffix))
-        return piece if piece.text and (self.is_name or not _may_hold_more(piece.text)) else None
+        return piece if piece.text and (self.is_name or not _may_hold_more(piece.text, lexicon)) else None
+
+
+def _may_hold_more(text: str, lexicon: Lexicon) -> bool:
+    """Than one value, or a list of people: "Ann Lee, translated by Bo Ray" and "Ann Lee, Hardcover" do."""
+    if _has_other_signs(text):
+        return True
+    words = words_of(text[joint.start() :]) if (joint := _first_joint(text)) else ()
+    return bool(lexicon.aliases.among(words) or lexicon.instances.among(words))
 
 
 @dataclass
@@ -89,7 +98,7 @@ class Rule:
 
     def named_pieces(self, text: str, lexicon: Lexicon) -> list[tuple[Piece, Names]] | None:
         """None for a text that is unlike the samples. Cutting is slow, so the usual texts are spared it."""
-        if self.affixes and (piece := self.affixes.inside(text)):
+        if self.affixes and (piece := self.affixes.inside(text, lexicon)):
             return [(piece, self.affixes.names)]
         if not (self.ways or self.disputed) and len(text) > _LONGEST_WATCHED:
             return []
@@ -194,7 +203,7 @@ def _affixes(sightings: Sequence[Sighting], name: str, lexicon: Lexicon) -> Affi
     fits = [
         bool(each.named) and _spells(piece.text, each.values[name], kind)
         for each in sightings
-        if (piece := affixes.inside(each.text))
+        if (piece := affixes.inside(each.text, lexicon))
     ]
     return affixes if len(fits) >= _FEWEST_FOR_AFFIXES and _nearly_all(sum(fits), len(fits)) else None
 
