@@ -280,3 +280,13 @@ def test_other_numbers_of_four_digits_are_no_years():
     item = "<li><h3><a href=/{id}>Ford Focus {opening}</a></h3><p>£{units},995</p><p>19{more}</p></li>"
     further = glance(site(item.replace("19{more}", "12{more}"))(9), "automobiles")
     assert not any(column(learned(site(item), "automobiles").analyse(further, 0.5), "year"))
+
+
+def test_markup_that_no_sample_had_is_read():
+    assert all(column(learned(site()).analyse(glance(with_json(9)), 0.5), "pages"))
+
+
+def test_a_further_sibling_sends_the_page_to_the_search():
+    pages = SITES["two siblings"][0]
+    html = pages(9).replace("</dd>", "</dd><dd class=code>ISBN: 9780441013593</dd>", 1)
+    assert learned(pages).analyse(glance(html), 0.5) is None

@@ -47,6 +47,7 @@ class Frame:
     least: float = 0.0  # the likeness to the cores that makes a record
     doubtful: float = 0.0
     odd: frozenset[frozenset[Mark]] = frozenset()  # the marks of records that are less alike than that
+    spare: int = 0  # the most runs of siblings that a sample page had beyond its records' own
     headers: frozenset[str] = frozenset()  # the texts of what is built like a record and is none
     telling: frozenset[Mark] = frozenset()  # marks that stand in records only
     warnings: Warnings = Warnings()  # noqa: RUF009 - it is frozen
@@ -55,13 +56,14 @@ class Frame:
         """None at all on a page that shows anything new around its records."""
         records = self._records(glance.flat, constants)
         cores = [record.core for record in records]
-        if not records or not self.telling.isdisjoint(marks_between(cores, glance.flat)):
+        if not records or marks_between(cores, glance.flat, self.telling):
             return []
         return records if self.warnings.allow(glance, cores, lambda: reading_of(records, glance)) else []
 
     def _records(self, flat: Flat, constants: Mapping[str, str]) -> list[Framed]:
         records: list[Framed] = []
-        for record, likeness, is_hidden in self._candidates(flat, constants):
+        candidates = list(self._candidates(flat, constants))
+        for record, likeness, is_hidden in candidates:
             if (records and record.core[0] < records[-1].core[1]) or likeness <= self.doubtful:
                 continue
             if not (self.headers and wording(record.core, flat) in self.headers):
@@ -69,7 +71,9 @@ class Frame:
                 if not is_known or is_hidden or record.skeleton.depth > DEEPEST:
                     return []
                 records.append(record)
-        return records
+        # Where a record is several siblings, one more may be a further field of it.
+        has_more = len(self.cores) > 1 and len(candidates) - len(records) * len(self.cores) > self.spare
+        return [] if has_more else records
 
     def _candidates(self, flat: Flat, constants: Mapping[str, str]) -> Iterator[_Candidate]:
         """Each run of as many siblings as a record has, with its likeness to one."""
@@ -113,11 +117,26 @@ def learn_frame(samples: Sequence[tuple[Glance, Reading]]) -> Frame | None:
         return None
     reach = Counter(_reach(reading) for _, reading in samples).most_common(1)[0][0]
     frame = Frame(frozenset(_path_to(siblings[0]) for _, siblings in records), cores, reach)
-    own, others = [], []
+    frame, headers = _with_limits(frame, samples)
+    found = [(glance, [each.core for each in frame._records(glance.flat, {})], r) for glance, r in samples]
+    is_exact = all(spans_of(each, glance.flat) == list(reading.spans) for glance, each, reading in found)
+    # What only its words tell from a record must recur, or the next page has other words there.
+    if not is_exact or any(2 * count < len(samples) for count in headers.values()):
+        return None
+    elements = frozenset(mark for core in cores for mark in core if mark[1] != TEXT)
+    outside = chain.from_iterable(marks_between(each, glance.flat, elements) for glance, each, _ in found)
+    return replace(frame, telling=elements.difference(outside), warnings=Warnings.on(found))
+
+
+def _with_limits(frame: Frame, samples: Sequence[tuple[Glance, Reading]]) -> tuple[Frame, Counter[str]]:
+    """As far as the samples' records and what stands beside them go. Also, how often each header was seen."""
+    own, others, spare = [], [], []
     for glance, reading in samples:
         spans, inside = set(reading.spans), set(chain.from_iterable(range(*s) for s in reading.spans))
         places = list(glance.flat.places(range(len(glance.flat.texts) + 1)))
-        for record, likeness, _ in frame._candidates(glance.flat, {}):
+        candidates = list(frame._candidates(glance.flat, {}))
+        spare.append(len(candidates) - len(spans) * len(frame.cores))
+        for record, likeness, _ in candidates:
             if (span := (places[record.core[0]], places[record.core[1]])) in spans:
                 own.append((likeness, record.skeleton.marks))
             elif span[0] not in inside:
@@ -125,17 +144,12 @@ def learn_frame(samples: Sequence[tuple[Glance, Reading]]) -> Frame | None:
     odd = frozenset(marks for likeness, marks in own if likeness < _ODD)
     least = _LEEWAY * min((likeness for likeness, _ in own if likeness >= _ODD), default=1.0)
     lowest = _LEEWAY * min((likeness for likeness, _ in own), default=1.0)
-    # What only its words tell from a record must recur, or the next page has other words there.
     seen = Counter(words for likeness, words in others if likeness >= lowest)
     doubtful = max([_DOUBTFUL * lowest, *(likeness for likeness, _ in others if likeness < lowest)])
-    frame = replace(frame, least=least, doubtful=doubtful, odd=odd, headers=frozenset(seen))
-    found = [(glance, [each.core for each in frame._records(glance.flat, {})], r) for glance, r in samples]
-    is_exact = all(spans_of(each, glance.flat) == list(reading.spans) for glance, each, reading in found)
-    if not is_exact or any(2 * count < len(samples) for count in seen.values()):
-        return None
-    elements = frozenset(mark for core in cores for mark in core if mark[1] != TEXT)
-    outside = chain.from_iterable(marks_between(each, glance.flat) for glance, each, _ in found)
-    return replace(frame, telling=elements.difference(outside), warnings=Warnings.on(found))
+    limited = replace(
+        frame, least=least, doubtful=doubtful, odd=odd, spare=max(spare), headers=frozenset(seen)
+    )
+    return limited, seen
 
 
 def _usual(marks: Sequence[frozenset[Mark]]) -> frozenset[Mark]:

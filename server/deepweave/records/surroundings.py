@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, compress, islice
 
 from deepweave.ontology import words_of
 from deepweave.pages.flat import Flat, Stretch
@@ -45,14 +45,16 @@ def gaps_between(stretches: Sequence[Stretch]) -> list[slice]:
     return list(map(slice, [0, *(end for _, end in stretches)], [*(start for start, _ in stretches), None]))
 
 
-def marks_between(records: Sequence[Stretch], flat: Flat) -> set[Mark]:
+def marks_between(records: Sequence[Stretch], flat: Flat, sought: frozenset[Mark]) -> frozenset[Mark]:
+    """Those of some elements' marks that stand outside the records."""
+    tags = {tag for _, tag, _ in sought}
     found = {
-        (parent.tag, tag, source.attrs.get("class"))
+        (parent.tag, source.tag, source.attrs.get("class"))
         for gap in gaps_between(records)
-        for source, tag, text in zip(flat.sources[gap], flat.tags[gap], flat.texts[gap], strict=True)
-        if text is None and (parent := source.parent) is not None
+        for source in compress(flat.sources[gap], map(tags.__contains__, flat.tags[gap]))
+        if (parent := source.parent) is not None
     }
-    return {(parent or "", tag, first_class(classes or "")) for parent, tag, classes in found}
+    return sought.intersection((parent, tag, first_class(classes or "")) for parent, tag, classes in found)
 
 
 def wording(stretch: Stretch, flat: Flat) -> str:

@@ -1,4 +1,4 @@
-"""What stands outside a page's records and bears on their values: table headers, language and currency."""
+"""What stands outside a page's records and bears on their values: headers, language, currency, markup."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from deepweave.records.frames import Framed
 from deepweave.values import Hints, Kind, find_mentions
 
 _EMBEDDED_CURRENCY = re.compile(r"priceCurrency\W+(?:content\W+)?([A-Z]{3})")
+_SIGNS_OF_MARKUP = ("ld+json", "itemprop")
 _LONGEST_READ = 200
 
 
@@ -50,6 +51,7 @@ def _shown(glance: Glance, records: Sequence[Framed], headers: Container[str | N
     embedded = _EMBEDDED_CURRENCY.search(page.document.html)
     return (
         (page.language, page.host, page.document.currency, embedded and embedded[1]),
+        tuple(sign in page.document.html for sign in _SIGNS_OF_MARKUP),
         tuple(filter(None, map(_currencies_named, nearest))),
         tuple(filter(headers.__contains__, above)),
     )
