@@ -8,9 +8,9 @@ from itertools import pairwise
 from deepweave.ontology import Hit, cue_phrases
 from deepweave.values import is_year
 
-# "1-20 of 345" and "21 to 40 von 345", in any language.
+# "1-20 of 345" and "21 to 40 von 345", in any language. A pattern that opens with a digit is searched faster.
 RANGE_OF = re.compile(
-    r"(?<![\d.,])(\d{1,4}) ?(?:[-–~]|[^\W\d]{1,3}) ?(\d{1,4}) \(?[^\W\d]{1,7} (?:[^\W\d]{1,9} )?(\d+)"
+    r"(\d(?<![\d.,]\d)\d{0,3}) ?(?:[-–~]|[^\W\d]{1,3}) ?(\d{1,4}) \(?[^\W\d]{1,7} (?:[^\W\d]{1,9} )?(\d+)"
 )
 _OPENING = 16  # words; deeper in a text, "no results" is a quotation
 _COUNTING, _NONE = frozenset(("results", "count")), frozenset[str]()

@@ -54,7 +54,10 @@ def cell_text(value: object) -> str:
 
 
 def json_line(value: object) -> str:
-    return _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", _as_json(value)) + "\n"
+    line = _as_json(value)
+    return (
+        line if line.isprintable() else _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
+    ) + "\n"
 
 
 def csv_lines(rows: Iterable[Iterable[object]]) -> Iterator[str]:
