@@ -290,3 +290,64 @@ def test_a_further_sibling_sends_the_page_to_the_search():
     pages = SITES["two siblings"][0]
     html = pages(9).replace("</dd>", "</dd><dd class=code>ISBN: 9780441013593</dd>", 1)
     assert learned(pages).analyse(glance(html), 0.5) is None
+
+
+def with_more(more, item=ITEM):
+    return item.replace("</li>", f"{more}</li>")
+
+
+PRICE = "${units}.{cents}"
+BLURB = "<p>A tale of {title}, and of the {pages} years that followed it.</p>"
+COVER = "<img src=/{id}.jpg alt='{title}'>"
+CHANGES = {
+    "amounts that change places": (
+        ITEM.replace(PRICE, f"<i>{PRICE}</i> <i>${{more}}.00</i>"),
+        ITEM.replace(PRICE, f"<i>${{more}}.00</i> <i>{PRICE}</i>"),
+    ),
+    "a price of zero": (ITEM, ITEM.replace(PRICE, "$0.00")),
+    "a line beside a blurb": (with_more(BLURB), with_more(BLURB + "<p>ISBN: 9780441013593</p>")),
+    "a badge before the cover": (with_more(COVER), with_more("<img src=/new{id}.png alt=New>" + COVER)),
+    "another text in a fixed place": (
+        with_more("<p class=x>Quillon</p>"),
+        with_more("<p class=x>{opening} Press</p>"),
+    ),
+}
+
+
+@pytest.mark.parametrize(("sample", "later"), CHANGES.values(), ids=CHANGES)
+def test_what_the_samples_left_open_is_for_the_search(sample, later):
+    html = site(later)(9)
+    assert gist(learned(site(sample)).analyse(glance(html), 0.5)) == searched(html)
+
+
+def test_a_code_keeps_its_leading_zero():
+    template = learned(site(with_more("<p>Shelf: 9{pages}</p>")), None)
+    replayed = template.analyse(glance(site(with_more("<p>Shelf: 0{pages}</p>"))(9), None), 0.5)
+    assert column(replayed, "Shelf") == [f"0{book['pages']}" for book in books(9)]
+
+
+def test_a_page_s_own_dates_settle_their_order():
+    pages = site(with_more("<p>Published: 01/03/2024</p>"))
+    html = pages(9).replace("01/03", "25/03", 1)
+    assert set(column(learned(pages).analyse(glance(html), 0.5), "published")) == {"2024-03-01", "2024-03-25"}
+
+
+def test_markup_that_gave_the_samples_nothing_is_still_read():
+    template = learned(lambda seed: with_json(seed).replace("numberOfPages", "position"))
+    assert all(column(template.analyse(glance(with_json(9)), 0.5), "pages"))
+
+
+def test_another_shop_in_the_folder_is_searched():
+    ours, theirs = (site(outer=f"<header>{name}</header>{LIST}") for name in ("Tidewater", "Hillside"))
+    templates = Templates({"input": [learned(ours)]})
+    assert not templates.analyse(glance(ours(9)), 0.5).readings
+    assert templates.analyse(glance(theirs(9)), 0.5).readings
+
+
+def test_a_further_sibling_is_noticed_where_the_samples_had_a_pager():
+    pages = SITES["two siblings"][0]
+    template = learned(
+        lambda seed: pages(seed).replace("</dl>", "<dd class=more><a href=/2>Next</a></dd></dl>")
+    )
+    html = pages(9).replace("</dd>", "</dd><dd class=code>ISBN: 9780441013593</dd>", 1)
+    assert template.analyse(glance(html), 0.5) is None

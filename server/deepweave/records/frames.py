@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -48,6 +48,7 @@ class Frame:
     doubtful: float = 0.0
     odd: frozenset[frozenset[Mark]] = frozenset()  # the marks of records that are less alike than that
     spare: int = 0  # the most runs of siblings that a sample page had beyond its records' own
+    has_gaps: bool = True  # whether text stood between a sample page's records
     headers: frozenset[str] = frozenset()  # the texts of what is built like a record and is none
     telling: frozenset[Mark] = frozenset()  # marks that stand in records only
     warnings: Warnings = Warnings()  # noqa: RUF009 - it is frozen
@@ -72,7 +73,13 @@ class Frame:
                     return []
                 records.append(record)
         # Where a record is several siblings, one more may be a further field of it.
-        has_more = len(self.cores) > 1 and len(candidates) - len(records) * len(self.cores) > self.spare
+        has_more = len(self.cores) > 1 and (
+            len(candidates) - len(records) * len(self.cores) > self.spare
+            or (
+                not self.has_gaps
+                and any(any(flat.texts[a.core[1] : b.core[0]]) for a, b in pairwise(records))
+            )
+        )
         return [] if has_more else records
 
     def _candidates(self, flat: Flat, constants: Mapping[str, str]) -> Iterator[_Candidate]:
@@ -116,7 +123,10 @@ def learn_frame(samples: Sequence[tuple[Glance, Reading]]) -> Frame | None:
     if not all(cores):
         return None
     reach = Counter(_reach(reading) for _, reading in samples).most_common(1)[0][0]
-    frame = Frame(frozenset(_path_to(siblings[0]) for _, siblings in records), cores, reach)
+    has_gaps = any(above[1] < below[0] for _, each in samples for above, below in pairwise(each.ranges))
+    frame = Frame(
+        frozenset(_path_to(siblings[0]) for _, siblings in records), cores, reach, has_gaps=has_gaps
+    )
     frame, headers = _with_limits(frame, samples)
     found = [(glance, [each.core for each in frame._records(glance.flat, {})], r) for glance, r in samples]
     is_exact = all(spans_of(each, glance.flat) == list(reading.spans) for glance, each, reading in found)

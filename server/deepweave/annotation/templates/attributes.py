@@ -12,7 +12,7 @@ from deepweave.annotation.labels import LabelCutter, Part, has_colon
 from deepweave.annotation.templates.readers import Findings, Reader
 from deepweave.annotation.templates.rules import Names, Rule
 from deepweave.annotation.templates.slots import Slot
-from deepweave.annotation.typed import findings_of
+from deepweave.annotation.typed import Finding, findings_of
 from deepweave.ontology import Lexicon
 from deepweave.pages import TEXT, Node
 from deepweave.records import Carrier, Cell
@@ -58,7 +58,7 @@ class AttributeReader(Reader):
                 groups[key].append(fragment)
         columns = {key: Column(fragments, self._placing.hints) for key, fragments in groups.items()}
         attributes = lexicon.ontology.by_name
-        return [
+        read = [
             None
             if row is None
             else tuple(
@@ -71,6 +71,7 @@ class AttributeReader(Reader):
             )
             for row in rows
         ]
+        return [None if findings and any(map(_is_no_amount, findings)) else findings for findings in read]
 
     def _name(self, text: str, lexicon: Lexicon) -> list[_Named] | None:
         slot, found = self._placing.slot, list[_Named]()
@@ -86,3 +87,8 @@ class AttributeReader(Reader):
                     fragment.units = piece.units or lexicon.units.exact(slot.suffix)
                 found.append(((label, piece.position, names), fragment, names))
         return found
+
+
+def _is_no_amount(finding: Finding) -> bool:
+    """Whether "$0.00" means free or "on request" is for the search to say."""
+    return finding.piece.form is Kind.MONEY and not finding.value

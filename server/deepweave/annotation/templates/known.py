@@ -26,9 +26,11 @@ class Templates(NamedTuple):
     def origin_of(self, glance: Glance) -> Origin:
         """A page with a template's header and footer has its signature, which would need the nodes."""
         for template in self._of_site(glance):
-            if glance.page.host or (template.edges and not template.edges.difference(glance.flat.texts)):
+            if glance.page.host or template.edges:
                 return origin_of(glance.page, template.signature)
         return origin_of(glance.whole_page())
 
     def _of_site(self, glance: Glance) -> Sequence[Template]:
-        return self.known.get(site_of(glance.page), ()) if self.known else ()
+        """A folder may hold sites that are built alike, which their headers and footers tell apart."""
+        known = self.known.get(site_of(glance.page), ()) if self.known else ()
+        return [each for each in known if glance.page.host or not each.edges.difference(glance.flat.texts)]

@@ -67,15 +67,18 @@ class Slots:
                     reads.append((place, reader, spot.node.index))
             except KeyError:
                 return None
-        chosen = {node: self.references.get(slot, 0) for node, slot in references_in(skeleton).items()}
-        likeliest = sorted(chosen, key=lambda node: -chosen[node])
+        slots = references_in(skeleton)
+        likeliest = sorted(slots, key=lambda node: -self.references.get(slots[node], 0))
+        images = [node for node in likeliest if node.tag == "img"]
+        if len(images) > 1 and any(slots[image] not in self.references for image in images):
+            return None
         texts = [node for node in skeleton.nodes if node.text]
         captions = {place for place, _, _ in reads if not spots[place].node.text}
         return Layout(
             reads,
             [spot.node.link() for spot in spots],
             [node for node in likeliest if node.tag == "a"],
-            [node for node in likeliest if node.tag == "img"],
+            images,
             [spot.node.dom_id for spot in spots],
             [(place, spot) for place, spot in enumerate(spots) if spot.joined or place in captions],
             [place for place, spot in enumerate(spots) if spot.node.text],

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from deepweave.annotation.labels import Labels
@@ -30,7 +30,7 @@ from deepweave.annotation.templates.slots import Slot, learn_joints
 from deepweave.ontology import Lexicon
 from deepweave.records import Carrier, Cell
 from deepweave.records.frames import Frame
-from deepweave.values import Hints
+from deepweave.values import Hints, Kind, find_mentions
 
 _LONGEST_NUMBER = 30  # with the words around it
 _FEWEST_FOR_PROSE = 10
@@ -46,8 +46,7 @@ def learn_namer(frame: Frame, pages: SamplePages) -> Namer | None:
     setting = learn_setting([(glance, frame.find(glance, constants), each.records) for glance, each in pages])
     labels = frozenset().union(*(Labels(a.records, glance.context).cutter.repeated for glance, a in pages))
     images = [[node for node in sample.record.nodes if node.tag == "img"] for sample in samples]
-    is_embedded = any(cell.carrier is Carrier.EMBEDDED for cell in taken)
-    syntaxes = {item.syntax for glance, _ in pages if is_embedded for item in glance.context.items}
+    syntaxes = {item.syntax for glance, _ in pages if first.lexicon for item in glance.context.items}
     return Namer(
         constants,
         _Learner(first.lexicon, named, taken, labels, setting.hints).slots(samples),
@@ -74,7 +73,9 @@ class _Learner(NamedTuple):
         by_sample = _grouped(variable, lambda seen: seen.sample)
         company = {sample: numeric & {seen.slot for seen in own} for sample, own in by_sample.items()}
         # One translator after the author says little of the next name there.
-        readers = {slot: self._reader(own) for slot, own in by_slot.items() if len(own) >= FEWEST_REPEATS}
+        known = {slot: own for slot, own in by_slot.items() if len(own) >= FEWEST_REPEATS}
+        rivals = self._rival_amounts(known)
+        readers = {slot: self._reader(known[slot]) for slot in known if slot not in rivals}
         by_company = {
             (slot, others): self._reader(own)
             for slot, reader in readers.items()
@@ -83,12 +84,23 @@ class _Learner(NamedTuple):
             if len(own) >= FEWEST_REPEATS
         }
         by_path = _grouped(cells, lambda seen: (seen.slot.carrier, seen.slot.path))
+        idle = {
+            k: own for k, own in by_path.items() if len(own) >= FEWEST_REPEATS and self._gave_nothing(own)
+        }
         unnamed = {
-            key: self._reader(own)
-            for key, own in by_path.items()
-            if len(own) >= FEWEST_REPEATS and self._gave_nothing(own)
+            key: reader
+            for key, own in idle.items()
+            if (reader := self._reader(own)) or not own[0].cell.node.text  # a line beside prose needs a look
         }
         return Slots(joints, readers, by_company, unnamed, numeric, _references(samples))
+
+    def _rival_amounts(self, slots: Mapping[Slot, Sequence[Seen]]) -> set[Slot]:
+        """Unnamed amounts that look like a named one. The search tells them apart by size, not by place."""
+        amounts = [
+            slot for slot, own in slots.items() if slot.rank[1] > 1 and _is_an_amount(own[0].cell.text)
+        ]
+        named = {slot[:-1] for slot in amounts if not self._gave_nothing(slots[slot])}
+        return {slot for slot in amounts if slot[:-1] in named and self._gave_nothing(slots[slot])}
 
     def _gave_nothing(self, seen: Sequence[Seen]) -> bool:
         return self.taken.isdisjoint(each.cell for each in seen)
@@ -120,6 +132,10 @@ class _Learner(NamedTuple):
 def _is_prose(texts: Sequence[str]) -> bool:
     """Among texts that recur a new one is worth a look. In prose all are new."""
     return len(texts) >= _FEWEST_FOR_PROSE and 2 * len(set(map(zeroed, texts))) > len(texts)
+
+
+def _is_an_amount(text: str) -> bool:
+    return any(mention.kind is Kind.MONEY for mention in find_mentions(text[:_LONGEST_NUMBER]))
 
 
 def _are_numbers(slot: Slot, seen: Sequence[Seen]) -> bool:

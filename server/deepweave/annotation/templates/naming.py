@@ -45,7 +45,7 @@ class Namer:
     setting: Setting
     usual: frozenset[str]  # what every sample had in a cell; the search may find it in another
     decorations: frozenset[str]  # the sources of images that many records have
-    syntaxes: frozenset[Syntax]  # of the embedded markup that gave values
+    syntaxes: frozenset[Syntax]  # of the samples' embedded markup
     _layouts: dict[Skeleton, Layout | None] = field(default_factory=dict, repr=False, compare=False)
 
     def replay(self, records: Sequence[Framed], glance: Glance) -> list[AnnotatedRecord | None]:
@@ -122,6 +122,8 @@ class _Assembler:
                 found.append((finding, place, None if node is None else first + node))
         if settler := self._settler:
             chosen = settler.choose(found)
+            if any(finding.name not in chosen for finding, _, _ in found):
+                return None  # a list price that is no higher: the two may have changed places
             link = self._link(row, self._name_link(row, chosen, settler))
             values = settler.values(chosen, link, self._picture(row))
             used = {place for own in chosen.values() for _, place, _ in own}

@@ -19,6 +19,7 @@ Findings = tuple[Finding, ...] | None  # None for a text that is unlike the samp
 _ZEROED = bytes.maketrans(b"123456789", b"0" * 9)
 _NOT_DIGITS = bytes(set(range(256)) - set(b"0123456789"))
 _FOUR_DIGITS = re.compile(r"\b[0-9]{4}\b")
+_has_telling_zero = re.compile(r"0(?<![0-9.,]0)(?![.,]0*[1-9])").search  # a code's first digit, or no amount
 _MOST_REMEMBERED = 5000
 _LONGEST_REMEMBERED = 200
 _LONGEST_BADGE = 30
@@ -77,7 +78,7 @@ class Reader(ABC):
         known, new = self._remembered, []
         for text in texts:
             if text not in known:
-                if (recipes := self._recipes.get(zeroed(text))) is None:
+                if (recipes := self._recipes.get(zeroed(text))) is None or _has_telling_zero(text):
                     new.append(text)
                 else:
                     known[text] = tuple([recipe.make(text) for recipe in recipes])
@@ -92,8 +93,9 @@ class Reader(ABC):
 
     def learn(self, samples: Iterable[str], lexicon: Lexicon | None) -> None:
         texts, alike = sorted(set(samples)), defaultdict(list)
-        self._samples = dict(zip(texts, self.read_anew(texts, lexicon), strict=True))
-        for text, findings in self._samples.items():
+        known = dict(zip(texts, self.read_anew(texts, lexicon), strict=True))
+        self._samples = {} if self._needs_column else known
+        for text, findings in known.items():
             alike[zeroed(text)].append((text, findings))
         for form, read in alike.items():
             text, findings = read[0]

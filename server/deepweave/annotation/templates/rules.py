@@ -24,6 +24,7 @@ _UNSURE_MOST_UNSAID = 0.5  # or, where it was never sure of it, fallen on the ot
 _SURE = 0.8
 _USUAL = 0.5
 _FEWEST_FOR_AFFIXES = 10
+_FEW_WORDINGS = 0.05  # for each sample
 _LONGEST_WATCHED = 80  # a longer text that was never named is prose
 _AS_WRITTEN = (Kind.NAME, Kind.TEXT, Kind.PERSON, Kind.ORGANIZATION)
 _has_other_signs = re.compile(r"[\d|•·()\[\]:]| [-–—/] ").search
@@ -89,6 +90,7 @@ class Rule:
     disputed: set[Way] = field(default_factory=set)
     affixes: Affixes | None = None
     is_name: bool = False
+    is_closed: bool = False  # its few texts gave no value, which says nothing of another
     cuts: dict[bytes, list[tuple[Piece, Names]]] = field(default_factory=dict)  # by a text's digits as zeros
 
     @property
@@ -104,7 +106,7 @@ class Rule:
             return []
         if (alike := self.cuts.get(zeroed(text))) is not None:
             return [(piece.with_text_of(text), names) for piece, names in alike]
-        return self.by_cutting(text, lexicon)
+        return None if self.is_closed else self.by_cutting(text, lexicon)
 
     def by_cutting(self, text: str, lexicon: Lexicon) -> list[tuple[Piece, Names]] | None:
         pieces = cut(text, lexicon)
@@ -148,6 +150,7 @@ def learn_rule(sightings: Sequence[Sighting], lexicon: Lexicon) -> Rule:
         # Other digits may spell another instance.
         if pieces is not None and not any(p.known and has_digit(p.text) for p, _ in pieces):
             rule.cuts[zeroed(text)] = pieces
+    rule.is_closed = not found and 0 < len(rule.cuts) <= max(1, _FEW_WORDINGS * len(sightings))
     return rule
 
 
