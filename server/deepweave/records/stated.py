@@ -17,11 +17,12 @@ _PROBABILITY = 0.9
 def by_denial(readings: list[Rated], context: Context) -> list[Rated]:
     """What follows "No results" is offered instead. Lesser headings may wait hidden by a style sheet."""
     outline, reading = context.outline, readings[0].reading
-    for place in context.cues.get("noResults", ()) if reading.form in (Form.LIST, Form.SINGLE) else ():
-        heading = outline.headings[outline.texts[place].index]
-        tops = [node for node in outline.nodes if node.tag == "h1" and outline.has_text(node)]
-        if heading and tops == [heading] and heading.end <= reading.extent[0]:
-            return sorted(readings, key=lambda rated: rated.reading.form is not Form.EMPTY)
+    denials = {outline.headings[outline.texts[place].index] for place in context.cues.get("noResults", ())}
+    if not denials or reading.form not in (Form.LIST, Form.SINGLE):
+        return readings
+    tops = [node for node in outline.nodes if node.tag == "h1" and outline.has_text(node)]
+    if len(tops) == 1 and tops[0] in denials and tops[0].end <= reading.extent[0]:
+        return sorted(readings, key=lambda rated: rated.reading.form is not Form.EMPTY)
     return readings
 
 
