@@ -17,7 +17,7 @@ from deepweave.records.glance import Glance
 from deepweave.records.outline import Span, first_class, style_of
 from deepweave.records.reading import Form, Reading
 from deepweave.records.skeletons import Mark, Skeleton, look_of, marks_of, skeleton_of, stand_in
-from deepweave.records.surroundings import DEEPEST, Warnings, marks_between, wording
+from deepweave.records.surroundings import DEEPEST, Warnings, gaps_between, marks_between, wording
 
 Path = tuple[tuple[str, str], ...]  # tags and first classes, from below the body down
 _DOUBTFUL = 0.5  # the likeness from which something that is no known record may be one all the same
@@ -72,15 +72,14 @@ class Frame:
                 if not is_known or is_hidden or record.skeleton.depth > DEEPEST:
                     return []
                 records.append(record)
-        # Where a record is several siblings, one more may be a further field of it.
-        has_more = len(self.cores) > 1 and (
-            len(candidates) - len(records) * len(self.cores) > self.spare
-            or (
-                not self.has_gaps
-                and any(any(flat.texts[a.core[1] : b.core[0]]) for a, b in pairwise(records))
-            )
-        )
-        return [] if has_more else records
+        return [] if len(self.cores) > 1 and self._has_more(records, len(candidates), flat) else records
+
+    def _has_more(self, records: list[Framed], runs: int, flat: Flat) -> bool:
+        """Where a record is several siblings, one more may be a further field of it."""
+        if runs - len(records) * len(self.cores) > self.spare:
+            return True
+        inner_gaps = gaps_between([record.core for record in records])[1:-1]
+        return not self.has_gaps and any(any(flat.texts[gap]) for gap in inner_gaps)
 
     def _candidates(self, flat: Flat, constants: Mapping[str, str]) -> Iterator[_Candidate]:
         """Each run of as many siblings as a record has, with its likeness to one."""

@@ -55,9 +55,9 @@ def cell_text(value: object) -> str:
 
 def json_line(value: object) -> str:
     line = _as_json(value)
-    return (
-        line if line.isprintable() else _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
-    ) + "\n"
+    if not line.isprintable():  # quicker than the search
+        line = _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
+    return line + "\n"
 
 
 def csv_lines(rows: Iterable[Iterable[object]]) -> Iterator[str]:

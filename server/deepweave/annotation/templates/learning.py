@@ -12,7 +12,7 @@ from deepweave.annotation.templates.attributes import AttributeReader, Placing
 from deepweave.annotation.templates.layouts import Slots, references_in
 from deepweave.annotation.templates.naming import Namer
 from deepweave.annotation.templates.plain import PlainReader
-from deepweave.annotation.templates.readers import Reader, has_digit, zeroed
+from deepweave.annotation.templates.readers import Reader, has_amount, has_digit, zeroed
 from deepweave.annotation.templates.rules import Sighting, learn_rule
 from deepweave.annotation.templates.samples import (
     FEWEST_REPEATS,
@@ -30,7 +30,7 @@ from deepweave.annotation.templates.slots import Slot, learn_joints
 from deepweave.ontology import Lexicon
 from deepweave.records import Carrier, Cell
 from deepweave.records.frames import Frame
-from deepweave.values import Hints, Kind, find_mentions
+from deepweave.values import Hints
 
 _LONGEST_NUMBER = 30  # with the words around it
 _FEWEST_FOR_PROSE = 10
@@ -97,7 +97,9 @@ class _Learner(NamedTuple):
     def _rival_amounts(self, slots: Mapping[Slot, Sequence[Seen]]) -> set[Slot]:
         """Unnamed amounts that look like a named one. The search tells them apart by size, not by place."""
         amounts = [
-            slot for slot, own in slots.items() if slot.rank[1] > 1 and _is_an_amount(own[0].cell.text)
+            slot
+            for slot, own in slots.items()
+            if slot.rank[1] > 1 and has_amount(own[0].cell.text[:_LONGEST_NUMBER])
         ]
         named = {slot[:-1] for slot in amounts if not self._gave_nothing(slots[slot])}
         return {slot for slot in amounts if slot[:-1] in named and self._gave_nothing(slots[slot])}
@@ -132,10 +134,6 @@ class _Learner(NamedTuple):
 def _is_prose(texts: Sequence[str]) -> bool:
     """Among texts that recur a new one is worth a look. In prose all are new."""
     return len(texts) >= _FEWEST_FOR_PROSE and 2 * len(set(map(zeroed, texts))) > len(texts)
-
-
-def _is_an_amount(text: str) -> bool:
-    return any(mention.kind is Kind.MONEY for mention in find_mentions(text[:_LONGEST_NUMBER]))
 
 
 def _are_numbers(slot: Slot, seen: Sequence[Seen]) -> bool:

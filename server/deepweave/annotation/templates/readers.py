@@ -12,7 +12,7 @@ from typing import NamedTuple
 from deepweave.annotation.typed import Finding
 from deepweave.ontology import Lexicon, words_of
 from deepweave.records.cues import find_cues
-from deepweave.values import is_year
+from deepweave.values import Kind, find_mentions, is_year
 
 Findings = tuple[Finding, ...] | None  # None for a text that is unlike the samples
 
@@ -27,6 +27,10 @@ _LONGEST_BADGE = 30
 
 def has_digit(text: str) -> bool:
     return any(map(str.isdigit, text))
+
+
+def has_amount(text: str) -> bool:
+    return any(mention.kind is Kind.MONEY for mention in find_mentions(text))
 
 
 def zeroed(text: str) -> bytes:

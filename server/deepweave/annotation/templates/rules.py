@@ -114,9 +114,8 @@ class Rule:
         if not self.disputed.isdisjoint(ways) or not (self.is_name or signs_in(text, lexicon) <= self.signs):
             return None
         # An amount with other words around it, or a second one, may be a value like the samples' or none.
-        if not {way.series for way in ways if way not in self.met}.isdisjoint(
-            way.series for way in self.ways
-        ):
+        unmet = {way.series for way in ways if way not in self.met}
+        if unmet and any(way.series in unmet for way in self.ways):
             return None
         named = [(piece, self.ways[way]) for piece, way in zip(pieces, ways, strict=True) if way in self.ways]
         return named if self.always <= {name for _, names in named for name, _ in names} else None

@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 from deepweave.annotation.headings import TEXTS_ABOVE, currencies_in
 from deepweave.annotation.table import hints_for
+from deepweave.annotation.templates.readers import has_amount
 from deepweave.records import Glance, Record
 from deepweave.records.frames import Framed
-from deepweave.values import Hints, Kind, find_mentions
+from deepweave.values import Hints
 
 _EMBEDDED_CURRENCY = re.compile(r"priceCurrency\W+(?:content\W+)?([A-Z]{3})")
 _SIGNS_OF_MARKUP = ("ld+json", "itemprop")
@@ -60,4 +61,4 @@ def _shown(glance: Glance, records: Sequence[Framed], headers: Container[str | N
 @lru_cache(maxsize=1024)
 def _currencies_named(text: str) -> tuple[str, ...]:
     codes = currencies_in(text := text[:_LONGEST_READ])
-    return () if not codes or any(each.kind is Kind.MONEY for each in find_mentions(text)) else tuple(codes)
+    return () if not codes or has_amount(text) else tuple(codes)
